@@ -1,0 +1,215 @@
+"""The decorator that makes a piece of numpy a cell function, and the call from Python."""
+
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property, wraps
+from typing import Any, Literal, ParamSpec, TypeVar, cast
+
+import numpy as np
+
+from xlbayes.catalog.arguments import Column, Kind, Number
+from xlbayes.errors import DomainError, InputError, brief
+from xlbayes.formula.expr import Call, Expr, Num, lift
+
+P = ParamSpec("P")
+R = TypeVar("R")
+Arguments = dict[str, Any]
+
+#: "each": a result for each element of the number arguments. "whole": one table or column, from
+#: single numbers. "rows": like "whole", with a result for each row of the data columns.
+Gives = Literal["each", "whole", "rows"]
+
+REQUIRED = inspect.Parameter.empty
+CATALOGUE: dict[str, "CellFunction"] = {}
+
+
+@dataclass(frozen=True)
+class Parameter:
+    name: str
+    kind: Kind
+    default: Any
+
+    @property
+    def optional(self) -> bool:
+        return self.default is not REQUIRED
+
+    @cached_property
+    def is_number(self) -> bool:
+        return type(self.kind) is Number
+
+
+@dataclass(frozen=True)
+class Needs:
+    """A condition on several arguments, which `test` takes by their names."""
+
+    test: Callable[..., Num]
+    words: str
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        return tuple(inspect.signature(self.test).parameters)
+
+    def holds(self, arguments: Arguments) -> Num:
+        return self.test(*(arguments[name] for name in self.names))
+
+
+@dataclass(frozen=True)
+class CellFunction:
+    name: str
+    body: Callable[..., Any]
+    parameters: tuple[Parameter, ...]
+    fields: tuple[str, ...]  # of the NamedTuple that it returns, if it does
+    example: tuple[Any, ...]
+    closed_form: bool
+    gives: Gives
+    needs: Needs | None
+    undefined: str  # when the result is
+
+    def trace(self, given: Arguments) -> Call:
+        """The call on cells."""
+        if not self.closed_form:
+            raise TypeError(f"{self.name} is not a closed form, so it has no formula")
+        args = [lift(given[p.name]) if p.name in given else None for p in self.parameters]
+        return Call(self.name, args, lift(self.body(**given)))
+
+    def align(self, arguments: Arguments) -> None:
+        """Give the paired data columns one length."""
+        kinds = {
+            p.name: p.kind
+            for p in self.parameters
+            if isinstance(p.kind, Column) and p.kind.paired and p.name in arguments
+        }
+        lengths = {name: len(arguments[name]) for name in kinds}
+        rows = max(lengths.values(), default=0)
+        for name, length in lengths.items():
+            if length == 1 and kinds[name].repeats:
+                arguments[name] = np.repeat(arguments[name], rows)
+            elif length != rows:
+                found = ", ".join(f"{key} has {count}" for key, count in lengths.items())
+                raise InputError(f"The columns must be equally long, but {found}.")
+
+    @np.errstate(all="ignore")
+    def compute(self, arguments: Arguments) -> Any:
+        """The result for checked arguments, with NaN where it is undefined."""
+        result = self.body(**arguments)
+        if self.needs is None or (good := self.needs.holds(arguments)).all():
+            return result
+        if self.fields:
+            return type(result)(*(np.where(good, field, np.nan) for field in result))
+        return np.where(good, result, np.nan)
+
+    def blank_rows(self, arguments: Arguments) -> Num:
+        """The rows of data that have no result because a value is missing."""
+        if self.gives != "rows":
+            return np.False_
+        columns = [p.name for p in self.parameters if isinstance(p.kind, Column)]
+        return np.any([np.isnan(arguments[name]) for name in columns if name in arguments], axis=0)
+
+    def call(self, given: Arguments) -> Any:
+        """The call on Python values."""
+        arguments = {
+            p.name: p.kind.check(p.name, given[p.name]) for p in self.parameters if p.name in given
+        }
+        shape = self._shape(arguments)
+        self.align(arguments)
+        result = self.compute(arguments)
+        if self.fields:
+            if self.needs and not (good := self.needs.holds(arguments)).all():
+                raise self._undefined(arguments, ~good)
+            fields = [_field(field, shape) for field in result]
+            return type(result)(*fields)
+        if not shape and self.gives == "each" and abs(result) < np.inf:
+            return float(result)
+        if (bad := ~np.isfinite(result) & ~self.blank_rows(arguments)).any():
+            raise self._undefined(arguments, bad)
+        return np.asarray(result, dtype=float)
+
+    def _shape(self, arguments: Arguments) -> tuple[int, ...]:
+        shapes = {
+            p.name: arguments[p.name].shape
+            for p in self.parameters
+            if p.is_number and p.name in arguments and arguments[p.name].ndim
+        }
+        if not shapes:
+            return ()
+        if self.gives != "each":
+            raise InputError(f"{next(iter(shapes))} must be a single number in {self.name}.")
+        try:
+            return np.broadcast_shapes(*shapes.values())
+        except ValueError:
+            found = ", ".join(f"{name} is {shape}" for name, shape in shapes.items())
+            raise InputError(f"The shapes do not fit together: {found}.") from None
+
+    def _undefined(self, arguments: Arguments, bad: Num) -> DomainError:
+        """The error for the first element that has no result."""
+        first = {
+            p.name: np.broadcast_arrays(arguments[p.name], bad)
+            for p in self.parameters
+            if p.is_number and p.name in arguments
+        }
+        values = {name: value[where][0] for name, (value, where) in first.items()}
+        why = self.undefined
+        if self.needs and not self.needs.holds(values):
+            why = self.needs.words
+        listed = ", ".join(f"{name}={brief(float(value))}" for name, value in values.items())
+        why = why or "the result is too large for a number"
+        return DomainError(f"{self.name}({listed}) is undefined: {why}.")
+
+
+def _field(field: Any, shape: tuple[int, ...]) -> Any:
+    array = np.asarray(field)
+    if array.dtype.kind == "f":
+        array = np.where(np.isinf(array), np.nan, array)
+    if shape:
+        return np.broadcast_to(array, shape).copy()
+    return array if array.ndim else array.item()
+
+
+def cell_function(
+    *,
+    example: tuple[Any, ...],
+    closed_form: bool = False,
+    gives: Gives = "each",
+    needs: Needs | None = None,
+    undefined: str = "",
+) -> Callable[[Callable[P, R]], Callable[P, R]]:
+    """Enter a function in the catalogue. Its annotations give each argument's kind and help.
+
+    The body of a closed form never raises or branches on a value, so it can be traced.
+    """
+
+    def declare(body: Callable[P, R]) -> Callable[P, R]:
+        signature = inspect.signature(body)
+        parameters = tuple(
+            Parameter(p.name, p.annotation.__metadata__[-1], p.default)
+            for p in signature.parameters.values()
+        )
+        fields = getattr(signature.return_annotation, "_fields", ())
+        name = body.__name__.upper()
+        function = CATALOGUE[name] = CellFunction(
+            name, body, parameters, fields, example, closed_form, gives, needs, undefined
+        )
+        names = list(signature.parameters)
+        required = {p.name for p in parameters if not p.optional}
+
+        @wraps(body)
+        def checked(*args: P.args, **options: P.kwargs) -> R:
+            given = dict(zip(names, args, strict=False))
+            if options or not len(required) <= len(args) <= len(names):
+                given = signature.bind(*args, **options).arguments
+            given = {k: value for k, value in given.items() if value is not None or k in required}
+            if any(isinstance(value, Expr) for value in given.values()):
+                return cast(R, function.trace(given))
+            return cast(R, function.call(given))
+
+        listed = "".join(f"\n{p.name}: {p.kind.help} ({p.kind.allowed})" for p in parameters)
+        checked.__doc__ = f"{inspect.getdoc(body)}\n{listed}"
+        return checked
+
+    return declare
+
+
+def unchecked(function: Callable[P, R]) -> Callable[P, R]:
+    """A cell function's bare mathematics, for use inside another."""
+    return cast(Callable[P, R], inspect.unwrap(function))

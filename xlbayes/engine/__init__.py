@@ -1,0 +1,10 @@
+"""The mathematics, a module a subject. Importing a module enters its functions in the catalogue."""
+
+# ruff: noqa: F403, I001  (in the order of the reference page)
+from xlbayes.catalog.function import CATALOGUE as CATALOGUE
+from xlbayes.engine.bayes import *
+from xlbayes.engine.shortcuts import *
+from xlbayes.engine.detection import *
+from xlbayes.engine.measures import *
+from xlbayes.engine.observer import *
+from xlbayes.engine.prospect import *

@@ -1,0 +1,100 @@
+"""Signal detection: measures from data."""
+
+from typing import Annotated
+
+import numpy as np
+
+from xlbayes.catalog import Needs, Number, Option, cell_function
+from xlbayes.engine.detection import FaRate
+from xlbayes.engine.quantities import COUNT, POSITIVE, PROBABILITY
+from xlbayes.formula.expr import Num
+from xlbayes.formula.special import z
+
+CORRECTIONS = ("loglinear", "half", "none")
+HitRate = Annotated[Num, Number("Share of signal trials answered yes", PROBABILITY)]
+Correction = Annotated[str, Option("How to keep a rate away from 0 and 1", CORRECTIONS)]
+
+_AT_AN_END = "hit_rate or fa_rate is 0 or 1 (SDT_RATE corrects such rates)"
+
+
+@cell_function(
+    closed_form=True,
+    example=(20, 20),
+    needs=Needs(lambda yes, total: yes <= total, "yes is more than total"),
+)
+def sdt_rate(
+    yes: Annotated[Num, Number("Trials answered yes", COUNT)],
+    total: Annotated[Num, Number("All trials of that kind", POSITIVE)],
+    correction: Correction = "loglinear",
+) -> Num:
+    """A hit or false-alarm rate from counts, corrected so that its z score exists.
+
+    loglinear gives (yes + 0.5) / (total + 1). half moves only 0 and 1, by 1 / (2 × total).
+    """
+    moved = np.where(yes == 0, 0.5, np.where(yes == total, total - 0.5, yes))
+    plain = np.where(correction == "half", moved, yes) / total
+    return np.where(correction == "loglinear", (yes + 0.5) / (total + 1), plain)
+
+
+@cell_function(closed_form=True, example=(0.9, 0.3), undefined=_AT_AN_END)
+def sdt_dprime(hit_rate: HitRate, fa_rate: FaRate) -> Num:
+    """Sensitivity d′ from two rates, assuming equal variance.
+
+    z(H) − z(F).
+    """
+    return z(hit_rate) - z(fa_rate)
+
+
+@cell_function(closed_form=True, example=(0.9, 0.3), undefined=_AT_AN_END)
+def sdt_criterion(hit_rate: HitRate, fa_rate: FaRate) -> Num:
+    """Criterion c from two rates, assuming equal variance.
+
+    −(z(H) + z(F)) / 2.
+    """
+    return (-z(hit_rate) - z(fa_rate)) / 2
+
+
+@cell_function(
+    closed_form=True,
+    example=(0.9, 0.3),
+    needs=Needs(
+        lambda hit_rate, fa_rate: (hit_rate > 0) & (hit_rate < 1) & (fa_rate > 0) & (fa_rate < 1),
+        _AT_AN_END,
+    ),
+)
+def sdt_beta(hit_rate: HitRate, fa_rate: FaRate) -> Num:
+    """Likelihood ratio β from two rates, assuming equal variance.
+
+    exp((z(F)² − z(H)²) / 2).
+    """
+    return np.exp((z(fa_rate) ** 2 - z(hit_rate) ** 2) / 2)
+
+
+@cell_function(closed_form=True, example=(0.9, 0.3), undefined="both rates are 0, or both are 1")
+def sdt_aprime(hit_rate: HitRate, fa_rate: FaRate) -> Num:
+    """Sensitivity A′, which needs no z scores. Below chance it mirrors the value above.
+
+    0.5 + (H − F)(1 + H − F) / (4H(1 − F)) when H ≥ F.
+    """
+    gap = hit_rate - fa_rate
+    room = np.maximum(hit_rate, fa_rate) * (1 - np.minimum(hit_rate, fa_rate))
+    return 0.5 + gap * (1 + abs(gap)) / (4 * room)
+
+
+@cell_function(closed_form=True, example=(0.9, 0.3), undefined="each rate is 0 or 1")
+def sdt_bpp(hit_rate: HitRate, fa_rate: FaRate) -> Num:
+    """Grier's bias B″, from −1 (always yes) to 1 (always no).
+
+    sign(H − F) × (H(1 − H) − F(1 − F)) / (H(1 − H) + F(1 − F)).
+    """
+    spread = hit_rate * (1 - hit_rate) + fa_rate * (1 - fa_rate)
+    return abs(hit_rate - fa_rate) * (1 - hit_rate - fa_rate) / spread
+
+
+@cell_function(closed_form=True, example=(0.9, 0.3), undefined="one rate is 0 and the other 1")
+def sdt_bppd(hit_rate: HitRate, fa_rate: FaRate) -> Num:
+    """Donaldson's bias B″D, from −1 (always yes) to 1 (always no).
+
+    ((1 − H)(1 − F) − HF) / ((1 − H)(1 − F) + HF).
+    """
+    return (1 - hit_rate - fa_rate) / ((1 - hit_rate) * (1 - fa_rate) + hit_rate * fa_rate)

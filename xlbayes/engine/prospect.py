@@ -1,0 +1,86 @@
+"""Attitudes to risk and loss."""
+
+from typing import Annotated, NamedTuple
+
+import numpy as np
+
+from xlbayes.catalog import Column, Number, cell_function, unchecked
+from xlbayes.catalog.arguments import Floats
+from xlbayes.engine.observer import eu_criterion, has_best_criterion
+from xlbayes.engine.quantities import OPEN_PROBABILITY, POSITIVE
+from xlbayes.errors import DomainError
+from xlbayes.formula.expr import Num
+
+Payoffs = Annotated[Num, Column("That outcome's payoff in each condition", repeats=True)]
+
+_LOG_LIMITS = np.log([[0.01, 0.001], [10.0, 1000.0]])  # of curvature and loss aversion
+
+
+@cell_function(closed_form=True, example=(-100, 0.88, 2.25))
+def prospect_value(
+    outcome: Annotated[Num, Number("A gain, or a loss if negative")],
+    curvature: Annotated[Num, Number("α: below 1, large amounts count for less", POSITIVE)] = 1,
+    loss_aversion: Annotated[Num, Number("λ: the weight of a loss against a gain", POSITIVE)] = 1,
+) -> Num:
+    """What a gain or loss is felt to be worth. Use it as a payoff in the EU functions.
+
+    x^α for gains, and −λ(−x)^α for losses.
+    """
+    return np.where(outcome < 0, -loss_aversion, 1) * abs(outcome) ** curvature
+
+
+class ProspectFit(NamedTuple):
+    curvature: float
+    loss_aversion: float
+    rmse: float
+
+
+@cell_function(
+    gives="whole",
+    example=(2, [-0.47, -0.78, 0.62], 0.5, [10, 50, 5], [-10, -5, -1], [-2, -1, -10], [5, 10, 2]),
+    undefined="the conditions cannot tell curvature from loss aversion, or the best fit "
+    "lies outside a curvature of 0.01 to 10 or a loss aversion of 0.001 to 1,000",
+)
+def prospect_fit(
+    dprime: Annotated[Num, Column("d′ in each condition", POSITIVE, repeats=True)],
+    criterion: Annotated[Num, Column("The criterion observed in each condition")],
+    prior: Annotated[Num, Column("P(signal) in each condition", OPEN_PROBABILITY, repeats=True)],
+    hit: Payoffs, miss: Payoffs, false_alarm: Payoffs, correct_rejection: Payoffs,
+) -> ProspectFit:  # fmt: skip
+    """The curvature and loss aversion that best explain observed criteria, by least squares.
+
+    Any column but criterion may be one value for all conditions.
+    """
+    data = np.array([dprime, criterion, prior, hit, miss, false_alarm, correct_rejection])
+    dprime, criterion, prior, *payoffs = data[:, ~np.isnan(data).any(axis=0)]
+    if not has_best_criterion(dprime, prior, *payoffs).all():
+        raise DomainError("hit must exceed miss, and correct_rejection false_alarm, in every row.")
+
+    def misfit(logs: Floats) -> Floats:
+        """The residuals, for pairs of log curvature and log loss aversion on the last axis."""
+        attitude = np.exp(logs[..., :1]), np.exp(logs[..., 1:])
+        values = [unchecked(prospect_value)(payoff, *attitude) for payoff in payoffs]
+        return np.asarray(unchecked(eu_criterion)(dprime, prior, *values) - criterion)
+
+    # Gauss-Newton from several starts at once, each step halved until it gains.
+    logs = np.log([(a, b) for a in (0.3, 0.9, 2) for b in (0.3, 1.5, 6)])
+    nudges, shares = 1e-5 * np.eye(2), np.append(0.25 ** np.arange(8), 0)[:, None]
+    for _ in range(100):
+        slopes = (misfit(logs[:, None] + nudges) - misfit(logs[:, None] - nudges)).mT / 2e-5
+        slopes = np.nan_to_num(slopes, posinf=0, neginf=0)
+        step = np.linalg.pinv(slopes, 1e-9) @ np.nan_to_num(misfit(logs))[..., None]
+        tried = np.clip(logs[:, None] - shares * step.mT, *_LOG_LIMITS)
+        errors = np.nan_to_num((misfit(tried) ** 2).sum(axis=-1), nan=np.inf)
+        before, logs = logs, tried[np.arange(len(logs)), errors.argmin(axis=1)]
+        best = errors.min(axis=1).argmin()
+        if abs(logs - before).max() < 1e-4 and abs(logs - before)[best].max() < 1e-9:
+            break
+    strengths = np.linalg.svd(slopes[best], compute_uv=False)
+    told_apart = len(strengths) == 2 and strengths[1] > 1e-6 * max(strengths[0], 1)
+    if not told_apart or np.isclose(logs[best], _LOG_LIMITS).any() or np.isinf(errors.min()):
+        raise DomainError(
+            "These conditions do not settle curvature and loss aversion. "
+            "Use several, with gains and losses of different sizes."
+        )
+    curvature, loss_aversion = np.exp(logs[best])
+    return ProspectFit(curvature, loss_aversion, np.sqrt(errors.min() / len(criterion)))

@@ -1,0 +1,64 @@
+"""Reading and writing files without losing anything."""
+
+import os
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from xlbayes.errors import InputError
+
+MB = 1_000_000
+
+
+def read(path: Path, limit: int) -> bytes:
+    """The bytes of a file of at most `limit` bytes."""
+    try:
+        with path.open("rb") as file:
+            small = os.fstat(file.fileno()).st_size <= limit
+            data = file.read(limit + 1) if small else b""
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}. Check its name.") from None
+    if not small or len(data) > limit:
+        raise InputError(f"{path} is larger than the limit of {limit // MB:,} MB.")
+    return data
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[None]:
+    """Put any failure to write `path` into words."""
+    try:
+        yield
+    except OSError as error:
+        raise InputError(
+            f"Cannot write {path}: {error.strerror}. Close it if it is open, "
+            "or choose a folder that exists, has room and may be written to."
+        ) from None
+
+
+def is_written(path: Path, data: bytes, *, force: bool) -> bool:
+    """Whether `path` already holds `data`. Anything else there is refused unless forced."""
+    with writing(path):
+        if not path.exists():
+            return False
+        if not path.is_file():
+            raise InputError(f"Cannot write {path}: it is not a file. Choose another name.")
+        same = path.stat().st_size == len(data) and path.read_bytes() == data
+    if not (same or force):
+        raise InputError(f"{path} exists and differs. Choose another name, or add --force.")
+    return same
+
+
+def write(path: Path, data: bytes, *, force: bool = False) -> None:
+    """Write the whole file or nothing."""
+    if is_written(path, data, force=force):
+        return
+    draft = path.with_name(f".xlbayes-{secrets.token_hex(6)}.part")
+    try:
+        with writing(path):
+            draft.write_bytes(data)
+            draft.replace(path)
+    except BaseException:
+        with suppress(OSError):
+            draft.unlink()
+        raise

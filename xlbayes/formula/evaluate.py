@@ -1,0 +1,53 @@
+"""The value that a spreadsheet would give a formula, for many copies of a workbook at once.
+
+A value is an array of (copies, rows), either of which may be 1. NaN is an error, a logical
+value is 0 or 1, and an array that may hold text has the dtype `object`.
+"""
+
+from collections.abc import Callable
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from xlbayes.formula.expr import IF, Apply, Call, Constant, Expr, Op, Ref
+from xlbayes.formula.sheet import numbers
+
+Values: TypeAlias = NDArray[Any]
+
+
+class Evaluator:
+    def __init__(self, look_up: Callable[[Ref], Values]) -> None:
+        self._look_up = look_up
+        self._known: dict[str, Values] = {}
+
+    def __call__(self, expr: Expr) -> Values:
+        if expr.key not in self._known:
+            self._known[expr.key] = self._compute(expr)
+        return self._known[expr.key]
+
+    def _compute(self, expr: Expr) -> Values:
+        match expr:
+            case Constant(value=value):
+                return np.full((1, 1), value, dtype=object if isinstance(value, str) else float)
+            case Call(body=body):
+                return self(body)
+            case Apply(op=op, args=args):
+                values = [self(arg) for arg in args]
+                with np.errstate(all="ignore"):
+                    return _apply(op, values)
+        assert isinstance(expr, Ref)
+        return self._look_up(expr)
+
+
+def _apply(op: Op, args: list[Values]) -> Values:
+    if op is IF:
+        condition = numbers(args[0])
+        return np.where(np.isnan(condition), np.nan, np.where(condition, args[1], args[2]))
+    if not op.takes_text:
+        args = [numbers(arg) for arg in args]
+    result: Values = np.asarray(op.compute(*args))
+    if op.logical and (op.precedence or not op.takes_text):
+        for arg in args:  # a comparison with an error is that error
+            result = np.where(arg != arg, np.nan, result)
+    return result if result.dtype == object else np.where(np.isinf(result), np.nan, result)

@@ -1,0 +1,138 @@
+"""The expression tree that numpy code builds when it is called on cells."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import reduce
+from itertools import count
+from typing import Any, NoReturn, TypeAlias
+
+import numpy as np
+from numpy.lib.mixins import NDArrayOperatorsMixin
+from numpy.typing import NDArray
+
+#: A number, an array of numbers or a symbolic cell. The same kind comes out as went in.
+Num: TypeAlias = Any
+
+
+@dataclass(frozen=True)
+class Op:
+    """A spreadsheet operator or function. It computes on numbers and is recorded on cells."""
+
+    spelling: str
+    compute: Callable[..., Any]
+    precedence: int = 0  # of an infix operator
+    logical: bool = False
+    takes_text: bool = False  # text and errors reach `compute` as they are
+
+    def __call__(self, *args: Num) -> Num:
+        if any(isinstance(arg, Expr) for arg in args):
+            return _simplified(self, [lift(arg) for arg in args])
+        return self.compute(*args)
+
+
+class Expr(NDArrayOperatorsMixin):
+    """A formula. Two with the same `key` compute the same thing."""
+
+    key: str
+
+    def __array_ufunc__(self, ufunc: np.ufunc, method: str, *args: Num, **options: Any) -> Num:
+        if method != "__call__" or options or ufunc not in UFUNCS:
+            raise TypeError(f"numpy.{ufunc.__name__} has no spreadsheet formula")
+        return UFUNCS[ufunc](*args)
+
+    def __array_function__(self, function: Any, _: object, args: Any, options: object) -> Num:
+        if function is np.where:
+            return IF(*args)
+        if function is np.clip:
+            return np.minimum(np.maximum(args[0], args[1]), args[2])
+        raise TypeError(f"numpy.{function.__name__} has no spreadsheet formula")
+
+    def __array__(self) -> NDArray[Any]:
+        raise TypeError("A cell has no value until its workbook is filled in")
+
+    def __bool__(self) -> NoReturn:
+        raise TypeError("A formula cannot branch on a cell's value: use np.where")
+
+
+class Constant(Expr):
+    def __init__(self, value: float | str) -> None:
+        self.value = value
+        self.key = repr(value)
+
+
+class Ref(Expr):
+    """A value that lives elsewhere: in a cell, or in a LAMBDA's parameter."""
+
+    _serial = count()
+
+    def __init__(self) -> None:
+        self.key = f"@{next(self._serial)}"
+
+
+class Apply(Expr):
+    def __init__(self, op: Op, args: list[Expr]) -> None:
+        self.op, self.args = op, args
+        self.key = f"{op.spelling}({','.join(arg.key for arg in args)})"
+
+
+class Call(Expr):
+    """A cell function, which can be written by its name or as its traced body."""
+
+    def __init__(self, name: str, args: list[Expr | None], body: Expr) -> None:
+        self.name, self.args, self.body = name, args, body
+        self.key = body.key
+
+
+def lift(value: Num) -> Expr:
+    """Any value as a formula."""
+    if isinstance(value, Expr):
+        return value
+    plain = np.asarray(value).item()
+    return Constant(plain if isinstance(plain, str | bool) else float(plain))
+
+
+def _simplified(op: Op, args: list[Expr]) -> Expr:
+    """Drop what an omitted argument leaves behind, such as a division by a sigma of 1."""
+    first, last = args[0], args[-1]
+    if op is IF and isinstance(first, Constant):
+        return args[1] if first.value else last
+    if (op.spelling, last.key) in {("*", "1.0"), ("/", "1.0"), ("+", "0.0"), ("-", "0.0")}:
+        return first
+    if (op.spelling, first.key) in {("*", "1.0"), ("+", "0.0")}:
+        return last
+    if op in (AND, OR) and isinstance(first, Apply) and first.op is op:
+        return Apply(op, [*first.args, *args[1:]])
+    return Apply(op, args)
+
+
+IF = Op("IF", np.where, takes_text=True)
+AND = Op("AND", lambda *all_of: reduce(np.logical_and, all_of), logical=True)
+OR = Op("OR", lambda *any_of: reduce(np.logical_or, any_of), logical=True)
+EQUAL = Op("=", np.equal, 1, logical=True, takes_text=True)
+NEGATE = Op("negate", np.negative)
+
+UFUNCS: dict[np.ufunc, Op] = {
+    np.equal: EQUAL,
+    np.not_equal: Op("<>", np.not_equal, 1, logical=True, takes_text=True),
+    np.less: Op("<", np.less, 1, logical=True),
+    np.less_equal: Op("<=", np.less_equal, 1, logical=True),
+    np.greater: Op(">", np.greater, 1, logical=True),
+    np.greater_equal: Op(">=", np.greater_equal, 1, logical=True),
+    np.add: Op("+", np.add, 3),
+    np.subtract: Op("-", np.subtract, 3),
+    np.multiply: Op("*", np.multiply, 4),
+    np.divide: Op("/", np.divide, 4),
+    np.power: Op("^", np.power, 5),
+    np.negative: NEGATE,
+    np.bitwise_and: AND,
+    np.bitwise_or: OR,
+    np.invert: Op("NOT", np.logical_not, logical=True),
+    np.absolute: Op("ABS", np.absolute),
+    np.sign: Op("SIGN", np.sign),
+    np.floor: Op("INT", np.floor),
+    np.sqrt: Op("SQRT", np.sqrt),
+    np.exp: Op("EXP", np.exp),
+    np.log: Op("LN", np.log),
+    np.minimum: Op("MIN", np.minimum),
+    np.maximum: Op("MAX", np.maximum),
+}
