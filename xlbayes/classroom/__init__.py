@@ -1,0 +1,1 @@
+"""Templates, and what a teacher makes of them."""

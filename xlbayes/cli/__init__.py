@@ -1,0 +1,51 @@
+"""The command line. Each command imports what it needs, so that help appears at once."""
+
+import atexit
+import gc
+import io
+import sys
+from typing import NoReturn
+
+import click
+
+from xlbayes.cli import teach
+from xlbayes.errors import InputError
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(package_name="xlbayes")
+def xlbayes() -> None:
+    """Bayesian updating, signal detection and learning from experience, inside spreadsheets.
+
+    Start with: xlbayes build sdt
+    """
+
+
+for command in (teach.build, teach.template, teach.functions):
+    xlbayes.add_command(command)
+
+
+def main() -> None:
+    # Imports and workbooks make many objects and little garbage: sweeping took a fifth of the time.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    try:
+        sys.exit(xlbayes(prog_name="xlbayes", standalone_mode=False))
+    except click.exceptions.NoArgsIsHelpError as error:
+        click.echo(error.format_message())
+        sys.exit(0)
+    except click.UsageError as error:
+        hint = f" See: {error.ctx.command_path} --help" if error.ctx else ""
+        _fail(error.format_message() + hint, 2)
+    except InputError as error:
+        _fail(str(error), 1)
+    except click.Abort:
+        _fail("Stopped.", 130)
+
+
+def _fail(message: str, code: int) -> NoReturn:
+    click.echo(f"xlbayes: {' '.join(message.splitlines())}", err=True)
+    sys.exit(code)

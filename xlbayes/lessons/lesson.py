@@ -1,0 +1,99 @@
+"""What a lesson is made of, and how it becomes a book."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from xlbayes.lessons import problems
+from xlbayes.workbook import style
+from xlbayes.workbook.board import Board
+from xlbayes.workbook.cell import Field
+from xlbayes.workbook.page import Book, Formulas, Page
+
+START, PROBLEMS, ANSWERS = "Start", "Problems", "Answers"
+
+_NEEDS = {
+    "native": "Every result is an ordinary formula: select a cell to see how it is worked out.",
+    "addin": "The results call the xlbayes functions, which must be installed for them to change.",
+}
+
+
+@dataclass(frozen=True)
+class Sheet:
+    name: str
+    about: str  # on the Start sheet
+    make: Callable[[Formulas], Page]
+
+
+def sheet(name: str, about: str, lead: str) -> Callable[[Callable[[Board], None]], Sheet]:
+    """Declare a live sheet. `lead` stands under its title and says what to try."""
+
+    def declare(draw: Callable[[Board], None]) -> Sheet:
+        def make(_: Formulas) -> Page:
+            draw(board := Board(name, lead))
+            return board
+
+        return Sheet(name, about, make)
+
+    return declare
+
+
+@dataclass(frozen=True)
+class Lesson:
+    name: str
+    title: str
+    intro: str
+    source: str
+    sheets: Sequence[Sheet]
+    exercises: Sequence[problems.Problem] = ()
+
+    @property
+    def sheet_names(self) -> list[str]:
+        return [START, *(each.name for each in self._after_start)]
+
+    @property
+    def _after_start(self) -> list[Sheet]:
+        exercises = self.exercises
+        closing = [
+            Sheet(
+                PROBLEMS,
+                "Exercises. The numeric ones check your answer.",
+                lambda _: problems.ask(exercises),
+            ),
+            Sheet(
+                ANSWERS, "Worked answers to the exercises.", lambda _: problems.answer(exercises)
+            ),
+        ]
+        return [*self.sheets, *(closing if exercises else [])]
+
+    def book(self, title: str, names: Sequence[str], formulas: Formulas) -> Book:
+        """The named sheets, in the order given."""
+        known = {each.name: each for each in self._after_start}
+        listed = [known[name] for name in names if name != START]
+        pages = [
+            self._start(title, listed, formulas) if name == START else known[name].make(formulas)
+            for name in names
+        ]
+        return Book(title, pages, formulas)
+
+    def _start(self, title: str, listed: Sequence[Sheet], formulas: Formulas) -> Page:
+        page = Page(START, title, [170, 720])
+        page.paragraph(self.intro)
+        page.paragraph("Sheets", style.HEADING)
+        for each in listed:
+            page.line((each.name, style.LINK), (each.about, style.PROSE))[0].link = each.name
+        page.paragraph("How to use it", style.HEADING)
+        page.paragraph(
+            "Type in the yellow cells, and the results and charts follow. Each sheet has its own "
+            f"inputs, and keeps its workings to the right of its charts. {_NEEDS[formulas]}"
+        )
+        page.paragraph(self.source, style.NOTE)
+        return page
+
+
+def inputs_of(book: Book) -> dict[str, list[Field]]:
+    """Each input's name, with its field on every sheet that has it."""
+    found: dict[str, list[Field]] = {}
+    for page in book.pages:
+        for name, field in page.inputs.items():
+            found.setdefault(name, []).append(field)
+    return found

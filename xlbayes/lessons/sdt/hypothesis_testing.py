@@ -1,0 +1,98 @@
+import numpy as np
+
+from xlbayes.catalog import Domain
+from xlbayes.engine import sdt_power
+from xlbayes.engine.detection import critical_z, expected_z
+from xlbayes.lessons.lesson import sheet
+from xlbayes.lessons.pictures import Bell, Region, bells, mark
+from xlbayes.workbook import style
+from xlbayes.workbook.board import Board
+from xlbayes.workbook.cell import Cell, Field
+from xlbayes.workbook.chart import Axis, Chart, Series, share
+
+
+@sheet(
+    "Hypothesis Testing",
+    "The same picture, read as significance, power, effect size and n.",
+    "A significance test is a detector. Find the n at which it catches the effect 80% of the time.",
+)
+def hypothesis_testing(board: Board) -> None:
+    board.heading("Inputs")
+    effect = board.input(Field("effect", 0.5, "Effect size", Domain(-2, 2)))
+    n = board.input(Field("n", 25, "Sample size n", Domain(1, 10_000, whole=True)))
+    alpha = board.input(Field("significance", 0.05, "Significance level α", Domain(1e-8, 0.5)))
+    tails = board.input(Field("tails", 2, "Tails", Domain(1, 2, whole=True)))
+
+    board.gap()
+    board.heading("How often each outcome occurs")
+    power = sdt_power(effect, n, alpha, tails)
+    outcomes = [
+        ("power", power, style.HIT),
+        ("type_2_rate", 1 - power, style.MISS),
+        ("type_1_rate", alpha, style.FALSE_ALARM),
+        (None, 1 - alpha, style.REJECTION),
+    ]
+
+    def outcome(row: int, column: int, index: int) -> Cell:
+        name, rate, colour = outcomes[index]
+        return board.result_at(row, column, rate, style.RESULT.tinted(colour), name=name)
+
+    board.matrix(
+        ("Significant", "Not so"),
+        ("Real effect: power, type II error", "No effect: type I error, right"),
+        outcome,
+    )
+
+    board.gap()
+    board.heading("As signal detection")
+    shift = board.result("d′ is the effect size × √n", expected_z(effect, n), "expected_z")
+    critical = board.result("The cut is the critical z", critical_z(alpha, tails), "critical_z")
+    board.gap()
+    board.note(
+        "A one-sample z test. Power is its hit rate and α its false-alarm rate. "
+        "With one tail it looks for a positive effect only.",
+        lines=3,
+    )
+
+    # One tail has no lower cut: its line falls on the upper one, and its region is empty.
+    lower = np.where(tails == 2, -critical, -1000)
+
+    def regions(significant: str, colour: str, not_so: str, other: str) -> list[Region]:
+        middle = Region(not_so, other, lower, critical)
+        return [middle, Region(significant, colour, low=critical), Region("", colour, high=lower)]
+
+    null, alternative = bells(
+        board,
+        "The test statistic z",
+        [np.where(tails == 2, -critical, critical), critical],
+        "Critical z",
+        Bell(
+            "No effect", 0, 1, regions("Type I error", style.FALSE_ALARM, "Right", style.REJECTION)
+        ),
+        Bell("Real effect", shift, 1, regions("Power", style.HIT, "Type II error", style.MISS)),
+    )
+
+    def power_chart(axis: Axis, x: Cell, y: Cell, now: Cell) -> Chart:
+        series = [
+            Series(x, y, colour=style.HIT),
+            mark(board, "Your study", now, power, style.CHOSEN),
+        ]
+        words = f"Power against {axis.title.lower()}"
+        return Chart(words, f"{words}, with your study marked.", axis, share("Power"), series)
+
+    table = board.table("Power against n", 51)
+    sizes = table.column(
+        "n", 1 + table.column("Share", np.linspace(0, 1, 51) ** 2) * np.maximum(99, 2 * n - 1)
+    )
+    by_n = power_chart(
+        Axis("Sample size n", 0),
+        sizes,
+        table.column("Power", sdt_power(effect, sizes, alpha, tails)),
+        n,
+    )
+    table = board.table("Power against effect size", 81)
+    even = np.linspace(-1, 1, table.rows)
+    effects = table.column("Effect size", 2 * even * abs(even))
+    powers = table.column("Power", sdt_power(effects, n, alpha, tails))
+    by_effect = power_chart(Axis("Effect size", -2, 2, 1), effects, powers, effect)
+    board.show([null, by_n], [alternative, by_effect], widths=[14, 10])

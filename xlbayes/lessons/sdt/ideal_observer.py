@@ -1,0 +1,158 @@
+from typing import NamedTuple
+
+import numpy as np
+
+from xlbayes.engine import eu_criterion, eu_value, eu_variance, sdt_fa, sdt_hit, sdt_post
+from xlbayes.engine.observer import RISK_LIMIT, RISK_STEP, RISK_TIE, parabola_height, parabola_top
+from xlbayes.formula.expr import Num
+from xlbayes.formula.sheet import if_error, is_number, largest, smallest
+from xlbayes.lessons.lesson import sheet
+from xlbayes.lessons.pictures import mark, roc_chart, roc_curve
+from xlbayes.lessons.sdt.inputs import (
+    CRITERION,
+    KEENER_DPRIME,
+    PRIOR,
+    no_best_criterion,
+    payoff_inputs,
+)
+from xlbayes.workbook import style
+from xlbayes.workbook.board import Board, Table
+from xlbayes.workbook.cell import Cell, Neighbour, Whole
+from xlbayes.workbook.chart import Axis, Chart, Series, points
+
+
+class Utility(NamedTuple):
+    """What a criterion brings."""
+
+    criterion: Cell
+    mean: Cell
+    sd: Cell
+    ratio: Cell
+
+
+@sheet(
+    "Ideal Observer",
+    "The criterion that pays best, given the prior and the payoffs.",
+    "Make signals likelier, or misses dearer, and watch the best criterion fall.",
+)
+def ideal_observer(board: Board) -> None:
+    board.heading("Inputs")
+    dprime, criterion, prior = (
+        board.input(KEENER_DPRIME),
+        board.input(CRITERION),
+        board.input(PRIOR),
+    )
+    payoffs = payoff_inputs(board)
+
+    board.gap()
+    board.heading("At your criterion")
+    hit_rate = board.result("Hit rate", sdt_hit(dprime, criterion), "hit_rate")
+    fa_rate = board.result("False-alarm rate", sdt_fa(dprime, criterion), "fa_rate")
+    board.result(
+        "Expected utility", eu_value(dprime, criterion, prior, *payoffs), "expected_utility"
+    )
+    board.result("Its variance", eu_variance(dprime, criterion, prior, *payoffs), "variance")
+    board.result("P(signal) after a yes", sdt_post(dprime, criterion, prior), "posterior_yes")
+    board.result("P(signal) after a no", sdt_post(dprime, criterion, prior, 0), "posterior_no")
+
+    board.gap()
+    board.heading("The best criterion")
+    none = no_best_criterion(dprime, prior, *payoffs)
+    exact = eu_criterion(dprime, prior, *payoffs)
+    best = board.result("For expected utility", exact, "optimal_criterion", unless=none)
+    there = eu_value(dprime, best, prior, *payoffs)
+    board.result(
+        "Expected utility there", there, "optimal_utility", unless=[(~is_number(best), "")]
+    )
+
+    def utility(table: Table, at: Cell) -> Utility:
+        mean = table.column("Expected utility", eu_value(dprime, at, prior, *payoffs))
+        variance = table.column("Variance", eu_variance(dprime, at, prior, *payoffs))
+        # A variance that is only rounding error is none at all.
+        sd = table.column(
+            "Standard deviation", np.where(variance > 1e-24 * mean**2, np.sqrt(variance), 0)
+        )
+        return Utility(
+            at,
+            mean,
+            sd,
+            table.column("Utility / variance", np.where(sd > 0, mean / variance, np.nan)),
+        )
+
+    reach = RISK_LIMIT + RISK_STEP
+    table = board.table("Every criterion", round(2 * reach / RISK_STEP) + 1)
+    curve = utility(table, table.steps("c", -reach, reach))
+    peak, height = _highest_peak(board, table, curve)
+    no_peak = if_error((abs(peak) >= RISK_LIMIT) | (height <= 0), True)
+    label = "Risk-averse: utility over variance"
+    careful = board.result(
+        label, peak, "risk_criterion", "0.00", [(no_peak, "none between −4 and 4")]
+    )
+    board.gap()
+    board.note(
+        "The risk-averse criterion is the highest peak of utility over variance, to within 0.01. "
+        "There is none if that peak is not above 0, or the curve is higher at an end.",
+        lines=3,
+    )
+
+    def point(name: str, at: Num) -> Utility:
+        table = board.table(name)
+        return utility(table, table.column("c", np.where(is_number(at), at, np.nan)))
+
+    yours, ideal, averse = (
+        point("Your c", criterion),
+        point("Best c", best),
+        point("Risk-averse c", careful),
+    )
+
+    def against_c(title: str, field: str, axis: str) -> Chart:
+        def of(where: Utility) -> tuple[Cell, Cell]:
+            return where.criterion, getattr(where, field)
+
+        return Chart(
+            title,
+            f"{title} at each criterion, with yours and the best ones marked.",
+            Axis("Criterion c", -RISK_LIMIT, RISK_LIMIT, 1),
+            Axis(axis),
+            [
+                Series(*of(curve), colour=style.BLUE),
+                points(*of(ideal), "Best c", style.BEST, "diamond", 13),
+                points(*of(averse), "Risk-averse c", style.SKY, "square", 9),
+                points(*of(yours), "Your c", style.CHOSEN, size=7),
+            ],
+        )
+
+    at = ideal.criterion
+    on_roc = [
+        Series(*roc_curve(board, dprime), colour=style.HIT),
+        mark(board, "Best c", sdt_fa(dprime, at), sdt_hit(dprime, at), style.BEST, "diamond"),
+        mark(board, "Your c", fa_rate, hit_rate, style.CHOSEN),
+    ]
+    board.show(
+        [
+            against_c("Expected utility", "mean", "Payoff per trial"),
+            against_c("Risk", "sd", "Standard deviation"),
+        ],
+        [
+            against_c("Utility over variance", "ratio", "Utility / variance"),
+            roc_chart(board, on_roc),
+        ],
+    )
+
+
+def _highest_peak(board: Board, table: Table, curve: Utility) -> tuple[Cell, Cell]:
+    """Where utility over variance is highest, and how high, by a parabola through each row."""
+    c, here = curve.criterion, curve.ratio
+    before, after = Neighbour(here, -1), Neighbour(here, 1)
+    is_top = np.where(abs(c) > RISK_LIMIT, False, (here >= before) & (here >= after))
+    top = np.clip(c + RISK_STEP * parabola_top(before, here, after), -RISK_LIMIT, RISK_LIMIT)
+    place = table.column("Peak here", np.where(is_top, top, c))
+    at_top = parabola_height(before, here, after, (place - c) / RISK_STEP)
+    plain = np.where(abs(c) == RISK_LIMIT, here, 0)
+    height = table.column("Its height", np.where(is_top, at_top, plain))
+    highest = largest(Whole(height))
+    # An end that ties with a peak beats it, and of two peaks the lower criterion wins.
+    rank = np.where(abs(place) < RISK_LIMIT, place, -RISK_LIMIT)
+    tied = table.column("If highest", np.where(height >= highest * RISK_TIE, rank, RISK_LIMIT))
+    found = board.table("Highest peak")
+    return found.column("c", smallest(Whole(tied))), found.column("Height", highest)

@@ -1,0 +1,1 @@
+"""Users' text and tables, as they really save and type them."""

@@ -1,0 +1,201 @@
+"""The layout of a live sheet: inputs and results on the left, figures beside them, and the
+workings out of the way on the right."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import reduce
+from operator import and_, or_
+from typing import TypeAlias
+
+import numpy as np
+
+from xlbayes.formula.expr import IF, Constant, Expr, Num, Ref, lift
+from xlbayes.formula.sheet import first_of, is_number, join
+from xlbayes.workbook import style
+from xlbayes.workbook.cell import Cell, Content, Field
+from xlbayes.workbook.chart import Chart
+from xlbayes.workbook.page import MARGIN, Box, Page
+from xlbayes.workbook.style import Style
+
+#: A chart, or something that draws itself in the cells of a box.
+Figure: TypeAlias = Chart | Callable[[Box], object]
+#: Conditions under which a result is undefined, each with the words to show instead.
+Unless: TypeAlias = Sequence[tuple[Num, Num]]
+
+_TOP = 4
+_LABEL, _VALUE = 2, 3
+STAGE = Box(row=_TOP, column=6, rows=28, columns=24)
+
+
+class Board(Page):
+    def __init__(self, name: str, lead: str) -> None:
+        super().__init__(name, name, [212, 88, 88, MARGIN, *[37] * STAGE.columns])
+        self.put(2, _LABEL, lead, style.LEAD)
+        self.row = _TOP
+        self._free_column = self.last_column + 2
+        self._faults: list[Cell] = []
+        self._checks = self._claim("Checks on the inputs", 260)
+        self._status = self.put(3, _LABEL, "", style.ALERT)
+        self.ok = self.put(_TOP, self._checks, self._status == "", style.WORKING, name="inputs_ok")
+
+    def heading(self, text: Content) -> None:
+        self.put(self.row, _LABEL, text, style.HEADING, across=3)
+        self.row += 1
+
+    def input(self, field: Field) -> Cell:
+        return self.input_at(self._labelled(field.label), _VALUE, field, across=2)
+
+    def input_at(self, row: int, column: int, field: Field, across: int = 1) -> Cell:
+        """A named input cell. One whose default is blank may be left blank."""
+        cell = self.put(row, column, field, style.INPUT, across=across, name=field.name)
+        self.inputs[field.name] = field
+        if field.domain:
+            inside = reduce(and_, field.domain.conditions(cell))
+            good = IF(is_number(cell), inside, cell == "" if field.default == "" else False)
+            self.require(good, f"{field.label} must be {field.allowed}.")
+        elif field.choices:
+            good = reduce(or_, (cell == choice for choice in field.choices))
+            self.require(good, f"{field.label} must be {field.allowed}.")
+        return cell
+
+    def require(self, condition: Num, sentence: str) -> None:
+        """Where the condition fails, the sheet shows the sentence and no results."""
+        row = _TOP + 1 + len(self._faults)
+        self._faults.append(
+            self.put(row, self._checks, IF(condition, "", sentence + " "), style.WORKING)
+        )
+        self._status.content = join(*self._faults)
+
+    def result(
+        self,
+        label: Content,
+        value: Num,
+        name: str | None = None,
+        number: str = style.DECIMALS,
+        unless: Unless = (),
+    ) -> Cell:
+        look = style.RESULT.showing(number)
+        return self.result_at(self._labelled(label), _VALUE, value, look, 2, name, unless)
+
+    def result_at(
+        self,
+        row: int,
+        column: int,
+        value: Num,
+        look: Style,
+        across: int = 1,
+        name: str | None = None,
+        unless: Unless = (),
+    ) -> Cell:
+        shown = IF(self.ok, first_of(*unless, otherwise=value), "")
+        cell = self.put(row, column, shown, look, across=across, name=name)
+        cell.by_name, cell.holds = True, None if unless else _worth_holding(value)
+        return cell
+
+    def sentence(self, text: Num, name: str | None = None, lines: int = 2) -> Cell:
+        """Live words."""
+        cell = self.result_at(self.row, _LABEL, text, style.VERDICT, 3, name)
+        cell.span = (lines, 3)
+        self.row += lines
+        return cell
+
+    def note(self, text: str, lines: int = 2) -> None:
+        self.put(self.row, _LABEL, text, style.NOTE, across=3, down=lines)
+        self.row += lines
+
+    def matrix(
+        self,
+        columns: tuple[str, str],
+        rows: Sequence[Content],
+        place: Callable[[int, int, int], Cell],
+    ) -> list[Cell]:
+        """Two columns of cells, which `place(row, column, index)` fills in reading order."""
+        for column, header in enumerate(columns, _VALUE):
+            self.put(self.row, column, header, style.HEADER)
+        self.row += 1
+        lines = [self._labelled(label) for label in rows]
+        return [
+            place(row, _VALUE + side, 2 * at + side)
+            for at, row in enumerate(lines)
+            for side in (0, 1)
+        ]
+
+    def table(self, title: str, rows: int = 1) -> "Table":
+        return Table(self, title, rows)
+
+    def show(
+        self,
+        *rows: Sequence[Figure],
+        widths: Sequence[int] = (),
+        heights: Sequence[int] = (),
+        within: Box = STAGE,
+    ) -> None:
+        """Share the stage among rows of figures, evenly unless told their sizes in cells."""
+        top = within.row
+        for figures, height in zip(rows, heights or _even(within.rows, len(rows)), strict=True):
+            left = within.column
+            sizes = widths if len(widths) == len(figures) else _even(within.columns, len(figures))
+            for figure, width in zip(figures, sizes, strict=True):
+                box = Box(top, left, height, width)
+                if isinstance(figure, Chart):
+                    self.charts.append((figure, box))
+                else:
+                    figure(box)
+                left += width
+            top += height
+
+    def _labelled(self, label: Content) -> int:
+        self.put(self.row, _LABEL, label)
+        self.row += 1
+        return self.row - 1
+
+    def _claim(self, header: str, width: int) -> int:
+        """The next free column of the workings."""
+        column = self._free_column
+        self._free_column += 1
+        self.widths[column] = width
+        self.put(_TOP - 1, column, header, replace(style.HEADER, wrap=False))
+        return column
+
+
+class Table:
+    """Columns of workings that feed charts. They hold #N/A, which charts skip, where there is
+    no value. Its columns must be added before the next table is begun."""
+
+    def __init__(self, board: Board, title: str, rows: int) -> None:
+        self._board, self.rows = board, rows
+        board._free_column += 1
+        board.put(_TOP - 2, board._free_column, title, replace(style.HEADING, edges=""))
+
+    def column(self, header: str, values: Num) -> Cell:
+        """Fixed values, or one formula for every row."""
+        board = self._board
+        column = board._claim(header, max(84, 7 * len(header) + 12))
+        if isinstance(values, Expr):
+            cell = board.put(_TOP, column, IF(board.ok, values, np.nan), style.WORKING)
+            cell.holds = _worth_holding(values)
+        else:
+            fixed = np.round(np.broadcast_to(values, self.rows), 14).astype(float).tolist()
+            cell = board.put(_TOP, column, fixed, style.WORKING)
+        cell.rows, cell.table = self.rows, self
+        return cell
+
+    def steps(self, header: str, low: float, high: float) -> Cell:
+        return self.column(header, np.linspace(low, high, self.rows))
+
+    def stack(self, header: str, values: Sequence[Num]) -> list[Cell]:
+        """A formula of its own in each row."""
+        board = self._board
+        column = board._claim(header, max(84, 7 * len(header) + 12))
+        return [
+            board.put(row, column, IF(board.ok, value, np.nan), style.WORKING)
+            for row, value in enumerate(values, _TOP)
+        ]
+
+
+def _worth_holding(value: Num) -> Expr | None:
+    return None if isinstance(expr := lift(value), Ref | Constant) else expr
+
+
+def _even(length: int, parts: int) -> list[int]:
+    return [(length + part) // parts for part in range(parts)]

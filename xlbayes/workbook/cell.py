@@ -1,0 +1,73 @@
+"""Cells that formulas can refer to."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from openpyxl.utils import get_column_letter
+
+from xlbayes.catalog import Domain
+from xlbayes.formula.expr import Expr, Ref
+from xlbayes.workbook.style import Style
+
+Value: TypeAlias = float | str  # "" is a blank
+
+
+@dataclass(frozen=True)
+class Field:
+    """A value that each copy of a workbook may set for itself."""
+
+    name: str
+    default: Value = ""
+    label: str = ""
+    domain: Domain | None = None  # of a number; None for text
+    choices: tuple[str, ...] = ()
+
+    @property
+    def allowed(self) -> str:
+        return str(self.domain) if self.domain else " or ".join(self.choices) or "any text"
+
+
+Content: TypeAlias = Expr | Field | Value | Sequence[Value]
+
+
+class Cell(Ref):
+    """A cell, or a run of cells down a column that share one formula."""
+
+    def __init__(self, sheet: str, row: int, column: int, content: Content, style: Style) -> None:
+        super().__init__()
+        self.sheet, self.row, self.column = sheet, row, column
+        self.content, self.style = content, style
+        self.rows = len(content) if isinstance(content, list | tuple) else 1
+        self.span = (1, 1)  # the rows and columns that it is merged over
+        self.name: str | None = None
+        self.link: str | None = None  # the sheet that a click leads to
+        #: What formulas placed later need not repeat, because this cell holds it.
+        self.holds: Expr | None = None
+        self.by_name = False  # whether it may call the add-in
+        self.table: object = None  # cells of one table refer to each other row by row
+
+    @property
+    def letter(self) -> str:
+        return get_column_letter(self.column)
+
+
+class Whole(Ref):
+    """All rows of a column, or neighbouring cells of one, as a range."""
+
+    def __init__(self, *cells: Cell) -> None:
+        self.cells = cells
+        self.key = f"{cells[0].key}:{cells[-1].key}"
+
+    @property
+    def address(self) -> str:
+        first, last = self.cells[0], self.cells[-1]
+        return f"${first.letter}${first.row}:${last.letter}${last.row + last.rows - 1}"
+
+
+class Neighbour(Ref):
+    """A column, read one row above (-1) or below (1)."""
+
+    def __init__(self, cell: Cell, offset: int) -> None:
+        self.cell, self.offset = cell, offset
+        self.key = f"{cell.key}[{offset}]"

@@ -1,0 +1,52 @@
+"""What a chart shows. Every chart is a scatter chart, which all programs draw alike."""
+
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+from xlbayes.workbook.cell import Cell, Whole
+from xlbayes.workbook.style import INK
+
+Data: TypeAlias = Cell | Whole
+Marker: TypeAlias = Literal["circle", "diamond", "square", "triangle"]
+
+
+@dataclass(frozen=True)
+class Axis:
+    title: str
+    low: float | None = None
+    high: float | None = None
+    step: float | None = None
+    number: str = "General"
+
+
+@dataclass(frozen=True)
+class Series:
+    x: Data
+    y: Data
+    name: str | Cell = ""  # a series without one stays out of the legend
+    colour: str = INK
+    width: float = 2  # of the line, in points; 0 for none
+    dashed: bool = False
+    opacity: float = 1
+    marker: Marker | None = None
+    size: int = 9
+
+
+@dataclass(frozen=True)
+class Chart:
+    title: str
+    description: str  # the alt text
+    x: Axis
+    y: Axis
+    series: list[Series]
+
+
+def points(
+    x: Data, y: Data, name: str | Cell, colour: str, marker: Marker = "circle", size: int = 9
+) -> Series:
+    return Series(x, y, name, colour, width=0, marker=marker, size=size)
+
+
+def share(title: str) -> Axis:
+    """An axis from 0 to 1."""
+    return Axis(title, 0, 1, 0.2, "0.0")

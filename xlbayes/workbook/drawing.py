@@ -1,0 +1,126 @@
+"""A chart as openpyxl draws it, with every setting that Excel would otherwise get wrong."""
+
+import math
+from typing import Any
+
+from openpyxl.chart import ScatterChart
+from openpyxl.chart import series as xl
+from openpyxl.chart.axis import ChartLines
+from openpyxl.chart.data_source import AxDataSource, NumDataSource, NumFmt, NumRef, StrRef
+from openpyxl.chart.layout import Layout, ManualLayout
+from openpyxl.chart.legend import Legend, LegendEntry
+from openpyxl.chart.marker import Marker
+from openpyxl.chart.shapes import GraphicalProperties
+from openpyxl.chart.text import RichText, Text
+from openpyxl.chart.title import Title
+from openpyxl.drawing.line import LineProperties
+from openpyxl.drawing.spreadsheet_drawing import AnchorMarker, TwoCellAnchor
+from openpyxl.drawing.text import (
+    CharacterProperties,
+    Paragraph,
+    ParagraphProperties,
+    RegularTextRun,
+    RichTextProperties,
+)
+from openpyxl.utils import quote_sheetname
+
+from xlbayes.workbook import style
+from xlbayes.workbook.cell import Cell, Whole
+from xlbayes.workbook.chart import Axis, Chart, Data, Series
+from xlbayes.workbook.page import Box
+
+_POINT, _PIXEL = 12_700, 9_525  # in English metric units
+
+
+def whole(data: Data) -> Whole:
+    return data if isinstance(data, Whole) else Whole(data)
+
+
+def address(data: Data) -> str:
+    return f"{quote_sheetname(whole(data).cells[0].sheet)}!{whole(data).address}"
+
+
+def draw(chart: Chart, box: Box, size: tuple[int, int]) -> ScatterChart:
+    drawn: Any = ScatterChart(scatterStyle="lineMarker", varyColors=False)
+    drawn.title = _title(chart.title, 11, style.NAVY, bold=True)
+    drawn.roundedCorners = False
+    drawn.graphical_properties = GraphicalProperties(solidFill="FFFFFF", ln=_line(style.RULE, 0.5))
+    _set_axis(drawn.x_axis, chart.x, "b")
+    _set_axis(drawn.y_axis, chart.y, "l")
+    drawn.series = [_series(series, index) for index, series in enumerate(chart.series)]
+    unnamed = [index for index, series in enumerate(chart.series) if not _is_named(series)]
+    entries = [LegendEntry(idx=index, delete=True) for index in unnamed]
+    legend = Legend("b", legendEntry=entries, overlay=False, txPr=_text(9, style.INK))
+    drawn.legend = legend if len(unnamed) < len(chart.series) else None
+    drawn.layout = _plot_area(chart, *size)
+    drawn.anchor = TwoCellAnchor(
+        _from=AnchorMarker(box.column - 1, 3 * _PIXEL, box.row - 1, 3 * _PIXEL),
+        to=AnchorMarker(box.column + box.columns - 1, 0, box.row + box.rows - 1, 0),
+    )
+    return drawn  # type: ignore[no-any-return]
+
+
+def _plot_area(chart: Chart, width: int, height: int) -> Layout:
+    """Fixed margins, so that the plot is large and charts above one another line up."""
+    names = [s.name if isinstance(s.name, str) else " " * 22 for s in chart.series if _is_named(s)]
+    legend_lines = math.ceil(sum(50 + 5.5 * len(name) for name in names) / width)
+    left, top, right, bottom = 66, 36, 18, 50 + 20 * legend_lines
+    sizes = left / width, top / height, 1 - (left + right) / width, 1 - (top + bottom) / height
+    return Layout(ManualLayout("inner", "edge", "edge", "factor", "factor", *sizes))
+
+
+def _is_named(series: Series) -> bool:
+    return isinstance(series.name, Cell) or bool(series.name)
+
+
+def _set_axis(drawn: Any, axis: Axis, side: str) -> None:
+    drawn.title = _title(axis.title, 9, style.INK, upright=side == "l")
+    drawn.axPos, drawn.delete, drawn.tickLblPos, drawn.crosses = side, False, "nextTo", "min"
+    drawn.scaling.min, drawn.scaling.max, drawn.majorUnit = axis.low, axis.high, axis.step
+    drawn.numFmt = NumFmt(axis.number, sourceLinked=False)
+    drawn.majorTickMark, drawn.txPr = "out", _text(9, style.GREY)
+    drawn.spPr = GraphicalProperties(ln=_line(style.GREY, 0.75))
+    drawn.majorGridlines = ChartLines(GraphicalProperties(ln=_line(style.PAPER, 0.75)))
+
+
+def _series(series: Series, index: int) -> xl.XYSeries:
+    drawn = xl.XYSeries(
+        idx=index,
+        order=index,
+        xVal=AxDataSource(numRef=NumRef(address(series.x))),
+        yVal=NumDataSource(numRef=NumRef(address(series.y))),
+        smooth=False,
+        spPr=GraphicalProperties(ln=_line(series.colour, series.width, dashed=series.dashed)),
+        marker=Marker("none"),
+    )
+    if isinstance(series.name, Cell):
+        drawn.tx = xl.SeriesLabel(strRef=StrRef(address(series.name)))
+    elif series.name:
+        drawn.tx = xl.SeriesLabel(v=series.name)
+    if series.marker:
+        paint = GraphicalProperties(solidFill=series.colour, ln=_line(series.colour, 0.25))
+        drawn.marker = Marker(series.marker, series.size, paint)
+    return drawn
+
+
+def _line(colour: str, width: float, *, dashed: bool = False) -> LineProperties:
+    if not width:
+        return LineProperties(noFill=True)
+    dash = "dash" if dashed else "solid"
+    return LineProperties(w=round(width * _POINT), solidFill=colour, prstDash=dash, round=True)  # type: ignore[arg-type]
+
+
+def _text(size: int, colour: str, words: str | None = None, *, bold: bool = False) -> RichText:
+    font = CharacterProperties(sz=size * 100, b=bold, solidFill=colour)
+    paragraph = Paragraph(ParagraphProperties(defRPr=font), endParaRPr=font)
+    paragraph.r = [RegularTextRun(font, words)] if words else []
+    return RichText(p=[paragraph])
+
+
+def _title(
+    words: str, size: int, colour: str, *, bold: bool = False, upright: bool = False
+) -> Title:
+    rich = _text(size, colour, words, bold=bold)
+    if upright:
+        rich.bodyPr = RichTextProperties(rot=-5_400_000, vert="horz")
+    return Title(Text(rich=rich), overlay=False)

@@ -1,0 +1,49 @@
+"""The text of each formula on a page."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from openpyxl.utils import quote_sheetname
+
+from xlbayes.formula.expr import Expr
+from xlbayes.formula.render import Renderer
+from xlbayes.workbook.cell import Cell, Neighbour, Whole
+from xlbayes.workbook.page import Formulas, Page
+
+# A column is rendered once, with these standing for its own row and those either side.
+_ROW = {-1: "\x01", 0: "\x02", 1: "\x03"}
+
+
+def formulas(page: Page, mode: Formulas) -> Iterator[tuple[Cell, list[str]]]:
+    """Each cell that holds a formula, with the text for each of its rows."""
+    held: dict[tuple[object, str], Cell] = {}
+    for cell in page.cells:
+        if not isinstance(cell.content, Expr):
+            continue
+        render = Renderer(partial(_reference, cell, held), cell.by_name and mode != "native")
+        text = render(cell.content).replace("{", "{{").replace("}", "}}")
+        for offset, mark in _ROW.items():
+            text = text.replace(mark, f"{{{offset + 1}}}")
+        rows = range(cell.row, cell.row + cell.rows)
+        yield cell, ["=" + text.format(row - 1, row, row + 1) for row in rows]
+        if cell.holds is not None:
+            held.setdefault((cell.table if cell.rows > 1 else None, cell.holds.key), cell)
+
+
+def _reference(source: Cell, held: dict[tuple[object, str], Cell], expr: Expr) -> str | None:
+    target = held.get((None, expr.key), held.get((source.table, expr.key), expr))
+    match target:
+        case Whole():
+            return _sheet(source, target.cells[0]) + target.address
+        case Neighbour():
+            return target.cell.letter + _ROW[target.offset]
+        case Cell() if target.rows > 1:
+            assert target.table is source.table, "a column is read row by row in its own table only"
+            return target.letter + _ROW[0]
+        case Cell():
+            return _sheet(source, target) + (target.name or f"${target.letter}${target.row}")
+    return None
+
+
+def _sheet(source: Cell, target: Cell) -> str:
+    return "" if target.sheet == source.sheet else quote_sheetname(target.sheet) + "!"

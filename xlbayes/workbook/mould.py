@@ -1,0 +1,181 @@
+"""Workbooks that carry a true value for every formula and chart.
+
+openpyxl writes the file once. Its XML is then cut at each place where a value belongs, so that a
+copy with other inputs costs only the arithmetic, the joining and the zipping.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from io import BytesIO
+from itertools import accumulate
+from xml.sax.saxutils import escape
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+
+import msgspec
+import numpy as np
+from lxml import etree
+
+from xlbayes.formula.expr import Apply, Expr
+from xlbayes.workbook import package
+from xlbayes.workbook.cell import Cell, Field, Value
+from xlbayes.workbook.chart import Chart, Data
+from xlbayes.workbook.drawing import address, whole
+from xlbayes.workbook.page import Book, Page
+from xlbayes.workbook.values import Copy, evaluator
+
+_SHEET = "{http://schemas.openxmlformats.org/spreadsheetml/2006/main}"
+_CHART = "http://schemas.openxmlformats.org/drawingml/2006/chart"
+_DRAWING = "http://schemas.openxmlformats.org/drawingml/2006/main"
+_FONT_ORDER = ["b", "i", "u", "sz", "color", "name", "family", "scheme"]
+_MARK = "\ufdd0"  # package.clean keeps it out of users' text
+_SLOT = re.compile(rb"\xef\xb7\x90(\d+)\xef\xb7\x90")
+_AT_ONCE = 50  # copies computed together
+
+
+class Mould:
+    def __init__(self, book: Book) -> None:
+        charts = [chart for page in book.pages for chart, _ in page.charts]
+        charted = {
+            cell.key for chart in charts for data in _data(chart) for cell in whole(data).cells
+        }
+        self._cells = [
+            cell
+            for page in book.pages
+            for cell in page.cells
+            if isinstance(cell.content, Expr | Field) or cell.key in charted
+        ]
+        # Slot i is the i-th value of those cells, and slot i + size its type.
+        *starts, self._size = accumulate((cell.rows for cell in self._cells), initial=0)
+        self._start = {cell.key: start for cell, start in zip(self._cells, starts, strict=True)}
+
+        parts = package.parts(book)
+        trees = {"xl/styles.xml": _sorted_fonts(etree.fromstring(parts["xl/styles.xml"]))}
+
+        def tree(name: str) -> etree._Element:
+            return trees.setdefault(name, etree.fromstring(parts[name]))
+
+        for number, page in enumerate(book.pages, 1):
+            self._open_cells(tree(f"xl/worksheets/sheet{number}.xml"), page)
+        for number, page in enumerate((page for page in book.pages if page.charts), 1):
+            _describe(tree(f"xl/drawings/drawing{number}.xml"), page)
+        for number, chart in enumerate(charts, 1):
+            self._open_chart(tree(f"xl/charts/chart{number}.xml"), chart)
+        parts |= {name: etree.tostring(root, encoding="utf-8") for name, root in trees.items()}
+        self._pieces = {name: _SLOT.split(xml) for name, xml in parts.items()}
+        self._slots = {name: list(map(int, pieces[1::2])) for name, pieces in self._pieces.items()}
+
+    def stamp(self, copy: Copy) -> bytes:
+        return next(self.stamp_all([copy]))
+
+    def stamp_all(self, copies: Sequence[Copy]) -> Iterator[bytes]:
+        for first in range(0, len(copies), _AT_ONCE):
+            for fillings in self._fillings(copies[first : first + _AT_ONCE]):
+                yield self._zip(fillings)
+
+    def _fillings(self, copies: Sequence[Copy]) -> Iterator[list[bytes]]:
+        """For each copy, what goes into each slot."""
+        evaluate = evaluator(copies)
+        numbers = np.zeros((len(copies), self._size))
+        others = []
+        for cell in self._cells:
+            values, start = evaluate(cell), self._start[cell.key]
+            if values.dtype == object or isinstance(cell.content, Field) or _is_logical(cell):
+                others.append(
+                    (cell, start, np.broadcast_to(values, (len(copies), cell.rows)).tolist())
+                )
+            else:
+                numbers[:, start : start + cell.rows] = values
+        for index, row in enumerate(numbers + 0.0):
+            fillings = msgspec.json.encode(row.tolist())[1:-1].split(b",") + [b"n"] * self._size
+            for slot in np.flatnonzero(np.isnan(row)).tolist():
+                fillings[slot], fillings[slot + self._size] = b"#N/A", b"e"
+            for cell, start, rows in others:
+                for slot, value in enumerate(rows[index], start):
+                    fillings[slot], fillings[slot + self._size] = _stored(cell, value)
+            yield fillings
+
+    def _zip(self, fillings: list[bytes]) -> bytes:
+        buffer = BytesIO()
+        with ZipFile(buffer, "w") as archive:
+            for name, pieces in self._pieces.items():
+                filled = pieces.copy()
+                filled[1::2] = [fillings[slot] for slot in self._slots[name]]
+                entry = ZipInfo(name, package.EPOCH.timetuple()[:6])
+                archive.writestr(entry, b"".join(filled), ZIP_DEFLATED, compresslevel=1)
+        return buffer.getvalue()
+
+    def _open_cells(self, sheet: etree._Element, page: Page) -> None:
+        slots = {
+            f"{cell.letter}{cell.row + offset}": self._start[cell.key] + offset
+            for cell in page.cells
+            if isinstance(cell.content, Expr | Field)
+            for offset in range(cell.rows)
+        }
+        for element in sheet.iter(f"{_SHEET}c"):
+            if (slot := slots.get(element.get("r", ""))) is not None:
+                element.set("t", _slot(slot + self._size))
+                (element[-1] if len(element) else element).text = _slot(slot)  # <v>, or a field
+
+    def _open_chart(self, root: etree._Element, chart: Chart) -> None:
+        sources = {address(data): whole(data) for data in _data(chart)}
+        for kind in ("num", "str"):
+            for ref in root.iter(f"{{{_CHART}}}{kind}Ref"):
+                cells = sources[ref[0].text or ""].cells
+                slots = [self._start[cell.key] + row for cell in cells for row in range(cell.rows)]
+                body = "".join(f'<pt idx="{i}"><v>{_slot(s)}</v></pt>' for i, s in enumerate(slots))
+                count = f'<ptCount val="{len(slots)}"/>'
+                ref.append(
+                    etree.fromstring(f'<{kind}Cache xmlns="{_CHART}">{count}{body}</{kind}Cache>')
+                )
+        for element, series in zip(root.iter(f"{{{_CHART}}}ser"), chart.series, strict=True):
+            if series.opacity < 1:  # which openpyxl cannot write
+                colour = next(element.iter(f"{{{_DRAWING}}}srgbClr"))
+                etree.SubElement(
+                    colour, f"{{{_DRAWING}}}alpha", val=str(round(series.opacity * 1e5))
+                )
+
+
+def _slot(index: int) -> str:
+    return f"{_MARK}{index}{_MARK}"
+
+
+def _data(chart: Chart) -> Iterator[Data]:
+    for series in chart.series:
+        yield from (data for data in (series.x, series.y, series.name) if not isinstance(data, str))
+
+
+def _is_logical(cell: Cell) -> bool:
+    return isinstance(cell.content, Apply) and cell.content.op.logical
+
+
+def _stored(cell: Cell, value: Value) -> tuple[bytes, bytes]:
+    """A value as XML, and its type."""
+    given = isinstance(cell.content, Field)
+    if isinstance(value, str):
+        text = escape(package.clean(value)).encode()
+        if not given:
+            return text, b"str"
+        return (
+            (b'<is><t xml:space="preserve">%b</t></is>' % text, b"inlineStr")
+            if text
+            else (b"", b"n")
+        )
+    if value != value:
+        return b"#N/A", b"e"
+    if _is_logical(cell):
+        return b"%d" % value, b"b"
+    number = msgspec.json.encode(float(value) + 0.0).removesuffix(b".0")
+    return b"<v>%b</v>" % number if given else number, b"n"
+
+
+def _describe(drawing: etree._Element, page: Page) -> None:
+    for element, (chart, _) in zip(drawing.iter("{*}cNvPr"), page.charts, strict=True):
+        element.set("name", package.clean(chart.title))
+        element.set("descr", package.clean(chart.description))
+
+
+def _sorted_fonts(styles: etree._Element) -> etree._Element:
+    """openpyxl writes a font's settings in an order that the schema does not allow."""
+    for font in styles.iter(f"{_SHEET}font"):
+        font[:] = sorted(font, key=lambda child: _FONT_ORDER.index(etree.QName(child).localname))
+    return styles

@@ -1,0 +1,141 @@
+"""The parts of an xlsx file as openpyxl writes them: everything but the stored values."""
+
+import math
+import re
+from collections.abc import Iterator
+from datetime import datetime
+from io import BytesIO
+from typing import Any
+from zipfile import ZipFile
+
+from openpyxl import Workbook
+from openpyxl.styles import Alignment, Border, Font, PatternFill, Side
+from openpyxl.utils import get_column_letter, quote_sheetname
+from openpyxl.workbook.defined_name import DefinedName
+from openpyxl.worksheet.datavalidation import DataValidation
+from openpyxl.worksheet.hyperlink import Hyperlink
+from openpyxl.worksheet.page import PageMargins
+from openpyxl.worksheet.properties import PageSetupProperties
+from openpyxl.worksheet.worksheet import Worksheet
+from openpyxl.writer.excel import ExcelWriter
+
+from xlbayes.workbook.cell import Cell, Field, Value
+from xlbayes.workbook.drawing import draw
+from xlbayes.workbook.formulas import formulas
+from xlbayes.workbook.page import LINE, Book, Formulas, Page
+from xlbayes.workbook.style import Style
+
+EPOCH = datetime(2000, 1, 1)  # every date in the file, so that its bytes can be repeated
+_NOT_TEXT = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufdd0\ufffe\uffff]")
+
+
+def clean(text: str) -> str:
+    """Text without the characters that XML cannot hold, and no longer than a cell allows."""
+    return _NOT_TEXT.sub("", text)[:32_767]
+
+
+def parts(book: Book) -> dict[str, bytes]:
+    workbook = Workbook()
+    workbook.remove(workbook.worksheets[0])
+    workbook.properties.title, workbook.properties.creator = clean(book.title)[:255], "xlbayes"
+    workbook.properties.created = workbook.properties.modified = EPOCH
+    # Excel must not recalculate an add-in's functions before the add-in has loaded.
+    workbook.calculation.fullCalcOnLoad = book.formulas != "addin"
+    styles: dict[Style, Any] = {}
+    for page in book.pages:
+        sheet = workbook.create_sheet(page.name)
+        _fill(sheet, page, book.formulas, styles)
+        _set_up(sheet, page)
+    buffer = BytesIO()
+    ExcelWriter(workbook, ZipFile(buffer, "w")).save()
+    with ZipFile(buffer) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
+
+
+def _fill(sheet: Worksheet, page: Page, mode: Formulas, styles: dict[Style, Any]) -> None:
+    texts = {cell.key: lines for cell, lines in formulas(page, mode)}
+    for cell in page.cells:
+        shared = styles.get(cell.style)
+        for row, value in enumerate(texts.get(cell.key) or _fixed(cell), cell.row):
+            written: Any = sheet.cell(row, cell.column, value)
+            if isinstance(value, str) and cell.key not in texts:
+                written.data_type = "s"  # even if it begins with =
+            if shared is None:
+                _dress(written, cell.style)
+                shared = styles[cell.style] = written._style.__copy__()
+            else:
+                written._style = shared.__copy__()  # openpyxl's setters take ten times as long
+        _attach(sheet, cell)
+    for chart, box in page.charts:
+        sheet.add_chart(draw(chart, box, page.size(box)))
+
+
+def _fixed(cell: Cell) -> Iterator[Value | None]:
+    content = "" if isinstance(cell.content, Field) else cell.content
+    for value in content if isinstance(content, list | tuple) else [content]:
+        if isinstance(value, str):
+            yield clean(value) or None
+        elif isinstance(value, int | float):
+            yield value if math.isfinite(value) else None
+
+
+def _attach(sheet: Worksheet, cell: Cell) -> None:
+    """Its merging, name, link and validation."""
+    where = f"{cell.letter}{cell.row}"
+    if cell.span != (1, 1):
+        down, across = cell.span
+        for row in range(cell.row, cell.row + cell.rows):
+            sheet.merge_cells(None, row, cell.column, row + down - 1, cell.column + across - 1)
+    if cell.name:
+        target = f"{quote_sheetname(sheet.title)}!${cell.letter}${cell.row}"
+        sheet.defined_names[cell.name] = DefinedName(cell.name, attr_text=target)
+    if cell.link:
+        sheet[where].hyperlink = Hyperlink(where, f"{quote_sheetname(cell.link)}!A1")
+    if isinstance(cell.content, Field) and (rule := _validation(cell.content, where)):
+        rule.add(where)
+        sheet.add_data_validation(rule)
+
+
+def _validation(field: Field, where: str) -> DataValidation | None:
+    if domain := field.domain:
+        low, high = repr(domain.low), repr(domain.high)
+        if domain.strict:
+            rule = DataValidation("custom", f"AND({where}>{low},{where}<{high})")
+        else:
+            rule = DataValidation("whole" if domain.whole else "decimal", low, high)
+    elif field.choices:
+        rule = DataValidation("list", '"' + ",".join(field.choices) + '"')
+    else:
+        return None
+    rule.promptTitle = rule.errorTitle = field.name[:32]
+    rule.prompt = rule.error = f"Type {field.allowed}."
+    rule.showInputMessage = rule.showErrorMessage = rule.allowBlank = True
+    return rule
+
+
+def _dress(cell: Any, look: Style) -> None:
+    underline: Any = "single" if look.underline else None
+    cell.font = Font("Calibri", look.size, look.bold, color=f"FF{look.colour}", u=underline)
+    cell.alignment = Alignment(
+        look.align, look.vertical, wrapText=look.wrap, shrinkToFit=look.shrink
+    )
+    cell.number_format = look.number
+    sides = (Side("thin", f"FF{look.edge_colour}") if s in look.edges else Side() for s in "lrtb")
+    cell.border = Border(*sides)  # type: ignore[arg-type]
+    if look.fill:
+        cell.fill = PatternFill("solid", f"FF{look.fill}")
+
+
+def _set_up(sheet: Worksheet, page: Page) -> None:
+    sheet.sheet_view.showGridLines = False
+    sheet.sheet_format.defaultRowHeight, sheet.sheet_format.customHeight = LINE * 0.75, True
+    for column, pixels in page.widths.items():
+        sheet.column_dimensions[get_column_letter(column)].width = pixels / 7
+    for row in range(1, page.last_row + 1) if not page.long else page.heights:
+        sheet.row_dimensions[row].height = page.heights.get(row, LINE) * 0.75
+    if page.frozen_rows:
+        sheet.freeze_panes = f"A{page.frozen_rows + 1}"
+    sheet.print_area = f"A1:{get_column_letter(page.last_column)}{page.last_row}"
+    sheet.sheet_properties.pageSetUpPr = PageSetupProperties(fitToPage=True)
+    sheet.page_setup.orientation, sheet.page_setup.fitToHeight = "landscape", int(not page.long)
+    sheet.page_margins = PageMargins(0.4, 0.4, 0.4, 0.4)
