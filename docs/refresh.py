@@ -1,0 +1,14 @@
+"""Rebuild what the project generates and ships: python docs/refresh.py"""
+
+from pathlib import Path
+
+from xlbayes.catalog import help
+from xlbayes.classroom.build import build
+from xlbayes.classroom.template import load
+from xlbayes.engine import CATALOGUE
+
+ROOT = Path(__file__).parent.parent
+
+for path in (ROOT / "templates").glob("*.toml"):
+    (ROOT / "workbooks" / f"{path.stem}.xlsx").write_bytes(build(load(path), {}))
+(ROOT / "docs/functions.md").write_text(help.reference(CATALOGUE.values()) + "\n", encoding="utf-8")

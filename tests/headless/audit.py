@@ -1,0 +1,87 @@
+"""What Excel is known to refuse or to draw wrongly, checked on the file itself."""
+
+import re
+from zipfile import ZipFile
+
+from lxml import etree
+from openpyxl.formula import Tokenizer
+from openpyxl.utils import FORMULAE
+from openxml_audit import OpenXmlValidator
+
+from tests.headless.cases import agree
+from tests.support import contents, load
+from xlbayes.engine import CATALOGUE
+
+NEWER = {"_xlfn.BETA.DIST"}  # functions since Excel 2007, which need the prefix
+REFERENCE = re.compile(r"\$?[A-Z]{1,3}\$?\d+(:\$?[A-Z]{1,3}\$?\d+)?")
+
+
+def audit(path, mode="native"):
+    # Its one remark on openpyxl's inline strings is that Excel will save them another way.
+    errors = [e for e in OpenXmlValidator().validate(path).errors if "inline-string" not in str(e)]
+    assert not errors, [str(error) for error in errors[:5]]
+    values = load(path)
+    _check_formulas(
+        load(path, values=False), {*FORMULAE, *NEWER, *(CATALOGUE if mode != "native" else ())}
+    )
+    with ZipFile(path) as archive:
+        for name in archive.namelist():
+            root = etree.fromstring(archive.read(name))
+            if name.startswith("xl/charts/chart"):
+                _check_chart(root, values)
+            elif name.startswith("xl/drawings/drawing"):
+                assert all(frame.get("descr") for frame in root.iter("{*}cNvPr"))
+            elif name.startswith("xl/worksheets/sheet"):
+                _check_stored(root)
+
+
+def _check_formulas(workbook, functions):
+    shapes = {
+        (sheet, re.sub(r"(?<=[A-Z])\d+\b", "9", text))
+        for (sheet, _, _), text in contents(workbook).items()
+        if str(text).startswith("=") and workbook[sheet]
+    }
+    for sheet, text in shapes:
+        assert len(text) <= 8192
+        for token in Tokenizer(text).items:
+            if token.type == "FUNC" and token.subtype == "OPEN":
+                assert token.value[:-1] in functions, text
+            elif token.subtype == "TEXT":
+                assert len(token.value) <= 257, text
+            elif token.subtype == "RANGE":
+                other, _, target = token.value.rpartition("!")
+                names = workbook[other.strip("'") or sheet].defined_names
+                assert REFERENCE.fullmatch(target) or target in names, text
+    for sheet in workbook:
+        for name in sheet.defined_names:
+            assert not re.fullmatch(r"[a-z]{1,3}\d+|r\d*(c\d*)?|c\d*", name, re.I)
+
+
+def _check_stored(sheet):
+    for cell in sheet.iter("{*}c"):
+        if cell.find("{*}f") is not None and cell.get("t") != "str":
+            assert re.fullmatch(r"-?[\d.]+(e[+-]?\d+)?|#N/A", cell.findtext("{*}v") or ""), (
+                cell.get("r")
+            )
+
+
+def _check_chart(chart, values):
+    def settings(tag):
+        return [element.get("val") for element in chart.iterfind(f".//{tag.replace('/', '/{*}')}")]
+
+    series = len(chart.findall(".//{*}ser"))
+    assert settings("{*}valAx/delete") == ["0", "0"]
+    assert settings("{*}tickLblPos") == ["nextTo", "nextTo"]
+    assert settings("{*}axPos") == ["b", "l"]
+    assert settings("{*}title/overlay") == ["0"] * 3
+    assert settings("{*}legend/overlay") == ["0"] * len(chart.findall(".//{*}legend"))
+    assert settings("{*}roundedCorners") == settings("{*}varyColors") == ["0"]
+    assert settings("{*}ser/smooth") == ["0"] * series
+    assert settings("{*}scatterStyle") == ["lineMarker"]
+    for ref in chart.iter("{*}numRef", "{*}strRef"):
+        sheet, cells = ref.findtext("{*}f").rsplit("!", 1)
+        expected = [cell.value for (cell,) in values[sheet.strip("'")][cells.replace("$", "")]]
+        cached = [point.text for point in ref.iter("{*}v")]
+        if ref.tag.endswith("numRef"):
+            cached = [text if text == "#N/A" else float(text) for text in cached]
+        assert agree(cached, expected), ref.findtext("{*}f")

@@ -1,0 +1,46 @@
+"""Native workbooks in real LibreOffice. Their stored values are spoilt first, as proof that it
+did recalculate."""
+
+import pytest
+
+from tests.headless import books
+from tests.headless.engines import in_libreoffice
+from tests.support import FISHER, load, named
+from xlbayes.classroom.build import build
+from xlbayes.classroom.template import find
+from xlbayes.lessons import LESSONS
+
+
+def check(files, folder):
+    spoilt = [books.with_wrong_values(data) for data in files]
+    assert -777 in books.stored(spoilt[0]).values()
+    for data, found in zip(files, in_libreoffice(spoilt, folder), strict=True):
+        expected = books.stored(data)
+        assert not books.differences(found, expected, found.keys() | expected.keys())
+
+
+def test_as_built(tmp_path):
+    check([build(find(source), {}) for source in books.SOURCES.values()], tmp_path)
+
+
+@pytest.mark.parametrize("lesson", LESSONS)
+def test_with_other_inputs(lesson, tmp_path):
+    book, mould = books.made(lesson, "native")
+    check(list(mould.stamp_all(list(books.scenarios(book, 2)))), tmp_path)
+
+
+def test_fishers_table(tmp_path):
+    _, mould = books.made("sdt", "native")
+    outcomes = ["payoff_hit", "payoff_miss", "payoff_false_alarm", "payoff_correct_rejection"]
+    copies = [
+        {"prior": prior, "criterion": c, **dict(zip(outcomes, payoffs, strict=True))}
+        for prior, payoffs, c, *_ in FISHER
+    ]
+    files = [books.with_wrong_values(data) for data in mould.stamp_all(copies)]
+    sheet = load(files[0])["Ideal Observer"]
+    names = ["optimal_criterion", "expected_utility", "variance", "posterior_yes", "risk_criterion"]
+    cells = [(sheet.title, named(sheet, name).row, named(sheet, name).column) for name in names]
+    for row, values in zip(FISHER, in_libreoffice(files, tmp_path), strict=True):
+        *exact, careful = (values[cell] for cell in cells)
+        assert exact == pytest.approx(row[2:6], rel=1e-8)
+        assert careful == pytest.approx(row[6], abs=0.01)

@@ -1,0 +1,75 @@
+"""What tests in several folders share."""
+
+import csv
+import os
+from io import BytesIO
+from pathlib import Path
+
+import openpyxl
+import pytest
+
+ROOT = Path(__file__).parent.parent
+SHARED = ROOT.parent / "shared"
+
+# Fisher's examples at d' = 2, recomputed with mpmath: prior, payoffs, best c, and at that c the
+# expected utility, its variance and P(signal | yes); then the best c for utility over variance.
+FISHER = [
+    (0.5, (10, -10, -5, 5), -0.3465735903, 5.325708433, 34.13682968, 0.7801278693, -0.3465735903),
+    (0.85, (10, -10, -5, 5), -1.213874118, 8.144865681, 22.41116304, 0.9053200738, -1.213874118),
+    (0.5, (50, -10, -5, 5), -0.8958797346, 24.33767599, 635.3919579, 0.679243621, -0.5015410351),
+    (
+        0.01,
+        (100, -1000, -50, 100),
+        1.301344843,
+        91.61045161,
+        7650.58089,
+        0.2650757603,
+        0.3746950079,
+    ),
+    (
+        0.05,
+        (100, -1000, -50, 100),
+        0.4760044072,
+        73.52133783,
+        18953.03671,
+        0.3448746105,
+        -0.3542427317,
+    ),
+]
+
+
+def shared(name):
+    if not (SHARED / name).exists():
+        pytest.skip(f"needs ../shared/{name}, which is not part of the project")
+    return SHARED / name
+
+
+def shared_rows(name):
+    with shared(name).open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def need(found, what):
+    """Skip without a program, except in CI, which has installed it."""
+    if not found:
+        (pytest.fail if os.environ.get("XLBAYES_NO_SKIP") else pytest.skip)(f"needs {what}")
+    return found
+
+
+def load(source, *, values=True):
+    source = BytesIO(source) if isinstance(source, bytes) else source
+    return openpyxl.load_workbook(source, data_only=values)
+
+
+def named(sheet, name):
+    """The cell that a sheet-scoped name stands for."""
+    return sheet[sheet.defined_names[name].attr_text.split("!")[1].replace("$", "")]
+
+
+def contents(workbook):
+    return {
+        (sheet.title, cell.row, cell.column): cell.value
+        for sheet in workbook
+        for cell in sheet._cells.values()
+        if cell.value not in (None, "")
+    }
