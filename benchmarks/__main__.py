@@ -5,7 +5,7 @@ import tempfile
 from contextlib import chdir
 from importlib import import_module
 
-GROUPS = ["cells", "commands"]
+GROUPS = ["cells", "studies", "commands"]
 
 
 def seconds(value):

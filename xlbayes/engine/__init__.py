@@ -4,7 +4,10 @@
 from xlbayes.catalog.function import CATALOGUE as CATALOGUE
 from xlbayes.engine.bayes import *
 from xlbayes.engine.shortcuts import *
+from xlbayes.engine.study import *
 from xlbayes.engine.detection import *
 from xlbayes.engine.measures import *
 from xlbayes.engine.observer import *
 from xlbayes.engine.prospect import *
+from xlbayes.engine.learning import *
+from xlbayes.engine.learners import *

@@ -1,0 +1,101 @@
+"""Simulated learners.
+
+They are xlbayes' own. Each sees only the payoff of the option that it chose.
+"""
+
+from typing import Annotated
+
+import numpy as np
+
+from xlbayes.catalog import Domain, Number, Option, cell_function, unchecked
+from xlbayes.engine.learning import learn_mean
+from xlbayes.engine.quantities import PROBABILITY
+from xlbayes.errors import DomainError
+from xlbayes.formula.expr import Num
+
+LEARNERS = ("bayes", "bayes-sure", "thompson", "hot-stove")
+MAX_CHOICES = 100_000_000
+
+
+def believed_chance(learner: str, wins: Num, tries: Num) -> Num:
+    """An option's chance of paying, as a learner who has tried it sees it."""
+    return wins / tries if learner == "hot-stove" else unchecked(learn_mean)(wins, tries)
+
+
+def tie_margin(risky_payoff: Num, safe_payoff: Num) -> Num:
+    """Values this close are equal but for rounding."""
+    return 1e-12 * (abs(risky_payoff) + abs(safe_payoff))
+
+
+@cell_function(
+    gives="whole",
+    example=("hot-stove", 4, 0.8, 3, 6, 1000),
+    undefined=f"trials × agents is above {MAX_CHOICES:,}",
+)
+def learn_simulate(
+    learner: Annotated[str, Option("The rule for choosing", LEARNERS)],
+    risky_payoff: Annotated[Num, Number("What the gamble pays when it wins; otherwise 0")],
+    risky_chance: Annotated[Num, Number("Its chance of winning", PROBABILITY)],
+    safe_payoff: Annotated[Num, Number("What the safe option pays")],
+    trials: Annotated[Num, Number("Choices by each learner", Domain(1, 100_000, whole=True))] = 400,
+    agents: Annotated[Num, Number("Number of learners", Domain(1, 1e6, whole=True))] = 10_000,
+    seed: Annotated[
+        Num, Number("The same seed gives the same draws", Domain(0, 1e15, whole=True))
+    ] = 0,
+    safe_chance: Annotated[
+        Num, Number("Below 1, the safe option is a gamble too", PROBABILITY)
+    ] = 1,
+) -> Num:
+    """The share of simulated learners who choose the gamble, on each trial.
+
+    bayes knows both payoffs but neither chance, and takes the higher posterior mean payoff, from
+    uniform priors. bayes-sure also knows the safe option's chance. thompson draws each chance
+    from its posterior. hot-stove tries each option once, then takes the higher average so far.
+    All toss a coin at a tie.
+    """
+    trials, agents = int(trials), int(agents)
+    if trials * agents > MAX_CHOICES:
+        raise DomainError(
+            f"trials × agents is {trials * agents:,}, but may be {MAX_CHOICES:,} at most."
+        )
+    rng = np.random.Generator(np.random.SFC64(int(seed)))
+    unit = max(abs(risky_payoff), abs(safe_payoff)) or 1
+    risky_payoff, safe_payoff = float(risky_payoff / unit), float(safe_payoff / unit)
+
+    def chance(wins: Num, tries: Num) -> Num:
+        if learner == "thompson":
+            return rng.beta(wins + 1, tries - wins + 1)
+        return believed_chance(learner, wins, tries)
+
+    def lead(trial: int, tries: Num, wins: Num, safe_wins: Num) -> Num:
+        """How much better the gamble seems."""
+        safe, safe_tries = float(safe_chance), trial - tries
+        if learner != "bayes-sure":
+            safe = chance(safe_tries if safe_chance == 1 else safe_wins, safe_tries)
+        return risky_payoff * chance(wins, tries) - safe_payoff * safe
+
+    # Single precision holds the counts exactly at twice the speed; close calls are made in double.
+    tries, wins, safe_wins = history = np.zeros((3, agents), np.float32)
+    shares = np.empty(trials)
+    risky: Num
+    for trial in range(trials):
+        if learner == "hot-stove" and trial < 2:
+            risky = tries == 0 if trial else rng.random(agents) < 0.5
+        else:
+            rough = lead(trial, *history)
+            risky = rough > 0
+            if (close := (abs(rough) < 1e-6).nonzero()[0]).size:
+                exact = (
+                    rough[close]
+                    if learner == "thompson"
+                    else lead(trial, *history[:, close].astype(float))
+                )
+                tied = abs(exact) <= tie_margin(risky_payoff, safe_payoff)
+                risky[close] = np.where(tied, rng.random(close.size) < 0.5, exact > 0)
+        draw = rng.bit_generator.random_raw(agents // 2 + 1).view(np.uint32)[:agents]
+        tries += risky.view(np.uint8)  # which converts faster than bool
+        wins += (risky & (draw < round(risky_chance * 2**32))).view(np.uint8)
+        if safe_chance < 1:
+            safe_wins += ~risky & (draw < round(safe_chance * 2**32))
+        shares[trial] = np.count_nonzero(risky) / agents
+    return shares

@@ -1,0 +1,104 @@
+"""How often the shortcuts go wrong."""
+
+from collections.abc import Iterator
+from typing import Annotated, NamedTuple
+
+import numpy as np
+
+from xlbayes.catalog import Column, Domain, Number, Option, cell_function, unchecked
+from xlbayes.catalog.arguments import Floats
+from xlbayes.engine.bayes import bayes_post
+from xlbayes.engine.quantities import PROBABILITY
+from xlbayes.engine.shortcuts import HEURISTICS, estimate, exceeds, regret
+from xlbayes.errors import DomainError
+from xlbayes.formula.expr import Num
+
+MAX_DECISIONS = 500_000_000
+_BLOCK = 16_000  # cases at a time, which stay in the processor's cache
+
+
+class Study(NamedTuple):
+    cases: int
+    disagreements: int
+    agreement: float
+    mean_loss: float
+    loss_when_wrong: float
+
+
+@cell_function(
+    gives="whole",
+    example=("average", "symmetric", [0.1, 0.3, 0.5, 0.7, 0.9]),
+    undefined=f"the study would take more than {MAX_DECISIONS:,} decisions",
+)
+def heuristic_study(
+    heuristic: Annotated[str, Option("The shortcut", HEURISTICS)],
+    indicator: Annotated[
+        str, Option("Which pairs of likelihoods to try", ("symmetric", "asymmetric", "any"))
+    ],
+    utilities: Annotated[
+        Num, Column("Utilities of the sure option to try", PROBABILITY, paired=False)
+    ] = None,
+    priors: Annotated[
+        Num, Column("Priors to try; the grid if omitted", PROBABILITY, paired=False)
+    ] = None,
+    grid_step: Annotated[Num, Number("Spacing of the grid", Domain(1e-6, 0.5))] = 0.01,
+) -> Study:
+    """How often a shortcut decides as Bayes' theorem does, over a grid of priors and likelihoods.
+
+    The grid runs from grid_step to 1 − grid_step. With utilities omitted, the question is which
+    event is more probable.
+    """
+    grid = _grid(grid_step)
+    priors = grid if priors is None else priors[~np.isnan(priors)]
+    utilities = [None] if utilities is None else utilities[~np.isnan(utilities)].tolist()
+    size = len(utilities) * len(priors) * len(grid) ** (1 if indicator == "symmetric" else 2)
+    if not 0 < size <= MAX_DECISIONS:
+        raise DomainError(
+            f"The study has {size:,} decisions, but must have from 1 to {MAX_DECISIONS:,}. "
+            "Change grid_step, priors or utilities."
+        )
+    cases, wrong, loss = 0, 0, np.float64(0)
+    for posterior, shortcut in _cases(heuristic, indicator, priors, grid):
+        for utility in utilities:
+            bar = 0.5 if utility is None else utility
+            missed = posterior[exceeds(posterior, bar) != exceeds(shortcut, bar)]
+            cases, wrong = cases + posterior.size, wrong + missed.size
+            loss += regret(missed, utility).sum()
+    return Study(cases, wrong, np.divide(cases - wrong, cases), loss / cases, loss / wrong)
+
+
+def mutual_agreement() -> tuple[float, float]:
+    """How often sums favour the event given that products do, and the other way round."""
+    grid = _grid(0.01)
+    counts = np.zeros(3)
+    for posterior, shortcut in _cases("pros-cons", "any", grid, grid):
+        products, sums = exceeds(posterior, 0.5), exceeds(shortcut, 0.5)
+        counts += [np.count_nonzero(each) for each in (products & sums, products, sums)]
+    return counts[0] / counts[1], counts[0] / counts[2]
+
+
+def _grid(step: float) -> Floats:
+    return np.arange(1, int(1 / step + 1e-9), dtype=np.float64) * step
+
+
+def _cases(
+    heuristic: str, indicator: str, priors: Floats, grid: Floats
+) -> Iterator[tuple[Num, Num]]:
+    """Blocks of posteriors, by Bayes' theorem and by the shortcut."""
+    for p_if_true, p_if_false in _likelihoods(indicator, grid):
+        rows = max(1, _BLOCK // max(1, len(p_if_true)))
+        for first in range(0, len(priors), rows):
+            case = priors[first : first + rows, None], p_if_true, p_if_false
+            yield unchecked(bayes_post)(*case), estimate(heuristic, *case)
+
+
+def _likelihoods(indicator: str, grid: Floats) -> Iterator[tuple[Floats, Floats]]:
+    if indicator == "symmetric":
+        yield grid, 1 - grid
+        return
+    rows = max(1, _BLOCK // len(grid))
+    for first in range(0, len(grid), rows):
+        part = grid[first : first + rows]
+        p_if_true, p_if_false = np.repeat(part, len(grid)), np.tile(grid, len(part))
+        keep = slice(None) if indicator == "any" else abs(p_if_true + p_if_false - 1) > 1e-9
+        yield p_if_true[keep], p_if_false[keep]
