@@ -6,9 +6,11 @@ from xlbayes.catalog import help
 from xlbayes.classroom.build import build
 from xlbayes.classroom.template import load
 from xlbayes.engine import CATALOGUE
+from xlbayes.lessons.papers import comparison
 
 ROOT = Path(__file__).parent.parent
 
 for path in (ROOT / "templates").glob("*.toml"):
     (ROOT / "workbooks" / f"{path.stem}.xlsx").write_bytes(build(load(path), {}))
 (ROOT / "docs/functions.md").write_text(help.reference(CATALOGUE.values()) + "\n", encoding="utf-8")
+(ROOT / "docs/papers.md").write_text(comparison() + "\n", encoding="utf-8")

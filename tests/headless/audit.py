@@ -73,7 +73,7 @@ def _check_chart(chart, values):
     assert settings("{*}valAx/delete") == ["0", "0"]
     assert settings("{*}tickLblPos") == ["nextTo", "nextTo"]
     assert settings("{*}axPos") == ["b", "l"]
-    assert settings("{*}title/overlay") == ["0"] * 3
+    assert settings("{*}title/overlay") == ["0"] * len(chart.findall(".//{*}title"))
     assert settings("{*}legend/overlay") == ["0"] * len(chart.findall(".//{*}legend"))
     assert settings("{*}roundedCorners") == settings("{*}varyColors") == ["0"]
     assert settings("{*}ser/smooth") == ["0"] * series

@@ -123,7 +123,7 @@ def input_value(field: Field, value: object) -> Value:
         if not isinstance(value, str):
             raise InputError(f"{field.name} is {brief(value)}, but must be text in quotes.")
         return pick(value, field.choices, field.name) if field.choices else value
-    if value == "" == field.default:
+    if field.optional and value == "":
         return ""
     number = text.number(value, field.name) if isinstance(value, str) else value
     if not is_number(number) or not field.domain.holds(to_float(number)):

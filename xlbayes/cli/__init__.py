@@ -21,7 +21,7 @@ def xlbayes() -> None:
     """
 
 
-for command in (teach.build, teach.template, teach.functions):
+for command in (teach.build, teach.template, teach.functions, teach.papers):
     xlbayes.add_command(command)
 
 

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 def build(
     source: str, output: Path | None, settings: tuple[str, ...], formulas: "Formulas", force: bool
 ) -> None:
-    """Build a teaching workbook from a lesson (sdt) or a template file."""
+    """Build a teaching workbook from a lesson (sdt, bayes, experience) or a template file."""
     from xlbayes.classroom.build import build
     from xlbayes.classroom.template import find
 
@@ -54,3 +54,11 @@ def functions(name: str | None, markdown: bool) -> None:
         click.echo(help.page(CATALOGUE[pick(name, CATALOGUE, "function")]))
     else:
         click.echo((help.reference if markdown else help.index)(CATALOGUE.values()))
+
+
+@click.command()
+def papers() -> None:
+    """Recompute the three papers' figures, and print them beside the published ones."""
+    from xlbayes.lessons.papers import comparison
+
+    click.echo(comparison())

@@ -1,5 +1,5 @@
 """The lessons: a package a subject, and a module a sheet."""
 
-from xlbayes.lessons import sdt
+from xlbayes.lessons import bayes, experience, sdt
 
-LESSONS = {lesson.name: lesson for lesson in (sdt.LESSON,)}
+LESSONS = {lesson.name: lesson for lesson in (sdt.LESSON, bayes.LESSON, experience.LESSON)}

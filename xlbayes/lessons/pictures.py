@@ -1,4 +1,4 @@
-"""Charts of signal detection that several sheets draw."""
+"""Charts and parts of charts that several sheets draw."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -9,7 +9,8 @@ from xlbayes.engine import sdt_roc
 from xlbayes.formula.expr import Num
 from xlbayes.formula.special import normal_density, phi
 from xlbayes.workbook import style
-from xlbayes.workbook.board import Board
+from xlbayes.workbook.board import Board, Table
+from xlbayes.workbook.cell import Cell
 from xlbayes.workbook.chart import Axis, Chart, Data, Marker, Series, points, share
 
 _REACH = 3.5  # standard deviations drawn either side of a mean
@@ -59,20 +60,34 @@ def bells(board: Board, axis: str, cuts: Sequence[Num], cut_name: str, *both: Be
     ]
 
 
+def shading(board: Board, title: str) -> tuple[Table, Cell, Cell]:
+    """A shaded area is one line that runs up and down between the axis and the curve. These are
+    its table, how far across it is (0 to 1), and whether it is up (0 or 1)."""
+    table = board.table(title, 2 * _STRIPES + 2)
+    index = np.arange(table.rows)
+    return (
+        table,
+        table.column("Across", index // 2 / _STRIPES),
+        table.column("Up", (index + 1) // 2 % 2),
+    )
+
+
+def shade(x: Cell, y: Cell, name: str, colour: str) -> Series:
+    return Series(x, y, name, colour, width=3.75, opacity=0.55)
+
+
 def _bell(board: Board, bell: Bell) -> list[Series]:
-    # A shaded area is one line that runs up and down between the axis and the curve.
-    stripes = board.table(f"{bell.title}: shading", 2 * _STRIPES + 2)
-    index = np.arange(stripes.rows)
-    across = stripes.column("Across", index // 2 * 2 * _REACH / _STRIPES)
-    up = stripes.column("Up", (index + 1) // 2 % 2)
+    stripes, across, up = shading(board, f"{bell.title}: shading")
     left, right = bell.mean - _REACH * bell.sd, bell.mean + _REACH * bell.sd
     series = []
     for name, colour, low, high in bell.regions:
         start = left if low is None else np.clip(low, left, right)
         stop = right if high is None else np.clip(high, left, right)
-        x = stripes.column(f"{name or 'Region'} x", np.minimum(start + across * bell.sd, stop))
+        x = stripes.column(
+            f"{name or 'Region'} x", np.minimum(start + across * (2 * _REACH) * bell.sd, stop)
+        )
         y = stripes.column(f"{name or 'Region'} y", up * normal_density(x, bell.mean, bell.sd))
-        series.append(Series(x, y, name, colour, width=3.75, opacity=0.55))
+        series.append(shade(x, y, name, colour))
     curve = board.table(f"{bell.title}: curve", 57)
     x = curve.column("x", bell.mean + curve.steps("z", -_REACH, _REACH) * bell.sd)
     return [

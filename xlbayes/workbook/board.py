@@ -12,7 +12,7 @@ import numpy as np
 from xlbayes.formula.expr import IF, Constant, Expr, Num, Ref, lift
 from xlbayes.formula.sheet import first_of, is_number, join
 from xlbayes.workbook import style
-from xlbayes.workbook.cell import Cell, Content, Field
+from xlbayes.workbook.cell import Cell, Content, Field, Whole
 from xlbayes.workbook.chart import Chart
 from xlbayes.workbook.page import MARGIN, Box, Page
 from xlbayes.workbook.style import Style
@@ -24,12 +24,12 @@ Unless: TypeAlias = Sequence[tuple[Num, Num]]
 
 _TOP = 4
 _LABEL, _VALUE = 2, 3
-STAGE = Box(row=_TOP, column=6, rows=28, columns=24)
+STAGE = Box(row=_TOP, column=6, rows=28, columns=48)
 
 
 class Board(Page):
     def __init__(self, name: str, lead: str) -> None:
-        super().__init__(name, name, [212, 88, 88, MARGIN, *[37] * STAGE.columns])
+        super().__init__(name, name, [212, 88, 88, MARGIN, *[19] * STAGE.columns])
         self.put(2, _LABEL, lead, style.LEAD)
         self.row = _TOP
         self._free_column = self.last_column + 2
@@ -42,16 +42,17 @@ class Board(Page):
         self.put(self.row, _LABEL, text, style.HEADING, across=3)
         self.row += 1
 
-    def input(self, field: Field) -> Cell:
-        return self.input_at(self._labelled(field.label), _VALUE, field, across=2)
+    def input(self, field: Field, label: Num = None) -> Cell:
+        return self.input_at(
+            self._labelled(field.label if label is None else label), _VALUE, field, across=2
+        )
 
     def input_at(self, row: int, column: int, field: Field, across: int = 1) -> Cell:
-        """A named input cell. One whose default is blank may be left blank."""
         cell = self.put(row, column, field, style.INPUT, across=across, name=field.name)
         self.inputs[field.name] = field
         if field.domain:
             inside = reduce(and_, field.domain.conditions(cell))
-            good = IF(is_number(cell), inside, cell == "" if field.default == "" else False)
+            good = IF(is_number(cell), inside, cell == "" if field.optional else False)
             self.require(good, f"{field.label} must be {field.allowed}.")
         elif field.choices:
             good = reduce(or_, (cell == choice for choice in field.choices))
@@ -169,8 +170,7 @@ class Table:
 
     def column(self, header: str, values: Num) -> Cell:
         """Fixed values, or one formula for every row."""
-        board = self._board
-        column = board._claim(header, max(84, 7 * len(header) + 12))
+        board, column = self._board, self._claim(header)
         if isinstance(values, Expr):
             cell = board.put(_TOP, column, IF(board.ok, values, np.nan), style.WORKING)
             cell.holds = _worth_holding(values)
@@ -183,14 +183,33 @@ class Table:
     def steps(self, header: str, low: float, high: float) -> Cell:
         return self.column(header, np.linspace(low, high, self.rows))
 
-    def stack(self, header: str, values: Sequence[Num]) -> list[Cell]:
-        """A formula of its own in each row."""
-        board = self._board
-        column = board._claim(header, max(84, 7 * len(header) + 12))
-        return [
-            board.put(row, column, IF(board.ok, value, np.nan), style.WORKING)
-            for row, value in enumerate(values, _TOP)
-        ]
+    def stack(self, header: str, values: Sequence[Num] = ()) -> "Stack":
+        stack = Stack(self._board, self._claim(header))
+        for value in values:
+            stack.add(value)
+        return stack
+
+    def _claim(self, header: str) -> int:
+        return self._board._claim(header, max(84, 7 * len(header) + 12))
+
+
+class Stack:
+    """A column of workings with a formula of its own in each row, which may use the rows above."""
+
+    def __init__(self, board: Board, column: int) -> None:
+        self._board, self._column = board, column
+        self._cells: list[Cell] = []
+
+    def add(self, value: Num) -> Cell:
+        if isinstance(value, Expr) or np.isnan(value):
+            value = IF(self._board.ok, value, np.nan)
+        row = _TOP + len(self._cells)
+        self._cells.append(self._board.put(row, self._column, value, style.WORKING))
+        return self._cells[-1]
+
+    @property
+    def whole(self) -> Whole:
+        return Whole(*self._cells)
 
 
 def _worth_holding(value: Num) -> Expr | None:

@@ -22,6 +22,7 @@ class Field:
     label: str = ""
     domain: Domain | None = None  # of a number; None for text
     choices: tuple[str, ...] = ()
+    optional: bool = False  # a number that may be left blank
 
     @property
     def allowed(self) -> str:

@@ -12,7 +12,7 @@ Marker: TypeAlias = Literal["circle", "diamond", "square", "triangle"]
 
 @dataclass(frozen=True)
 class Axis:
-    title: str
+    title: str  # an axis without one is not shown
     low: float | None = None
     high: float | None = None
     step: float | None = None

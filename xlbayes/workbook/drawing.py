@@ -63,8 +63,11 @@ def draw(chart: Chart, box: Box, size: tuple[int, int]) -> ScatterChart:
 def _plot_area(chart: Chart, width: int, height: int) -> Layout:
     """Fixed margins, so that the plot is large and charts above one another line up."""
     names = [s.name if isinstance(s.name, str) else " " * 22 for s in chart.series if _is_named(s)]
-    legend_lines = math.ceil(sum(50 + 5.5 * len(name) for name in names) / width)
+    key = 64 if any(s.dashed and _is_named(s) for s in chart.series) else 44
+    legend_lines = math.ceil(sum(key + 5.5 * len(name) for name in names) / (width - 10))
     left, top, right, bottom = 66, 36, 18, 50 + 20 * legend_lines
+    if not chart.x.title:
+        left, top, right, bottom = 8, 30, 8, 8 + 20 * legend_lines
     sizes = left / width, top / height, 1 - (left + right) / width, 1 - (top + bottom) / height
     return Layout(ManualLayout("inner", "edge", "edge", "factor", "factor", *sizes))
 
@@ -81,6 +84,10 @@ def _set_axis(drawn: Any, axis: Axis, side: str) -> None:
     drawn.majorTickMark, drawn.txPr = "out", _text(9, style.GREY)
     drawn.spPr = GraphicalProperties(ln=_line(style.GREY, 0.75))
     drawn.majorGridlines = ChartLines(GraphicalProperties(ln=_line(style.PAPER, 0.75)))
+    if not axis.title:  # a picture, whose positions mean nothing
+        drawn.title = drawn.majorGridlines = None
+        drawn.numFmt.formatCode, drawn.majorTickMark = ";;;", "none"
+        drawn.spPr.ln = _line("", 0)
 
 
 def _series(series: Series, index: int) -> xl.XYSeries:

@@ -95,4 +95,4 @@ def hypothesis_testing(board: Board) -> None:
     effects = table.column("Effect size", 2 * even * abs(even))
     powers = table.column("Power", sdt_power(effects, n, alpha, tails))
     by_effect = power_chart(Axis("Effect size", -2, 2, 1), effects, powers, effect)
-    board.show([null, by_n], [alternative, by_effect], widths=[14, 10])
+    board.show([null, by_n], [alternative, by_effect], widths=[28, 20])

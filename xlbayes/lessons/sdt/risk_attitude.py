@@ -17,7 +17,7 @@ from xlbayes.lessons.sdt.inputs import (
 )
 from xlbayes.workbook import style
 from xlbayes.workbook.board import Board
-from xlbayes.workbook.cell import Field, Whole
+from xlbayes.workbook.cell import Field
 from xlbayes.workbook.chart import Axis, Chart, Series, points
 
 CURVATURE = Field("curvature", 0.88, "Curvature α", Domain(0.1, 2))
@@ -65,7 +65,7 @@ def risk_attitude(board: Board) -> None:
     )
 
     marked = board.table("The four payoffs", 4)
-    marks = Whole(*marked.stack("Payoff", payoffs)), Whole(*marked.stack("Value", felt))
+    marks = marked.stack("Payoff", payoffs).whole, marked.stack("Value", felt).whole
     hit, miss, false_alarm, rejection = map(abs, payoffs)
     reach = np.maximum(np.maximum(hit, miss), np.maximum(false_alarm, rejection))
     table = board.table("Value function", 61)

@@ -70,4 +70,4 @@ def roc(board: Board) -> None:
     )
     straight = Series(x, line.column("z(H)", z_roc(dprime, x, sigma)), "z-ROC", style.HIT)
     point = mark(board, "Your c", here, z_hit(dprime, criterion, sigma), style.CHOSEN)
-    board.show([noise, ordinary], [signal, z_roc_chart(board, [straight, point])], widths=[14, 10])
+    board.show([noise, ordinary], [signal, z_roc_chart(board, [straight, point])], widths=[28, 20])

@@ -1,0 +1,52 @@
+"""Inputs that mean the same on several sheets."""
+
+from typing import NamedTuple
+
+from xlbayes.engine.quantities import PROBABILITY
+from xlbayes.formula.expr import Num
+from xlbayes.formula.sheet import join
+from xlbayes.workbook.board import Board, Unless
+from xlbayes.workbook.cell import Cell, Field
+
+EVENT = Field("event", "recession", "The event")
+PRIOR = Field("prior", 0.2, "The prior", PROBABILITY)
+
+
+class Question(NamedTuple):
+    event: Cell
+    evidence: Cell
+    prior: Cell
+    p_if_true: Cell
+    p_if_false: Cell
+
+    @property
+    def numbers(self) -> tuple[Cell, Cell, Cell]:
+        return self.prior, self.p_if_true, self.p_if_false
+
+
+def no(name: Cell) -> Num:
+    return join("no ", name)
+
+
+def chance_of(what: Num, given: Num) -> Num:
+    return join("P(", what, " | ", given, ")")
+
+
+def question(board: Board) -> Question:
+    board.heading("Inputs")
+    event, evidence = board.input(EVENT), board.input(Field("evidence", "forecast", "The evidence"))
+    if_true = Field("p_if_true", 0.7, "The likelihood if the event is true", PROBABILITY)
+    if_false = Field("p_if_false", 0.05, "The likelihood if it is false", PROBABILITY)
+    return Question(
+        event,
+        evidence,
+        board.input(PRIOR, join("Prior P(", event, ")")),
+        board.input(if_true, chance_of(evidence, event)),
+        board.input(if_false, chance_of(evidence, no(event))),
+    )
+
+
+def impossible(prior: Num, p_if_true: Num, p_if_false: Num) -> Unless:
+    return [
+        (((prior == 0) | (p_if_true == 0)) & ((prior == 1) | (p_if_false == 0)), "cannot occur")
+    ]

@@ -1,0 +1,195 @@
+import numpy as np
+
+from xlbayes.engine import (
+    bayes_post,
+    bayes_threshold,
+    decision,
+    heuristic_safe,
+    sum_pros_cons,
+    take_average,
+    utility_loss,
+    weighted_update,
+)
+from xlbayes.engine.quantities import PROBABILITY
+from xlbayes.engine.shortcuts import HEURISTICS, cons, estimate, pros
+from xlbayes.formula.expr import Num
+from xlbayes.formula.sheet import first_of, is_number, join
+from xlbayes.lessons.bayes.inputs import Question, impossible, no, question
+from xlbayes.lessons.lesson import sheet
+from xlbayes.lessons.pictures import mark
+from xlbayes.workbook import style
+from xlbayes.workbook.board import Board
+from xlbayes.workbook.cell import Cell, Field
+from xlbayes.workbook.chart import Chart, points, share
+from xlbayes.workbook.figures import Node, header, spans, tree
+from xlbayes.workbook.page import Box
+
+_WIDTHS = [9, 4, 6, 3, 6, 3]
+_SIDE = 20  # of a map, in points
+
+
+@sheet(
+    "Shortcuts",
+    "Three rules of thumb beside Bayes, and what their wrong decisions cost.",
+    "Find inputs at which a shortcut decides wrongly. How much utility does it lose?",
+)
+def shortcuts(board: Board) -> None:
+    asked = question(board)
+    event, _, prior, p_if_true, p_if_false = asked
+    utility = board.input(Field("utility", 0.6, "Utility of the sure thing", PROBABILITY))
+    mapped = board.input(Field("shortcut", "pros-cons", "Shortcut on the maps", choices=HEURISTICS))
+    ((cannot, _),) = impossible(*asked.numbers)
+    typed = is_number(prior) & is_number(p_if_true) & is_number(p_if_false)
+    board.require(
+        np.where(typed, ~cannot, True), "With these probabilities the evidence cannot occur."
+    )
+
+    board.gap()
+    board.heading("Sum the Pros, Sum the Cons")
+    terms = [
+        prior,
+        1 - prior,
+        p_if_true,
+        p_if_false,
+        pros(prior, p_if_true),
+        cons(prior, p_if_false),
+    ]
+    names = [None] * 4 + ["pros", "cons"]
+
+    def term(row: int, column: int, index: int) -> Cell:
+        look = style.RESULT if names[index] else style.DATUM
+        return board.result_at(row, column, terms[index], look, name=names[index])
+
+    board.matrix(("Pros", "Cons"), ["The prior", "The likelihood", "Their sum"], term)
+    board.gap()
+    board.heading("Bayes would need a prior above")
+    for label, name, bar in [
+        ("… to call it more probable", "threshold", None),
+        ("… to take the gamble", "gamble_threshold", utility),
+    ]:
+        none = impossible(1 - (0.5 if bar is None else bar), p_if_true, p_if_false)[0][0]
+        board.result(
+            label,
+            bayes_threshold(p_if_true, p_if_false, bar),
+            name,
+            unless=[(none, "no prior would do")],
+        )
+    board.gap()
+    avoid = (
+        "Avoid the shortcuts for this gamble: the prior and the utility are both below 0.2, "
+        "or both above 0.8."
+    )
+    board.sentence(np.where(heuristic_safe(prior, utility) == 1, "", avoid), "warning", lines=3)
+
+    def decisions(box: Box) -> None:
+        posterior = _comparison(board, box, asked, utility)
+
+        def bet(label: Num, on_event: bool) -> Node:
+            ends = [
+                Node(
+                    join(name, f": {int(wins)}"),
+                    chance,
+                    colour=style.REJECTION if wins else style.FALSE_ALARM,
+                )
+                for name, chance, wins in [
+                    (event, posterior, on_event),
+                    (no(event), 1 - posterior, not on_event),
+                ]
+            ]
+            return Node(label, posterior if on_event else 1 - posterior, ends)
+
+        likelier = Node(
+            "Decide", None, [bet(join("Say ", event), True), bet(join("Say ", no(event)), False)]
+        )
+        risky = Node("Decide", None, [bet("Gamble", True), Node("Sure thing", utility)])
+        board.show(
+            [tree(board, "Which is more probable?", likelier, "0.000")],
+            [tree(board, "A gamble, or a sure thing?", risky, "0.000")],
+            heights=[11, 10],
+            within=box._replace(row=box.row + 7, rows=box.rows - 7),
+        )
+
+    board.gap()
+    board.note(
+        "In the trees, a choice shows its expected utility by Bayes' theorem. The boxes under it "
+        "show each outcome with its utility (1 or 0), and its probability.",
+        lines=3,
+    )
+    maps = _maps(board, asked, utility, mapped)
+    board.show(
+        [decisions, lambda box: board.show(*([each] for each in maps), within=box)], widths=[32, 16]
+    )
+
+
+def _comparison(board: Board, box: Box, asked: Question, utility: Cell) -> Cell:
+    """Each method's estimate and decisions. Returns the cell of the true posterior."""
+    event, _, prior, p_if_true, _ = asked
+    methods = [
+        ("Bayes' theorem", "posterior", bayes_post(*asked.numbers)),
+        ("Take the Average", "average", take_average(prior, p_if_true)),
+        ("The weighted update", "weighted", weighted_update(prior, p_if_true)),
+        ("Sum the Pros, Sum the Cons", "pros_cons", sum_pros_cons(*asked.numbers)),
+    ]
+    board.put(box.row, box.column, "Bayes beside the shortcuts", style.HEADING, across=sum(_WIDTHS))
+    header(
+        board,
+        box,
+        box.row + 1,
+        _WIDTHS,
+        ["", "Posterior", "More probable", "Loss", "Gamble or not", "Loss"],
+    )
+    places = list(spans(box, _WIDTHS))
+    cells: list[Cell] = []
+    for row, (label, name, value) in enumerate(methods, box.row + 2):
+        board.put(row, box.column, label, across=_WIDTHS[0])
+        cells.append(
+            cell := board.result_at(row, places[1][0], value, style.RESULT, _WIDTHS[1], name)
+        )
+        choices: list[tuple[Num, Num, Num, str]] = [
+            (None, event, no(event), "loss"),
+            (utility, "gamble", "sure thing", "gamble_loss"),
+        ]
+        for at, (bar, yes, otherwise, loss) in zip((2, 4), choices, strict=True):
+            chosen = np.where(decision(cell, bar) == 1, yes, otherwise)
+            if cell is not cells[0]:
+                chosen = join(
+                    np.where(decision(cell, bar) == decision(cells[0], bar), "agrees: ", "WRONG: "),
+                    chosen,
+                )
+                lost = utility_loss(cells[0], cell, bar)
+                board.result_at(
+                    row, places[at + 1][0], lost, style.DATUM, _WIDTHS[at + 1], f"{name}_{loss}"
+                )
+            board.result_at(row, places[at][0], chosen, style.DATUM, _WIDTHS[at])
+    return cells[0]
+
+
+def _maps(board: Board, asked: Question, utility: Cell, mapped: Cell) -> list[Chart]:
+    table = board.table("Where the shortcut decides wrongly", _SIDE**2)
+    across, up = np.divmod(np.arange(table.rows), _SIDE)
+    case = (
+        table.column("Prior", (across + 0.5) / _SIDE),
+        table.column("Likelihood", (up + 0.5) / _SIDE),
+        asked.p_if_false,
+    )
+    posterior = table.column("Bayes", bayes_post(*case))
+    estimates = [(mapped == name, estimate(name, *case)) for name in HEURISTICS]
+    shortcut = table.column("Shortcut", first_of(*estimates[:-1], otherwise=estimates[-1][1]))
+    wrong = {
+        title: table.column(
+            "Wrong", np.where(decision(posterior, bar) == decision(shortcut, bar), np.nan, case[1])
+        )
+        for title, bar in [("More probable", None), ("Gamble or not", utility)]
+    }
+    yours = mark(board, "Your case", asked.prior, asked.p_if_true, style.CHOSEN)
+    return [
+        Chart(
+            f"{title}: the shortcut's errors",
+            "The priors and likelihoods at which the shortcut and Bayes' theorem decide "
+            "differently.",
+            share("Prior"),
+            share("Likelihood if the event is true"),
+            [yours, points(case[0], y, "Wrong", style.ORANGE, "square", 7)],
+        )
+        for title, y in wrong.items()
+    ]

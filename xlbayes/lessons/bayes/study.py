@@ -1,0 +1,86 @@
+from dataclasses import replace
+
+import numpy as np
+
+from xlbayes.engine import heuristic_study
+from xlbayes.lessons.findings import UTILITIES, Finding, goodwin
+from xlbayes.lessons.lesson import sheet
+from xlbayes.workbook import style
+from xlbayes.workbook.board import Board
+from xlbayes.workbook.cell import Cell
+from xlbayes.workbook.chart import Axis, Chart, Series, share
+
+
+@sheet(
+    "Study",
+    "How often the shortcuts go wrong: the paper's results, computed again.",
+    "Not live: HEURISTIC_STUDY computed this when the workbook was built, on the grid 0.01 … 0.99, "
+    "with utilities of 0.1, 0.3, 0.5, 0.7 and 0.9.",
+)
+def study(board: Board) -> None:
+    remarks = []
+    for title, findings in goodwin().items():
+        board.heading(title)
+        _beside(board, findings)
+        board.gap()
+        remarks += [
+            f"{each.printed.capitalize()}: {each.remark}" for each in findings if each.remark
+        ]
+    board.heading("The two shaded figures do not reproduce")
+    board.note("\n".join(remarks), lines=4)
+
+    table = board.table("Share of wrong decisions", 51)
+    priors = np.linspace(0, 1, table.rows)
+    x = table.column("Prior", priors)
+
+    def wrong(heuristic: str, indicator: str, utility: float | None, colour: str) -> Series:
+        shares = [
+            1 - heuristic_study(heuristic, indicator, utility, prior).agreement for prior in priors
+        ]
+        name = f"U = {utility}" if utility else ""
+        return Series(x, table.column(f"{heuristic} {name}", shares), name, colour, 1.75)
+
+    def chart(title: str, series: list[Series], top: float) -> Chart:
+        about = f"{title}. The share of wrong decisions at each prior."
+        return Chart(
+            title, about, share("Prior"), Axis("Wrong decisions", 0, top, number="0%"), series
+        )
+
+    def by_utility(heuristic: str, indicator: str) -> list[Series]:
+        return [
+            wrong(heuristic, indicator, *pair)
+            for pair in zip(UTILITIES, style.SERIES, strict=False)
+        ]
+
+    board.show(
+        [
+            chart(
+                "Figure 3. Which is more probable: pros and cons",
+                [wrong("pros-cons", "any", None, style.BLUE)],
+                0.1,
+            )
+        ],
+        [
+            chart(
+                "Figure 5. Gamble or not: the average, symmetric",
+                by_utility("average", "symmetric"),
+                1,
+            ),
+            chart(
+                "Figure 5. Gamble or not: pros and cons, asymmetric",
+                by_utility("pros-cons", "asymmetric"),
+                1,
+            ),
+        ],
+        heights=[12, 16],
+    )
+
+
+def _beside(board: Board, findings: list[Finding]) -> None:
+    def figure(row: int, column: int, index: int) -> Cell:
+        finding, is_ours = findings[index // 2], index % 2
+        look = replace(style.DATUM, number="0.00%" if finding.is_share else "0.0000")
+        look = look.tinted(style.ORANGE) if finding.remark else look
+        return board.put(row, column, finding.ours if is_ours else finding.printed, look)
+
+    board.matrix(("The paper", "Computed"), [finding.label for finding in findings], figure)

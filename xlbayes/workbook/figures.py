@@ -1,0 +1,71 @@
+"""Figures that are made of cells: trees and small tables."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import accumulate
+
+from xlbayes.formula.expr import Num
+from xlbayes.workbook import style
+from xlbayes.workbook.board import Board, Figure
+from xlbayes.workbook.page import Box
+from xlbayes.workbook.style import Style
+
+_NODE = Style(size=10, fill=style.PAPER, align="center", shrink=True)
+_BRANCH = Style(edge_colour=style.GREY)
+
+
+@dataclass(frozen=True)
+class Node:
+    label: Num
+    value: Num = None
+    branches: Sequence["Node"] = ()
+    colour: str | None = None
+    name: str | None = None
+
+    @property
+    def leaves(self) -> int:
+        return sum(branch.leaves for branch in self.branches) or 1
+
+
+def tree(board: Board, title: str, root: Node, number: str) -> Figure:
+    """A tree that grows downwards. Each node is a label over a live number."""
+
+    def draw(box: Box) -> None:
+        board.put(box.row, box.column, title, style.HEADING, across=box.columns - 1)
+        slot = box.columns // root.leaves // 4 * 4
+        half = slot // 2 - 1
+
+        def place(node: Node, row: int, left: int) -> int:
+            """Draw a node and all below it. Returns the column that begins at its middle."""
+            rows = 1 if node.value is None else 2
+            lefts = accumulate((slot * branch.leaves for branch in node.branches), initial=left)
+            below = [
+                place(b, row + rows + 2, x) for b, x in zip(node.branches, lefts, strict=False)
+            ]
+            middle = (below[0] + below[-1]) // 2 if below else left + slot // 2
+            look = _NODE.tinted(node.colour) if node.colour else _NODE
+            reach = half + 2 * bool(below)
+            board.put(row, middle - reach, node.label, look, across=2 * reach)
+            if node.value is not None:
+                look = replace(look, bold=True, size=11, number=number)
+                board.result_at(row + 1, middle - reach, node.value, look, 2 * reach, node.name)
+            if below:
+                board.put(row + rows, middle, "", replace(_BRANCH, edges="l"))
+                for column in range(below[0], below[-1] + 1):
+                    edges = "l" * (column in below) + "t" * (column < below[-1])
+                    board.put(row + rows + 1, column, "", replace(_BRANCH, edges=edges))
+            return middle
+
+        place(root, box.row + 1, box.column + (box.columns - slot * root.leaves) // 2)
+
+    return draw
+
+
+def spans(box: Box, widths: Sequence[int]) -> Iterator[tuple[int, int]]:
+    """The first column and the width of each part of a row."""
+    return zip(accumulate(widths, initial=box.column), widths, strict=False)
+
+
+def header(board: Board, box: Box, row: int, widths: Sequence[int], texts: Sequence[Num]) -> None:
+    for (column, across), text in zip(spans(box, widths), texts, strict=True):
+        board.put(row, column, text, replace(style.HEADER, wrap=False, shrink=True), across=across)
