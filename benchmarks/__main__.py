@@ -5,7 +5,7 @@ import tempfile
 from contextlib import chdir
 from importlib import import_module
 
-GROUPS = ["cells", "studies", "commands"]
+GROUPS = ["cells", "calc", "studies", "commands"]
 
 
 def seconds(value):

@@ -69,7 +69,7 @@ def with_wrong_values(data):
     with ZipFile(BytesIO(data)) as source, ZipFile(buffer, "w") as target:
         for name in source.namelist():
             spoilt = re.sub(
-                rb't="\w+"><f>([^<]*)</f><v>[^<]*', rb't="n"><f>\1</f><v>-777', source.read(name)
+                rb'(?: t="\w+")?><f>([^<]*)</f><v>[^<]*', rb"><f>\1</f><v>-777", source.read(name)
             )
             target.writestr(name, spoilt)
     return buffer.getvalue()

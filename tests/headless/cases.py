@@ -34,7 +34,11 @@ def engine(name, *args):
         rows = zip(*(np.ravel(field).tolist() for field in result), strict=True)
         shown = [["#NUM!" if value != value else value for value in row] for row in rows]
         return [list(result._fields), *shown]
-    return result if np.ndim(result) == 0 else np.reshape(result, (len(result), -1)).tolist()
+    return (
+        np.asarray(result).item()
+        if np.size(result) == 1
+        else np.reshape(result, (len(result), -1)).tolist()
+    )
 
 
 def cases(function):

@@ -8,7 +8,7 @@ from xlbayes.classroom.template import find
 from xlbayes.lessons import LESSONS
 
 
-@pytest.mark.parametrize("mode", ["native", "addin"])
+@pytest.mark.parametrize("mode", ["native", "lambda", "addin"])
 @pytest.mark.parametrize("lesson", LESSONS)
 def test_the_file_is_sound(lesson, mode, tmp_path):
     path = tmp_path / "book.xlsx"

@@ -20,7 +20,7 @@ def check(files, folder):
 
 
 def test_as_built(tmp_path):
-    check([build(find(source), {}) for source in books.SOURCES.values()], tmp_path)
+    check([build(find(source), {}, "native") for source in books.SOURCES.values()], tmp_path)
 
 
 @pytest.mark.parametrize("lesson", LESSONS)

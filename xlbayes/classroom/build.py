@@ -7,7 +7,9 @@ from xlbayes.workbook.mould import Mould
 from xlbayes.workbook.page import Formulas
 
 
-def build(template: Template, settings: Mapping[str, str], formulas: Formulas = "native") -> bytes:
+def build(
+    template: Template, settings: Mapping[str, str], formulas: Formulas | None = None
+) -> bytes:
     """The xlsx file. `settings` overrule the template's inputs."""
     book = template.book(formulas)
     with place(template.source):

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast, get_args
 
 from xlbayes import files
 from xlbayes.catalog.arguments import is_number, to_float
@@ -35,9 +35,10 @@ class Template:
     title: str
     sheets: list[str]
     inputs: dict[str, Any] = field(default_factory=dict)
+    formulas: Formulas = "native"
 
-    def book(self, formulas: Formulas) -> Book:
-        return self.lesson.book(self.title, self.sheets, formulas)
+    def book(self, formulas: Formulas | None = None) -> Book:
+        return self.lesson.book(self.title, self.sheets, formulas or self.formulas)
 
 
 @contextmanager
@@ -62,7 +63,9 @@ def load(path: Path) -> Template:
     content = text.decode(files.read(path, MAX_BYTES), path)
     with place(path):
         settings = named(
-            _parse(content), ["format", "lesson", "title", "sheets", "inputs"], "setting"
+            _parse(content),
+            ["format", "lesson", "title", "sheets", "formulas", "inputs"],
+            "setting",
         )
         if setting(settings, "format", int, FORMAT) != FORMAT:
             raise InputError(f"This xlbayes reads format {FORMAT} only. Upgrade xlbayes.")
@@ -76,7 +79,11 @@ def load(path: Path) -> Template:
         if not sheets:
             raise InputError("sheets is empty. Name at least one, or remove the line.")
         title = setting(settings, "title", str, lesson.title)
-        return Template(str(path), lesson, title, sheets, setting(settings, "inputs", dict, {}))
+        mode = pick(
+            setting(settings, "formulas", str, "native"), get_args(Formulas), "kind of formulas"
+        )
+        inputs = setting(settings, "inputs", dict, {})
+        return Template(str(path), lesson, title, sheets, inputs, cast(Formulas, mode))
 
 
 def _parse(content: str) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from typing import NoReturn
 
 import click
 
-from xlbayes.cli import teach
+from xlbayes.cli import hosts, teach
 from xlbayes.errors import InputError
 
 
@@ -22,6 +22,8 @@ def xlbayes() -> None:
 
 
 for command in (teach.build, teach.template, teach.functions, teach.papers):
+    xlbayes.add_command(command)
+for command in (hosts.install, hosts.uninstall, hosts.doctor):
     xlbayes.add_command(command)
 
 

@@ -12,9 +12,9 @@ PATH = click.Path(path_type=Path, readable=False)
 force = click.option("--force", is_flag=True, help="Replace a file that exists and differs.")
 formulas = click.option(
     "--formulas",
-    type=click.Choice(["native", "addin"], case_sensitive=False),
-    default="native",
-    help="native (the default) works anywhere; addin calls the installed functions.",
+    type=click.Choice(["native", "lambda", "addin"], case_sensitive=False),
+    help="native (the default) works anywhere; lambda needs Excel 365 or 2024; "
+    "addin calls the installed functions.",
 )
 
 

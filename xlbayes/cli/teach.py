@@ -20,9 +20,13 @@ if TYPE_CHECKING:
 @options.formulas
 @options.force
 def build(
-    source: str, output: Path | None, settings: tuple[str, ...], formulas: "Formulas", force: bool
+    source: str,
+    output: Path | None,
+    settings: tuple[str, ...],
+    formulas: "Formulas | None",
+    force: bool,
 ) -> None:
-    """Build a teaching workbook from a lesson (sdt, bayes, experience) or a template file."""
+    """Build a workbook from a template file or a lesson: sdt, bayes, experience, functions."""
     from xlbayes.classroom.build import build
     from xlbayes.classroom.template import find
 

@@ -101,9 +101,8 @@ def utility_loss(
     Otherwise |utility − posterior|, or |2 × posterior − 1| with utility omitted.
     """
     bar = 0.5 if utility is None else utility
-    return np.where(
-        exceeds(posterior, bar) == exceeds(estimate, bar), 0, regret(posterior, utility)
-    )
+    alike = unchecked(decision)(posterior, bar) == unchecked(decision)(estimate, bar)
+    return np.where(alike, 0, regret(posterior, utility))
 
 
 @cell_function(closed_form=True, example=(0.1, 0.15))

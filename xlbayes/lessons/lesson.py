@@ -13,6 +13,8 @@ START, PROBLEMS, ANSWERS = "Start", "Problems", "Answers"
 
 _NEEDS = {
     "native": "Every result is an ordinary formula: select a cell to see how it is worked out.",
+    "lambda": "The functions are stored in this workbook, and need Excel 365 or 2024. Use them in "
+    "any cell; copy a sheet into another workbook, and they go with it.",
     "addin": "The results call the xlbayes functions, which must be installed for them to change.",
 }
 
@@ -84,7 +86,7 @@ class Lesson:
         page.paragraph("How to use it", style.HEADING)
         page.paragraph(
             "Type in the yellow cells, and the results and charts follow. Each sheet has its own "
-            f"inputs, and keeps its workings to the right of its charts. {_NEEDS[formulas]}"
+            f"inputs, and any workings are to the right of its charts. {_NEEDS[formulas]}"
         )
         page.paragraph(self.source, style.NOTE)
         return page

@@ -35,7 +35,7 @@ class Board(Page):
         self._free_column = self.last_column + 2
         self._faults: list[Cell] = []
         self._checks = self._claim("Checks on the inputs", 260)
-        self._status = self.put(3, _LABEL, "", style.ALERT)
+        self._status = self.put(3, _LABEL, lift(""), style.ALERT)
         self.ok = self.put(_TOP, self._checks, self._status == "", style.WORKING, name="inputs_ok")
 
     def heading(self, text: Content) -> None:

@@ -28,7 +28,9 @@ _CHART = "http://schemas.openxmlformats.org/drawingml/2006/chart"
 _DRAWING = "http://schemas.openxmlformats.org/drawingml/2006/main"
 _FONT_ORDER = ["b", "i", "u", "sz", "color", "name", "family", "scheme"]
 _MARK = "\ufdd0"  # package.clean keeps it out of users' text
-_SLOT = re.compile(rb"\xef\xb7\x90(\d+)\xef\xb7\x90")
+# A type's slot takes in the whole attribute: some programs read an empty cell with t="n" as 0.
+_SLOT = re.compile(f'(?: t=")?{_MARK}([0-9]+){_MARK}"?'.encode())
+_ERROR = b"#N/A", b' t="e"'
 _AT_ONCE = 50  # copies computed together
 
 
@@ -86,9 +88,9 @@ class Mould:
             else:
                 numbers[:, start : start + cell.rows] = values
         for index, row in enumerate(numbers + 0.0):
-            fillings = msgspec.json.encode(row.tolist())[1:-1].split(b",") + [b"n"] * self._size
+            fillings = msgspec.json.encode(row.tolist())[1:-1].split(b",") + [b""] * self._size
             for slot in np.flatnonzero(np.isnan(row)).tolist():
-                fillings[slot], fillings[slot + self._size] = b"#N/A", b"e"
+                fillings[slot], fillings[slot + self._size] = _ERROR
             for cell, start, rows in others:
                 for slot, value in enumerate(rows[index], start):
                     fillings[slot], fillings[slot + self._size] = _stored(cell, value)
@@ -154,18 +156,18 @@ def _stored(cell: Cell, value: Value) -> tuple[bytes, bytes]:
     if isinstance(value, str):
         text = escape(package.clean(value)).encode()
         if not given:
-            return text, b"str"
+            return text, b' t="str"'
         return (
-            (b'<is><t xml:space="preserve">%b</t></is>' % text, b"inlineStr")
+            (b'<is><t xml:space="preserve">%b</t></is>' % text, b' t="inlineStr"')
             if text
-            else (b"", b"n")
+            else (b"", b"")
         )
     if value != value:
-        return b"#N/A", b"e"
+        return _ERROR
     if _is_logical(cell):
-        return b"%d" % value, b"b"
+        return b"%d" % value, b' t="b"'
     number = msgspec.json.encode(float(value) + 0.0).removesuffix(b".0")
-    return b"<v>%b</v>" % number if given else number, b"n"
+    return b"<v>%b</v>" % number if given else number, b""
 
 
 def _describe(drawing: etree._Element, page: Page) -> None:

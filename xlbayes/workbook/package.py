@@ -19,6 +19,8 @@ from openpyxl.worksheet.properties import PageSetupProperties
 from openpyxl.worksheet.worksheet import Worksheet
 from openpyxl.writer.excel import ExcelWriter
 
+from xlbayes.catalog import help, lambdas
+from xlbayes.engine import CATALOGUE
 from xlbayes.workbook.cell import Cell, Field, Value
 from xlbayes.workbook.drawing import draw
 from xlbayes.workbook.formulas import formulas
@@ -46,6 +48,13 @@ def parts(book: Book) -> dict[str, bytes]:
         sheet = workbook.create_sheet(page.name)
         _fill(sheet, page, book.formulas, styles)
         _set_up(sheet, page)
+    if book.formulas == "lambda":
+        for name, function in CATALOGUE.items():
+            if function.closed_form:
+                about = f"{help.signature(function)}: {help.summary(function)}"
+                workbook.defined_names[name] = DefinedName(
+                    name, about, attr_text=lambdas.definition(function)
+                )
     buffer = BytesIO()
     ExcelWriter(workbook, ZipFile(buffer, "w")).save()
     with ZipFile(buffer) as archive:

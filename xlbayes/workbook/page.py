@@ -10,7 +10,7 @@ from xlbayes.workbook.cell import Cell, Content, Field
 from xlbayes.workbook.chart import Chart
 from xlbayes.workbook.style import Style
 
-Formulas: TypeAlias = Literal["native", "addin"]
+Formulas: TypeAlias = Literal["native", "lambda", "addin"]
 
 LINE = 20  # the height of a row, in pixels like every length here
 MARGIN = 12

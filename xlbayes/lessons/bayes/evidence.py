@@ -80,7 +80,7 @@ def evidence(board: Board) -> None:
         )
         unused = a == ""
         board.require(
-            if_error(unused == (b == ""), True),
+            if_error(np.where(unused, b == "", b != ""), True),
             f"Piece {number} needs both likelihoods, or neither.",
         )
         # Products lose nothing, where a posterior that has rounded to 1 could never come back.

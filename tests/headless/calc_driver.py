@@ -1,0 +1,86 @@
+"""Types into a running LibreOffice, on request. It runs on the Python that has `uno`."""
+
+import json
+import sys
+import time
+
+import uno
+from com.sun.star.beans import PropertyValue
+from com.sun.star.connection import NoConnectException
+
+ERRORS = {503: "#NUM!", 519: "#VALUE!", 525: "#NAME?", 532: "#DIV/0!", 32767: "#N/A"}
+HIDDEN = (PropertyValue(Name="Hidden", Value=True),)
+
+
+def connect():
+    local = uno.getComponentContext()
+    resolver = local.ServiceManager.createInstance("com.sun.star.bridge.UnoUrlResolver")
+    for _ in range(600):
+        try:
+            return resolver.resolve(f"uno:pipe,name={sys.argv[1]};urp;StarOffice.ServiceManager")
+        except NoConnectException:
+            time.sleep(0.1)
+    sys.exit("LibreOffice did not start")
+
+
+SERVICES = connect()
+DESKTOP = SERVICES.createInstance("com.sun.star.frame.Desktop")
+DOCUMENT = DESKTOP.loadComponentFromURL("private:factory/scalc", "_blank", 0, HIDDEN)
+SHEET = DOCUMENT.Sheets.getByIndex(0)
+
+
+def shown(cell):
+    if code := cell.getError():
+        return ERRORS.get(code, f"Err:{code}")
+    return cell.Value if cell.FormulaResultType2 == 1 else cell.String
+
+
+def enter(cells, formula, rows, columns):
+    """Fill cells, then type a formula at A20: as an array formula if it gives several values."""
+    SHEET.getCellRangeByName("A1:Z2000").clearContents(1023)
+    for name, text in cells.items():
+        SHEET.getCellRangeByName(name).Formula = text
+    if rows * columns == 1:
+        SHEET.getCellByPosition(0, 19).Formula = formula
+        return shown(SHEET.getCellByPosition(0, 19))
+    SHEET.getCellRangeByPosition(0, 19, columns - 1, 18 + rows).ArrayFormula = formula
+    return [
+        [shown(SHEET.getCellByPosition(c, 19 + r)) for c in range(columns)] for r in range(rows)
+    ]
+
+
+def wizard(names):
+    descriptions = SERVICES.createInstance("com.sun.star.sheet.FunctionDescriptions")
+    entries = {name: {p.Name: p.Value for p in descriptions.getByName(name)} for name in names}
+    return {
+        name: [
+            entry["Description"],
+            [[a.Name, a.Description, a.IsOptional] for a in entry["Arguments"]],
+        ]
+        for name, entry in entries.items()
+    }
+
+
+def recalculate(formulas):
+    """Seconds to recalculate a column of formulas, and the last one's value."""
+    column = SHEET.getCellRangeByPosition(0, 0, 0, len(formulas) - 1)
+    column.FormulaArray = tuple((formula,) for formula in formulas)
+    start = time.perf_counter()
+    DOCUMENT.calculateAll()
+    return time.perf_counter() - start, shown(SHEET.getCellByPosition(0, len(formulas) - 1))
+
+
+def answer(source, typed, target):
+    """Open a workbook, type into named cells, and save it as a student would."""
+    document = DESKTOP.loadComponentFromURL(source, "_blank", 0, HIDDEN)
+    for name, text in typed.items():
+        holders = [document, *document.Sheets]
+        (names,) = (each.NamedRanges for each in holders if each.NamedRanges.hasByName(name))
+        names.getByName(name).ReferredCells.getCellByPosition(0, 0).FormulaLocal = text
+    document.storeToURL(target, (PropertyValue(Name="FilterName", Value="Calc MS Excel 2007 XML"),))
+    document.close(True)
+
+
+for line in sys.stdin:
+    action, args = json.loads(line)
+    print(json.dumps(globals()[action](*args)), flush=True)

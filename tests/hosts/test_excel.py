@@ -1,0 +1,161 @@
+import locale
+import re
+import sys
+from pathlib import Path
+
+import pytest
+from oletools.olevba import VBA_Parser
+from pyopenvba import interpreter
+
+from tests.headless import windows
+from tests.headless.cases import agree, cases, each_function
+from tests.headless.vba import AddIn, Error, Range
+from xlbayes.engine import CATALOGUE
+from xlbayes.hosts.excel import addin
+
+
+@pytest.fixture(scope="module")
+def modules():
+    """The add-in's VBA, as a second library reads it from the file."""
+    parser = VBA_Parser("xlbayes.xlam", addin.build())
+    return {Path(name).stem: source for _, _, name, source in parser.extract_macros()}
+
+
+@pytest.fixture(scope="module")
+def excel(modules):
+    with windows.server() as server:
+        yield AddIn(
+            modules["Functions"], lambda *call: server.submit(windows.call_udf, *call).result()
+        )
+
+
+def flat(value):
+    return [item for each in value for item in flat(each)] if isinstance(value, list) else [value]
+
+
+@each_function
+def test_the_table_of_cases(excel, function):
+    for case in cases(function):
+        found = excel.cell(case.name, *case.args)
+        assert agree(found, case.expected), case
+        assert all(isinstance(v, Error) for v in flat(found) if str(v).startswith("#")), case
+
+
+def test_a_row_and_a_range_in_pieces(excel):
+    row = excel.cell("SDT_CUT", [[2, "x"]], 0)
+    assert (row, type(row[1])) == ([1, "#VALUE!"], Error)
+    assert excel.cell("SDT_CUT", Range(2, areas=2), 0) == "#VALUE!"
+
+
+@pytest.mark.parametrize(("failures", "expected"), [(1, 0.5), (2, "#VALUE!")])
+def test_a_dead_server_is_started_again_once(modules, failures, expected):
+    calls = []
+
+    def server(*call):
+        calls.append(call)
+        if len(calls) <= failures:
+            raise interpreter.VBARuntimeError(462, "The remote server is unavailable")
+        return 0.5
+
+    excel = AddIn(modules["Functions"], server)
+    assert (excel.cell("SDT_CUT", 1, 0), excel.restarts) == (expected, 1)
+
+
+def test_every_module_compiles_within_vbas_limits(modules):
+    assert modules.keys() == {"ThisWorkbook", "Sheet2", "xlwings", "Functions"}
+    for name, source in modules.items():
+        # This parser knows neither WithEvents nor a comment after xlwings' #Const.
+        interpreter.parse_module(re.sub("WithEvents |'Adjust when.*", "", source), name=name)
+        assert source.isascii()
+        assert max(map(len, source.splitlines())) < 1024
+    assert "Redistribution and use" in modules["xlwings"]
+    assert re.findall(r"'!(\w+)", modules["ThisWorkbook"]) == list(CATALOGUE)
+
+
+def test_a_workbook_can_reach_only_the_functions(modules):
+    source = modules["xlwings"] + modules["Functions"]
+    public = re.findall(
+        r"(?m)^\s*(?:Public )?(?:Declare )?(?:PtrSafe )?(?:Function|Sub) (\w+)", source
+    )
+    assert public == ["XLPy", "ForgetServer", *CATALOGUE]
+    assert not re.search("ActiveWorkbook|ThisWorkbook|Caller|Sheets", source)
+
+
+def test_the_server_command(modules):
+    source = re.search(r"(?s)Private (Function ServerCommand.*?End Function)", modules["xlwings"])[
+        1
+    ]
+    machine = interpreter.Interpreter()
+    machine.add_module(source, name="Part")
+    assert machine.run("ServerCommand", [r"C:\My Env\python.exe"]) == (
+        r'cmd.exe /D /C ""C:\My Env\python.exe" -E -P -B -c '
+        '''"import xlwings; xlwings.serve('$(CLSID)')""'''
+    )
+
+
+@pytest.fixture
+def profile(tmp_path, monkeypatch):
+    home = tmp_path / "Usuários" / "José da Conceição"
+    (home / "AppData" / "Roaming").mkdir(parents=True)
+    monkeypatch.setenv("USERPROFILE", str(home))
+    monkeypatch.setenv("APPDATA", str(home / "AppData" / "Roaming"))
+    monkeypatch.setattr(locale, "getencoding", lambda: "cp1252")
+    monkeypatch.setattr("xlbayes.hosts.calc.setup._find", lambda: None)
+    return home
+
+
+def test_uninstall_removes_exactly_what_install_added(run, profile):
+    before = set(profile.rglob("*"))
+    run("install", "excel").ok()
+    run("install", "excel").ok()
+    assert sorted(p.name for p in profile.rglob("*") if p.is_file()) == [
+        "xlbayes.conf",
+        "xlbayes.xlam",
+    ]
+    assert f'"INTERPRETER_WIN","{sys.executable}"' in (profile / ".xlbayes/xlbayes.conf").read_text(
+        "cp1252"
+    )
+    assert "Excel add-in: installed" in run("doctor").ok()
+    run("uninstall", "excel").ok()
+    assert set(profile.rglob("*")) == before
+    assert "not installed" in run("uninstall", "excel").ok()
+
+
+def test_other_peoples_files_stay(run, profile):
+    run("install", "excel").ok()
+    (installed,) = profile.rglob("*.xlam")
+    other = installed.with_name("personal.xlsb")
+    other.write_bytes(b"mine")
+    installed.write_bytes(b"edited")
+    run("install", "excel").refused("--force")
+    run("uninstall", "excel").refused("--force")
+    run("uninstall", "excel", "--force").ok()
+    assert [path for path in profile.rglob("*") if path.is_file()] == [other]
+
+
+@pytest.mark.parametrize(
+    ("key", "value", "words"),
+    [
+        ("INTERPRETER_WIN", "gone", "moved or removed"),
+        ("XLWINGS_VERSION", "0.1", "built for xlwings 0.1"),
+        ("FUNCTIONS", "0", "another version"),
+    ],
+)
+def test_the_doctor_finds_a_fault_and_its_command_mends_it(run, profile, key, value, words):
+    run("install", "excel").ok()
+    conf = profile / ".xlbayes" / "xlbayes.conf"
+    conf.write_bytes(
+        re.sub(f'"{key}","[^"]*"'.encode(), f'"{key}","{value}"'.encode(), conf.read_bytes())
+    )
+    examined = run("doctor")
+    assert examined.returncode == 1
+    assert words in examined.stdout
+    run(*re.search("To mend it: xlbayes (.*)", examined.stdout)[1].split()).ok()
+    run("doctor").ok()
+
+
+def test_without_windows_it_can_only_be_built(run, monkeypatch):
+    monkeypatch.delenv("APPDATA", raising=False)
+    run("install", "excel").refused("needs Windows", "--output")
+    run("install", "excel", "--output", "a.xlam").ok()
+    assert Path("a.xlam").read_bytes() == addin.build()

@@ -1,0 +1,104 @@
+"""Runs inside LibreOffice, on its own and possibly older Python: the standard library only.
+
+It passes each call to a worker in the environment where xlbayes is installed.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+import struct
+import subprocess
+from contextlib import suppress
+from pathlib import Path
+from threading import Lock
+from typing import Any
+
+import unohelper
+
+SETTINGS = json.loads(Path(__file__).with_name("settings.json").read_text(encoding="utf-8"))
+SERVICE = "org.xlbayes.Functions"
+
+# Calc reads the low bits of a quiet NaN as an error code.
+_CODES = {
+    "#NUM!": 503,
+    "#VALUE!": 519,
+    "#NULL!": 521,
+    "#REF!": 524,
+    "#NAME?": 525,
+    "#DIV/0!": 532,
+    "#N/A": 32767,
+}
+ERRORS = {
+    text: struct.unpack("<d", struct.pack("<Q", 0x7FF8 << 48 | code))[0]
+    for text, code in _CODES.items()
+}
+
+
+class Worker:
+    """It ends when its input does, so it cannot outlive Calc, however Calc ends."""
+
+    def __init__(self) -> None:
+        self._process: Any = None
+        self._lock = Lock()
+
+    def call(self, name: str, args: tuple[Any, ...]) -> Any:
+        request = json.dumps([name, args]).encode() + b"\n"
+        with self._lock:
+            for _ in range(2):
+                try:
+                    self._process = self._process or self._start()
+                    self._process.stdin.write(request)
+                    self._process.stdin.flush()
+                    return json.loads(self._process.stdout.readline())
+                except (OSError, ValueError):
+                    self._stop()
+        return [["#VALUE!"]]
+
+    def _start(self) -> subprocess.Popen[bytes]:
+        inherited = ("PYTHON", "LD_LIBRARY_PATH", "DYLD_", "UNO_", "URE_")  # LibreOffice's own
+        return subprocess.Popen(
+            SETTINGS["command"],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            env={
+                name: value for name, value in os.environ.items() if not name.startswith(inherited)
+            },
+            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+        )
+
+    def _stop(self) -> None:
+        if self._process:
+            self._process.kill()
+            with suppress(OSError):
+                self._process.communicate()
+        self._process = None
+
+
+WORKER = Worker()
+
+
+def _method(name: str) -> Any:
+    def method(_: object, *args: Any) -> Any:
+        return tuple(
+            tuple(ERRORS.get(value, value) for value in row) for row in WORKER.call(name, args)
+        )
+
+    return method
+
+
+def create(_context: object) -> object:
+    # The interface does not exist yet while the extension is being installed.
+    from com.sun.star.lang import Locale, XLocalizable, XServiceName
+    from org.xlbayes import XFunctions
+
+    members = {key: _method(name) for key, name in SETTINGS["functions"].items()}
+    members["getServiceName"] = lambda _: SERVICE
+    members["getLocale"] = lambda _: Locale("en", "US", "")
+    members["setLocale"] = lambda _, locale: None
+    return type("Functions", (unohelper.Base, XFunctions, XServiceName, XLocalizable), members)()
+
+
+g_ImplementationHelper = unohelper.ImplementationHelper()
+g_ImplementationHelper.addImplementation(create, SERVICE, ("com.sun.star.sheet.AddIn", SERVICE))

@@ -1,0 +1,104 @@
+"""Adding the extension to LibreOffice with its own tool, unopkg."""
+
+import os
+import shutil
+import subprocess
+from contextlib import suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import msgspec
+
+from xlbayes import files
+from xlbayes.errors import InputError
+from xlbayes.hosts import environment
+from xlbayes.hosts.calc.extension import IDENTIFIER
+from xlbayes.hosts.calc.extension import build as build
+from xlbayes.hosts.environment import Finding
+
+NAME, SUFFIX = "Calc extension", ".oxt"
+_INSTALL = "xlbayes install calc"
+_USUAL_PLACES = [
+    str(Path(os.environ.get("PROGRAMFILES", "/"), "LibreOffice", "program")),
+    "/Applications/LibreOffice.app/Contents/MacOS",
+]
+
+
+def install(force: bool) -> str:
+    with TemporaryDirectory() as folder:
+        files.write(path := Path(folder, "xlbayes.oxt"), build())
+        _change("add", "--force", str(path))
+    described = environment.describe()
+    del described["xlwings"]
+    with files.writing(_record()):
+        _record().parent.mkdir(exist_ok=True)
+    files.write(_record(), msgspec.json.encode(described), force=True)
+    return f"Installed the {NAME}.\nRestart LibreOffice, and type =SDT_HIT(1;0) in any spreadsheet."
+
+
+def uninstall(force: bool) -> str:
+    if installed := _is_installed():
+        _change("remove", IDENTIFIER)
+    with suppress(OSError):
+        _record().unlink()
+        _record().parent.rmdir()
+    return f"Removed the {NAME}." if installed else f"The {NAME} is not installed."
+
+
+def examine() -> Finding:
+    if not _find():
+        return Finding("not available: LibreOffice was not found")
+    if not _is_installed():
+        return Finding(f"not installed ({_INSTALL} adds it)")
+    try:
+        installed = msgspec.json.decode(_record().read_bytes(), type=dict[str, str])
+    except (OSError, msgspec.DecodeError):
+        return Finding(f"installed from a file, so it cannot be checked ({_INSTALL} replaces it)")
+    if change := environment.changed(installed):
+        return Finding(f"broken: {change}", _INSTALL)
+    return Finding(f"installed, with {installed['python']}")
+
+
+def _record() -> Path:
+    return environment.settings_folder() / "calc.json"
+
+
+def _find() -> str | None:
+    return shutil.which(
+        "unopkg", path=os.pathsep.join([os.environ.get("PATH", ""), *_USUAL_PLACES])
+    )
+
+
+def _unopkg(action: str, *args: str) -> subprocess.CompletedProcess[str]:
+    if not (program := _find()):
+        raise InputError(
+            "LibreOffice was not found. Install it, or add --output xlbayes.oxt and open that file "
+            "with it."
+        )
+    as_root = ["--shared"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []
+    # LibreOffice would take an active virtual environment's Python for its own.
+    path = [
+        folder for folder in os.get_exec_path() if not Path(folder, "..", "pyvenv.cfg").exists()
+    ]
+    return subprocess.run(
+        [program, action, *as_root, *args],
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        text=True,
+        errors="replace",
+        env=os.environ | {"PATH": os.pathsep.join(path)},
+    )
+
+
+def _is_installed() -> bool:
+    return _unopkg("list", IDENTIFIER).returncode == 0
+
+
+def _change(action: str, *args: str) -> None:
+    done = _unopkg(action, *args)
+    if done.returncode:
+        said = " ".join((done.stdout + done.stderr).replace("\0", "").split())[:300]
+        raise InputError(
+            f"LibreOffice could not {action} the extension ({said}). Close LibreOffice and try "
+            "again; on Debian and Ubuntu it also needs the package python3-uno."
+        )

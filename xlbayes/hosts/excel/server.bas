@@ -1,0 +1,41 @@
+' xlbayes keeps only xlwings' declarations. Any public procedure of an add-in can be called from
+' any workbook's cells, and xlwings' own would let a workbook choose what Python runs.
+
+Private server As Object
+
+Public Function XLPy() As Object
+    Dim started As Variant, python As String
+    If server Is Nothing Then
+        python = Setting("INTERPRETER_WIN")
+        If python = "" Then Err.Raise 1000, , "Run: xlbayes install excel"
+        If LoadLibrary(Setting("DLL_FOLDER") & "\" & XLPyDLLName) = 0 Then
+            Err.Raise 1000, , "Run: xlbayes doctor"
+        End If
+        If XLPyDLLActivateAuto(started, ServerCommand(python), 1) <> 0 Then Err.Raise 1000, , started
+        Set server = started
+    End If
+    Set XLPy = server
+End Function
+
+Public Sub ForgetServer()
+    Set server = Nothing
+End Sub
+
+' Nothing in the command comes from a workbook, and -E -P keep its folder off Python's path.
+Private Function ServerCommand(ByVal python As String) As String
+    Dim q As String
+    q = Chr(34)
+    ServerCommand = "cmd.exe /D /C " & q & q & python & q & " -E -P -B -c " & _
+        q & "import xlwings; xlwings.serve('$(CLSID)')" & q & q
+End Function
+
+Private Function Setting(ByVal wanted As String) As String
+    Dim file As Integer, key As String, found As String
+    file = FreeFile
+    Open Environ("USERPROFILE") & "\." & PROJECT_NAME & "\" & PROJECT_NAME & ".conf" For Input As #file
+    Do While Not EOF(file)
+        Input #file, key, found
+        If key = wanted Then Setting = found
+    Loop
+    Close #file
+End Function

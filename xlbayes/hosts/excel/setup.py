@@ -1,0 +1,129 @@
+"""Putting the add-in where Excel loads it, and taking it away again."""
+
+import csv
+import hashlib
+import io
+import locale
+import os
+import sys
+from contextlib import suppress
+from importlib.metadata import distribution
+from pathlib import Path
+
+from xlbayes import files
+from xlbayes.errors import InputError
+from xlbayes.hosts import environment
+from xlbayes.hosts.environment import Finding
+from xlbayes.hosts.excel.addin import build as build
+
+NAME, SUFFIX = "Excel add-in", ".xlam"
+_INSTALL = "xlbayes install excel"
+_RECORDED = {"python": "INTERPRETER_WIN", "xlwings": "XLWINGS_VERSION", "functions": "FUNCTIONS"}
+
+
+def install(force: bool) -> str:
+    addin, conf = _paths()
+    data, old = build(), _settings(conf)
+    replace = force or _is_ours(addin, old)
+    files.is_written(addin, data, force=replace)
+    missing = [folder for path in (addin, conf) for folder in path.parents if not folder.exists()]
+    settings = {_RECORDED[key]: value for key, value in environment.describe().items()} | {
+        "DLL_FOLDER": str(_dll_folder()),
+        "ADD_WORKBOOK_TO_PYTHONPATH": "false",
+        "ADDIN_SHA256": hashlib.sha256(data).hexdigest(),
+        "MADE_FOLDERS": "|".join(filter(None, [old.get("MADE_FOLDERS"), *map(str, missing)])),
+    }
+    text = _as_conf(settings)
+    files.is_written(conf, text, force=force or bool(old))
+    for path, content in ((addin, data), (conf, text)):
+        with files.writing(path):
+            path.parent.mkdir(parents=True, exist_ok=True)
+        files.write(path, content, force=True)
+    return f"Installed {addin}\nRestart Excel, and type =SDT_HIT(1,0) in any workbook."
+
+
+def uninstall(force: bool) -> str:
+    addin, conf = _paths()
+    settings = _settings(conf)
+    if addin.exists() and not (force or _is_ours(addin, settings)):
+        raise InputError(f"{addin} is not the file that was installed. Add --force to remove it.")
+    if not (addin.exists() or settings):
+        return f"The {NAME} is not installed."
+    for path in (addin, conf) if settings else (addin,):
+        with files.writing(path):
+            path.unlink(missing_ok=True)
+    for folder in sorted(filter(None, settings.get("MADE_FOLDERS", "").split("|")), reverse=True):
+        with suppress(OSError):  # it stays if anything else has been put in it
+            Path(folder).rmdir()
+    return f"Removed the {NAME}."
+
+
+def examine() -> Finding:
+    if not _has_profile():
+        return Finding("not available: it needs Windows")
+    addin, conf = _paths()
+    settings = _settings(conf)
+    if not (addin.exists() or settings):
+        return Finding(f"not installed ({_INSTALL} adds it)")
+    if not addin.exists():
+        return Finding(f"broken: {addin} is missing", _INSTALL)
+    if not _is_ours(addin, settings):
+        return Finding(f"broken: {addin} does not match its settings", f"{_INSTALL} --force")
+    if change := environment.changed(
+        {key: settings.get(name, "") for key, name in _RECORDED.items()}
+    ):
+        return Finding(f"broken: {change}", _INSTALL)
+    dll = f"xlwings*-{settings['XLWINGS_VERSION']}.dll"
+    if sys.platform == "win32" and not any(Path(settings.get("DLL_FOLDER", "")).glob(dll)):
+        reinstall = "python -m pip install --force-reinstall xlwings"
+        return Finding("broken: xlwings' DLL is missing", f"{reinstall} && {_INSTALL}")
+    return Finding(f"installed, with {settings['INTERPRETER_WIN']}")
+
+
+def _has_profile() -> bool:
+    return all(os.environ.get(name) for name in ("APPDATA", "USERPROFILE"))
+
+
+def _paths() -> tuple[Path, Path]:
+    if not _has_profile():
+        raise InputError(
+            "The Excel add-in needs Windows. Here, use --formulas lambda or xlwings Lite, "
+            "or add --output FILE.xlam to only build it."
+        )
+    addin = Path(os.environ["APPDATA"], "Microsoft", "Excel", "XLSTART", "xlbayes.xlam")
+    return addin, Path(os.environ["USERPROFILE"], ".xlbayes", "xlbayes.conf")
+
+
+def _dll_folder() -> Path:
+    dlls = [file for file in distribution("xlwings").files or [] if file.suffix == ".dll"]
+    return Path(dlls[0].locate()).resolve().parent if dlls else Path(sys.prefix)
+
+
+def _as_conf(settings: dict[str, str]) -> bytes:
+    """VBA reads files in the system's code page."""
+    text = io.StringIO()
+    csv.writer(text, quoting=csv.QUOTE_ALL).writerows(settings.items())
+    try:
+        return text.getvalue().encode(locale.getencoding())
+    except UnicodeEncodeError as error:
+        raise InputError(
+            f"Excel cannot start Python from a folder with {error.object[error.start]!r} in its "
+            "name. Install Python and xlbayes in a folder with plain letters."
+        ) from None
+
+
+def _settings(conf: Path) -> dict[str, str]:
+    """Empty unless xlbayes wrote the file."""
+    if not conf.is_file():
+        return {}
+    lines = files.read(conf, 100_000).decode(locale.getencoding(), "replace").splitlines()
+    settings = {row[0]: row[1] for row in csv.reader(lines) if len(row) == 2}
+    return settings if "ADDIN_SHA256" in settings else {}
+
+
+def _is_ours(addin: Path, settings: dict[str, str]) -> bool:
+    if not addin.is_file():
+        return False
+    return hashlib.sha256(files.read(addin, 100 * files.MB)).hexdigest() == settings.get(
+        "ADDIN_SHA256"
+    )
