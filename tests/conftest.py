@@ -1,10 +1,12 @@
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.classroom.course import CLASS, TEMPLATE
 from xlbayes.cli import main
 
 settings.register_profile(
@@ -43,3 +45,15 @@ def run(tmp_path, monkeypatch, capsys):
         return Outcome(args, stop.value.code or 0, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture
+def batch(run):
+    """Runs a batch into ps/, on the usual template and class unless given others."""
+
+    def batch(*options, template=TEMPLATE, table=CLASS):
+        Path("t.toml").write_text(template, encoding="utf-8")
+        Path("class.csv").write_bytes(table if isinstance(table, bytes) else table.encode())
+        return run("batch", "t.toml", "class.csv", "-o", "ps", *options)
+
+    return batch

@@ -1,6 +1,8 @@
 """The errors that a user can mend, and the words for them."""
 
-from collections.abc import Iterable
+import unicodedata
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 
 NA, NUM, VALUE = "#N/A", "#NUM!", "#VALUE!"
@@ -18,6 +20,19 @@ class DomainError(InputError):
     in_cell = NUM
 
 
+@contextmanager
+def place(where: object) -> Iterator[None]:
+    """Say where an error was found."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{where}: {error}") from None
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
 def listing(items: Iterable[object], most: int = 60) -> str:
     """The items with commas between, cut short if there are very many."""
     words = [str(item) for item in items]
@@ -31,13 +46,18 @@ def brief(value: object) -> str:
     return text if len(text) <= 80 else text[:77] + "..."
 
 
+def fold(text: str) -> str:
+    """One spelling for texts that differ only in letter case, spacing or how accents are stored."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+
+
 def pick(name: str, known: Iterable[str], kind: str) -> str:
     """The known name that `name` spells, whatever its letter case and surrounding spaces."""
     known = list(known)
     if name in known:
         return name
-    folded = {each.strip().casefold(): each for each in known}
-    wanted = name.strip().casefold()
+    folded = {fold(each): each for each in known}
+    wanted = fold(name)
     if wanted in folded:
         return folded[wanted]
     near = get_close_matches(wanted[:200], folded, n=1)

@@ -9,6 +9,7 @@ from pathlib import Path
 from xlbayes.errors import InputError
 
 MB = 1_000_000
+DRAFTS = ".xlbayes-*.part"
 
 
 def read(path: Path, limit: int) -> bytes:
@@ -16,7 +17,7 @@ def read(path: Path, limit: int) -> bytes:
     try:
         with path.open("rb") as file:
             small = os.fstat(file.fileno()).st_size <= limit
-            data = file.read(limit + 1) if small else b""
+            data = file.read(None if path.is_file() else limit + 1) if small else b""
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}. Check its name.") from None
     if not small or len(data) > limit:
@@ -49,16 +50,22 @@ def is_written(path: Path, data: bytes, *, force: bool) -> bool:
     return same
 
 
-def write(path: Path, data: bytes, *, force: bool = False) -> None:
-    """Write the whole file or nothing."""
-    if is_written(path, data, force=force):
-        return
-    draft = path.with_name(f".xlbayes-{secrets.token_hex(6)}.part")
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A draft to write, which becomes `path` only once it is whole."""
+    draft = path.with_name(DRAFTS.replace("*", secrets.token_hex(6)))
     try:
         with writing(path):
-            draft.write_bytes(data)
+            yield draft
             draft.replace(path)
     except BaseException:
         with suppress(OSError):
             draft.unlink()
         raise
+
+
+def write(path: Path, data: bytes, *, force: bool = False) -> None:
+    """Write the whole file or nothing."""
+    if not is_written(path, data, force=force):
+        with replacing(path) as draft:
+            draft.write_bytes(data)

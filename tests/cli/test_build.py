@@ -102,10 +102,15 @@ def test_bad_templates(run, content, words):
 
 @pytest.mark.parametrize("lesson", LESSONS)
 def test_the_starter_builds_with_every_setting_switched_on(run, lesson):
-    starter = re.sub(r"(?m)^# (?=\w+ = )", "", run("template", lesson).ok())
+    starter = re.sub(r"(?m)^# (?=\w+ = |\[)", "", run("template", lesson).ok())
     Path("t.toml").write_text(starter, encoding="utf-8")
     run("build", "t.toml").ok()
-    assert load("t.xlsx").sheetnames == LESSONS[lesson].sheet_names
+    assert load("t.xlsx").sheetnames == [
+        "Start",
+        "Questions",
+        *(s.name for s in LESSONS[lesson].sheets),
+    ]
+    assert re.search("seed = .*", starter)[0] not in run("template", lesson).ok()
 
 
 def test_functions(run):

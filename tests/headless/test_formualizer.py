@@ -10,7 +10,7 @@ from tests.headless.engines import in_formualizer
 from xlbayes.classroom.build import build
 from xlbayes.classroom.template import find
 from xlbayes.lessons import LESSONS
-from xlbayes.workbook.values import evaluator
+from xlbayes.workbook.values import CellValues
 
 MODES = pytest.mark.parametrize("mode", ["native", "addin"])
 
@@ -40,7 +40,7 @@ def test_with_other_inputs(lesson, mode):
 def test_only_the_workings_ever_hold_an_error(lesson):
     book, _ = books.made(lesson, "native")
     copies = list(books.scenarios(book, 300))
-    evaluate = evaluator(copies)
+    evaluate = CellValues(copies)
     for page in book.pages:
         for cell in page.cells:
             values = evaluate(cell)
@@ -70,7 +70,7 @@ def test_the_risk_averse_criterion_follows_the_engine():
         for _ in range(1500)
     ]
     rows += [[2, 0.5, 5, 5, 5, 5], [0, 0.5, 10, -10, -5, 5], [2, 1, 1, 0, 0, 1], [2, 0, 0, 0, 0, 0]]
-    shown = evaluator([dict(zip(names, row, strict=True)) for row in rows])(cell)[:, 0]
+    shown = CellValues([dict(zip(names, row, strict=True)) for row in rows])(cell)[:, 0]
     for row, found in zip(rows, shown, strict=True):
         try:
             expected = pytest.approx(xlbayes.eu_risk_criterion(*row), abs=0.01)

@@ -1,8 +1,22 @@
 """A commented template to start from."""
 
 import json
+import secrets
 
 from xlbayes.lessons.lesson import Lesson, inputs_of
+
+_ASSIGNMENT = """
+
+# To make it an assignment, remove the # from the lines below.
+# [variables]
+# p = { from = 0.1, to = 0.4, step = 0.05 }
+#
+# [[questions]]
+# id = "q1"
+# text = "The prior is {p}, and a test that is right 80% of the time says yes. Find the posterior."
+# answer = "BAYES_POST(p, 0.8)"
+# tolerance = 0.005
+# points = 1"""
 
 
 def starter(lesson: Lesson) -> str:
@@ -11,17 +25,21 @@ def starter(lesson: Lesson) -> str:
         "# Save this as lesson.toml, edit it, and run: xlbayes build lesson.toml",
         f"lesson = {_toml(lesson.name)}",
         f"title = {_toml(lesson.title)}",
+        "# Each student's numbers follow from this seed and their id. Keep it secret.",
+        f"seed = {_toml(secrets.token_hex(16))}",
         "",
         "# To leave sheets out, remove the # below and delete their names.",
         f"# sheets = {_toml(lesson.sheet_names)}",
         "",
         "# Remove a # to set that input on every sheet that has it.",
+        "# For xlbayes batch, a value may be { choose = [1, 2] } or { from = 1, to = 2, step = 0.1 "
+        "}.",
         "[inputs]",
     ]
     for name, (field, *_) in inputs_of(book).items():
         sheets = ", ".join(page.name for page in book.pages if name in page.inputs)
         lines.append(f"{f'# {name} = {_toml(field.default)}':<36} # {field.allowed} ({sheets})")
-    return "\n".join(lines)
+    return "\n".join(lines) + _ASSIGNMENT
 
 
 def _toml(value: object) -> str:

@@ -1,31 +1,34 @@
-"""A template: a lesson, the sheets wanted from it, and values for its inputs."""
+"""A template: a lesson, the sheets wanted from it, values for its inputs, and any questions."""
 
 import tomllib
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, TypeVar, cast, get_args
+from typing import Any, cast, get_args
 
 from xlbayes import files
-from xlbayes.catalog.arguments import is_number, to_float
-from xlbayes.errors import InputError, brief, pick
+from xlbayes.classroom import questions
+from xlbayes.classroom.questions import Question, read_questions
+from xlbayes.classroom.settings import named, setting
+from xlbayes.errors import InputError, brief, fold, pick, place
 from xlbayes.lessons import LESSONS
-from xlbayes.lessons.lesson import Lesson, inputs_of
+from xlbayes.lessons.lesson import ANSWERS, PROBLEMS, START, Lesson, Sheet
 from xlbayes.tables import text
-from xlbayes.workbook.cell import Field, Value
 from xlbayes.workbook.page import Book, Formulas
 
-T = TypeVar("T")
-
 MAX_BYTES = files.MB
+MAX_VARIABLES = 1000
 FORMAT = 1
-_KINDS = {
-    str: "text in quotes",
-    list: "a list in [brackets]",
-    dict: "a [section]",
-    int: "a whole number",
-}
+_SETTINGS = [
+    "format",
+    "lesson",
+    "title",
+    "sheets",
+    "formulas",
+    "seed",
+    "inputs",
+    "variables",
+    "questions",
+]
 
 
 @dataclass(frozen=True)
@@ -34,20 +37,21 @@ class Template:
     lesson: Lesson
     title: str
     sheets: list[str]
-    inputs: dict[str, Any] = field(default_factory=dict)
     formulas: Formulas = "native"
+    seed: str = ""
+    inputs: dict[str, Any] = field(default_factory=dict)
+    variables: dict[str, Any] = field(default_factory=dict)
+    questions: list[Question] = field(default_factory=list)
 
     def book(self, formulas: Formulas | None = None) -> Book:
-        return self.lesson.book(self.title, self.sheets, formulas or self.formulas)
-
-
-@contextmanager
-def place(where: object) -> Iterator[None]:
-    """Say where an error was found."""
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{where}: {error}") from None
+        mode = formulas or self.formulas
+        if not self.questions:
+            return self.lesson.book(self.title, self.sheets, mode)
+        about = "Your own questions. Type your answers there."
+        asking = Sheet(questions.SHEET, about, lambda _: questions.page(self.title, self.questions))
+        rest = [name for name in self.sheets if name not in (START, PROBLEMS, ANSWERS)]
+        names = [START] * (START in self.sheets) + [asking.name, *rest]
+        return self.lesson.book(self.title, names, mode, asking)
 
 
 def find(name: str) -> Template:
@@ -62,28 +66,36 @@ def find(name: str) -> Template:
 def load(path: Path) -> Template:
     content = text.decode(files.read(path, MAX_BYTES), path)
     with place(path):
-        settings = named(
-            _parse(content),
-            ["format", "lesson", "title", "sheets", "formulas", "inputs"],
-            "setting",
-        )
-        if setting(settings, "format", int, FORMAT) != FORMAT:
+        parsed = _parse(content)
+        if parsed.get("format", FORMAT) != FORMAT:
             raise InputError(f"This xlbayes reads format {FORMAT} only. Upgrade xlbayes.")
+        settings = named(parsed, _SETTINGS, "setting")
         if "lesson" not in settings:
             raise InputError('It names no lesson. Begin it with a line such as lesson = "sdt".')
-        lesson = LESSONS[pick(setting(settings, "lesson", str, ""), LESSONS, "lesson")]
+        lesson = LESSONS[pick(setting(settings, "lesson", str), LESSONS, "lesson")]
+        variables = _variables(setting(settings, "variables", dict, {}))
+        asked = read_questions(setting(settings, "questions", list, []), variables)
         listed = setting(settings, "sheets", list, lesson.sheet_names)
-        sheets = list(
-            dict.fromkeys(pick(str(name), lesson.sheet_names, "sheet") for name in listed)
-        )
-        if not sheets:
+        known = lesson.sheet_names + [questions.SHEET] * bool(asked)
+        sheets = dict.fromkeys(pick(str(name), known, "sheet") for name in listed)
+        if not (sheets or asked):
             raise InputError("sheets is empty. Name at least one, or remove the line.")
-        title = setting(settings, "title", str, lesson.title)
         mode = pick(
             setting(settings, "formulas", str, "native"), get_args(Formulas), "kind of formulas"
         )
-        inputs = setting(settings, "inputs", dict, {})
-        return Template(str(path), lesson, title, sheets, inputs, cast(Formulas, mode))
+        return Template(
+            str(path),
+            lesson,
+            setting(settings, "title", str, lesson.title),
+            [name for name in sheets if name != questions.SHEET],
+            cast(Formulas, mode),
+            str(seed)
+            if type(seed := settings.get("seed")) is int
+            else setting(settings, "seed", str, ""),
+            setting(settings, "inputs", dict, {}),
+            variables,
+            asked,
+        )
 
 
 def _parse(content: str) -> dict[str, Any]:
@@ -98,41 +110,15 @@ def _parse(content: str) -> dict[str, Any]:
         ) from None
 
 
-def named(given: Mapping[str, T], known: list[str], kind: str) -> dict[str, T]:
-    """`given`, under the known names that its keys spell."""
-    found = {}
-    for key, value in given.items():
-        if (name := pick(key, known, kind)) in found:
-            raise InputError(f"The {kind} {name} is given twice. Remove one.")
-        found[name] = value
-    return found
-
-
-def setting(settings: Mapping[str, Any], name: str, kind: type[T], default: T) -> T:
-    value = settings.get(name, default)
-    if type(value) is not kind:
-        raise InputError(f"{name} is {brief(value)}, but must be {_KINDS[kind]}.")
-    return value
-
-
-def input_values(book: Book, given: Mapping[str, object]) -> dict[str, Value]:
-    """Values for a book's inputs, checked on every sheet that has each."""
-    fields = inputs_of(book)
-    return {
-        name: input_value(field, value)
-        for name, value in named(given, list(fields), "input").items()
-        for field in fields[name]
-    }
-
-
-def input_value(field: Field, value: object) -> Value:
-    if field.domain is None:
-        if not isinstance(value, str):
-            raise InputError(f"{field.name} is {brief(value)}, but must be text in quotes.")
-        return pick(value, field.choices, field.name) if field.choices else value
-    if field.optional and value == "":
-        return ""
-    number = text.number(value, field.name) if isinstance(value, str) else value
-    if not is_number(number) or not field.domain.holds(to_float(number)):
-        raise InputError(f"{field.name} is {brief(number)}, but must be {field.domain}.")
-    return to_float(number)
+def _variables(given: dict[str, Any]) -> dict[str, Any]:
+    if len(given) > MAX_VARIABLES:
+        raise InputError(f"It has more than the limit of {MAX_VARIABLES} variables.")
+    for name in given:
+        if not name.isidentifier() or fold(name) in ("id", "name"):
+            raise InputError(
+                f"A variable cannot be called {brief(name)}. Use letters, digits and _, but not id "
+                "or name."
+            )
+    if len(set(map(fold, given))) < len(given):
+        raise InputError("Two variables differ only in letter case. Rename one.")
+    return given

@@ -8,7 +8,7 @@ from typing import NoReturn
 
 import click
 
-from xlbayes.cli import hosts, teach
+from xlbayes.cli import classroom, hosts, teach
 from xlbayes.errors import InputError
 
 
@@ -21,7 +21,14 @@ def xlbayes() -> None:
     """
 
 
-for command in (teach.build, teach.template, teach.functions, teach.papers):
+for command in (
+    teach.build,
+    teach.template,
+    teach.functions,
+    teach.papers,
+    classroom.batch,
+    classroom.grade,
+):
     xlbayes.add_command(command)
 for command in (hosts.install, hosts.uninstall, hosts.doctor):
     xlbayes.add_command(command)

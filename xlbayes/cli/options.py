@@ -32,3 +32,6 @@ def ending(path: Path, *suffixes: str) -> Path:
     if path.suffix.lower() not in suffixes:
         raise InputError(f"The output {path} must end in {' or '.join(suffixes)}.")
     return path
+
+
+sheet = click.option("--sheet", metavar="NAME", help="The sheet to read from a workbook.")

@@ -4,7 +4,7 @@ A value is an array of (copies, rows), either of which may be 1. NaN is an error
 value is 0 or 1, and an array that may hold text has the dtype `object`.
 """
 
-from collections.abc import Callable
+from abc import ABC, abstractmethod
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -16,10 +16,12 @@ from xlbayes.formula.sheet import numbers
 Values: TypeAlias = NDArray[Any]
 
 
-class Evaluator:
-    def __init__(self, look_up: Callable[[Ref], Values]) -> None:
-        self._look_up = look_up
+class Evaluator(ABC):
+    def __init__(self) -> None:
         self._known: dict[str, Values] = {}
+
+    @abstractmethod
+    def look_up(self, ref: Ref) -> Values: ...
 
     def __call__(self, expr: Expr) -> Values:
         if expr.key not in self._known:
@@ -37,7 +39,7 @@ class Evaluator:
                 with np.errstate(all="ignore"):
                     return _apply(op, values)
         assert isinstance(expr, Ref)
-        return self._look_up(expr)
+        return self.look_up(expr)
 
 
 def _apply(op: Op, args: list[Values]) -> Values:

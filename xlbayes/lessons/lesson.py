@@ -67,9 +67,9 @@ class Lesson:
         ]
         return [*self.sheets, *(closing if exercises else [])]
 
-    def book(self, title: str, names: Sequence[str], formulas: Formulas) -> Book:
+    def book(self, title: str, names: Sequence[str], formulas: Formulas, *extra: Sheet) -> Book:
         """The named sheets, in the order given."""
-        known = {each.name: each for each in self._after_start}
+        known = {each.name: each for each in (*self._after_start, *extra)}
         listed = [known[name] for name in names if name != START]
         pages = [
             self._start(title, listed, formulas) if name == START else known[name].make(formulas)

@@ -14,7 +14,7 @@ _THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
 
 def decode(data: bytes, path: Path) -> str:
     match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
-    if match is None:
+    if match is None or "\0" in str(match)[:1000]:
         raise InputError(f"{path} is not readable text. Save it as UTF-8.")
     return str(match).removeprefix("\ufeff")
 

@@ -6,10 +6,8 @@ copy with other inputs costs only the arithmetic, the joining and the zipping.
 
 import re
 from collections.abc import Iterator, Sequence
-from io import BytesIO
 from itertools import accumulate
 from xml.sax.saxutils import escape
-from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 import msgspec
 import numpy as np
@@ -21,17 +19,16 @@ from xlbayes.workbook.cell import Cell, Field, Value
 from xlbayes.workbook.chart import Chart, Data
 from xlbayes.workbook.drawing import address, whole
 from xlbayes.workbook.page import Book, Page
-from xlbayes.workbook.values import Copy, evaluator
+from xlbayes.workbook.values import CellValues, Copy
 
 _SHEET = "{http://schemas.openxmlformats.org/spreadsheetml/2006/main}"
 _CHART = "http://schemas.openxmlformats.org/drawingml/2006/chart"
 _DRAWING = "http://schemas.openxmlformats.org/drawingml/2006/main"
-_FONT_ORDER = ["b", "i", "u", "sz", "color", "name", "family", "scheme"]
 _MARK = "\ufdd0"  # package.clean keeps it out of users' text
 # A type's slot takes in the whole attribute: some programs read an empty cell with t="n" as 0.
 _SLOT = re.compile(f'(?: t=")?{_MARK}([0-9]+){_MARK}"?'.encode())
 _ERROR = b"#N/A", b' t="e"'
-_AT_ONCE = 50  # copies computed together
+AT_ONCE = 50  # copies computed together
 
 
 class Mould:
@@ -51,7 +48,7 @@ class Mould:
         self._start = {cell.key: start for cell, start in zip(self._cells, starts, strict=True)}
 
         parts = package.parts(book)
-        trees = {"xl/styles.xml": _sorted_fonts(etree.fromstring(parts["xl/styles.xml"]))}
+        trees: dict[str, etree._Element] = {}
 
         def tree(name: str) -> etree._Element:
             return trees.setdefault(name, etree.fromstring(parts[name]))
@@ -70,13 +67,13 @@ class Mould:
         return next(self.stamp_all([copy]))
 
     def stamp_all(self, copies: Sequence[Copy]) -> Iterator[bytes]:
-        for first in range(0, len(copies), _AT_ONCE):
-            for fillings in self._fillings(copies[first : first + _AT_ONCE]):
-                yield self._zip(fillings)
+        for first in range(0, len(copies), AT_ONCE):
+            for fillings in self._fillings(copies[first : first + AT_ONCE]):
+                yield package.zipped(self._joined(fillings))
 
     def _fillings(self, copies: Sequence[Copy]) -> Iterator[list[bytes]]:
         """For each copy, what goes into each slot."""
-        evaluate = evaluator(copies)
+        evaluate = CellValues(copies)
         numbers = np.zeros((len(copies), self._size))
         others = []
         for cell in self._cells:
@@ -96,15 +93,11 @@ class Mould:
                     fillings[slot], fillings[slot + self._size] = _stored(cell, value)
             yield fillings
 
-    def _zip(self, fillings: list[bytes]) -> bytes:
-        buffer = BytesIO()
-        with ZipFile(buffer, "w") as archive:
-            for name, pieces in self._pieces.items():
-                filled = pieces.copy()
-                filled[1::2] = [fillings[slot] for slot in self._slots[name]]
-                entry = ZipInfo(name, package.EPOCH.timetuple()[:6])
-                archive.writestr(entry, b"".join(filled), ZIP_DEFLATED, compresslevel=1)
-        return buffer.getvalue()
+    def _joined(self, fillings: list[bytes]) -> Iterator[tuple[str, bytes]]:
+        for name, pieces in self._pieces.items():
+            filled = pieces.copy()
+            filled[1::2] = [fillings[slot] for slot in self._slots[name]]
+            yield name, b"".join(filled)
 
     def _open_cells(self, sheet: etree._Element, page: Page) -> None:
         slots = {
@@ -174,10 +167,3 @@ def _describe(drawing: etree._Element, page: Page) -> None:
     for element, (chart, _) in zip(drawing.iter("{*}cNvPr"), page.charts, strict=True):
         element.set("name", package.clean(chart.title))
         element.set("descr", package.clean(chart.description))
-
-
-def _sorted_fonts(styles: etree._Element) -> etree._Element:
-    """openpyxl writes a font's settings in an order that the schema does not allow."""
-    for font in styles.iter(f"{_SHEET}font"):
-        font[:] = sorted(font, key=lambda child: _FONT_ORDER.index(etree.QName(child).localname))
-    return styles

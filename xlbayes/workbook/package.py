@@ -2,12 +2,13 @@
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import datetime
 from io import BytesIO
 from typing import Any
-from zipfile import ZipFile
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
+from lxml import etree
 from openpyxl import Workbook
 from openpyxl.styles import Alignment, Border, Font, PatternFill, Side
 from openpyxl.utils import get_column_letter, quote_sheetname
@@ -28,6 +29,7 @@ from xlbayes.workbook.page import LINE, Book, Formulas, Page
 from xlbayes.workbook.style import Style
 
 EPOCH = datetime(2000, 1, 1)  # every date in the file, so that its bytes can be repeated
+_FONT_ORDER = ["b", "i", "u", "sz", "color", "name", "family", "scheme"]
 _NOT_TEXT = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufdd0\ufffe\uffff]")
 
 
@@ -39,8 +41,6 @@ def clean(text: str) -> str:
 def parts(book: Book) -> dict[str, bytes]:
     workbook = Workbook()
     workbook.remove(workbook.worksheets[0])
-    workbook.properties.title, workbook.properties.creator = clean(book.title)[:255], "xlbayes"
-    workbook.properties.created = workbook.properties.modified = EPOCH
     # Excel must not recalculate an add-in's functions before the add-in has loaded.
     workbook.calculation.fullCalcOnLoad = book.formulas != "addin"
     styles: dict[Style, Any] = {}
@@ -55,10 +55,29 @@ def parts(book: Book) -> dict[str, bytes]:
                 workbook.defined_names[name] = DefinedName(
                     name, about, attr_text=lambdas.definition(function)
                 )
+    return saved(workbook, book.title)
+
+
+def saved(workbook: Workbook, title: str) -> dict[str, bytes]:
+    workbook.properties.title, workbook.properties.creator = clean(title)[:255], "xlbayes"
+    workbook.properties.created = workbook.properties.modified = EPOCH
     buffer = BytesIO()
     ExcelWriter(workbook, ZipFile(buffer, "w")).save()
     with ZipFile(buffer) as archive:
-        return {name: archive.read(name) for name in archive.namelist()}
+        found = {name: archive.read(name) for name in archive.namelist()}
+    # openpyxl writes a font's settings in an order that the schema does not allow.
+    styles = etree.fromstring(found["xl/styles.xml"])
+    for font in styles.iter("{*}font"):
+        font[:] = sorted(font, key=lambda child: _FONT_ORDER.index(etree.QName(child).localname))
+    return found | {"xl/styles.xml": etree.tostring(styles)}
+
+
+def zipped(parts: Iterable[tuple[str, bytes]]) -> bytes:
+    buffer = BytesIO()
+    with ZipFile(buffer, "w") as archive:
+        for name, xml in parts:
+            archive.writestr(ZipInfo(name, EPOCH.timetuple()[:6]), xml, ZIP_DEFLATED, 1)
+    return buffer.getvalue()
 
 
 def _fill(sheet: Worksheet, page: Page, mode: Formulas, styles: dict[Style, Any]) -> None:
@@ -70,7 +89,7 @@ def _fill(sheet: Worksheet, page: Page, mode: Formulas, styles: dict[Style, Any]
             if isinstance(value, str) and cell.key not in texts:
                 written.data_type = "s"  # even if it begins with =
             if shared is None:
-                _dress(written, cell.style)
+                dress(written, cell.style)
                 shared = styles[cell.style] = written._style.__copy__()
             else:
                 written._style = shared.__copy__()  # openpyxl's setters take ten times as long
@@ -122,7 +141,7 @@ def _validation(field: Field, where: str) -> DataValidation | None:
     return rule
 
 
-def _dress(cell: Any, look: Style) -> None:
+def dress(cell: Any, look: Style) -> None:
     underline: Any = "single" if look.underline else None
     cell.font = Font("Calibri", look.size, look.bold, color=f"FF{look.colour}", u=underline)
     cell.alignment = Alignment(
@@ -145,6 +164,10 @@ def _set_up(sheet: Worksheet, page: Page) -> None:
     if page.frozen_rows:
         sheet.freeze_panes = f"A{page.frozen_rows + 1}"
     sheet.print_area = f"A1:{get_column_letter(page.last_column)}{page.last_row}"
+    print_wide(sheet, one_page=not page.long)
+
+
+def print_wide(sheet: Any, *, one_page: bool) -> None:
     sheet.sheet_properties.pageSetUpPr = PageSetupProperties(fitToPage=True)
-    sheet.page_setup.orientation, sheet.page_setup.fitToHeight = "landscape", int(not page.long)
+    sheet.page_setup.orientation, sheet.page_setup.fitToHeight = "landscape", int(one_page)
     sheet.page_margins = PageMargins(0.4, 0.4, 0.4, 0.4)

@@ -13,29 +13,30 @@ from xlbayes.workbook.cell import Cell, Field, Neighbour, Value, Whole
 Copy: TypeAlias = Mapping[str, Value]
 
 
-def evaluator(copies: Sequence[Copy]) -> Evaluator:
+class CellValues(Evaluator):
     """Evaluate cells in the order they were placed, so that long chains do not recurse."""
 
-    def look_up(ref: Ref) -> Values:
+    def __init__(self, copies: Sequence[Copy]) -> None:
+        super().__init__()
+        self._copies = copies
+
+    def look_up(self, ref: Ref) -> Values:
         match ref:
             case Whole(cells=cells):
-                blocks = [evaluate(cell) for cell in cells]
+                blocks = [self(cell) for cell in cells]
                 depth = max(map(len, blocks))
                 return np.hstack([np.broadcast_to(b, (depth, b.shape[1])) for b in blocks])
             case Neighbour(cell=cell, offset=offset):
-                shifted = np.roll(evaluate(cell), -offset, axis=1)
+                shifted = np.roll(self(cell), -offset, axis=1)
                 shifted[:, 0 if offset < 0 else -1] = np.nan
                 return shifted
             case Cell(content=Field(name=name, default=default)):
-                return _array([copy.get(name, default) for copy in copies]).T
+                return _array([copy.get(name, default) for copy in self._copies]).T
             case Cell(content=Expr() as formula):
-                values = evaluate(formula)
+                values = self(formula)
                 return np.broadcast_to(values, (len(values), ref.rows))
         assert isinstance(ref, Cell)
         return _array(ref.content if isinstance(ref.content, list | tuple) else [ref.content])
-
-    evaluate = Evaluator(look_up)
-    return evaluate
 
 
 def _array(values: Sequence[object]) -> Values:

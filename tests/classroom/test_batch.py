@@ -1,0 +1,207 @@
+from pathlib import Path
+from zipfile import ZipFile
+
+import pytest
+
+from tests.classroom.course import CANVAS, CLASS, KEY, MOODLE, TEMPLATE, dprime, folder, hit_rate
+from tests.headless.audit import audit
+from tests.support import ROOT, contents, load, named
+from xlbayes.classroom import key
+from xlbayes.lessons import LESSONS
+
+
+def test_each_student_gets_a_file_and_the_key_stays_outside(batch):
+    batch().ok()
+    assert sorted(folder()) == ["007.xlsx", "NA.xlsx", "b2.xlsx"]
+    papers = key.read(Path(KEY)).papers
+    assert [(p.student.id, p.student.name) for p in papers] == [
+        ("007", "José"),
+        ("NA", "NA"),
+        ("b2", "=1+1"),
+    ]
+    for paper in papers:
+        assert paper.answers == pytest.approx(
+            (hit_rate(f"ps/{paper.student.id}.xlsx"), 0.69), abs=5e-4
+        )
+    for path in ("ps/b2.xlsx", KEY):
+        audit(Path(path), "addin")
+        (name,) = (
+            c
+            for sheet in load(path, values=False)
+            for row in sheet
+            for c in row
+            if c.value == "=1+1"
+        )
+        assert name.data_type == "s"
+
+
+def test_a_file_holds_nothing_secret(batch):
+    batch(template=TEMPLATE.replace('sheets = ["Start"]', "")).ok()
+    assert not {"Problems", "Answers"} & set(load("ps/007.xlsx").sheetnames)
+    with ZipFile("ps/007.xlsx") as archive:
+        inside = b"".join(map(archive.read, archive.namelist())).decode()
+    answer = f"{key.read(Path(KEY)).papers[0].answers[0]:.12f}"[:12]
+    for secret in ("open sesame", answer, "SDT_HIT", ">b2<"):
+        assert secret not in inside
+
+
+def test_a_late_student_changes_nobody_else(batch):
+    batch().ok()
+    before = folder()
+    assert "Wrote 1 workbook" in batch(table="id,name\nlate,L\nb2,Renamed\n007,José\n").ok()
+    assert before.items() < folder().items()
+    assert [p.student.id for p in key.read(Path(KEY)).papers] == ["late", "b2", "007", "NA"]
+
+
+def test_correcting_an_answer_reaches_the_key_and_leaves_the_files(batch):
+    batch().ok()
+    before = folder()
+    batch(
+        template=TEMPLATE.replace("69/100", "0.7").replace("0.005", "0.1"), table="id\n007\n"
+    ).ok()
+    corrected = key.read(Path(KEY))
+    assert folder() == before
+    assert [p.answers[1] for p in corrected.papers] == [0.7] * 3
+    assert corrected.items[0].tolerance == 0.1
+
+
+@pytest.mark.parametrize("change", [("open sesame", "other"), ("what is the", "find the")])
+def test_other_questions_or_numbers_need_force(batch, change):
+    batch().ok()
+    before = folder(), Path(KEY).read_bytes()
+    batch(template=TEMPLATE.replace(*change)).refused("--force")
+    assert (folder(), Path(KEY).read_bytes()) == before
+    Path(KEY).unlink()
+    batch(template=TEMPLATE.replace(*change)).refused("007.xlsx exists", "--force")
+    batch("--force", template=TEMPLATE.replace(*change)).ok()
+    assert folder()["007.xlsx"] != before[0]["007.xlsx"]
+
+
+def test_edits_to_the_key_are_not_lost(batch):
+    batch().ok()
+    book = load(KEY)
+    book["Questions"]["D2"] = 0.2
+    book.save(KEY)
+    batch().refused("edited by hand")
+
+
+def test_a_column_sets_a_variable_and_a_blank_leaves_it_drawn(batch):
+    batch().ok()
+    drawn = dprime("ps/b2.xlsx")
+    batch("--force", table="id;D\n007;1,234567\nb2;\n").ok()
+    assert [dprime("ps/007.xlsx"), dprime("ps/b2.xlsx")] == [1.234567, drawn]
+
+
+@pytest.mark.parametrize("mode", ["native", "lambda", "addin"])
+@pytest.mark.parametrize(
+    ("lesson", "name"), [("sdt", "prior"), ("bayes", "p_if_true"), ("experience", "chance")]
+)
+def test_a_scenario_equals_what_build_gives(run, lesson, name, mode):
+    Path("s.csv").write_text(f"id,{name}\na,0.3\nundefined,0\nc,1\n")
+    run("batch", lesson, "s.csv", "-o", "out", "--formulas", mode, "--jobs", 1).ok()
+    run("build", lesson, "--set", f"{name}=0", "--formulas", mode).ok()
+    assert Path("out/undefined.xlsx").read_bytes() == Path(f"{lesson}.xlsx").read_bytes()
+    assert not list(Path().glob("*KEY*"))
+
+
+def test_drawn_inputs_and_several_jobs(batch):
+    template = (
+        'lesson = "sdt"\nsheets = ["ROC"]\nseed = 1\n[inputs]\nsigma = { choose = [1, 2, 3] }'
+    )
+    table = "id\n" + "\n".join(map(str, range(210)))
+    batch("--jobs", 2, template=template, table=table).ok()
+    assert len(set(folder().values())) == 3
+    assert {named(load(data)["ROC"], "sigma").value for data in set(folder().values())} == {1, 2, 3}
+    assert "Wrote 0" in batch("--jobs", 1, template=template, table=table).ok()
+    batch(template=template.replace("3]", "4]"), table=table).refused("exists and differs")
+
+
+def test_unsafe_ids_stay_inside_the_folder(batch):
+    ids = ["../up", "a/b", "a\\b", "a_b", "CON", "nul.txt", "dot.", "C:x", "x" * 300]
+    batch(table="id\n" + "\n".join(ids)).ok()
+    assert len(folder()) == len(ids)
+    assert not [
+        name
+        for name in folder()
+        if set(name) & set(":\\") or name.split(".")[0].lower() in ("", "con", "nul")
+    ]
+    assert [p.student.id for p in key.read(Path(KEY)).papers] == ids
+
+
+@pytest.mark.parametrize(
+    ("table", "words"),
+    [
+        ("id,name\nAB,x\n\nab,y\n", "rows 2 and 4"),
+        ("id,name\n,x\n", "row 2 has no id"),
+        ("number,name\n1,x\n", "--id, from: number, name"),
+        ("id,d\n1,1\n2,many\n", "row 3 (2): d is 'many'"),
+        ("id,name\n", "no rows"),
+        ("id,name\n1,Surname, Given\n", "row 2 has more cells"),
+        ("", "is empty"),
+    ],
+)
+def test_a_bad_table_writes_nothing(batch, table, words):
+    batch(table=table).refused("class.csv", words)
+    assert sorted(folder(".")) == ["class.csv", "t.toml"]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "words"),
+    [
+        ("69/100", "SDT_DPRIME(1, d/10)", "row 2 (007): question q2: SDT_DPRIME"),
+        ('seed = "open sesame"', "", "has no seed"),
+        ("{d}", "{dd}", "Did you mean 'd'"),
+        ("step = 0.01", "step = 0", "step is 0"),
+        ("to = 2.5", "to = 0.1", "to is 0.1"),
+        ('"q2"', '"Q1"', "already in use"),
+        ("tolerance = 0.01", "tolerence = 0.01", "Did you mean 'tolerance'"),
+        ('["Start"]', '["ROC"]\n[inputs]\nsigma = { from = 1, to = 9, step = 1 }\n#', "sigma is 9"),
+        ("[variables]", "[variables]\nsigma = 1", "name of an input"),
+    ],
+)
+def test_a_bad_template_writes_nothing(batch, old, new, words):
+    template = TEMPLATE.replace(
+        'sheets = ["Start"]\nseed = "open sesame"', 'seed = "open sesame"\nsheets = ["Start"]'
+    )
+    batch(template=template.replace(old, new).replace('["Start"]', '["ROC"]')).refused(words)
+    assert sorted(folder(".")) == ["class.csv", "t.toml"]
+
+
+def test_a_nearly_right_column_is_refused(run):
+    Path("s.csv").write_text("id,d prime\n1,2\n")
+    run("batch", "sdt", "s.csv", "-o", "out").refused("Did you mean 'dprime'")
+
+
+@pytest.mark.parametrize(
+    "export",
+    [MOODLE, MOODLE.replace("Identifier", "Identifiant").replace("Full name", "Nom complet")],
+)
+def test_moodle(batch, export):
+    for _ in range(2):
+        batch("--moodle", table=export).ok()
+    with ZipFile("ps-moodle.zip") as archive:
+        assert {name: archive.read(name) for name in archive.namelist()} == {
+            "Student A 1_11_assignsubmission_file/Participant 11.xlsx": folder()[
+                "Participant 11.xlsx"
+            ],
+            "Student B_12_assignsubmission_file/Participant 12.xlsx": folder()[
+                "Participant 12.xlsx"
+            ],
+        }
+    batch("--moodle", table=CLASS).refused("not Moodle's")
+
+
+def test_canvas(batch):
+    said = batch(table=CANVAS).ok()
+    assert sorted(folder()) == ["101.xlsx", "102.xlsx"]
+    assert all(f"Skipped row {row}" in said for row in (2, 3, 6))
+    assert "A, Student" in contents(load("ps/101.xlsx")).values()
+
+
+@pytest.mark.parametrize("lesson", [name for name, lesson in LESSONS.items() if lesson.exercises])
+def test_the_shipped_assignments(run, lesson):
+    templates = ROOT / "templates"
+    run(
+        "batch", templates / f"assignment-{lesson}.toml", templates / "class-list.csv", "-o", "ps"
+    ).ok()
+    assert len({paper.answers for paper in key.read(Path(KEY)).papers}) == len(folder()) == 4

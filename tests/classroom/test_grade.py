@@ -1,0 +1,143 @@
+import shutil
+from pathlib import Path
+
+import pytest
+
+from tests.classroom.course import CANVAS, KEY, MOODLE, TEMPLATE, grades, hand_in, hit_rate
+from tests.headless import calc
+from tests.support import load
+
+
+def totals(table):
+    return {student: row["total"] for student, row in table.items()}
+
+
+def test_from_list_to_grades_through_real_libreoffice(batch, run, tmp_path):
+    batch(template=TEMPLATE.replace('["Start"]', '["Start", "ROC"]')).ok()
+    typed = {
+        "007": (str(hit_rate("ps/007.xlsx")), "69%"),
+        "NA": ("0.01", "=138/200"),
+        "b2": (f"'{hit_rate('ps/b2.xlsx')}".replace(".", ","), ""),
+    }
+    with calc.running(tmp_path) as (_, request):
+        for number, (student, (q1, q2)) in enumerate(typed.items()):
+            source, target = (
+                tmp_path / "ps" / f"{student}.xlsx",
+                tmp_path / "in" / f"final {number}.xlsx",
+            )
+            request("answer", source.as_uri(), {"answer_q1": q1, "answer_q2": q2}, target.as_uri())
+    table = grades(run)
+    assert [list(row.values()) for row in table.values()] == [
+        ["007", "José", "2", "1", "3", "ok"],
+        ["NA", "NA", "0", "1", "1", "ok"],
+        ["b2", "'=1+1", "2", "0", "2", "ok; 1 left blank"],
+    ]
+
+
+@pytest.mark.parametrize(
+    ("entry", "total", "status"),
+    [
+        (0.7, "3", "ok"), (0.68, "3", "ok"), (0.7001, "2", "ok"), (" 0,69 ", "3", "ok"),
+        ("69 %", "3", "ok"), (55, "2", "ok"), (69, "", "ambiguous"), (46_000, "", "date"),
+        ("=69/100", "", "no stored value"), ("about 0.7", "", "must be a number"),
+        ("#DIV/0!", "", "#DIV/0!"), (True, "", "TRUE or FALSE"), ("1,234", "", "could be"),
+    ],
+)  # fmt: skip
+def test_what_students_type(batch, run, entry, total, status):
+    batch(table="id\n007\n").ok()
+    hand_in("ps/007.xlsx", "in/a.xlsx", q2=entry)
+    row = grades(run)["007"]
+    assert row["total"] == total
+    assert status in row["status"]
+
+
+def test_a_rearranged_file_is_still_marked(batch, run):
+    def rearrange(book):
+        sheet = book["Questions"]
+        sheet.defined_names.clear()
+        for merged in list(sheet.merged_cells):
+            sheet.unmerge_cells(str(merged))
+        sheet.insert_rows(9, 2)
+        sheet.insert_rows(1, 3)
+        sheet.insert_cols(3)
+        sheet["XFD1048576"] = "scribble"
+        sheet.title = "Mine"
+        book.create_sheet("Notes", 0)["A1"] = "Fingerprint"
+
+    batch().ok()
+    hand_in("ps/007.xlsx", "in/deep/b2.xlsx", rearrange)
+    assert totals(grades(run)) == {"007": "3", "NA": "", "b2": ""}
+
+
+def test_every_doubt_is_reported_and_stops_nobody_else(batch, run):
+    table = "id\n" + "\n".join(
+        ["good", "missing", "twice", "broken", "old", "forged", "cut", "copied"]
+    )
+    batch(template=TEMPLATE.replace("sesame", "wide"), table="id\nold\nstranger").ok()
+    for student in ("old", "stranger"):
+        hand_in(f"ps/{student}.xlsx", f"in/{student}.xlsx")
+    Path(KEY).unlink()
+    batch("--force", table=table).ok()
+    for student, name in [("good", "1"), ("twice", "2"), ("twice", "3")]:
+        hand_in(f"ps/{student}.xlsx", f"in/{name}.xlsx")
+    hand_in("ps/forged.xlsx", "in/4.xlsx", lambda book: book["Questions"].cell(2, 3, "missing"))
+    hand_in("ps/cut.xlsx", "in/5.xlsx", lambda book: book["Questions"].delete_rows(9))
+    hand_in(
+        "ps/copied.xlsx",
+        "in/6.xlsx",
+        lambda book: book.copy_worksheet(book["Questions"]).cell(9, 4, 0.1),
+    )
+    Path("in/6.xlsx").rename("in/copied.xlsx")
+    Path("in/broken.xlsx").write_bytes(Path("in/1.xlsx").read_bytes()[:900])
+    Path("in/~$1.xlsx").write_text("lock")
+    found = grades(run, "in", "in/1.xlsx")
+    assert totals(found) == dict.fromkeys(found, "") | {"good": "3"}
+    words = {
+        "missing": "missing",
+        "twice": "duplicate",
+        "broken": "unreadable",
+        "old": "other questions",
+    }
+    words |= {"forged": "ID was changed", "cut": "row is missing", "copied": "several Questions"}
+    assert all(words[student] in found[student]["status"] for student in words), found
+
+    assert (
+        "stranger.xlsx: its student is not in the key"
+        in run("grade", KEY, "in", "-o", "g.xlsx").ok()
+    )
+    book = load("g.xlsx")
+    assert book.sheetnames == ["Grades", "Answers", "Questions", "Other files"]
+    assert list(book["Answers"].values)[2] == ("good", None, "q2", 0.69, 0.69, 0.01, 1, "right")
+    assert list(book["Questions"].values)[2][:6] == ("q2", 1, 0, 0, 1, 0.5)
+
+
+def test_a_moodle_zip_and_its_export(batch, run):
+    batch(table=MOODLE).ok()
+    hand_in("ps/Participant 11.xlsx", "in/Student A 1_11_assignsubmission_file/mine.xlsx")
+    hand_in("ps/Participant 11.xlsx", "in/Student B_12_assignsubmission_file_/mine.xlsx")
+    shutil.make_archive("download", "zip", "in")
+    found = grades(run, "download.zip")
+    assert totals(found) == {"Participant 11": "3", "Participant 12": ""}
+    assert "wrong folder" in found["Participant 12"]["status"]
+    run(
+        "grade", KEY, "download.zip", "--into", "class.csv", "--column", "grade", "-o", "up.csv"
+    ).ok()
+    assert Path("up.csv").read_bytes() == MOODLE.replace('"', "").replace(",,-", ",3,-", 1).encode()
+
+
+def test_a_canvas_export_keeps_all_but_the_new_totals(batch, run):
+    batch(table=CANVAS).ok()
+    hand_in("ps/101.xlsx", "in/a.xlsx", q2=0)
+    into = ["grade", KEY, "in", "--into", "class.csv", "-o", "up.csv", "--column"]
+    run(*into, "Set 3").refused("Did you mean 'Set 3 (77)'")
+    run(*into, "Set 3 (77)").ok()
+    assert Path("up.csv").read_text() == CANVAS.replace("x1,Stats,", "x1,Stats,2")
+
+
+def test_bad_arguments(batch, run):
+    batch().ok()
+    run("grade", "ps/007.xlsx", "ps", "-o", "g.csv").refused("not a key")
+    run("grade", KEY, "nowhere", "-o", "g.csv").refused("nowhere")
+    run("grade", KEY, "ps", "-o", KEY, "--force").refused("is the key")
+    run("grade", KEY, "ps", "-o", "class.csv").refused("--force")
+    run("grade", KEY, "ps", "-o", "g.csv", "--column", "x").refused("go together")

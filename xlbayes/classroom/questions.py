@@ -1,0 +1,122 @@
+"""An assignment's questions, and the sheet that asks them."""
+
+import re
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from xlbayes.catalog import Domain
+from xlbayes.classroom.answer import Answer
+from xlbayes.classroom.settings import named, number, setting
+from xlbayes.errors import InputError, brief, fold, pick, place
+from xlbayes.lessons.problems import NUMBER, QUESTION
+from xlbayes.workbook import style
+from xlbayes.workbook.cell import Field, Value
+from xlbayes.workbook.page import Page
+
+SHEET = "Questions"
+MAX_QUESTIONS = 200
+
+# Marking finds its way by these labels, so handed-out work depends on them.
+STUDENT_ID, STUDENT_NAME, FINGERPRINT = "Student ID", "Name", "Fingerprint"
+QUESTION_ID, YOUR_ANSWER = "Question", "Your answer"
+
+_PLACEHOLDER = re.compile(r"\{\s*([^\W\d]\w*)\s*([:!][^{}]*)?\}")
+_TAKEN = {"id", "name", "total", "status"}
+
+
+@dataclass(frozen=True)
+class Question:
+    id: str
+    text: str  # with {variables} spelled as the template declares them
+    answer: Answer
+    tolerance: float
+    points: float
+
+    def worded(self, values: Mapping[str, Value]) -> str:
+        return _PLACEHOLDER.sub(lambda match: shown(values[match[1]]), self.text)
+
+    @property
+    def field(self) -> str:
+        return f"question {self.id}"
+
+
+def shown(value: Value) -> str:
+    return value if isinstance(value, str) else f"{value + 0.0:.12g}"
+
+
+def read_questions(entries: list[Any], variables: Collection[str]) -> list[Question]:
+    if len(entries) > MAX_QUESTIONS:
+        raise InputError(f"It has more than the limit of {MAX_QUESTIONS} questions.")
+    questions: dict[str, Question] = {}
+    for position, entry in enumerate(entries, 1):
+        with place(f"question {position}"):
+            if not isinstance(entry, dict):
+                raise InputError("Begin each question with the line [[questions]].")
+            question = _question(
+                named(entry, ["id", "text", "answer", "tolerance", "points"], "setting"),
+                position,
+                variables,
+            )
+            if fold(question.id) in questions.keys() | _TAKEN:
+                raise InputError(f"The id {question.id!r} is already in use. Choose another.")
+            questions[fold(question.id)] = question
+    return list(questions.values())
+
+
+def _question(entry: dict[str, Any], position: int, variables: Collection[str]) -> Question:
+    def spelled(match: re.Match[str]) -> str:
+        if match[2]:
+            raise InputError(f"Write {{{match[1]}}} for {match[0]}: a variable is shown as it is.")
+        return f"{{{pick(match[1], variables, 'variable')}}}"
+
+    name = str(entry.get("id", f"q{position}"))
+    if not re.fullmatch(r"\w{1,40}", name, re.A):
+        raise InputError(
+            f"id is {brief(name)}, but may hold only letters, digits and _, 40 at most."
+        )
+    if type(entry.get("answer")) in (int, float):
+        entry["answer"] = repr(entry["answer"])
+    return Question(
+        name,
+        _PLACEHOLDER.sub(spelled, setting(entry, "text", str)),
+        Answer(setting(entry, "answer", str), variables),
+        number("tolerance", entry.get("tolerance", 0.005), Domain(0)),
+        number("points", entry.get("points", 1), Domain(0, 1e6)),
+    )
+
+
+def page(title: str, questions: Sequence[Question]) -> Page:
+    sheet = Page(SHEET, title, [110, 700, 130, 90, 70])
+    sheet.long = True
+    for label in (STUDENT_ID, STUDENT_NAME, FINGERPRINT):
+        sheet.line(
+            (label, replace(style.LABEL, bold=True)), (Field(label), style.LABEL.showing("@"))
+        )
+    sheet.gap()
+    sheet.paragraph(
+        "Type one number in each yellow cell: 0.25, or 25% with its sign. It counts as right "
+        "within the tolerance. Keep the labels on this sheet as they are, and hand the file in as "
+        ".xlsx."
+    )
+    left, middle = style.HEADING, replace(style.HEADING, align="center")
+    sheet.line(
+        (QUESTION_ID, left),
+        ("", left),
+        (YOUR_ANSWER, middle),
+        ("Tolerance", middle),
+        ("Points", middle),
+    )
+    plain = style.DATUM.showing("General")
+    for question in questions:
+        longest = _PLACEHOLDER.sub("0" * 12, question.text)
+        _, _, typed, _, _ = sheet.line(
+            (question.id, NUMBER),
+            (Field(question.field), QUESTION),
+            (Field(f"answer {question.id}"), style.INPUT),
+            (f"± {shown(question.tolerance)}", plain),
+            (question.points, plain),
+            fit=[longest],
+        )
+        typed.name = f"answer_{question.id}"
+    return sheet

@@ -1,0 +1,108 @@
+"""Commands for a whole class."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from xlbayes import files
+from xlbayes.cli import options
+from xlbayes.errors import InputError, count
+
+if TYPE_CHECKING:
+    from xlbayes.workbook.page import Formulas
+
+
+@click.command()
+@click.argument("source", metavar="TEMPLATE")
+@click.argument("table", type=options.PATH)
+@click.option(
+    "-o", "--output", type=options.PATH, metavar="DIR", required=True, help="The folder to fill."
+)
+@click.option("--id", "id_column", metavar="COLUMN", help="The column of ids, if it is not `id`.")
+@options.sheet
+@click.option("--moodle", is_flag=True, help="Also write the zip that Moodle hands out.")
+@click.option(
+    "--jobs", type=click.IntRange(1, 64), metavar="N", help="Cores to use. Default: all, up to 8."
+)
+@options.formulas
+@options.force
+def batch(
+    source: str, table: Path, output: Path, id_column: str | None, sheet: str | None,
+    moodle: bool, jobs: int | None, formulas: "Formulas | None", force: bool,
+) -> None:  # fmt: skip
+    """Build a workbook for each row of a class list or a table of scenarios."""
+    from xlbayes.classroom.batch import Batch
+    from xlbayes.classroom.paper import Setter
+    from xlbayes.classroom.roster import read_roster
+    from xlbayes.classroom.template import find
+
+    setter = Setter(find(source), formulas)
+    roster = read_roster(table, setter.checks, id_column, sheet, moodle)
+    job = Batch(setter, roster, table, output, moodle=moodle, force=force)
+    new, kept = len(job.to_write), len(job.papers) - len(job.to_write)
+    with click.progressbar(
+        length=new, file=sys.stderr, hidden=new < 50 or not sys.stderr.isatty()
+    ) as bar:
+        for done in job.write(jobs):
+            bar.update(done)
+    summary = (
+        f"Wrote {count(new, 'workbook')} in {output}"
+        + f", and kept {kept:,} already there" * bool(kept)
+    )
+    click.echo("\n".join([summary, *job.notes]))
+
+
+@click.command()
+@click.argument("key_path", metavar="KEY", type=options.PATH)
+@click.argument(
+    "sources", metavar="FILES_FOLDERS_OR_ZIP...", type=options.PATH, nargs=-1, required=True
+)
+@click.option(
+    "-o",
+    "--output",
+    type=options.PATH,
+    metavar="FILE",
+    required=True,
+    help="grades.xlsx or grades.csv.",
+)
+@click.option(
+    "--into", type=options.PATH, metavar="EXPORT.csv", help="Fill in the platform's own export."
+)
+@click.option("--column", metavar="NAME", help="The column of that export to fill.")
+@options.force
+def grade(
+    key_path: Path,
+    sources: tuple[Path, ...],
+    output: Path,
+    into: Path | None,
+    column: str | None,
+    force: bool,
+) -> None:
+    """Mark the workbooks that students handed in."""
+    from xlbayes.classroom import gradebook, key, marking, submissions
+    from xlbayes.tables.output import to_csv
+
+    if (into is None) != (column is None):
+        raise InputError("--into and --column go together. Give both, or neither.")
+    options.ending(output, *[".xlsx"] * (into is None), ".csv")
+    if output.resolve() == key_path.resolve():
+        raise InputError(f"{output} is the key. Choose another name for the grades.")
+    answers = key.read(key_path)
+    handed_in = submissions.collect(sources, ignore=[key_path, output, into or output])
+    results, notes = marking.mark_all(answers, handed_in)
+    if into and column:
+        from xlbayes.classroom.export import into_export
+
+        data, absent = into_export(answers, results, into, column)
+        notes += absent
+    elif output.suffix.lower() == ".csv":
+        data = to_csv(gradebook.grades(answers, results))
+    else:
+        data = gradebook.workbook(answers, results, notes)
+    files.write(output, data, force=force)
+    unmarked = [f"{each.paper.student.id}: {each.status}" for each in results if each.total is None]
+    marked = len(results) - len(unmarked)
+    summary = f"Wrote {output}: {marked:,} of {count(len(results), 'student')} marked."
+    click.echo("\n".join([summary, *unmarked, *notes]))

@@ -1,0 +1,45 @@
+"""Zip files, and so workbooks, opened with a limit on what they unpack to."""
+
+import lzma
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from io import BytesIO
+from zipfile import BadZipFile, ZipFile, ZipInfo
+
+from xlbayes.errors import InputError
+from xlbayes.files import MB
+
+#: What a damaged, encrypted or unusual zip file can raise.
+DAMAGE = (
+    BadZipFile,
+    zlib.error,
+    lzma.LZMAError,
+    EOFError,
+    RuntimeError,
+    OSError,
+    LookupError,
+    ValueError,
+)
+
+
+@contextmanager
+def workbook(data: bytes, limit: int) -> Iterator[ZipFile]:
+    try:
+        with ZipFile(BytesIO(data)) as archive:
+            if sum(entry.file_size for entry in archive.infolist()) > limit:
+                raise InputError(f"It unpacks to more than the limit of {limit // MB:,} MB.")
+            yield archive
+    except InputError:
+        raise
+    except (*DAMAGE, SyntaxError):  # lxml raises the last
+        raise InputError(
+            "It is not a readable workbook. Save it as .xlsx, with no password."
+        ) from None
+
+
+def part(archive: ZipFile, name: str | ZipInfo) -> bytes:
+    """No more than the entry claims to hold, whatever it really does."""
+    entry = archive.getinfo(name) if isinstance(name, str) else name
+    with archive.open(entry) as file:
+        return file.read(entry.file_size + 1)

@@ -1,0 +1,25 @@
+"""Tables as CSV, and for the terminal."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Sequence
+from typing import TypeAlias
+
+Row: TypeAlias = Sequence[float | str]
+
+_FORMULA = re.compile(r"\s*(?:[=@]|[+-](?![\d.,]*%?$|[\d.]+[eE][+-]?\d+$))")
+
+
+def to_csv(rows: Iterable[Row], separator: str = ",", encoding: str = "utf-8-sig") -> bytes:
+    """The default encoding is the one in which Excel shows accents rightly."""
+    text = io.StringIO()
+    csv.writer(text, delimiter=separator).writerows([_safe(value) for value in row] for row in rows)
+    return text.getvalue().encode(encoding, "replace")
+
+
+def _safe(value: float | str) -> str:
+    """Text that a spreadsheet would run as a formula gets an apostrophe."""
+    if isinstance(value, str):
+        return f"'{value}" if _FORMULA.match(value) else value
+    return repr(float(value)).removesuffix(".0") if value == value else ""
