@@ -95,7 +95,7 @@ def rows():
         f"{name} = {{ from = {a}, to = {b}, step = 0.001 }}" for name, (a, b) in RANGES.items()
     )
     Path("t.toml").write_text(ASSIGNMENT.format(inputs="\n".join(drawn)), encoding="utf-8")
-    yield Row("`batch` of 2,000 on two cores", "one core", timed(2000, 2), timed(2000, 1), 1.7)
+    yield Row("`batch` of 4,000 on two cores", "one core", timed(4000, 2), timed(4000, 1), 1.7)
     many, note = timed(10_000, 2), memory(*batch(10_000, 2))
     yield Row("`batch` of 10,000", "10 × a batch of 1,000", many, 10 * timed(1000, 2), 1, note)
 

@@ -30,6 +30,8 @@ def writing(path: Path) -> Iterator[None]:
     """Put any failure to write `path` into words."""
     try:
         yield
+    except UnicodeEncodeError:
+        raise InputError(f"Cannot write {path}: this system allows plain letters only.") from None
     except OSError as error:
         raise InputError(
             f"Cannot write {path}: {error.strerror}. Close it if it is open, "

@@ -75,6 +75,8 @@ def read_roster(
             raise InputError(
                 f"{path}, row {row} has no {table.header[ids]}. Fill it in, or delete the row."
             )
+        if fold(cells[ids]) in ("total", "sum", "mean", "average"):
+            raise InputError(f"{path}, row {row} is a {cells[ids]}, not a student. Delete the row.")
         if twin := entries.get(fold(cells[ids])):
             raise InputError(
                 f"{path}, rows {twin.row} and {row} have the same id, {cells[ids]!r}. Change one."
@@ -86,7 +88,9 @@ def read_roster(
             participant[1] if participant else "",
         )
         entries[fold(student.id)] = Entry(
-            row, student, {name: cells[i] for name, i in columns.items() if cells[i]}
+            row,
+            student,
+            {name: table.with_point(cells[i]) for name, i in columns.items() if cells[i]},
         )
     if not entries:
         raise InputError(f"{path} has no rows under its header.")

@@ -4,7 +4,7 @@ import multiprocessing
 import os
 import signal
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from functools import cache, partial
 from pathlib import Path
@@ -23,7 +23,9 @@ Order: TypeAlias = tuple[Path, Copy]
 _LEAST_A_CORE = 100  # workbooks, which take about as long as starting a process does
 
 
-def write_all(setter: Setter, orders: list[Order], jobs: int | None, force: bool) -> Iterator[int]:
+def write_all(
+    setter: Setter, orders: Sequence[Order], jobs: int | None, force: bool
+) -> Iterator[int]:
     """Yields how many workbooks each step has finished."""
     shares = [orders[first : first + AT_ONCE] for first in range(0, len(orders), AT_ONCE)]
     jobs = min(jobs or min(os.cpu_count() or 1, 8), len(orders) // _LEAST_A_CORE)
@@ -41,14 +43,14 @@ def write_all(setter: Setter, orders: list[Order], jobs: int | None, force: bool
         pool.shutdown(cancel_futures=True)
 
 
-def _write(mould: Mould, force: bool, orders: list[Order]) -> int:
+def _write(mould: Mould, force: bool, orders: Sequence[Order]) -> int:
     paths, copies = zip(*orders, strict=True)
     for path, data in zip(paths, mould.stamp_all(copies), strict=True):
         files.write(path, data, force=force)
     return len(orders)
 
 
-def _work(source: str, formulas: Formulas, force: bool, orders: list[Order]) -> int:
+def _work(source: str, formulas: Formulas, force: bool, orders: Sequence[Order]) -> int:
     return _write(_mould(source, formulas), force, orders)
 
 

@@ -12,7 +12,7 @@ import polars as pl
 from xlbayes import files
 from xlbayes.errors import InputError, fold, listing, pick, place
 from xlbayes.tables.sheets import Sheets
-from xlbayes.tables.text import decode
+from xlbayes.tables.text import THOUSANDS, decode
 
 MAX_BYTES = 1000 * files.MB
 ROW = "row"  # a row's number, as a spreadsheet shows it
@@ -36,6 +36,12 @@ class Table:
             if len(found) > 1 and len(exact) != 1:
                 raise InputError(f"More than one column is called {name!r}. Rename the others.")
         return (exact or found)[0]
+
+    def with_point(self, cell: str) -> str:
+        """Semicolons separate cells where commas mark decimals, so 1,234 is not in doubt there."""
+        return (
+            cell.replace(",", ".") if self.separator == ";" and THOUSANDS.fullmatch(cell) else cell
+        )
 
     def has(self, name: str) -> bool:
         return fold(name) in map(fold, self.header)

@@ -9,7 +9,7 @@ from charset_normalizer import from_bytes
 from xlbayes.errors import InputError, brief
 
 _NUMBER = re.compile(r"([+-]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[+-]?\d+)?)\s*(%?)", re.I | re.A)
-_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
+THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
 
 
 def decode(data: bytes, path: Path) -> str:
@@ -25,7 +25,7 @@ def number(text: str, what: str) -> float:
     if not match:
         raise InputError(f"{what} is {brief(text)}, but must be a number.")
     digits, percent = match.groups()
-    if _THOUSANDS.fullmatch(digits):
+    if THOUSANDS.fullmatch(digits):
         readings = f"{digits.replace(',', '')} or {digits.replace(',', '.')}"
         raise InputError(f"{what} is {brief(text)}, which could be {readings}. Write one of those.")
     value = float(digits.replace(",", "."))
