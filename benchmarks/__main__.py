@@ -5,7 +5,7 @@ import tempfile
 from contextlib import chdir
 from importlib import import_module
 
-GROUPS = ["cells", "calc", "studies", "classroom", "commands"]
+GROUPS = ["cells", "calc", "studies", "classroom", "analysis", "commands"]
 
 
 def seconds(value):

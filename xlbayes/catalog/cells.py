@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from xlbayes.catalog.arguments import Column, Floats, Number, is_number, to_float
 from xlbayes.catalog.function import Arguments, CellFunction, Parameter
+from xlbayes.catalog.labels import Labels
 from xlbayes.errors import NA, NUM, VALUE, InputError
 
 Result: TypeAlias = float | str | list[list[float | str]]
@@ -160,6 +161,11 @@ def _numbers(cells: _Range) -> tuple[Floats, NDArray[np.uint8] | None]:
 
 def _whole(p: Parameter, cells: _Range) -> Any:
     """An argument that does not broadcast, so that a fault in it spoils the whole result."""
+    if isinstance(p.kind, Labels):
+        faults = [code for code in map(_fault, dict.fromkeys(cells.cells)) if code]
+        if errors := [code for code in faults if code != _BLANK or len(cells.cells) == 1]:
+            raise _CellError(_SHOWN[errors[0]])
+        return p.kind.check(p.name, cells.cells if 1 in cells.shape else np.empty(cells.shape))
     if isinstance(p.kind, Column):
         values, codes = _numbers(cells)
         if codes is not None and (faults := codes[(codes != 0) & (codes != _BLANK)]).size:

@@ -96,6 +96,8 @@ class CellFunction:
         if self.needs is None or (good := self.needs.holds(arguments)).all():
             return result
         if self.fields:
+            if self.gives != "each":
+                raise self._undefined(arguments, ~good)
             return type(result)(*(np.where(good, field, np.nan) for field in result))
         return np.where(good, result, np.nan)
 

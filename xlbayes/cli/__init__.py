@@ -3,12 +3,13 @@
 import atexit
 import gc
 import io
+import os
 import sys
 from typing import NoReturn
 
 import click
 
-from xlbayes.cli import classroom, hosts, teach
+from xlbayes.cli import analyze, classroom, hosts, teach
 from xlbayes.errors import InputError
 
 
@@ -30,7 +31,7 @@ for command in (
     classroom.grade,
 ):
     xlbayes.add_command(command)
-for command in (hosts.install, hosts.uninstall, hosts.doctor):
+for command in (analyze.analyze, hosts.install, hosts.uninstall, hosts.doctor):
     xlbayes.add_command(command)
 
 
@@ -38,6 +39,7 @@ def main() -> None:
     # Imports and workbooks make many objects and little garbage: sweeping took a fifth of the time.
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # no matrix here repays starting its threads
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")

@@ -7,7 +7,10 @@ from xlbayes.engine.shortcuts import *
 from xlbayes.engine.study import *
 from xlbayes.engine.detection import *
 from xlbayes.engine.measures import *
+from xlbayes.engine.ratings import *
 from xlbayes.engine.observer import *
 from xlbayes.engine.prospect import *
 from xlbayes.engine.learning import *
 from xlbayes.engine.learners import *
+from xlbayes.engine.scores import *
+from xlbayes.engine.diagnostic import *

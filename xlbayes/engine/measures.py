@@ -1,19 +1,29 @@
 """Signal detection: measures from data."""
 
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from xlbayes.catalog import Needs, Number, Option, cell_function
+from xlbayes.catalog import Needs, Number, Option, cell_function, unchecked
 from xlbayes.engine.detection import FaRate
-from xlbayes.engine.quantities import COUNT, POSITIVE, PROBABILITY
+from xlbayes.engine.quantities import COUNT, POSITIVE, PROBABILITY, Level, margin
 from xlbayes.formula.expr import Num
-from xlbayes.formula.special import z
+from xlbayes.formula.special import normal_density, z
 
 CORRECTIONS = ("loglinear", "half", "none")
 HitRate = Annotated[Num, Number("Share of signal trials answered yes", PROBABILITY)]
 Correction = Annotated[str, Option("How to keep a rate away from 0 and 1", CORRECTIONS)]
+Hits = Annotated[Num, Number("Signals, or true cases, called yes", COUNT)]
+Misses = Annotated[Num, Number("Signals, or true cases, called no", COUNT)]
+FalseAlarms = Annotated[Num, Number("Noise trials, or other cases, called yes", COUNT)]
+Rejections = Annotated[Num, Number("Noise trials, or other cases, called no", COUNT)]
 
+BOTH_KINDS = Needs(
+    lambda hits, misses, false_alarms, correct_rejections: (
+        (hits + misses > 0) & (false_alarms + correct_rejections > 0)
+    ),
+    "there are no signal trials, or no noise trials",
+)
 _AT_AN_END = "hit_rate or fa_rate is 0 or 1 (SDT_RATE corrects such rates)"
 
 
@@ -98,3 +108,57 @@ def sdt_bppd(hit_rate: HitRate, fa_rate: FaRate) -> Num:
     ((1 − H)(1 − F) − HF) / ((1 − H)(1 − F) + HF).
     """
     return (1 - hit_rate - fa_rate) / ((1 - hit_rate) * (1 - fa_rate) + hit_rate * fa_rate)
+
+
+class Summary(NamedTuple):
+    hit_rate: Num
+    fa_rate: Num
+    dprime: Num
+    dprime_se: Num
+    dprime_low: Num
+    dprime_high: Num
+    criterion: Num
+    beta: Num
+    aprime: Num
+    bppd: Num
+
+
+@cell_function(example=(18, 2, 6, 14), needs=BOTH_KINDS)
+def sdt_summary(
+    hits: Hits, misses: Misses, false_alarms: FalseAlarms, correct_rejections: Rejections,
+    correction: Correction = "loglinear", level: Level = 0.95,
+) -> Summary:  # fmt: skip
+    """The usual measures from four counts, all from the corrected rates.
+
+    The interval for d′ is Wald's, with Gourevitch and Galanter's standard error.
+    """
+    totals = hits + misses, false_alarms + correct_rejections
+    rates = [
+        unchecked(sdt_rate)(yes, total, correction)
+        for yes, total in zip((hits, false_alarms), totals, strict=True)
+    ]
+    dprime, criterion, beta, aprime, bppd = (
+        unchecked(measure)(*rates)
+        for measure in (sdt_dprime, sdt_criterion, sdt_beta, sdt_aprime, sdt_bppd)
+    )
+    signal, noise = (
+        rate * (1 - rate) / (total * normal_density(z(rate)) ** 2)
+        for rate, total in zip(rates, totals, strict=True)
+    )
+    error = np.sqrt(signal + noise)
+    reach, beta = (
+        margin(error, level),
+        np.where(abs(dprime) < 100, beta, np.nan),
+    )  # an infinite d′ has no β
+    return Summary(
+        rates[0],
+        rates[1],
+        dprime,
+        error,
+        dprime - reach,
+        dprime + reach,
+        criterion,
+        beta,
+        aprime,
+        bppd,
+    )

@@ -4,6 +4,7 @@ from typing import Annotated
 
 from xlbayes.catalog import Domain, Number
 from xlbayes.formula.expr import Num
+from xlbayes.formula.special import z
 
 PROBABILITY = Domain(0, 1)
 OPEN_PROBABILITY = Domain(0, 1, strict=True)
@@ -17,3 +18,9 @@ DPrime = Annotated[Num, Number("Sensitivity d′: the signal's mean, in noise st
 Criterion = Annotated[
     Num, Number("Criterion c, from the midpoint of the means; higher is stricter")
 ]
+Level = Annotated[Num, Number("Confidence level of the interval", OPEN_PROBABILITY)]
+
+
+def margin(standard_error: Num, level: Num) -> Num:
+    """Half the width of a normal confidence interval."""
+    return -z((1 - level) / 2) * standard_error

@@ -1,5 +1,6 @@
 """What spreadsheets have and numpy lacks: text among numbers, and errors as values."""
 
+from collections.abc import Callable
 from functools import reduce
 
 import numpy as np
@@ -28,6 +29,27 @@ _concatenate = Op("&", np.add, 2, takes_text=True)
 largest = Op("MAX", lambda column: np.max(column, axis=-1, keepdims=True))
 smallest = Op("MIN", lambda column: np.min(column, axis=-1, keepdims=True))
 total = Op("SUM", lambda column: np.sum(column, axis=-1, keepdims=True))
+
+
+def _of_numbers(spelling: str, statistic: Callable[..., Num], least: int) -> Op:
+    """A statistic of a column that skips its text, and is an error with too few numbers."""
+
+    def compute(column: Num) -> Num:
+        rows = [row[~np.isnan(row)] for row in numbers(column)]
+        return [[statistic(row) if len(row) >= least else np.nan] for row in rows]
+
+    return Op(spelling, compute, takes_text=True)
+
+
+def _index(column: Num, row: Num) -> Num:
+    at = np.nan_to_num(numbers(row), nan=1).clip(1, column.shape[-1]).astype(int) - 1
+    return np.take_along_axis(column, at, axis=-1)
+
+
+how_many = _of_numbers("COUNT", len, 0)
+average = _of_numbers("AVERAGE", np.mean, 1)
+spread = _of_numbers("STDEV", lambda row: row.std(ddof=1), 2)
+index = Op("INDEX", _index, takes_text=True)
 
 
 def join(*texts: Num) -> Num:

@@ -131,12 +131,11 @@ def roc_chart(board: Board, series: Sequence[Series], title: str = "ROC curve") 
     )
 
 
-def z_roc_chart(board: Board, series: Sequence[Series], reach: float | None = None) -> Chart:
-    low = reach and -reach
+def z_roc_chart(board: Board, series: Sequence[Series]) -> Chart:
     return Chart(
         "z-ROC",
         "The ROC curve on z axes, where it is a line with a slope of 1/σ.",
-        Axis("z(false-alarm rate)", low, reach),
-        Axis("z(hit rate)", low, reach),
+        Axis("z(false-alarm rate)"),
+        Axis("z(hit rate)"),
         [diagonal(board, "Chance", -3, 3), *series],
     )

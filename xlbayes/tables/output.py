@@ -23,3 +23,24 @@ def _safe(value: float | str) -> str:
     if isinstance(value, str):
         return f"'{value}" if _FORMULA.match(value) else value
     return repr(float(value)).removesuffix(".0") if value == value else ""
+
+
+def to_text(rows: Sequence[Row]) -> str:
+    """Aligned columns, with numbers to four decimals."""
+    cells = [[_rounded(value) for value in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in cells)
+
+
+def _rounded(value: float | str) -> str:
+    if isinstance(value, str):
+        return "".join(sign if sign.isprintable() else " " for sign in value)
+    if value != value:
+        return "-"
+    return (
+        f"{value:.0f}"
+        if isinstance(value, int)
+        else f"{value:.4f}"
+        if not 0 < abs(value) < 1e-4
+        else f"{value:.1e}"
+    )

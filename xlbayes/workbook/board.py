@@ -3,14 +3,12 @@ workings out of the way on the right."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import reduce
-from operator import and_, or_
 from typing import TypeAlias
 
 import numpy as np
 
 from xlbayes.formula.expr import IF, Constant, Expr, Num, Ref, lift
-from xlbayes.formula.sheet import first_of, is_number, join
+from xlbayes.formula.sheet import first_of, join
 from xlbayes.workbook import style
 from xlbayes.workbook.cell import Cell, Content, Field, Whole
 from xlbayes.workbook.chart import Chart
@@ -25,6 +23,7 @@ Unless: TypeAlias = Sequence[tuple[Num, Num]]
 _TOP = 4
 _LABEL, _VALUE = 2, 3
 STAGE = Box(row=_TOP, column=6, rows=28, columns=48)
+SQUARE = STAGE._replace(columns=29)
 
 
 class Board(Page):
@@ -50,13 +49,8 @@ class Board(Page):
     def input_at(self, row: int, column: int, field: Field, across: int = 1) -> Cell:
         cell = self.put(row, column, field, style.INPUT, across=across, name=field.name)
         self.inputs[field.name] = field
-        if field.domain:
-            inside = reduce(and_, field.domain.conditions(cell))
-            good = IF(is_number(cell), inside, cell == "" if field.optional else False)
-            self.require(good, f"{field.label} must be {field.allowed}.")
-        elif field.choices:
-            good = reduce(or_, (cell == choice for choice in field.choices))
-            self.require(good, f"{field.label} must be {field.allowed}.")
+        if field.domain or field.choices:
+            self.require(field.usable(cell), f"{field.label} must be {field.allowed}.")
         return cell
 
     def require(self, condition: Num, sentence: str) -> None:

@@ -2,12 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import reduce
+from operator import and_, or_
 from typing import TypeAlias
 
 from openpyxl.utils import get_column_letter
 
 from xlbayes.catalog import Domain
-from xlbayes.formula.expr import Expr, Ref
+from xlbayes.formula.expr import IF, Expr, Num, Ref
+from xlbayes.formula.sheet import if_error, is_number
 from xlbayes.workbook.style import Style
 
 Value: TypeAlias = float | str  # "" is a blank
@@ -27,6 +30,13 @@ class Field:
     @property
     def allowed(self) -> str:
         return str(self.domain) if self.domain else " or ".join(self.choices) or "any text"
+
+    def usable(self, cell: Expr) -> Num:
+        """The condition that a cell holds what is allowed."""
+        if self.domain is None:
+            return if_error(reduce(or_, (cell == choice for choice in self.choices)), False)
+        inside = reduce(and_, self.domain.conditions(cell))
+        return IF(is_number(cell), inside, self.optional and if_error(cell == "", False))
 
 
 Content: TypeAlias = Expr | Field | Value | Sequence[Value]

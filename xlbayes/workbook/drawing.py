@@ -64,7 +64,8 @@ def _plot_area(chart: Chart, width: int, height: int) -> Layout:
     """Fixed margins, so that the plot is large and charts above one another line up."""
     names = [s.name if isinstance(s.name, str) else " " * 22 for s in chart.series if _is_named(s)]
     key = 64 if any(s.dashed and _is_named(s) for s in chart.series) else 44
-    legend_lines = math.ceil(sum(key + 5.5 * len(name) for name in names) / (width - 10))
+    across = max(1, (width - 10) // (key + 5.2 * max(map(len, names), default=0)))
+    legend_lines = min(math.ceil(len(names) / across), 6)
     left, top, right, bottom = 66, 36, 18, 50 + 20 * legend_lines
     if not chart.x.title:
         left, top, right, bottom = 8, 30, 8, 8 + 20 * legend_lines

@@ -41,7 +41,8 @@ def _reference(source: Cell, held: dict[tuple[object, str], Cell], expr: Expr) -
             assert target.table is source.table, "a column is read row by row in its own table only"
             return target.letter + _ROW[0]
         case Cell():
-            return _sheet(source, target) + (target.name or f"${target.letter}${target.row}")
+            name = target.name if target.sheet == source.sheet else None
+            return name or f"{_sheet(source, target)}${target.letter}${target.row}"
     return None
 
 

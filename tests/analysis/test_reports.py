@@ -1,0 +1,113 @@
+from pathlib import Path
+from statistics import mean, stdev
+
+import numpy as np
+import pytest
+
+from tests.analysis.test_commands import MEMORY, ROC, SAMPLES, YES_NO
+from tests.headless import books
+from tests.headless.audit import audit
+from tests.headless.engines import in_formualizer, in_libreoffice
+from tests.support import contents, load, named
+
+AWKWARD = {
+    "trials": ("g,s,r\n=1+1,1,1\n=1+1,0,0\nb,1,0\nc,1,\n", f"{YES_NO} --by g --correction none"),
+    "ratings": ("g,s,r\n=1+1,1,1\n=1+1,0,2\nb,1,3\n", "--stimulus s --signal 1 --rating r --by g"),
+    "roc": ("g,y,x\n=1+1,0,1\n=1+1,1,2\nb,1,3\n", f"{ROC} --by g"),
+}
+
+
+def report(run, kind, path, options):
+    run("analyze", kind, path, *options.split(), "-o", "report.xlsx", "--force").ok()
+    return Path("report.xlsx").read_bytes()
+
+
+def records(sheet):
+    header, *rows = sheet.iter_rows(
+        min_row=sheet[sheet.freeze_panes].row - 1, min_col=2, values_only=True
+    )
+    return [dict(zip(header, row, strict=True)) for row in rows]
+
+
+def retyped(data, sheet, name, value):
+    """Every formula's value after one input is changed."""
+    cell = named(load(data)[sheet], name)
+    return in_formualizer(data, books.formula_cells(data), {(sheet, cell.row, cell.column): value})
+
+
+def test_every_report_is_sound_and_recalculates_to_its_stored_values(run, tmp_path):
+    files = []
+    for kind, (text, options) in AWKWARD.items():
+        Path("awkward.csv").write_text(text)
+        for source in (SAMPLES[kind], ("awkward.csv", options)):
+            files.append(data := report(run, kind, *source))
+            cells = books.formula_cells(data)
+            if source[0] != "awkward.csv":
+                audit(Path("report.xlsx"))
+        assert any(
+            c.value == "=1+1" and c.data_type == "s"
+            for row in load(data, values=False)["Results"]
+            for c in row
+        )
+        assert cells
+    for data, found in zip(
+        files, in_libreoffice(list(map(books.with_wrong_values, files)), tmp_path), strict=True
+    ):
+        assert not books.differences(found, books.stored(data), books.stored(data))
+
+
+def test_the_trials_report_follows_its_correction_and_keeps_conditions_apart(run, analyze):
+    options = "--stimulus stimulus --signal old --response response --by condition --by participant"
+    data, halved = (
+        report(run, "trials", MEMORY, f"{options} --correction {c}") for c in ("loglinear", "half")
+    )
+    assert not books.differences(
+        retyped(data, "Results", "correction", "half"),
+        books.stored(halved),
+        books.formula_cells(data),
+    )
+    assert not any(
+        isinstance(v, float)
+        for k, v in retyped(data, "Results", "correction", "").items()
+        if k[0] == "Summary"
+    )
+    table = analyze("trials", MEMORY, options)
+    assert [row["dprime"] for row in records(load(data)["Results"])] == pytest.approx(
+        [float(row["dprime"]) for row in table]
+    )
+    summary = [row for row in records(load(data)["Summary"]) if row["measure"] == "dprime"]
+    assert [row["condition"] for row in summary] == ["easy", "hard"]
+    for row in summary:
+        each = [float(r["dprime"]) for r in table if r["condition"] == row["condition"]]
+        assert [row["participants"], row["mean"], row["standard deviation"]] == pytest.approx(
+            [6, mean(each), stdev(each)]
+        )
+
+
+def test_the_ratings_report_draws_the_chosen_group(run):
+    data = report(run, "ratings", *SAMPLES["ratings"])
+    book, found = load(data), retyped(data, "Curves", "group", 2)
+    cell = named(book["Curves"], "mu")
+    assert found["Curves", cell.row, cell.column] == pytest.approx(
+        records(book["Results"])[1]["mu"]
+    )
+
+
+def test_predictive_values_follow_the_prevalence(run):
+    Path("data.csv").write_text("y,x\n" + "1,1\n0,0\n" * 45 + "1,0\n0,1\n" * 5)
+    data = report(run, "roc", "data.csv", ROC)
+    (ppv,) = (key for key, value in contents(load(data)).items() if value == "PPV")
+    assert retyped(data, "Predictive values", "prevalence", 0.01)[
+        ppv[0], ppv[1] + 1, ppv[2]
+    ] == pytest.approx(1 / 12)
+
+
+def test_a_long_curve_is_thinned_for_the_chart_only(run):
+    labels = np.arange(50_000) % 2
+    values = np.random.default_rng(1).normal(labels)
+    Path("data.csv").write_text(
+        "y,x\n" + "".join(f"{y},{x}\n" for y, x in zip(labels, values, strict=True))
+    )
+    book = load(report(run, "roc", "data.csv", ROC))
+    assert records(book["Results"])[0]["positives"] == 25_000
+    assert 300 < book["Curves"].max_row < 1300

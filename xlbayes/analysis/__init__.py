@@ -1,0 +1,1 @@
+"""From a lab's or a clinic's own files to results."""

@@ -1,0 +1,72 @@
+"""The groups that --by makes."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from xlbayes.analysis.data import FILE, Data
+from xlbayes.errors import InputError, count
+
+MAX_GROUPS = 100_000
+
+
+@dataclass(frozen=True)
+class Groups:
+    columns: list[str]
+    keys: list[tuple[str, ...]]
+    index: NDArray[np.intp]  # of each row's group
+    pooled: str  # in words
+
+    def __len__(self) -> int:
+        return len(self.keys)
+
+    def tally(
+        self, kinds: NDArray[np.integer], size: int, weights: NDArray[np.float64] | None = None
+    ) -> NDArray[np.int64]:
+        """How many rows of each kind each group has."""
+        counts = np.bincount(self.index * size + kinds, weights, len(self) * size)
+        return counts.reshape(-1, size).astype(np.int64)
+
+    def rows(self) -> list[NDArray[np.intp]]:
+        return np.split(self.index.argsort(kind="stable"), np.bincount(self.index).cumsum()[:-1])
+
+    def name(self, group: int) -> str:
+        return (
+            ", ".join(
+                f"{column} {value}"
+                for column, value in zip(self.columns, self.keys[group], strict=True)
+            )
+            or "All rows"
+        )
+
+
+def groups(data: Data) -> Groups:
+    index, columns = np.zeros(len(data), np.intp), []
+    keys: list[tuple[str, ...]] = [()]
+    for name in dict.fromkeys(data.request.by):
+        found = data.codes(name)
+        width = len(found.codes)
+        combined = index * width + found.index
+        if len(keys) * width <= len(data):  # counting is faster than sorting
+            used = np.bincount(combined) > 0
+            present, index = np.flatnonzero(used), (used.cumsum() - 1)[combined]
+        else:
+            present, index = np.unique(combined, return_inverse=True)
+        if len(present) > MAX_GROUPS:
+            raise InputError(
+                f"--by {name} makes more than the limit of {MAX_GROUPS:,} groups. Leave it out."
+            )
+        keys = [
+            (*keys[each // width], found.labels[each % width] or "(empty)")
+            for each in present.tolist()
+        ]
+        columns.append(found.name)
+    files = len(data.request.files)
+    across = f" across {count(files, 'file')}" if files > 1 and FILE not in columns else ""
+    if columns:
+        each = f"{' × '.join(columns)} ({count(len(keys), 'group')})"
+        pooled = f"Rows were pooled{across} within each {each}, and over every other column."
+    else:
+        pooled = f"All rows were pooled{across}."
+    return Groups(columns, keys, index, pooled)

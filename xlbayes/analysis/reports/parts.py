@@ -1,0 +1,118 @@
+"""What the reports share."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from importlib.metadata import version
+
+import numpy as np
+
+from xlbayes.errors import InputError
+from xlbayes.formula.expr import IF, Num, lift
+from xlbayes.formula.sheet import if_error, is_number
+from xlbayes.tables.output import Row
+from xlbayes.workbook import style
+from xlbayes.workbook.cell import Cell, Field
+from xlbayes.workbook.mould import Mould
+from xlbayes.workbook.page import Book, Page
+from xlbayes.workbook.style import Style
+
+MAX_ROWS = 10_000
+UNDEFINED = "undefined"
+COMPUTED = "Computed from the data when this report was made."
+
+TEXT = replace(style.DATUM, align="left", number="General")
+COUNT = style.DATUM.showing(style.WHOLE)
+
+
+def check_size(rows: int) -> None:
+    if rows > MAX_ROWS:
+        raise InputError(
+            f"A workbook of {rows:,} rows is over the limit of {MAX_ROWS:,}. Write a .csv file "
+            "instead."
+        )
+
+
+def table_page(name: str, lead: str, table: Sequence[Row], has_input: bool = False) -> Page:
+    """A page with the table's header, and columns that suit its rows."""
+    header, *rows = table
+    widths = []
+    for title, *values in zip(header, *rows[:500], strict=True):
+        longest = max((len(value) for value in values if isinstance(value, str)), default=0)
+        widths.append(int(np.clip(max(6.2 * len(str(title)) + 14, 6.8 * longest + 14), 66, 560)))
+    page = Page(name, name, widths)
+    page.long = True
+    page.put(2, 2, lead, style.LEAD)
+    page.row = page.frozen_rows = 5 if has_input else 4
+    for column, title in enumerate(header, 2):
+        is_text = bool(rows) and isinstance(rows[0][column - 2], str)
+        page.put(
+            page.row,
+            column,
+            title,
+            replace(style.HEADER, wrap=False, align="left" if is_text else "center"),
+        )
+    page.row += 1
+    return page
+
+
+def table_input(page: Page, field: Field) -> tuple[Cell, Num]:
+    """The input above a table, and the condition that it is usable."""
+    page.put(3, 2, field.label, replace(style.LABEL, bold=True), across=2)
+    cell = page.put(3, 4, field, style.INPUT, across=2, name=field.name)
+    page.put(3, 6, IF(field.usable(cell), "", f"It must be {field.allowed}."), style.ALERT)
+    return cell, page.cells[-1] == ""
+
+
+class Block:
+    """Rows of a table page, filled a column at a time from the left."""
+
+    def __init__(self, page: Page, rows: int, gate: Num = True) -> None:
+        self._page, self._rows, self._gate = page, rows, lift(gate)
+        self._top, self._column = page.row, 2
+        page.row += rows
+
+    def fixed(self, values: Row) -> Cell:
+        look = (
+            TEXT
+            if isinstance(values[0], str)
+            else COUNT
+            if isinstance(values[0], int)
+            else style.DATUM
+        )
+        return self._put([value if value == value else UNDEFINED for value in values], look)
+
+    def live(self, value: Num, unless: Num = False, look: Style = style.DATUM) -> Cell:
+        """A formula for every row. It says so where it is undefined, or where `unless` holds."""
+        cell = self._put(
+            IF(self._gate, IF(lift(unless), UNDEFINED, if_error(value, UNDEFINED)), ""), look
+        )
+        cell.holds = value
+        return cell
+
+    def for_chart(self, header: str, column: Cell) -> Cell:
+        """A column again, beyond the printed ones, with #N/A where it has no number."""
+        self._column = max(self._column, self._page.last_column + 2)
+        if self._top == self._page.frozen_rows + 1:
+            self._page.put(self._top - 1, self._column, header, style.WORKING)
+        return self._put(IF(is_number(column), column, np.nan), style.WORKING)
+
+    def _put(self, content: Num, look: Style) -> Cell:
+        cell = self._page.put(self._top, self._column, content, look)
+        cell.rows, cell.table = self._rows, self
+        self._column += 1
+        return cell
+
+
+def fixed_page(name: str, lead: str, table: Sequence[Row]) -> tuple[Page, dict[str, Cell]]:
+    """A table of plain values, and its columns by header."""
+    page = table_page(name, lead, table)
+    block = Block(page, len(table) - 1)
+    return page, {str(title): block.fixed(values) for title, *values in zip(*table, strict=True)}
+
+
+def finish(title: str, pages: Sequence[Page], sentences: Sequence[Num]) -> bytes:
+    methods = Page("Methods", "Methods", [900])
+    for text in [*sentences, f"The analysis was made with xlbayes {version('xlbayes')}."]:
+        methods.paragraph(text)
+        methods.heights.setdefault(methods.row - 1, 46)
+    return Mould(Book(title, [*pages, methods])).stamp({})

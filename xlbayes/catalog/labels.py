@@ -1,0 +1,94 @@
+"""Class labels: words, numbers or logical values that sort cases into two classes."""
+
+from collections.abc import Hashable
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from xlbayes.catalog.arguments import Column, Option, flat, is_number, to_float
+from xlbayes.errors import InputError, brief, fold, listing
+
+
+def label(value: object) -> float | str | None:
+    """One spelling for a label, or None for a blank. TRUE, 1 and "1.0" are the same."""
+    if value is None or isinstance(value, bool | np.bool_) or is_number(value):
+        return None if value is None or value != value else to_float(value)
+    if type(value).__name__ == "NAType":  # pandas' blank
+        return None
+    text = fold(str(value))
+    with suppress(ValueError):
+        return label(float(text))
+    return {"true": 1.0, "false": 0.0, "": None}.get(text, text)
+
+
+@dataclass(frozen=True)
+class Labelled:
+    """Labels as numbers, with NaN for blanks. Any `names` say what 0, 1, … stand for."""
+
+    codes: NDArray[Any]
+    names: tuple[float | str, ...] | None = None
+
+    def __len__(self) -> int:
+        return len(self.codes)
+
+    def classes(self, positive: float | str | None) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
+        """Which cases are positive, and which negative."""
+        positives = self._having(1.0 if positive is None else positive)
+        rest = ~positives & (self.codes == self.codes)
+        if positive is None:
+            if (rest != self._having(0.0)).any():
+                raise InputError(f"Say which label is positive: they are {self._found()}.")
+        elif rest.any() and (rest != (self.codes == self.codes[rest.argmax()])).any():
+            raise InputError(
+                f"There must be one label besides {brief(positive)}, but they are {self._found()}."
+            )
+        return positives, rest
+
+    def _having(self, name: float | str) -> NDArray[np.bool_]:
+        code = name if self.names is None else self.names.index(name) if name in self.names else ""
+        return np.zeros(len(self), bool) if isinstance(code, str) else np.equal(self.codes, code)
+
+    def _found(self) -> str:
+        found = self.names or np.unique(self.codes[self.codes == self.codes]).astype(float).tolist()
+        return listing(map(brief, found), 10)
+
+
+@dataclass(frozen=True)
+class Labels(Column):
+    @property
+    def allowed(self) -> str:
+        return "a column or row with two different labels"
+
+    def check(self, name: str, value: object) -> Any:
+        array = flat(
+            name, np.asarray(value, dtype=object if isinstance(value, list | tuple) else None)
+        )
+        if array.dtype.kind in "fiub":
+            return Labelled(array)
+        items = array.tolist()
+        if not all(issubclass(kind, Hashable) for kind in set(map(type, items))):
+            raise InputError(f"{name} must be one column or row of labels.")
+        spelled = {item: label(item) for item in dict.fromkeys(items)}
+        names = {
+            each: code
+            for code, each in enumerate(e for e in dict.fromkeys(spelled.values()) if e is not None)
+        }
+        codes = {item: np.nan if each is None else names[each] for item, each in spelled.items()}
+        return Labelled(np.fromiter(map(codes.__getitem__, items), float, len(items)), tuple(names))
+
+
+@dataclass(frozen=True)
+class Label(Option):
+    choices: tuple[str, ...] = ()
+
+    @property
+    def allowed(self) -> str:
+        return "one of the labels; it may be omitted if they are 0 and 1, or FALSE and TRUE"
+
+    def check(self, name: str, value: object) -> Any:
+        if (found := label(value)) is None:
+            raise InputError(f"{name} is blank, but must be one of the labels.")
+        return found
