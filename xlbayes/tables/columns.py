@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from decimal import Decimal
+from unicodedata import normalize
 
 import numpy as np
 import polars as pl
@@ -59,7 +60,7 @@ class Codes:
         ranked = sorted(set(keys), key=lambda key: (in_order(key[0]), key))
         rank = {key: at for at, key in enumerate(ranked)}
         shown = {
-            key: " ".join(text.split())
+            key: " ".join(normalize("NFC", text).split())
             for text, key in sorted(zip(texts, keys, strict=True), reverse=True)
         }
         physical = distinct.to_physical().to_numpy()

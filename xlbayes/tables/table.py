@@ -51,7 +51,9 @@ class Table:
         filled = [
             pl.col(str(index)).str.strip_chars() != "" for index in range(len(self.header) + 1)
         ]
-        rows = self._body.with_row_index(ROW, self.header_row + 1).filter(pl.any_horizontal(filled))
+        # A first cell that begins with anything but a space spares a look at the others.
+        used = pl.when(pl.col("0") >= "!").then(True).otherwise(pl.any_horizontal(filled))
+        rows = self._body.with_row_index(ROW, self.header_row + 1).filter(used)
         try:
             frame = rows.select(ROW, *wanted, filled[-1].alias("beyond")).collect(
                 engine="streaming"
