@@ -1,7 +1,7 @@
 import subprocess
 import sys
 import time
-from typing import NamedTuple
+from dataclasses import dataclass
 
 XLBAYES = [sys.executable, "-m", "xlbayes"]
 
@@ -11,7 +11,18 @@ subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
 print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"""
 
 
-class Row(NamedTuple):
+def seconds(value):
+    unit, size = ("s", 1) if value >= 1 else ("ms", 1e-3) if value >= 1e-3 else ("µs", 1e-6)
+    return f"{value / size:.3g} {unit}"
+
+
+@dataclass
+class Row:
+    HEADER = (
+        "| Work | Baseline | xlbayes | Baseline | Times as fast | Target | Note "
+        "|\n|---|---|--:|--:|--:|--:|---|"
+    )
+
     work: str
     baseline: str
     ours: float  # seconds
@@ -20,8 +31,13 @@ class Row(NamedTuple):
     note: str = ""
 
     @property
-    def ratio(self):
-        return self.theirs / self.ours
+    def distance(self):
+        return self.target * self.ours / self.theirs
+
+    def __str__(self):
+        note = ", ".join(filter(None, [self.note, "**short**" if self.distance > 1 else ""]))
+        times = [seconds(self.ours), seconds(self.theirs), f"{self.theirs / self.ours:.2f}"]
+        return f"| {' | '.join([self.work, self.baseline, *times, f'{self.target:.2g}', note])} |"
 
 
 def race(*runners, rounds=5, least=0.05):

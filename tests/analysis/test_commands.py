@@ -131,6 +131,8 @@ def test_files_filters_and_their_account(analyze):
         ("trials", trials(1, 1, 1, 1), f"{YES_NO} --where s>5", "No rows are left"),
         ("roc", scores([], [1, 2, 3]), ROC, "one class only"),
         ("roc", scores([1], ["<0.1"]), ROC, "row 3: x is '<0.1'"),
+        ("roc", scores([1], [2]), f"{ROC} --missing xx=-99", "Did you mean 'x'"),
+        ("ratings", "n,s\n5,\n3,3\n1,5\n", "--counts n s", "Type 0 for none"),
         ("roc", scores([1], ["inf"]), ROC, "not a number"),
         ("roc", scores([5], ['"1,234"']), ROC, "thousands or decimals"),
         ("roc", scores([0.5], ['"1,25"']), ROC, "one way"),
@@ -198,3 +200,35 @@ def test_ratings_in_words(analyze):
     (row,) = analyze("ratings", data, "--stimulus s --signal 1 --rating r --order low,mid,high")
     assert (row["categories"], float(row["sigma"])) == ("low < mid < high", pytest.approx(1))
     assert float(row["mu"]) == pytest.approx(1.220640349 + 0.139710299)  # z(8/9) + z(5/9)
+
+
+def test_where_keeps_several_values(analyze):
+    rows = analyze("trials", "c,s,r\na,1,1\nb,0,0\nc,1,0\n", f"{YES_NO} --where c=a --where c=b")
+    assert counts(rows[0]) == [1, 0, 0, 1, 0]
+
+
+def test_one_score_of_two_may_run_the_other_way(analyze):
+    rows = analyze("roc", "y,x,w\n0,1,9\n1,2,8\n", f"{ROC} --score w --lower W")
+    assert [row["auc"] for row in rows] == ["1", "1"]
+
+
+def test_a_column_called_file_is_not_taken_for_the_files_name(analyze):
+    for name in ("p1.csv", "p2.csv"):
+        Path(name).write_text("file,s,r\ncat.png,1,1\ndog.png,0,0\n")
+    analyze("trials", ["p1.csv", "p2.csv"], f"{YES_NO} --by file").refused("--by filename")
+    assert [
+        row["file"] for row in analyze("trials", ["p1.csv", "p2.csv"], f"{YES_NO} --by filename")
+    ] == ["p1", "p2"]
+
+
+@pytest.mark.parametrize(
+    ("by", "words"),
+    [
+        ("--by c --by Subject", "each Subject as"),
+        ("--by c", "no summary"),
+        ("--by Subject --participant c", "each c as"),
+    ],
+)
+def test_who_the_participants_are(analyze, by, words):
+    analyze("trials", "Subject,c,s,r\n1,a,1,1\n1,b,0,0\n", f"{YES_NO} {by}")
+    assert words in analyze.said.stdout

@@ -6,6 +6,7 @@ import pytest
 from tests.classroom.course import CANVAS, CLASS, KEY, MOODLE, TEMPLATE, dprime, folder, hit_rate
 from tests.headless.audit import audit
 from tests.support import ROOT, contents, load, named
+from tests.tables.saving import as_xlsx
 from xlbayes.classroom import key
 from xlbayes.lessons import LESSONS
 
@@ -205,3 +206,23 @@ def test_the_shipped_assignments(run, lesson):
         "batch", templates / f"assignment-{lesson}.toml", templates / "class-list.csv", "-o", "ps"
     ).ok()
     assert len({paper.answers for paper in key.read(Path(KEY)).papers}) == len(folder()) == 4
+
+
+def test_a_variable_that_no_text_shows_is_in_the_fingerprint(batch):
+    template = TEMPLATE.replace("{d}", "that of the lecture")
+    batch(template=template).ok()
+    batch(template=template.replace("sesame", "up")).refused("other questions or numbers")
+    batch(template=TEMPLATE.replace("{d}", "{100*d}")).refused("cannot be shown")
+
+
+def test_ids_that_a_spreadsheet_has_damaged(batch):
+    batch().ok()
+    batch(table=CLASS.replace("007", "7")).refused("leading zeros")
+    batch(table="id\n2.02301E+11").refused("rounded the id")
+
+
+@pytest.mark.parametrize(
+    ("cell", "words"), [("#REF!", "d is '#REF!'"), ("=1+2", "B2 has no stored value")]
+)
+def test_a_cell_without_a_value_is_not_a_blank(batch, cell, words):
+    batch(table=as_xlsx([["id", "d"], ["a", cell]])).refused(words)

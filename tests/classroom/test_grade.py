@@ -141,3 +141,31 @@ def test_bad_arguments(batch, run):
     run("grade", KEY, "ps", "-o", KEY, "--force").refused("is the key")
     run("grade", KEY, "ps", "-o", "class.csv").refused("--force")
     run("grade", KEY, "ps", "-o", "g.csv", "--column", "x").refused("go together")
+
+
+def test_an_export_with_doubled_line_ends_gives_each_their_own_total(batch, run):
+    batch(table='id,name,Grade\r\r\na, "Иван",\r\r\nb,Ève,\r\r\n'.replace(",name", ', "name"')).ok()
+    hand_in("ps/a.xlsx", "in/1.xlsx", q1=9)
+    hand_in("ps/b.xlsx", "in/2.xlsx")
+    assert [row["name"] for row in grades(run).values()] == ["Иван", "Ève"]
+    run("grade", KEY, "in", "--into", "class.csv", "--column", "Grade", "-o", "up.csv").ok()
+    assert [
+        line[:: len(line) - 1] for line in Path("up.csv").read_text("utf-8").split("\n") if line
+    ][1:] == ["a1", "b3"]
+
+
+def test_three_more_zeros_that_must_not_be_silent(batch, run):
+    batch(template=TEMPLATE.replace("69/100", "69")).ok()
+    hand_in("ps/007.xlsx", "in/1.xlsx", q2="69%")
+    hand_in("ps/NA.xlsx", "in/2.xlsx", lambda book: book["Questions"].cell(9, 7, 69), q2=None)
+    hand_in("ps/b2.xlsx", "in/3.xlsx", q1=None, q2=None)
+    Path("in/b2.ods").write_bytes(b"the real work")
+    assert totals(grades(run)) == {"007": "", "NA": "", "b2": ""}
+
+
+def test_force_moves_answered_files_aside(batch):
+    batch().ok()
+    hand_in("ps/007.xlsx", "ps/007.xlsx")
+    answered = Path("ps/007.xlsx").read_bytes()
+    assert "held answers" in batch("--force").ok()
+    assert [path.read_bytes() for path in Path("ps-answered").iterdir()] == [answered]

@@ -116,3 +116,9 @@ def test_a_seed_repeats_and_a_huge_simulation_is_refused():
     assert runs[0] == runs[1] != runs[2]
     with pytest.raises(ValueError, match="100,000,000"):
         xb.learn_simulate("bayes", 4, 0.8, 3, 10_000, 100_000)
+
+
+def test_a_quantile_in_the_far_tail():
+    assert xb.learn_quantile(1e-210, 2, 3) == pytest.approx(
+        (1e-210 / 4) ** (1 / 3), rel=1e-12, abs=0
+    )  # 4x³ − 3x⁴

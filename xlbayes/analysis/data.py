@@ -10,12 +10,13 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from xlbayes.errors import InputError, brief, count, fold, listing
+from xlbayes.errors import InputError, brief, count, fold, listing, pick
 from xlbayes.tables import columns, text
 from xlbayes.tables.columns import Codes
 from xlbayes.tables.table import ROW, column, read_table
 
 FILE = "file"  # what --by calls the file's name
+_FILE_NAMES = {FILE, "filename"}
 _CONDITION = re.compile(r"(.+?)(!=|<=|>=|==|=|<|>)(.*)", re.S)
 _COMPARE = {"<": np.less, ">": np.greater, "<=": np.less_equal, ">=": np.greater_equal}
 
@@ -46,10 +47,25 @@ class Data:
         matched = [name for name, sign, _ in conditions if sign not in _COMPARE]
         self._read([*codes, *request.by, *matched], [*numbers, *compared, *request.require])
         self.rows_read = len(self._frame)
+        self._missing = [self._missing_value(each) for each in request.missing]
+        wanted: dict[str, list[str]] = {}
+        for name, sign, value in conditions:
+            if sign not in _COMPARE:
+                self.codes(name).check([value], "--where")
+            if sign == "=":
+                wanted.setdefault(name, []).append(value)
         for name in request.require:
             self.keep(~columns.blank(self._frame[f"text {name}"]), f"{name} is empty")
+        for name, values in wanted.items():
+            self.keep(self._among(name, values), f"{name} is not {' or '.join(values)}")
         for name, sign, value in conditions:
-            self.keep(self._meeting(name, sign, value), f"{name} {sign} {value} does not hold")
+            if sign == "!=":
+                self.keep(~self._among(name, [value]), f"{name} is {value}")
+            elif sign in _COMPARE:
+                bound = text.number(value, f"--where {name}{sign}")
+                self.keep(
+                    _COMPARE[sign](self.numbers(name), bound), f"{name} is not {sign} {value}"
+                )
 
     def __len__(self) -> int:
         return len(self._frame)
@@ -74,13 +90,7 @@ class Data:
 
     def missing(self, name: str) -> list[str]:
         """The values that --missing names for a column: VALUE for all, or COLUMN=VALUE for one."""
-        known = set(map(fold, self.header))
-        parts = [each.partition("=") for each in self.request.missing]
-        return [
-            value if fold(left) in known and equals else left + equals + value
-            for left, equals, value in parts
-            if not equals or fold(left) not in known or fold(left) == fold(name)
-        ]
+        return [value for column, value in self._missing if column in ("", fold(name))]
 
     def place(self, row: int) -> str:
         return f"{self.request.files[self._frame[FILE][row]]}, row {self._frame[ROW][row]}"
@@ -95,8 +105,9 @@ class Data:
         sheet = f" (sheet {self.request.sheet})" if self.request.sheet else ""
         left_out = +self.left_out
         reasons = "; ".join(f"{n:,} because {reason}" for reason, n in left_out.items())
+        was = "was" if left_out.total() == 1 else "were"
         dropped = (
-            f"Of these, {left_out.total():,} were left out: {reasons}."
+            f"Of these, {left_out.total():,} {was} left out: {reasons}."
             if left_out
             else "None was left out."
         )
@@ -112,7 +123,18 @@ class Data:
             table = read_table(path, [*codes, *texts], self.request.sheet)
             wanted: dict[str, pl.Expr] = {}
             for name in dict.fromkeys([*codes, *texts]):
-                is_file = fold(name) == FILE and not table.has(name)
+                is_file = fold(name) in _FILE_NAMES and not table.has(name)
+                if (
+                    fold(name) in _FILE_NAMES
+                    and name in self.request.by
+                    and len(paths) > 1
+                    and not is_file
+                ):
+                    (other,) = _FILE_NAMES - {fold(name)}
+                    raise InputError(
+                        f"{path} has a column {name}, so --by {name} could mean two things. "
+                        f"Write --by {other} for the file's name, or rename the column."
+                    )
                 cells = pl.lit(names[number]) if is_file else column(table.find(name))
                 self.header.setdefault(name, FILE if is_file else table.header[table.find(name)])
                 wanted |= {f"code {name}": cells.cast(pl.Categorical)} if name in codes else {}
@@ -125,13 +147,13 @@ class Data:
             self._decimal_comma &= table.separator == ";"
         self._frame = pl.concat(frames)
 
-    def _meeting(self, name: str, sign: str, value: str) -> NDArray[np.bool_]:
-        if sign in _COMPARE:
-            return _COMPARE[sign](self.numbers(name), text.number(value, f"--where {name}{sign}"))
-        found = self.codes(name)
-        found.check([value], "--where")
-        equal = np.array([each == columns.code(value) for each in found.codes])[found.index]
-        return ~equal if sign == "!=" else equal
+    def _missing_value(self, typed: str) -> tuple[str, str]:
+        name, equals, value = typed.partition("=")
+        return (fold(pick(name, self.header, "analysed column")), value) if equals else ("", typed)
+
+    def _among(self, name: str, values: list[str]) -> NDArray[np.bool_]:
+        found, codes = self.codes(name), set(map(columns.code, values))
+        return np.array([each in codes for each in found.codes])[found.index]
 
 
 def _condition(typed: str) -> tuple[str, str, str]:

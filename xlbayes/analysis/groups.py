@@ -44,7 +44,7 @@ class Groups:
 def groups(data: Data) -> Groups:
     index, columns = np.zeros(len(data), np.intp), []
     keys: list[tuple[str, ...]] = [()]
-    for name in dict.fromkeys(data.request.by):
+    for name in {data.header[name]: name for name in data.request.by}.values():
         found = data.codes(name)
         width = len(found.codes)
         combined = index * width + found.index

@@ -78,15 +78,12 @@ def from_counts(
 ) -> Ratings:
     labelled = [rating] if rating else []
     data = Data(request, labelled * bool(order), [noise, signal, *labelled])
-    complete = ~np.isnan(data.numbers(noise) + data.numbers(signal))
-    data.keep(
-        complete & (_scale(data, rating, order).rank >= 0) if rating else complete,
-        "a count or its rating is missing",
-    )
+    if rating:
+        data.keep(_scale(data, rating, order).rank >= 0, f"{data.header[rating]} is missing")
     both, grouped = np.array([data.numbers(noise), data.numbers(signal)]), groups(data)
     if (bad := ((both < 0) | (both > 1e15) | (both % 1 != 0)).any(axis=0)).any():
         raise InputError(
-            f"{data.place(int(bad.argmax()))}: a count must be a whole number, 0 or more."
+            f"{data.place(int(bad.argmax()))}: a count must be a whole number. Type 0 for none."
         )
     scale = _scale(data, rating, order) if rating else _by_position(data, grouped, both)
     _check_size(grouped, scale)

@@ -15,7 +15,7 @@ from xlbayes.catalog.arguments import Floats
 from xlbayes.engine import diagnostic_summary, roc_compare, roc_cutoff, roc_points, roc_summary
 from xlbayes.engine.diagnostic import Diagnostics
 from xlbayes.engine.scores import Comparison, RocSummary
-from xlbayes.errors import DomainError
+from xlbayes.errors import DomainError, listing, pick
 from xlbayes.tables.output import Row
 
 MOST_CUTOFFS = 10  # listed, of those that tie for best
@@ -41,7 +41,7 @@ class Cutoff(NamedTuple):
 @dataclass(frozen=True)
 class Roc(Findings):
     cases: list[Case]
-    lower_is_positive: bool
+    turned: set[str]  # the scores that are positive when low
     prevalence: float
 
     @property
@@ -63,9 +63,7 @@ class Roc(Findings):
                     counts = [
                         int((side & (labels == truth)).sum()) for truth in (1, 0) for side in called
                     ]
-                    bar = (
-                        f"≤ {-cutoff + 0.0:.12g}" if self.lower_is_positive else f"≥ {cutoff:.12g}"
-                    )
+                    bar = f"≤ {-cutoff + 0.0:.12g}" if name in self.turned else f"≥ {cutoff:.12g}"
                     tied = f" (one of {len(best):,} tied)" * (len(best) > MOST_CUTOFFS)
                     found.append(
                         Cutoff(
@@ -98,13 +96,15 @@ def curve(labels: Floats, scores: Floats) -> tuple[Floats, Floats] | None:
     return x[keep], y[keep]
 
 
-def analyze(request: Request, label: Placing, names: Sequence[str], lower_is_positive: bool) -> Roc:
+def analyze(request: Request, label: Placing, names: Sequence[str], lower: Sequence[str]) -> Roc:
     data = Data(request, [label.column], names)
+    turned = {data.header[pick(name, names, "score")] for name in lower}
     truth, grouped = sides(data, label), groups(data)
     labels = np.where(truth.side == MISSING, np.nan, truth.side == ONE)
     data.left_out[f"{truth.column} is missing"] += int(np.isnan(labels).sum())
     scores = {
-        data.header[name]: data.numbers(name) * (-1 if lower_is_positive else 1) for name in names
+        data.header[name]: data.numbers(name) * (-1 if data.header[name] in turned else 1)
+        for name in names
     }
     cases = [
         Case(key, labels[rows], {name: values[rows] for name, values in scores.items()})
@@ -112,7 +112,7 @@ def analyze(request: Request, label: Placing, names: Sequence[str], lower_is_pos
     ]
     table: list[Row] = [[*grouped.columns, "score", *RocSummary._fields, "note"]]
     table += [
-        [*c.key, name, *_summary(c.labels, values, lower_is_positive)]
+        [*c.key, name, *_summary(c.labels, values, name in turned)]
         for c in cases
         for name, values in c.scores.items()
     ]
@@ -120,22 +120,26 @@ def analyze(request: Request, label: Placing, names: Sequence[str], lower_is_pos
         name: int((np.isnan(values) & ~np.isnan(labels)).sum()) for name, values in scores.items()
     }
     gaps = [f"{n:,} for {name}" for name, n in unscored.items() if n]
-    way, side = ("Lower", "below") if lower_is_positive else ("Higher", "above")
+    directions = [
+        f"{way} values of {listing(named)} were taken to mean positive: a case is called positive "
+        f"at or {side} the cut-off."
+        for way, side, low in [("Higher", "above", False), ("Lower", "below", True)]
+        if (named := [name for name in scores if (name in turned) == low])
+    ]
     methods = [
         *data.account(),
         *[f"Further rows lacked a score, and were left out for that score only: {', '.join(gaps)}."]
         * bool(gaps),
         f"A case was positive if {truth.column} was {truth.one}, and negative if it was "
         f"{truth.other}.",
-        f"{way} scores were taken to mean positive: a case is called positive at or {side} the "
-        "cut-off.",
+        *directions,
         grouped.pooled,
         "The area counts ties as half, with no correction. Its 95% interval, and the two-sided "
         "paired comparisons on cases with both scores, are DeLong's; p values are not adjusted.",
         "The best cut-offs maximise Youden's index on these same data, which flatters them. Shares "
         "have Wilson's 95% interval, and likelihood ratios the log method's.",
     ]
-    return Roc(grouped, table, methods, cases, lower_is_positive, float(np.nanmean(labels)))
+    return Roc(grouped, table, methods, cases, turned, float(np.nanmean(labels)))
 
 
 def _has_both(labels: Floats, scores: Floats) -> bool:

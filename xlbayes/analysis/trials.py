@@ -1,6 +1,7 @@
 """Yes/no trials."""
 
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,9 +13,14 @@ from xlbayes.analysis.sides import MISSING, Placing, Sides, sides
 from xlbayes.catalog import unchecked
 from xlbayes.engine import sdt_rate, sdt_summary
 from xlbayes.engine.measures import Summary
+from xlbayes.errors import fold
 from xlbayes.formula.expr import Num
 from xlbayes.tables.output import Row
 
+_PARTICIPANT = re.compile(
+    r"(file|participant|subj(ect)?|sub|observer|listener|reader|rater|patient|pseudonym|p+|s|id)"
+    r"[ _.]?(id|idx|no|nr|num|number|code)?"
+)
 COUNTS = ["hits", "misses", "false_alarms", "correct_rejections", "missing"]
 RAW = ["raw_hit_rate", "raw_fa_rate"]
 EXTREME = "rate of 0 or 1"
@@ -33,6 +39,7 @@ CORRECTED = {
 class Trials(Findings):
     counts: NDArray[np.int64]
     correction: str
+    participant: int | None  # the position of that column among the groups'
 
 
 def raw_rates(hits: Num, misses: Num, false_alarms: Num, rejections: Num) -> list[Num]:
@@ -56,7 +63,10 @@ def stimuli(data: Data, placing: Placing) -> Sides:
     return Sides(found.column, found.side[known], found.one, found.other)
 
 
-def analyze(request: Request, stimulus: Placing, response: Placing, correction: str) -> Trials:
+def analyze(
+    request: Request, stimulus: Placing, response: Placing, correction: str, participant: str | None
+) -> Trials:
+    request = replace(request, by=[participant, *request.by] if participant else request.by)
     data = Data(request, [stimulus.column, response.column])
     shown = stimuli(data, stimulus)
     answered, grouped = sides(data, response, need_both=False), groups(data)
@@ -89,4 +99,19 @@ def analyze(request: Request, stimulus: Placing, response: Placing, correction: 
         "interval for d′ is Wald's, with Gourevitch and Galanter's standard error. bppd is "
         "Donaldson's B″D.",
     ]
-    return Trials(grouped, table, methods, counts, correction)
+    who = 0 if participant else _participant(grouped.columns)
+    if who is not None:
+        apart = " × ".join(name for at, name in enumerate(grouped.columns) if at != who)
+        methods.append(
+            f"The report's summary takes each {grouped.columns[who]} as one participant, and "
+            f"weights them equally{f', separately for each {apart}' * bool(apart)}."
+        )
+    elif grouped.columns:
+        methods.append("No column was named with --participant, so the report has no summary.")
+    return Trials(grouped, table, methods, counts, correction, who)
+
+
+def _participant(columns: list[str]) -> int | None:
+    """The column whose name says so; else, of several, the first."""
+    named = (at for at, name in enumerate(columns) if _PARTICIPANT.fullmatch(fold(name)))
+    return next(named, 0 if len(columns) > 1 else None)

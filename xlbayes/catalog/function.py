@@ -123,7 +123,8 @@ class CellFunction:
             return type(result)(*fields)
         if not shape and self.gives == "each" and abs(result) < np.inf:
             return float(result)
-        if (bad := ~np.isfinite(result) & ~self.blank_rows(arguments)).any():
+        finite = np.isfinite(result)
+        if not finite.all() and (bad := ~finite & ~self.blank_rows(arguments)).any():
             raise self._undefined(arguments, bad)
         return np.asarray(result, dtype=float)
 

@@ -81,7 +81,7 @@ class Answer:
                     pick(token, [*CATALOGUE, *_ARITHMETIC], "function"), self._list(depth, ")")
                 )
             else:
-                self._steps.append(pick(token, self._variables, "variable"))
+                self._steps.append(variable(token, self._variables))
         elif re.match(r'".*"|\.?\d', token, re.S):
             value = token[1:-1] if self._tokens.pop().startswith('"') else float(token)
             self._steps.append((lambda: value, 0))
@@ -135,6 +135,13 @@ class Answer:
     def _unexpected(self, wanted: str) -> InputError:
         found = f"has {self._tokens[-1]!r}" if self._tokens[-1] else "ends"
         return InputError(f"The answer {brief(self.text)} {found} where it needs {wanted}.")
+
+
+def variable(name: str, variables: Collection[str]) -> str:
+    try:
+        return pick(name, variables, "variable")
+    except InputError as error:
+        raise InputError(f"{error} Questions see only what is under [variables].") from None
 
 
 def _number(value: Any) -> float:

@@ -1,5 +1,6 @@
 """A workbook for each row of a table, and the key."""
 
+import itertools
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -57,6 +58,8 @@ class Batch:
         if self._key:  # first, so that no workbook exists without its key
             files.write(self.key_path, key.to_xlsx(self._key), force=True)
             self.notes.append(f"The key, which students must not see, is {self.key_path}")
+        if self._key and self._force:
+            self._set_answered_aside()
         orders = [(self._path(paper), self._setter.fields(paper)) for paper in self.to_write]
         yield from write_all(self._setter, orders, jobs, self._force)
         if self.zip_path:
@@ -66,6 +69,22 @@ class Batch:
     def _path(self, paper: Paper) -> Path:
         return self._folder / filenames.workbook_name(paper.student)
 
+    def _set_answered_aside(self) -> None:
+        """--force replaces what was handed out, but never a student's work."""
+        aside = self.key_path.with_name(f"{self._folder.resolve().name}-answered")
+        for path in filter(Path.exists, map(self._path, self.papers)):
+            script = _script(path)
+            if script and any(
+                e != "" for label, typed in script.typed.items() if label for e in typed
+            ):
+                names = (
+                    aside / f"{path.stem}{f' ({n})' * bool(n)}.xlsx" for n in itertools.count()
+                )
+                with files.writing(aside):
+                    aside.mkdir(exist_ok=True)
+                    moved = path.rename(next(name for name in names if not name.exists()))
+                self.notes.append(f"{path} held answers, and is now {moved}")
+
     def _not_yet_issued(self) -> Iterator[Paper]:
         """A file that asks the right questions stays as it was handed out."""
         present = []
@@ -74,7 +93,7 @@ class Batch:
                 yield paper
             elif not self._key:
                 present.append(paper)
-            elif _fingerprint(path) != paper.fingerprint:
+            elif not (script := _script(path)) or script.fingerprint != paper.fingerprint:
                 raise InputError(
                     f"{path} exists with other questions or numbers. Choose another folder, or add "
                     "--force."
@@ -90,8 +109,10 @@ class Batch:
     def _extended_key(self, id_column: str) -> Key:
         template = self._setter.template
         papers = {fold(paper.student.id): paper for paper in self.papers}
+        earlier = self._earlier_key()
+        issued = earlier.papers if earlier else []
         dropped, lost = [], []
-        for old in self._issued():
+        for old in issued:
             new = papers.get(fold(old.student.id)) or self._set_again(old)
             if not new or new.fingerprint != old.fingerprint:
                 lost.append(old.student.id)
@@ -103,27 +124,38 @@ class Batch:
                 "questions or numbers. Choose another folder, or add --force, after which their "
                 "old files cannot be marked."
             )
+        added = {
+            student.lstrip("0") for student in papers.keys() - {fold(p.student.id) for p in issued}
+        }
+        for paper in dropped:
+            if fold(paper.student.id).lstrip("0") in added and not self._force:
+                raise InputError(
+                    f"The id {paper.student.id} now has other leading zeros, as happens when a "
+                    "spreadsheet saves a CSV file. Restore them, or add --force."
+                )
         if dropped:
             self.notes.append(f"The key keeps {count(len(dropped), 'student')} no longer listed.")
         items = [
             Item(q.id, q.text, q.answer.text, q.tolerance, q.points) for q in template.questions
         ]
+        if earlier and earlier.items != items:
+            self.notes.append("The key now has your corrections.")
         return Key(template.title, id_column, items, [*self.papers, *dropped])
 
-    def _issued(self) -> list[Paper]:
+    def _earlier_key(self) -> Key | None:
         if not self.key_path.exists():
-            return []
+            return None
         try:
             old = key.read(self.key_path)
         except InputError as error:
             if self._force:
-                return []
+                return None
             raise InputError(f"{error} Add --force to replace it.") from None
         if old.edited and not self._force:
             raise InputError(
                 f"{self.key_path} has been edited by hand. Add --force to replace those edits."
             )
-        return old.papers
+        return old
 
     def _set_again(self, old: Paper) -> Paper | None:
         """A dropped student's paper, with any corrected answers; None if it no longer fits."""
@@ -150,7 +182,7 @@ class Batch:
                 )
 
 
-def _fingerprint(path: Path) -> str | None:
+def _script(path: Path) -> handed_in.Script | None:
     with suppress(InputError):
-        return handed_in.read_script(files.read(path, handed_in.MAX_BYTES)).fingerprint
+        return handed_in.read_script(files.read(path, handed_in.MAX_BYTES))
     return None

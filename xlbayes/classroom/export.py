@@ -1,6 +1,5 @@
 """Totals written into a learning platform's own export."""
 
-import codecs
 import csv
 import io
 from pathlib import Path
@@ -25,26 +24,29 @@ def into_export(
             f"{export} is a workbook. Give --into the CSV file that the platform exports."
         )
     target, rows = table.find(name), table.rows()
-    unseen = {fold(result.paper.student.id): result for result in results}
-    ids = _id_column(table, rows, key, set(unseen))
+    by_id = {fold(result.paper.student.id): result for result in results}
+    ids = _id_column(table, rows, key, set(by_id))
     if target == ids:
         raise InputError(f"{name} is the column of ids. Give --column the one for the grades.")
     data = files.read(export, MAX_BYTES)
-    records = list(
-        csv.reader(io.StringIO(decode(data, export), newline=""), delimiter=table.separator)
-    )
-    for row, cells in rows:
-        result = unseen.pop(fold(cells[ids]), None)
+    text = decode(data, export)
+    records = list(csv.reader(io.StringIO(text, newline=""), delimiter=table.separator))
+    found = set()
+    for record in records:
+        result = by_id.get(fold(record[ids]).strip('"')) if len(record) > ids else None
+        if result:
+            found.add(fold(result.paper.student.id))
         if result and result.total is not None:
-            record = records[row - 1]
             record += [""] * (target + 1 - len(record))
             record[target] = shown(result.total).replace(
                 ".", "," if table.separator == ";" else "."
             )
-    absent = listing((result.paper.student.id for result in unseen.values()), 20)
-    notes = [f"{export} has no row for {count(len(unseen), 'student')}: {absent}"] if unseen else []
+    absent = [result.paper.student.id for student, result in by_id.items() if student not in found]
+    notes = [
+        f"{export} has no row for {count(len(absent), 'student')}: {listing(absent, 20)}"
+    ] * bool(absent)
     return to_csv(
-        records, table.separator, "utf-8-sig" if data.startswith(codecs.BOM_UTF8) else "utf-8"
+        records, table.separator, "utf-8" if data == text.encode() else "utf-8-sig"
     ), notes
 
 

@@ -129,7 +129,13 @@ def _script(rows: Rows) -> Script | None:
             )
             typed: dict[str, list[Entry]] = {}
             for below in rows[at + 1 :]:
-                typed.setdefault(_label(below.get(asked, "")), []).append(below.get(answered, ""))
+                entry = below.get(answered, "")
+                numbers = sum(
+                    isinstance(value, float) for column, value in below.items() if column != asked
+                )
+                if entry == "" and numbers > 1:  # the points are the only number that we put there
+                    entry = Unusable("nothing, but a number is typed beside it")
+                typed.setdefault(_label(below.get(asked, "")), []).append(entry)
             return Script(
                 beside.get(fold(questions.STUDENT_ID), ""),
                 beside[fold(questions.FINGERPRINT)].upper(),

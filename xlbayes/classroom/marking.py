@@ -16,6 +16,7 @@ from xlbayes.tables import text
 from xlbayes.workbook.cell import Value
 
 RIGHT, WRONG, BLANK = "right", "wrong", "blank"
+_SPREADSHEET = re.compile(r"\.(xl\w+|ods|numbers|csv|zip)$", re.I)
 _DATES = (36_526, 73_051)  # the years 2000 to 2100, as a spreadsheet counts days
 
 
@@ -39,6 +40,10 @@ class Result:
         return (
             None if self.faults else round(math.fsum(mark.points or 0 for mark in self.marks), 10)
         )
+
+    @property
+    def is_untouched(self) -> bool:
+        return {mark.verdict for mark in self.marks} == {BLANK}
 
     @property
     def status(self) -> str:
@@ -94,7 +99,8 @@ class _Register:
             )
             if not (owner := sender or self._by_file.get(fold(f"{name}.xlsx"))):
                 return why
-            owner.remarks.append(why)
+            is_attachment = not script and not _SPREADSHEET.search(where)
+            (owner.remarks if is_attachment else owner.faults).append(why)
         elif in_folder and sender is not author:
             author.remarks.append(f"wrong folder: this student's file is in another's, {where}")
             if sender:
@@ -102,7 +108,7 @@ class _Register:
                     f"wrong folder: {where} is the file of {author.paper.student.id}"
                 )
         elif script.fingerprint != author.paper.fingerprint:
-            author.remarks.append(f"foreign file {where}: it has other questions or numbers")
+            author.faults.append(f"foreign file {where}: it has other questions or numbers")
         elif script.id != fold(author.paper.student.id):
             author.faults.append(
                 f"foreign file {where}: its student ID was changed to {script.id!r}"
@@ -147,6 +153,8 @@ def judge(entry: Entry, expected: float, item: Item) -> Mark:
         return Mark(entry, RIGHT, item.points)
     if fits(typed / 100) and abs(expected) <= 1 and (abs(typed) > 1 or not fits(0)):
         return Mark(entry, f"ambiguous: {shown(typed)} may mean {shown(typed)}%", None)
+    if fits(typed * 100) and abs(expected) > 1 >= abs(typed) > 0:
+        return Mark(entry, f"ambiguous: {shown(typed * 100)}% may mean {shown(typed * 100)}", None)
     if _DATES[0] <= typed <= _DATES[1] and typed.is_integer() and abs(expected) < 100:
         return Mark(entry, f"ambiguous: {shown(typed)} may be a number that became a date", None)
     return Mark(entry, WRONG, 0)

@@ -80,16 +80,14 @@ class Setter:
         return Paper(student, values, self._fingerprint(student, values), tuple(answers))
 
     def _fingerprint(self, student: Student, values: Mapping[str, Value]) -> str:
-        """Of all that the student was given, and of nothing secret. The recipe can never change."""
+        """Of the questions and numbers, not the seed or answers. The recipe can never change."""
         if not self.template.questions:
             return ""
         asked = sorted((each.id, each.worded(values)) for each in self.template.questions)
-        inputs = sorted(
-            (name, questions.shown(values[name]))
-            for name in values
-            if name in self.inputs and values[name] != ""
+        numbers = sorted(
+            (name, questions.shown(value)) for name, value in values.items() if value != ""
         )
-        digest = hashlib.sha256(json.dumps([fold(student.id), asked, inputs]).encode()).digest()
+        digest = hashlib.sha256(json.dumps([fold(student.id), asked, numbers]).encode()).digest()
         code = base64.b32encode(digest).decode()
         return f"X{code[:4]}-{code[4:9]}-{code[9:14]}"
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from xlbayes.catalog import Domain
-from xlbayes.classroom.answer import Answer
+from xlbayes.classroom.answer import Answer, variable
 from xlbayes.classroom.settings import named, number, setting
-from xlbayes.errors import InputError, brief, fold, pick, place
+from xlbayes.errors import InputError, brief, fold, place
 from xlbayes.lessons.problems import NUMBER, QUESTION
 from xlbayes.workbook import style
 from xlbayes.workbook.cell import Field, Value
@@ -21,7 +21,7 @@ MAX_QUESTIONS = 200
 STUDENT_ID, STUDENT_NAME, FINGERPRINT = "Student ID", "Name", "Fingerprint"
 QUESTION_ID, YOUR_ANSWER = "Question", "Your answer"
 
-_PLACEHOLDER = re.compile(r"\{\s*([^\W\d]\w*)\s*([:!][^{}]*)?\}")
+_BRACES = re.compile(r"\{([^{}]*)\}")
 _TAKEN = {"id", "name", "total", "status"}
 
 
@@ -34,7 +34,7 @@ class Question:
     points: float
 
     def worded(self, values: Mapping[str, Value]) -> str:
-        return _PLACEHOLDER.sub(lambda match: shown(values[match[1]]), self.text)
+        return _BRACES.sub(lambda match: shown(values.get(match[1], match[0])), self.text)
 
     @property
     def field(self) -> str:
@@ -66,9 +66,15 @@ def read_questions(entries: list[Any], variables: Collection[str]) -> list[Quest
 
 def _question(entry: dict[str, Any], position: int, variables: Collection[str]) -> Question:
     def spelled(match: re.Match[str]) -> str:
-        if match[2]:
-            raise InputError(f"Write {{{match[1]}}} for {match[0]}: a variable is shown as it is.")
-        return f"{{{pick(match[1], variables, 'variable')}}}"
+        inside = match[1].strip()
+        if inside.isidentifier():
+            return f"{{{variable(inside, variables)}}}"
+        if set(re.findall(r"\w+", fold(inside))) & set(map(fold, variables)):
+            raise InputError(
+                f"{match[0]} cannot be shown. Braces hold the name of one variable, and nothing "
+                "else."
+            )
+        return match[0]
 
     name = str(entry.get("id", f"q{position}"))
     if not re.fullmatch(r"\w{1,40}", name, re.A):
@@ -79,7 +85,7 @@ def _question(entry: dict[str, Any], position: int, variables: Collection[str]) 
         entry["answer"] = repr(entry["answer"])
     return Question(
         name,
-        _PLACEHOLDER.sub(spelled, setting(entry, "text", str)),
+        _BRACES.sub(spelled, setting(entry, "text", str)),
         Answer(setting(entry, "answer", str), variables),
         number("tolerance", entry.get("tolerance", 0.005), Domain(0)),
         number("points", entry.get("points", 1), Domain(0, 1e6)),
@@ -109,7 +115,7 @@ def page(title: str, questions: Sequence[Question]) -> Page:
     )
     plain = style.DATUM.showing("General")
     for question in questions:
-        longest = _PLACEHOLDER.sub("0" * 12, question.text)
+        longest = _BRACES.sub("0" * 12, question.text)
         _, _, typed, _, _ = sheet.line(
             (question.id, NUMBER),
             (Field(question.field), QUESTION),

@@ -77,6 +77,11 @@ def read_roster(
             )
         if fold(cells[ids]) in ("total", "sum", "mean", "average"):
             raise InputError(f"{path}, row {row} is a {cells[ids]}, not a student. Delete the row.")
+        if re.fullmatch(r"\d[.,]\d+E\+\d+", cells[ids]):
+            raise InputError(
+                f"{path}, row {row}: a spreadsheet has rounded the id to {cells[ids]}. "
+                "Export the list again, and do not save it from the spreadsheet."
+            )
         if twin := entries.get(fold(cells[ids])):
             raise InputError(
                 f"{path}, rows {twin.row} and {row} have the same id, {cells[ids]!r}. Change one."

@@ -1,5 +1,6 @@
 """A template: a lesson, the sheets wanted from it, values for its inputs, and any questions."""
 
+import re
 import tomllib
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -99,14 +100,17 @@ def load(path: Path) -> Template:
 
 
 def _parse(content: str) -> dict[str, Any]:
+    lines = [*content.splitlines(), ""]
     try:
-        return tomllib.loads("\n".join(content.splitlines()) + "\n")
+        return tomllib.loads("\n".join(lines))
     except RecursionError:
         raise InputError("Its brackets are nested too deeply.") from None
     except ValueError as error:
+        line = re.search(r"at line (\d+)", str(error))
+        shown = f" It reads {brief(lines[int(line[1]) - 1])}." if line else ""
         raise InputError(
-            f"Not valid TOML: {error}. Put text in straight quotes, and write decimals with a "
-            "point."
+            f"Not a template in plain-text TOML: {error}.{shown} Write text in straight quotes, "
+            "numbers like 0.5, and [[questions]] above each question."
         ) from None
 
 

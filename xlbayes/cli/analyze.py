@@ -111,17 +111,14 @@ def _placings(given: dict[str, Any]) -> tuple["Placing", "Placing"]:
 @_column("participant", "Group by it, and summarise across it in the report.")
 def trials(request: "Request", correction: str, participant: str | None, **given: Any) -> Outcome:
     """Counts, d′ and bias from yes/no trials."""
-    from dataclasses import replace
-
     from xlbayes.analysis.trials import analyze
 
-    by = list(dict.fromkeys([participant, *request.by] if participant else request.by))
-    found = analyze(replace(request, by=by), *_placings(given), correction)
+    found = analyze(request, *_placings(given), correction, participant)
 
     def workbook() -> bytes:
         from xlbayes.analysis.reports.trials import report
 
-        return report(found, 0 if participant else None)
+        return report(found)
 
     return found, workbook
 
@@ -190,9 +187,10 @@ def ratings(
     help="The label of a negative case.",
 )
 @click.option("--lower-is-positive", is_flag=True, help="Lower scores point to a positive case.")
+@_column("lower", "The same, for this one score.", multiple=True)
 def roc(
     request: "Request", score: Sequence[str], label: str,
-    positive: Sequence[str], negative: Sequence[str], lower_is_positive: bool,
+    positive: Sequence[str], negative: Sequence[str], lower_is_positive: bool, lower: Sequence[str],
 ) -> Outcome:  # fmt: skip
     """Areas, curves, cut-offs and predictive values for scores."""
     from xlbayes.analysis.roc import analyze
@@ -202,7 +200,7 @@ def roc(
         request,
         Placing(label, positive, negative, "--positive", "--negative"),
         score,
-        lower_is_positive,
+        score if lower_is_positive else lower,
     )
 
     def workbook() -> bytes:

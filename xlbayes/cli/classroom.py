@@ -8,7 +8,7 @@ import click
 
 from xlbayes import files
 from xlbayes.cli import options
-from xlbayes.errors import InputError, count
+from xlbayes.errors import InputError, count, listing
 
 if TYPE_CHECKING:
     from xlbayes.workbook.page import Formulas
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 @options.sheet
 @click.option("--moodle", is_flag=True, help="Also write the zip that Moodle hands out.")
 @click.option(
-    "--jobs", type=click.IntRange(1, 64), metavar="N", help="Cores to use. Default: all, up to 8."
+    "--jobs", type=click.IntRange(1, 60), metavar="N", help="Cores to use. Default: all, up to 8."
 )
 @options.formulas
 @options.force
@@ -49,7 +49,7 @@ def batch(
             bar.update(done)
     summary = (
         f"Wrote {count(new, 'workbook')} in {output}"
-        + f", and kept {kept:,} already there" * bool(kept)
+        + f", and kept {kept:,} already there (--force makes them again)" * bool(kept)
     )
     click.echo("\n".join([summary, *job.notes]))
 
@@ -105,4 +105,6 @@ def grade(
     unmarked = [f"{each.paper.student.id}: {each.status}" for each in results if each.total is None]
     marked = len(results) - len(unmarked)
     summary = f"Wrote {output}: {marked:,} of {count(len(results), 'student')} marked."
+    if untouched := [each.paper.student.id for each in results if each.is_untouched]:
+        notes.append(f"No answer at all, and so 0: {listing(untouched)}")
     click.echo("\n".join([summary, *unmarked, *notes]))

@@ -8,6 +8,7 @@ from scipy.special import expit, logit
 from xlbayes.catalog import Column, Number, cell_function
 from xlbayes.engine.quantities import COUNT, PROBABILITY, Prior
 from xlbayes.formula.expr import Num
+from xlbayes.formula.special import headroom
 
 IfTrue = Annotated[Num, Number("Probability of the evidence if the event is true", PROBABILITY)]
 IfFalse = Annotated[
@@ -28,8 +29,9 @@ def bayes_post(prior: Prior, p_if_true: IfTrue, p_if_false: IfFalse = None) -> N
 
     prior × p_if_true / (prior × p_if_true + (1 − prior) × p_if_false).
     """
-    joint = prior * p_if_true
-    return joint / (joint + (1 - prior) * or_symmetric(p_if_true, p_if_false))
+    scale = headroom(prior, p_if_true, p_if_false)
+    joint = scale * prior * p_if_true
+    return joint / (joint + scale * (1 - prior) * or_symmetric(p_if_true, p_if_false))
 
 
 @cell_function(

@@ -91,6 +91,11 @@ def sdt_aprime(hit_rate: HitRate, fa_rate: FaRate) -> Num:
     return 0.5 + gap * (1 + abs(gap)) / (4 * room)
 
 
+def _reluctance(hit_rate: Num, fa_rate: Num) -> Num:
+    """1 − H − F, in the order that keeps a tiny rate."""
+    return 1 - np.maximum(hit_rate, fa_rate) - np.minimum(hit_rate, fa_rate)
+
+
 @cell_function(closed_form=True, example=(0.9, 0.3), undefined="each rate is 0 or 1")
 def sdt_bpp(hit_rate: HitRate, fa_rate: FaRate) -> Num:
     """Grier's bias B″, from −1 (always yes) to 1 (always no).
@@ -98,7 +103,7 @@ def sdt_bpp(hit_rate: HitRate, fa_rate: FaRate) -> Num:
     sign(H − F) × (H(1 − H) − F(1 − F)) / (H(1 − H) + F(1 − F)).
     """
     spread = hit_rate * (1 - hit_rate) + fa_rate * (1 - fa_rate)
-    return abs(hit_rate - fa_rate) * (1 - hit_rate - fa_rate) / spread
+    return abs(hit_rate - fa_rate) * _reluctance(hit_rate, fa_rate) / spread
 
 
 @cell_function(closed_form=True, example=(0.9, 0.3), undefined="one rate is 0 and the other 1")
@@ -107,7 +112,7 @@ def sdt_bppd(hit_rate: HitRate, fa_rate: FaRate) -> Num:
 
     ((1 − H)(1 − F) − HF) / ((1 − H)(1 − F) + HF).
     """
-    return (1 - hit_rate - fa_rate) / ((1 - hit_rate) * (1 - fa_rate) + hit_rate * fa_rate)
+    return _reluctance(hit_rate, fa_rate) / ((1 - hit_rate) * (1 - fa_rate) + hit_rate * fa_rate)
 
 
 class Summary(NamedTuple):

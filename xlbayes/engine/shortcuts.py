@@ -8,6 +8,7 @@ from xlbayes.catalog import Number, cell_function, unchecked
 from xlbayes.engine.bayes import IfFalse, IfTrue, or_symmetric
 from xlbayes.engine.quantities import COUNT, PROBABILITY, Prior
 from xlbayes.formula.expr import Num
+from xlbayes.formula.special import headroom
 
 HEURISTICS = ("average", "pros-cons", "weighted")
 
@@ -23,8 +24,9 @@ def bayes_threshold(p_if_true: IfTrue, p_if_false: IfFalse = None, utility: Util
 
     With utility omitted, p_if_false / (p_if_true + p_if_false).
     """
-    against = or_symmetric(p_if_true, p_if_false) * utility
-    return against / (p_if_true * (1 - utility) + against)
+    scale = headroom(p_if_true, p_if_false, utility)
+    against = scale * or_symmetric(p_if_true, p_if_false) * utility
+    return against / (scale * p_if_true * (1 - utility) + against)
 
 
 @cell_function(closed_form=True, example=(0.2, 0.7))

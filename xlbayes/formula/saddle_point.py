@@ -5,19 +5,25 @@ A difference of log-gammas loses seven digits at a million trials. The saddle-po
 """
 
 import numpy as np
-from scipy.special import gammaln
+from scipy.special import betaln, gammaln
 
 from xlbayes.formula.expr import Num
 
+_SMALL = 200  # counts up to which plain log-gammas are exact enough, and four times as fast
+
 
 def binomial(wins: Num, losses: Num, chance: Num) -> Num:
-    either_none = np.exp(wins * np.log(chance) + losses * np.log1p(-chance))
-    return np.where(
-        (wins == 0) | (losses == 0), either_none, np.exp(_log_binomial(wins, losses, chance))
-    )
+    log_sequence = wins * np.log(chance) + losses * np.log1p(-chance)
+    if np.all(wins + losses <= _SMALL):
+        return np.exp(
+            log_sequence + gammaln(wins + losses + 1) - gammaln(wins + 1) - gammaln(losses + 1)
+        )
+    return np.exp(np.where(wins * losses == 0, log_sequence, _log_binomial(wins, losses, chance)))
 
 
 def beta_density(x: Num, a: Num, b: Num) -> Num:
+    if np.all(a + b <= _SMALL):
+        return np.exp((a - 1) * np.log(x) + (b - 1) * np.log1p(-x) - betaln(a, b))
     return np.exp(_log_binomial(a, b, x) + np.log(a * b / ((a + b) * (1 - x))) - np.log(x))
 
 

@@ -22,14 +22,22 @@ def normal_density(x: Num, mean: Num = 0, sd: Num = 1) -> Num:
     return _normal(x, mean, sd, False)
 
 
-beta_quantile = Op("BETAINV", lambda q, a, b: special.betaincinv(a, b, q))
+def _beta_quantile(q: Num, a: Num, b: Num) -> Num:
+    found = special.betaincinv(a, b, q)
+    if np.isnan(found).any():  # scipy gives up in the far tail, where the first term serves
+        return np.where(np.isnan(found), np.exp((np.log(q * a) + special.betaln(a, b)) / a), found)
+    return found
+
+
+beta_quantile = Op("BETAINV", _beta_quantile)
 _beta_below = Op("BETADIST", lambda x, a, b: special.betainc(a, b, x))
 _beta_density = Op("_xlfn.BETA.DIST", lambda x, a, b, _: saddle_point.beta_density(x, a, b))
 _binomial = Op("BINOMDIST", lambda k, n, p, _: saddle_point.binomial(k, n - k, p))
 
 
 def beta_above(x: Num, a: Num, b: Num) -> Num:
-    if any(isinstance(arg, Expr) for arg in (x, a, b)):
+    """The mirror image is several times as fast, where 1 − x loses nothing that matters."""
+    if any(isinstance(arg, Expr) for arg in (x, a, b)) or np.all((x > 1e-3) & (b < 1000)):
         return _beta_below(1 - x, b, a)
     return special.betaincc(a, b, x)
 
@@ -48,4 +56,10 @@ def phi_ratio(above: Num, below: Num) -> Num:
     """Φ(above) / Φ(below). On numbers it holds where both are too small for a float."""
     if isinstance(above, Expr) or isinstance(below, Expr):
         return phi(above) / phi(below)
-    return np.exp(special.log_ndtr(above) - special.log_ndtr(below))
+    return np.exp(np.clip(special.log_ndtr(above) - special.log_ndtr(below), -708, 708))
+
+
+def headroom(*factors: Num) -> float:
+    """A power of 2 that keeps products of tiny probabilities from rounding to 0. It cancels in a
+    ratio, so formulas do without it."""
+    return 1 if any(isinstance(factor, Expr) for factor in factors) else 2.0**900

@@ -8,7 +8,7 @@ from typing import TypeAlias
 
 Row: TypeAlias = Sequence[float | str]
 
-_FORMULA = re.compile(r"\s*(?:[=@]|[+-](?![\d.,]*%?$|[\d.]+[eE][+-]?\d+$))")
+_FORMULA = re.compile(r"\s*(?:[=@]|[+-](?![\d.,() -]*%?$|[\d.]+[eE][+-]?\d+$))")
 
 
 def to_csv(rows: Iterable[Row], separator: str = ",", encoding: str = "utf-8-sig") -> bytes:

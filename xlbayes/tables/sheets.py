@@ -3,7 +3,7 @@
 import re
 from io import BytesIO
 
-from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetVisibleEnum
 
 from xlbayes.errors import InputError
 from xlbayes.files import MB
@@ -12,20 +12,17 @@ from xlbayes.tables import archive
 MAX_UNPACKED = 500 * MB
 MAX_CELLS = 50_000_000  # from A1 to the furthest cell, all of which the reader sets aside room for
 
+_NO_VALUE = re.compile(
+    rb'<c r="(\w+)"(?![^>]*t="str")[^>]*><f[^>]*>[^<]*</f>(?:<v ?/>|<v></v>)?</c>'
+)
+
 
 class Sheets:
     def __init__(self, data: bytes) -> None:
         with archive.workbook(data, MAX_UNPACKED) as parts:
             for name in parts.namelist():
-                if (
-                    (xml := archive.part(parts, name))
-                    and "worksheets/" in name
-                    and _extent(xml) > MAX_CELLS
-                ):
-                    raise InputError(
-                        f"A sheet spans more than {MAX_CELLS:,} cells. "
-                        "Delete any stray cell far from the table, or save the table as CSV."
-                    )
+                if (xml := archive.part(parts, name)) and "worksheets/" in name:
+                    _check(xml)
         try:
             self._book = CalamineWorkbook.from_filelike(BytesIO(data))
         except CalamineError:
@@ -38,7 +35,7 @@ class Sheets:
     def rows(self, name: str) -> list[list[str]]:
         try:
             cells = self._book.get_sheet_by_name(name, load_merged_cells=False).to_python(
-                skip_empty_area=False
+                skip_empty_area=False, preserve_errors=True
             )
         except CalamineError:
             raise InputError(f"Its sheet {name} is damaged. Open it and save it again.") from None
@@ -48,7 +45,22 @@ class Sheets:
 def _text(value: object) -> str:
     if isinstance(value, float):
         return repr(value).removesuffix(".0")
+    if isinstance(value, CellError):
+        return value.value
     return str(value).upper() if isinstance(value, bool) else str(value)
+
+
+def _check(sheet: bytes) -> None:
+    if _extent(sheet) > MAX_CELLS:
+        raise InputError(
+            f"A sheet spans more than {MAX_CELLS:,} cells. "
+            "Delete any stray cell far from the table, or save the table as CSV."
+        )
+    if b"</f>" in sheet and (unsaved := _NO_VALUE.search(sheet)):
+        raise InputError(
+            f"The formula in {unsaved[1].decode()} has no stored value. "
+            "Open the workbook in a spreadsheet and save it."
+        )
 
 
 def _extent(xml: bytes) -> int:

@@ -91,6 +91,7 @@ def read_table(path: Path, expected: Iterable[str], sheet: str | None = None) ->
     del data
     if "\n" not in text:
         text = text.replace("\r", "\n")
+    text = text.replace("\r\r\n", "\r\n")  # as Python's csv module often writes on Windows
     lines = re.findall(r"[^\n]*\n|[^\n]+", text[: files.MB])
     try:
         _, separator, at, header, used = max(
@@ -101,6 +102,10 @@ def read_table(path: Path, expected: Iterable[str], sheet: str | None = None) ->
         raise InputError(f"{path} is not a table. Save it as CSV or xlsx.") from None
     if not header:
         raise InputError(f"{path} is empty. It needs a header row, and rows under it.")
+    if f'{separator} "' in lines[used - 1]:  # typed with a space before each quoted value
+        text = "".join(lines[:used]) + text[sum(map(len, lines[:used])) :].replace(
+            f'{separator} "', f'{separator}"'
+        )
     numbers = separator.join(map(str, range(len(header) + 1)))
     text = f"{numbers}\n{text[sum(map(len, lines[:used])) :]}"
     body = pl.scan_csv(

@@ -25,6 +25,7 @@ def listing(title: str, sheets: Mapping[str, Sequence[Sequence[Value]]]) -> byte
                 max(1.25 * longest + 3, 9), 90
             )
         package.print_wide(sheet, one_page=False)
+        package.start_writing(sheet).write_top()
         headings = [_text(sheet, str(value)) for value in header]
         for cell in headings:
             package.dress(cell, style.HEADING)

@@ -10,9 +10,11 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from lxml import etree
 from openpyxl import Workbook
+from openpyxl.drawing.spreadsheet_drawing import SpreadsheetDrawing
 from openpyxl.styles import Alignment, Border, Font, PatternFill, Side
 from openpyxl.utils import get_column_letter, quote_sheetname
 from openpyxl.workbook.defined_name import DefinedName
+from openpyxl.worksheet._writer import WorksheetWriter
 from openpyxl.worksheet.datavalidation import DataValidation
 from openpyxl.worksheet.hyperlink import Hyperlink
 from openpyxl.worksheet.page import PageMargins
@@ -58,11 +60,31 @@ def parts(book: Book) -> dict[str, bytes]:
     return saved(workbook, book.title)
 
 
+class _InMemoryWriter(ExcelWriter):
+    """openpyxl's own writer passes each sheet, a key's included, through a temporary file."""
+
+    def write_worksheet(self, ws: Any) -> None:
+        ws._drawing = SpreadsheetDrawing()
+        ws._drawing.charts = ws._charts
+        if self.workbook.write_only:
+            ws.close()
+        else:
+            start_writing(ws).write()
+        ws._rels = ws._writer._rels
+        self._archive.writestr(ws.path[1:], ws._writer.read())  # type: ignore[attr-defined]
+        self.manifest.append(ws)
+
+
+def start_writing(sheet: Any) -> Any:
+    sheet._writer = WorksheetWriter(sheet, BytesIO())
+    return sheet._writer
+
+
 def saved(workbook: Workbook, title: str) -> dict[str, bytes]:
     workbook.properties.title, workbook.properties.creator = clean(title)[:255], "xlbayes"
     workbook.properties.created = workbook.properties.modified = EPOCH
     buffer = BytesIO()
-    ExcelWriter(workbook, ZipFile(buffer, "w")).save()
+    _InMemoryWriter(workbook, ZipFile(buffer, "w")).save()
     with ZipFile(buffer) as archive:
         found = {name: archive.read(name) for name in archive.namelist()}
     # openpyxl writes a font's settings in an order that the schema does not allow.

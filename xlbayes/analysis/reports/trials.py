@@ -3,7 +3,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from xlbayes.analysis.data import FILE
 from xlbayes.analysis.reports.parts import (
     COUNT,
     TEXT,
@@ -37,15 +36,9 @@ class Condition(NamedTuple):
     y: Cell
 
 
-def report(found: Trials, participant: int | None) -> bytes:
-    """`participant` is the position of that column among the groups' columns."""
+def report(found: Trials) -> bytes:
     check_size(len(found.groups))
-    columns, keys = found.groups.columns, found.groups.keys
-    if participant is None and columns:
-        variety = [
-            (name == FILE, len({key[at] for key in keys})) for at, name in enumerate(columns)
-        ]
-        participant = variety.index(max(variety))
+    columns, keys, participant = found.groups.columns, found.groups.keys, found.participant
     rows: dict[tuple[str, ...], list[int]] = defaultdict(list)
     for row, key in enumerate(keys):
         rows[tuple(value for at, value in enumerate(key) if at != participant)].append(row)
@@ -73,11 +66,6 @@ def report(found: Trials, participant: int | None) -> bytes:
             [name for at, name in enumerate(columns) if at != participant],
         )
         pages.insert(1, _across(who, apart, conditions, ok))
-        separately = f", separately for each {' × '.join(apart)}" * bool(apart)
-        methods.append(
-            f"The summary takes each {who} as one participant, and weights them "
-            f"equally{separately}."
-        )
     return finish("Signal detection in yes/no trials", pages, methods)
 
 

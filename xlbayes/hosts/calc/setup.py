@@ -33,7 +33,10 @@ def install(force: bool) -> str:
     with files.writing(_record()):
         _record().parent.mkdir(exist_ok=True)
     files.write(_record(), msgspec.json.encode(described), force=True)
-    return f"Installed the {NAME}.\nRestart LibreOffice, and type =SDT_HIT(1;0) in any spreadsheet."
+    return (
+        f"Installed the {NAME}.\nStart LibreOffice afresh from your desktop, not from this "
+        "terminal, and type =SDT_HIT(1;0) in any spreadsheet."
+    )
 
 
 def uninstall(force: bool) -> str:

@@ -29,7 +29,6 @@ def install(force: bool) -> str:
     missing = [folder for path in (addin, conf) for folder in path.parents if not folder.exists()]
     settings = {_RECORDED[key]: value for key, value in environment.describe().items()} | {
         "DLL_FOLDER": str(_dll_folder()),
-        "ADD_WORKBOOK_TO_PYTHONPATH": "false",
         "ADDIN_SHA256": hashlib.sha256(data).hexdigest(),
         "MADE_FOLDERS": "|".join(filter(None, [old.get("MADE_FOLDERS"), *map(str, missing)])),
     }

@@ -8,9 +8,9 @@ from xlbayes.lessons.sdt.roc import roc
 LESSON = Lesson(
     "sdt",
     "Signal detection",
-    "Did the phone buzz, or did you imagine it? When a signal and mere noise can feel alike, some "
-    "errors cannot be avoided. Signal detection theory separates how well you can tell the two "
-    "apart (the sensitivity, d′) from how readily you say yes (the criterion, c).",
+    "A buzz in a pocket, a faulty part, a shadow on an X-ray: when a signal and mere noise can "
+    "look alike, some errors cannot be avoided. Signal detection theory separates how well you can "
+    "tell the two apart (the sensitivity, d′) from how readily you say yes (the criterion, c).",
     "After C. R. Fisher (2014), Using spreadsheets to teach signal detection theory, "
     "Spreadsheets in Education 7(3).",
     [roc, ideal_observer, risk_attitude, hypothesis_testing],

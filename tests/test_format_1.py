@@ -1,0 +1,28 @@
+"""What users stored in format 1 still opens. The student's file was saved by LibreOffice."""
+
+import shutil
+from pathlib import Path
+
+from tests.support import ROOT
+from xlbayes.classroom import key
+
+STORED = ROOT / "tests" / "format-1"
+
+
+def test_the_key_marks_the_students_file(run):
+    run("grade", STORED / "key.xlsx", STORED / "handed-in.xlsx", "-o", "g.csv").ok()
+    assert Path("g.csv").read_text("utf-8-sig").splitlines() == [
+        "id,name,q1,q2,total,status",
+        "007,Student 1,2,0,2,ok",
+        "é2,Student 2,,,,missing: no file",
+    ]
+
+
+def test_the_template_gives_the_same_numbers_and_extends_the_key(run):
+    shutil.copy(STORED / "key.xlsx", "ps-KEY-private.xlsx")
+    Path("class.csv").write_text("id\n007\né2\nlate\n", encoding="utf-8")
+    run("batch", STORED / "assignment.toml", "class.csv", "-o", "ps").ok()
+    old, new = (
+        key.read(path).papers[:2] for path in (STORED / "key.xlsx", Path("ps-KEY-private.xlsx"))
+    )
+    assert [(p.values, p.fingerprint) for p in new] == [(p.values, p.fingerprint) for p in old]
