@@ -1,6 +1,7 @@
 """A chart as openpyxl draws it, with every setting that Excel would otherwise get wrong."""
 
 import math
+from functools import cache
 from typing import Any
 
 from openpyxl.chart import ScatterChart
@@ -118,6 +119,7 @@ def _line(colour: str, width: float, *, dashed: bool = False) -> LineProperties:
     return LineProperties(w=round(width * _POINT), solidFill=colour, prstDash=dash, round=True)  # type: ignore[arg-type]
 
 
+@cache  # openpyxl only reads these
 def _text(size: int, colour: str, words: str | None = None, *, bold: bool = False) -> RichText:
     font = CharacterProperties(sz=size * 100, b=bold, solidFill=colour)
     paragraph = Paragraph(ParagraphProperties(defRPr=font), endParaRPr=font)
@@ -128,7 +130,6 @@ def _text(size: int, colour: str, words: str | None = None, *, bold: bool = Fals
 def _title(
     words: str, size: int, colour: str, *, bold: bool = False, upright: bool = False
 ) -> Title:
-    rich = _text(size, colour, words, bold=bold)
-    if upright:
-        rich.bodyPr = RichTextProperties(rot=-5_400_000, vert="horz")
+    turned = RichTextProperties(rot=-5_400_000, vert="horz") if upright else None
+    rich = RichText(turned, p=_text(size, colour, words, bold=bold).p)
     return Title(Text(rich=rich), overlay=False)

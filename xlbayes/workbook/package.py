@@ -15,6 +15,7 @@ from openpyxl.styles import Alignment, Border, Font, PatternFill, Side
 from openpyxl.utils import get_column_letter, quote_sheetname
 from openpyxl.workbook.defined_name import DefinedName
 from openpyxl.worksheet._writer import WorksheetWriter
+from openpyxl.worksheet.cell_range import CellRange
 from openpyxl.worksheet.datavalidation import DataValidation
 from openpyxl.worksheet.hyperlink import Hyperlink
 from openpyxl.worksheet.page import PageMargins
@@ -132,10 +133,13 @@ def _fixed(cell: Cell) -> Iterator[Value | None]:
 def _attach(sheet: Worksheet, cell: Cell) -> None:
     """Its merging, name, link and validation."""
     where = f"{cell.letter}{cell.row}"
-    if cell.span != (1, 1):
+    if cell.span != (1, 1):  # not with merge_cells, which took a third of the time
         down, across = cell.span
-        for row in range(cell.row, cell.row + cell.rows):
-            sheet.merge_cells(None, row, cell.column, row + down - 1, cell.column + across - 1)
+        area = CellRange(None, cell.column, cell.row, cell.column + across - 1, cell.row + down - 1)
+        sheet.merged_cells.ranges.add(area)
+        if cell.style.edges:  # a border is drawn only where the covered cells have it too
+            for row, column in area.cells:
+                sheet.cell(row, column)._style = sheet[where]._style  # type: ignore[union-attr]
     if cell.name:
         target = f"{quote_sheetname(sheet.title)}!${cell.letter}${cell.row}"
         sheet.defined_names[cell.name] = DefinedName(cell.name, attr_text=target)
