@@ -73,6 +73,7 @@ def test_a_title_stays_text(run):
         (["build", "sdt", "-o", "book.csv"], "must end in .xlsx"),
         (["build", "sdt", "--formulas", "x"], "native"),
         (["functions", "SDT_HTI"], "Did you mean 'SDT_HIT'"),
+        (["build", "x" * 5000], "xlbayes: "),
         (["biuld"], "build"),
     ],
 )

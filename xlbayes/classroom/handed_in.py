@@ -15,6 +15,7 @@ from xlbayes.classroom import questions
 from xlbayes.errors import InputError, fold
 from xlbayes.files import MB
 from xlbayes.tables import archive
+from xlbayes.tables.sheets import column_number
 
 MAX_BYTES, MAX_UNPACKED = 50 * MB, 100 * MB
 _MAX_PARSED = 20 * MB
@@ -85,8 +86,7 @@ def _rows(sheet: etree._Element, strings: list[str]) -> Rows:
         cells, column = {}, 0
         for cell in row.iterfind("{*}c"):
             address = _ADDRESS.fullmatch(cell.get("r", ""))
-            letters = enumerate(reversed(address[1].encode())) if address else ()
-            column = sum((letter - 64) * 26**power for power, letter in letters) or column + 1
+            column = column_number(address[1].encode()) if address else column + 1
             if len(cell) and (entry := _entry(cell, strings)) != "":
                 cells[column] = entry
         rows.append(cells)

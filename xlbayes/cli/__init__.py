@@ -53,6 +53,10 @@ def main() -> None:
         _fail(error.format_message() + hint, 2)
     except InputError as error:
         _fail(str(error), 1)
+    except OSError as error:
+        _fail(f"{error.filename or 'The system'}: {error.strerror}.", 1)
+    except MemoryError:
+        _fail("There is not enough memory. Close other programs, or split the input.", 1)
     except click.Abort:
         _fail("Stopped.", 130)
 

@@ -14,6 +14,10 @@ from xlbayes.formula.expr import Num
 Payoffs = Annotated[Num, Column("That outcome's payoff in each condition", repeats=True)]
 
 _LOG_LIMITS = np.log([[0.01, 0.001], [10.0, 1000.0]])  # of curvature and loss aversion
+_STARTS = np.log([(a, b) for a in np.geomspace(0.1, 3, 7) for b in np.geomspace(0.1, 20, 7)])
+_NUDGES = 1e-5 * np.array([[0, 0], [1, 0], [0, 1], [-1, 0], [0, -1]])
+_SHARES = np.append(0.25 ** np.arange(8), 0)[:, None]  # of a step
+_FAR = 1e100  # the residual where there is no best criterion
 
 
 @cell_function(closed_form=True, example=(-100, 0.88, 2.25))
@@ -52,32 +56,33 @@ def prospect_fit(
     Any column but criterion may be one value for all conditions.
     """
     data = np.array([dprime, criterion, prior, hit, miss, false_alarm, correct_rejection])
-    dprime, criterion, prior, *payoffs = data[:, ~np.isnan(data).any(axis=0)]
+    data = data[:, ~np.isnan(data).any(axis=0)]
+    (dprime, criterion, prior), payoffs = data[:3], data[3:]
     if not has_best_criterion(dprime, prior, *payoffs).all():
         raise DomainError("hit must exceed miss, and correct_rejection false_alarm, in every row.")
 
     def misfit(logs: Floats) -> Floats:
-        """The residuals, for pairs of log curvature and log loss aversion on the last axis."""
+        """The residuals, by start, candidate and condition."""
         attitude = np.exp(logs[..., :1]), np.exp(logs[..., 1:])
-        values = [unchecked(prospect_value)(payoff, *attitude) for payoff in payoffs]
-        return np.asarray(unchecked(eu_criterion)(dprime, prior, *values) - criterion)
+        values = unchecked(prospect_value)(payoffs[:, None, None], *attitude)
+        residuals = unchecked(eu_criterion)(dprime, prior, *values) - criterion
+        return np.where(np.isfinite(residuals), residuals, _FAR)
 
-    # Gauss-Newton from several starts at once, each step halved until it gains.
-    logs = np.log([(a, b) for a in (0.3, 0.9, 2) for b in (0.3, 1.5, 6)])
-    nudges, shares = 1e-5 * np.eye(2), np.append(0.25 ** np.arange(8), 0)[:, None]
+    # Gauss-Newton from the best three points of a grid at once, each step cut until it gains.
+    logs = _STARTS[(misfit(_STARTS[None])[0] ** 2).sum(axis=1).argsort()[:3]]
     for _ in range(100):
-        slopes = (misfit(logs[:, None] + nudges) - misfit(logs[:, None] - nudges)).mT / 2e-5
-        slopes = np.nan_to_num(slopes, posinf=0, neginf=0)
-        step = np.linalg.pinv(slopes, 1e-9) @ np.nan_to_num(misfit(logs))[..., None]
-        tried = np.clip(logs[:, None] - shares * step.mT, *_LOG_LIMITS)
-        errors = np.nan_to_num((misfit(tried) ** 2).sum(axis=-1), nan=np.inf)
+        near = misfit(logs[:, None] + _NUDGES)
+        slopes = (near[:, 1:3] - near[:, 3:]).mT / (2 * _NUDGES.max())
+        step = np.linalg.pinv(slopes, 1e-9) @ near[:, :1].mT
+        tried = np.clip(logs[:, None] - _SHARES * step.mT, *_LOG_LIMITS)
+        errors = (misfit(tried) ** 2).sum(axis=-1)
         before, logs = logs, tried[np.arange(len(logs)), errors.argmin(axis=1)]
-        best = errors.min(axis=1).argmin()
-        if abs(logs - before).max() < 1e-4 and abs(logs - before)[best].max() < 1e-9:
+        if abs(logs - before).max() < 1e-8:
             break
+    best = errors.min(axis=1).argmin()
     strengths = np.linalg.svd(slopes[best], compute_uv=False)
     told_apart = len(strengths) == 2 and strengths[1] > 1e-6 * max(strengths[0], 1)
-    if not told_apart or np.isclose(logs[best], _LOG_LIMITS).any() or np.isinf(errors.min()):
+    if not told_apart or np.isclose(logs[best], _LOG_LIMITS).any() or errors.min() >= _FAR**2:
         raise DomainError(
             "These conditions do not settle curvature and loss aversion. "
             "Use several, with gains and losses of different sizes."

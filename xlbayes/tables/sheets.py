@@ -65,10 +65,11 @@ def _check(sheet: bytes) -> None:
 
 def _extent(xml: bytes) -> int:
     """At least the rows times the columns that a sheet's cells reach."""
-    if not (widest := re.findall(rb' r="([A-Z]{2,3})\d', xml)):
-        widest = [b"Z"]
-    letters = max(set(widest), key=lambda each: (len(each), each))
-    columns = sum((letter - 64) * 26**power for power, letter in enumerate(reversed(letters)))
+    columns = max(map(column_number, {b"Z", *re.findall(rb' r="([A-Z]{2,3})\d', xml)}))
     return columns * max(
         map(int, re.findall(rb'<(?:\w+:)?row [^>]*?r="(\d{1,12})"', xml)), default=1
     )
+
+
+def column_number(letters: bytes) -> int:
+    return sum((letter - 64) * 26**power for power, letter in enumerate(reversed(letters)))

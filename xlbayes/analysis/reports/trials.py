@@ -43,6 +43,7 @@ def report(found: Trials) -> bytes:
     for row, key in enumerate(keys):
         rows[tuple(value for at, value in enumerate(key) if at != participant)].append(row)
 
+    check_size(len(rows) * len(_AVERAGED))
     results = table_page(
         "Results",
         "The measures are formulas on the counts, and follow the correction.",
