@@ -32,7 +32,7 @@ class Result:
     paper: Paper
     scripts: list[Submission] = field(default_factory=list)
     faults: list[str] = field(default_factory=list)  # each leaves the total empty
-    remarks: list[str] = field(default_factory=list)  # these matter only if there is no script
+    remarks: list[str] = field(default_factory=list)  # faults only if there is no script
     marks: list[Mark] = field(default_factory=list)
 
     @property

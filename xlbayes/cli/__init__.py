@@ -29,9 +29,11 @@ for command in (
     teach.papers,
     classroom.batch,
     classroom.grade,
+    analyze.analyze,
+    hosts.install,
+    hosts.uninstall,
+    hosts.doctor,
 ):
-    xlbayes.add_command(command)
-for command in (analyze.analyze, hosts.install, hosts.uninstall, hosts.doctor):
     xlbayes.add_command(command)
 
 

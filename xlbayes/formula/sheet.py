@@ -57,6 +57,11 @@ def join(*texts: Num) -> Num:
     return reduce(lambda a, b: a + b if type(a) is type(b) is str else _concatenate(a, b), texts)
 
 
+def charted(cell: Num) -> Num:
+    """A cell's number, or the #N/A that charts skip where it shows words instead."""
+    return IF(is_number(cell), cell, np.nan)
+
+
 def first_of(*cases: tuple[Num, Num], otherwise: Num) -> Num:
     """The value paired with the first condition that holds."""
     for condition, value in reversed(cases):

@@ -139,3 +139,20 @@ def z_roc_chart(board: Board, series: Sequence[Series]) -> Chart:
         Axis("z(hit rate)"),
         [diagonal(board, "Chance", -3, 3), *series],
     )
+
+
+def outcome_matrix(
+    board: Board,
+    columns: tuple[str, str],
+    rows: tuple[str, str],
+    rates: Sequence[tuple[str | None, Num]],
+) -> list[Cell]:
+    """The four outcomes in their colours: each one's cell name and rate, in reading order."""
+
+    def place(row: int, column: int, index: int) -> Cell:
+        name, rate = rates[index]
+        look = style.RESULT.tinted(style.OUTCOMES[index])
+        return board.result_at(row, column, rate, look, name=name)
+
+    board.heading("How often each outcome occurs")
+    return board.matrix(columns, rows, place)

@@ -102,12 +102,10 @@ def read_table(path: Path, expected: Iterable[str], sheet: str | None = None) ->
         raise InputError(f"{path} is not a table. Save it as CSV or xlsx.") from None
     if not header:
         raise InputError(f"{path} is empty. It needs a header row, and rows under it.")
+    text = text[sum(map(len, lines[:used])) :]
     if f'{separator} "' in lines[used - 1]:  # typed with a space before each quoted value
-        text = "".join(lines[:used]) + text[sum(map(len, lines[:used])) :].replace(
-            f'{separator} "', f'{separator}"'
-        )
-    numbers = separator.join(map(str, range(len(header) + 1)))
-    text = f"{numbers}\n{text[sum(map(len, lines[:used])) :]}"
+        text = text.replace(f'{separator} "', f'{separator}"')
+    text = separator.join(map(str, range(len(header) + 1))) + "\n" + text
     body = pl.scan_csv(
         text.encode(), separator=separator, infer_schema=False, truncate_ragged_lines=True
     )

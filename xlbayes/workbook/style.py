@@ -6,6 +6,7 @@ from typing import Literal
 # Okabe and Ito's colour-blind-safe palette. An outcome keeps its colour on every sheet.
 BLUE, SKY, GREEN, ORANGE, RED, PINK = "0072B2", "56B4E9", "009E73", "E69F00", "D55E00", "CC79A7"
 HIT, MISS, FALSE_ALARM, REJECTION = BLUE, ORANGE, RED, GREEN
+OUTCOMES = HIT, MISS, FALSE_ALARM, REJECTION
 CHOSEN, BEST = "000000", PINK
 SERIES = (BLUE, RED, GREEN, PINK, ORANGE, SKY)
 INK, NAVY, GREY, RULE, PAPER = "1F2933", "12395B", "616E7C", "CBD2D9", "F0F4F8"

@@ -8,7 +8,7 @@ import numpy as np
 
 from xlbayes.errors import InputError
 from xlbayes.formula.expr import IF, Num, lift
-from xlbayes.formula.sheet import if_error, is_number
+from xlbayes.formula.sheet import charted, if_error
 from xlbayes.tables.output import Row
 from xlbayes.workbook import style
 from xlbayes.workbook.cell import Cell, Field
@@ -94,7 +94,7 @@ class Block:
         self._column = max(self._column, self._page.last_column + 2)
         if self._top == self._page.frozen_rows + 1:
             self._page.put(self._top - 1, self._column, header, style.WORKING)
-        return self._put(IF(is_number(column), column, np.nan), style.WORKING)
+        return self._put(charted(column), style.WORKING)
 
     def _put(self, content: Num, look: Style) -> Cell:
         cell = self._page.put(self._top, self._column, content, look)

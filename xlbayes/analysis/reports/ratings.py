@@ -5,7 +5,7 @@ from xlbayes.analysis.reports.parts import COMPUTED, check_size, finish, fixed_p
 from xlbayes.catalog import Domain
 from xlbayes.engine.detection import z_roc
 from xlbayes.formula.expr import Num
-from xlbayes.formula.sheet import if_error, index, is_number
+from xlbayes.formula.sheet import charted, if_error, index
 from xlbayes.formula.special import z
 from xlbayes.lessons.pictures import roc_chart, roc_curve, z_roc_chart
 from xlbayes.tables.output import Row
@@ -84,10 +84,7 @@ def _curves(groups: int, fits: dict[str, Cell], counts: list[Cell]) -> Board:
         rates("Signal", counts[size + 1 :]),
     )
     model = board.table("The model")
-    mu, sigma = (
-        model.column(name, np.where(is_number(c), c, np.nan))
-        for name, c in [("mu", mu), ("sigma", sigma)]
-    )
+    mu, sigma = (model.column(name, charted(c)) for name, c in [("mu", mu), ("sigma", sigma)])
     line = board.table("z-ROC", 2)
     ends = line.steps("z(F)", -3, 3)
     ordinary = [

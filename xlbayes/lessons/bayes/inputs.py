@@ -46,7 +46,9 @@ def question(board: Board) -> Question:
     )
 
 
+def cannot_occur(prior: Num, p_if_true: Num, p_if_false: Num) -> Num:
+    return ((prior == 0) | (p_if_true == 0)) & ((prior == 1) | (p_if_false == 0))
+
+
 def impossible(prior: Num, p_if_true: Num, p_if_false: Num) -> Unless:
-    return [
-        (((prior == 0) | (p_if_true == 0)) & ((prior == 1) | (p_if_false == 0)), "cannot occur")
-    ]
+    return [(cannot_occur(prior, p_if_true, p_if_false), "cannot occur")]

@@ -14,7 +14,7 @@ from xlbayes.engine.quantities import PROBABILITY
 from xlbayes.engine.shortcuts import HEURISTICS, cons, estimate, pros
 from xlbayes.formula.expr import Num
 from xlbayes.formula.sheet import first_of, is_number, join
-from xlbayes.lessons.bayes.inputs import Question, impossible, no, question
+from xlbayes.lessons.bayes.inputs import Question, cannot_occur, no, question
 from xlbayes.lessons.lesson import sheet
 from xlbayes.lessons.pictures import mark
 from xlbayes.workbook import style
@@ -38,7 +38,7 @@ def shortcuts(board: Board) -> None:
     event, _, prior, p_if_true, p_if_false = asked
     utility = board.input(Field("utility", 0.6, "Utility of the sure thing", PROBABILITY))
     mapped = board.input(Field("shortcut", "pros-cons", "Shortcut on the maps", choices=HEURISTICS))
-    ((cannot, _),) = impossible(*asked.numbers)
+    cannot = cannot_occur(*asked.numbers)
     typed = is_number(prior) & is_number(p_if_true) & is_number(p_if_false)
     board.require(
         np.where(typed, ~cannot, True), "With these probabilities the evidence cannot occur."
@@ -67,7 +67,7 @@ def shortcuts(board: Board) -> None:
         ("… to call it more probable", "threshold", None),
         ("… to take the gamble", "gamble_threshold", utility),
     ]:
-        none = impossible(1 - (0.5 if bar is None else bar), p_if_true, p_if_false)[0][0]
+        none = cannot_occur(1 - (0.5 if bar is None else bar), p_if_true, p_if_false)
         board.result(
             label,
             bayes_threshold(p_if_true, p_if_false, bar),

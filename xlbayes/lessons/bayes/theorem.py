@@ -3,7 +3,7 @@ import numpy as np
 from xlbayes.catalog import unchecked
 from xlbayes.engine import bayes_freq, bayes_post
 from xlbayes.formula.expr import Num
-from xlbayes.formula.sheet import if_error, is_number, join
+from xlbayes.formula.sheet import charted, if_error, join
 from xlbayes.lessons.bayes.inputs import chance_of, impossible, no, question
 from xlbayes.lessons.lesson import sheet
 from xlbayes.lessons.pictures import diagonal, mark
@@ -13,7 +13,6 @@ from xlbayes.workbook.chart import Axis, Chart, Series, points, share
 from xlbayes.workbook.figures import Node, tree
 
 CASES, DOWN = 1000, 20
-_COLOURS = style.HIT, style.MISS, style.FALSE_ALARM, style.REJECTION
 
 
 @sheet(
@@ -51,7 +50,7 @@ def theorem(board: Board) -> None:
     leaves = [
         Node(label, count, colour=colour, name=name)
         for label, count, colour, name in zip(
-            [evidence, no(evidence)] * 2, counts, _COLOURS, counts._fields, strict=True
+            [evidence, no(evidence)] * 2, counts, style.OUTCOMES, counts._fields, strict=True
         )
     ]
     branches = [
@@ -70,7 +69,7 @@ def theorem(board: Board) -> None:
         )
 
     curves = [curve("Seen", positive, style.HIT), curve("Not seen", negative, style.MISS)]
-    yours = mark(board, "Yours", prior, np.where(is_number(after), after, np.nan), style.CHOSEN)
+    yours = mark(board, "Yours", prior, charted(after), style.CHOSEN)
     against_prior = Chart(
         "Posterior against prior",
         "The posterior at every prior, with the evidence and without it.",
@@ -105,7 +104,9 @@ def _icon_array(board: Board, counts: list[Num], names: list[Num]) -> Chart:
             colour,
             size=5,
         )
-        for at, ((label, low, high), colour) in enumerate(zip(spans, _COLOURS, strict=True), 1)
+        for at, ((label, low, high), colour) in enumerate(
+            zip(spans, style.OUTCOMES, strict=True), 1
+        )
     ]
     return Chart(
         f"{CASES:,} cases, a dot each",

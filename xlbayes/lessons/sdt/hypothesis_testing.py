@@ -4,7 +4,7 @@ from xlbayes.catalog import Domain
 from xlbayes.engine import sdt_power
 from xlbayes.engine.detection import critical_z, expected_z
 from xlbayes.lessons.lesson import sheet
-from xlbayes.lessons.pictures import Bell, Region, bells, mark
+from xlbayes.lessons.pictures import Bell, Region, bells, mark, outcome_matrix
 from xlbayes.workbook import style
 from xlbayes.workbook.board import Board
 from xlbayes.workbook.cell import Cell, Field
@@ -24,23 +24,12 @@ def hypothesis_testing(board: Board) -> None:
     tails = board.input(Field("tails", 2, "Tails", Domain(1, 2, whole=True)))
 
     board.gap()
-    board.heading("How often each outcome occurs")
     power = sdt_power(effect, n, alpha, tails)
-    outcomes = [
-        ("power", power, style.HIT),
-        ("type_2_rate", 1 - power, style.MISS),
-        ("type_1_rate", alpha, style.FALSE_ALARM),
-        (None, 1 - alpha, style.REJECTION),
-    ]
-
-    def outcome(row: int, column: int, index: int) -> Cell:
-        name, rate, colour = outcomes[index]
-        return board.result_at(row, column, rate, style.RESULT.tinted(colour), name=name)
-
-    board.matrix(
+    outcome_matrix(
+        board,
         ("Significant", "Not so"),
         ("Real effect: power, type II error", "No effect: type I error, right"),
-        outcome,
+        [("power", power), ("type_2_rate", 1 - power), ("type_1_rate", alpha), (None, 1 - alpha)],
     )
 
     board.gap()

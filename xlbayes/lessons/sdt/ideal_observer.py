@@ -5,7 +5,7 @@ import numpy as np
 from xlbayes.engine import eu_criterion, eu_value, eu_variance, sdt_fa, sdt_hit, sdt_post
 from xlbayes.engine.observer import RISK_LIMIT, RISK_STEP, RISK_TIE, parabola_height, parabola_top
 from xlbayes.formula.expr import Num
-from xlbayes.formula.sheet import if_error, is_number, largest, smallest
+from xlbayes.formula.sheet import charted, if_error, is_number, largest, smallest
 from xlbayes.lessons.lesson import sheet
 from xlbayes.lessons.pictures import mark, roc_chart, roc_curve
 from xlbayes.lessons.sdt.inputs import (
@@ -97,7 +97,7 @@ def ideal_observer(board: Board) -> None:
 
     def point(name: str, at: Num) -> Utility:
         table = board.table(name)
-        return utility(table, table.column("c", np.where(is_number(at), at, np.nan)))
+        return utility(table, table.column("c", charted(at)))
 
     yours, ideal, averse = (
         point("Your c", criterion),

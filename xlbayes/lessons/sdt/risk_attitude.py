@@ -4,7 +4,7 @@ from xlbayes.catalog import Domain
 from xlbayes.engine import eu_criterion, prospect_value
 from xlbayes.engine.observer import has_best_criterion
 from xlbayes.formula.expr import Num
-from xlbayes.formula.sheet import is_number
+from xlbayes.formula.sheet import charted
 from xlbayes.lessons.lesson import sheet
 from xlbayes.lessons.pictures import mark
 from xlbayes.lessons.sdt.inputs import (
@@ -120,7 +120,7 @@ def risk_attitude(board: Board) -> None:
                     board,
                     "Yours",
                     now,
-                    np.where(is_number(best), best, np.nan),
+                    charted(best),
                     style.BEST,
                     "diamond",
                 ),

@@ -4,11 +4,20 @@ from xlbayes.catalog import Domain
 from xlbayes.engine import sdt_auc, sdt_cr, sdt_cut, sdt_fa, sdt_hit, sdt_lr, sdt_miss
 from xlbayes.engine.detection import z_fa, z_hit, z_roc
 from xlbayes.lessons.lesson import sheet
-from xlbayes.lessons.pictures import Bell, Region, bells, mark, roc_chart, roc_curve, z_roc_chart
+from xlbayes.lessons.pictures import (
+    Bell,
+    Region,
+    bells,
+    mark,
+    outcome_matrix,
+    roc_chart,
+    roc_curve,
+    z_roc_chart,
+)
 from xlbayes.lessons.sdt.inputs import ANSWERS, CRITERION, DPRIME, STATES
 from xlbayes.workbook import style
 from xlbayes.workbook.board import Board
-from xlbayes.workbook.cell import Cell, Field
+from xlbayes.workbook.cell import Field
 from xlbayes.workbook.chart import Series
 
 
@@ -23,19 +32,13 @@ def roc(board: Board) -> None:
     sigma = board.input(Field("sigma", 1, "Signal's standard deviation σ", Domain(0.2, 5)))
     board.gap()
 
-    board.heading("How often each outcome occurs")
-    outcomes = [
-        ("hit_rate", sdt_hit(dprime, criterion, sigma), style.HIT),
-        ("miss_rate", sdt_miss(dprime, criterion, sigma), style.MISS),
-        ("fa_rate", sdt_fa(dprime, criterion), style.FALSE_ALARM),
-        ("cr_rate", sdt_cr(dprime, criterion), style.REJECTION),
+    rates = [
+        ("hit_rate", sdt_hit(dprime, criterion, sigma)),
+        ("miss_rate", sdt_miss(dprime, criterion, sigma)),
+        ("fa_rate", sdt_fa(dprime, criterion)),
+        ("cr_rate", sdt_cr(dprime, criterion)),
     ]
-
-    def outcome(row: int, column: int, index: int) -> Cell:
-        name, rate, colour = outcomes[index]
-        return board.result_at(row, column, rate, style.RESULT.tinted(colour), name=name)
-
-    hit_rate, _, fa_rate, _ = board.matrix(ANSWERS, STATES, outcome)
+    hit_rate, _, fa_rate, _ = outcome_matrix(board, ANSWERS, STATES, rates)
     board.gap()
 
     board.heading("Measures")
