@@ -32,6 +32,16 @@ class Outcome(subprocess.CompletedProcess):
         for word in words:
             assert word in self.stderr
 
+    def asked(self, *words):
+        """A question with its answers under it, and no result."""
+        question, *answers = self.stderr.splitlines() or [""]
+        assert self.returncode == 1, self.stdout
+        assert question.endswith("?"), self.stderr
+        assert len(answers) > 1, self.stderr
+        assert not self.stdout
+        for word in words:
+            assert word in self.stderr
+
 
 @pytest.fixture
 def run(tmp_path, monkeypatch, capsys):

@@ -7,6 +7,7 @@ from importlib import import_module
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
+from xlbayes.errors import AmbiguityError as AmbiguityError
 from xlbayes.errors import InputError as InputError
 
 if TYPE_CHECKING:
@@ -17,7 +18,7 @@ else:
         if not find_spec(f"xlbayes.{name}"):  # `from xlbayes import files` asks here first
             engine = import_module("xlbayes.engine")
             functions = {key: getattr(engine, key) for key in map(str.lower, engine.CATALOGUE)}
-            globals().update(functions, __all__=["InputError", *functions])
+            globals().update(functions, __all__=["AmbiguityError", "InputError", *functions])
         if name not in globals():
             raise AttributeError(f"module 'xlbayes' has no attribute {name!r}")
         return globals()[name]

@@ -1,9 +1,11 @@
 """The errors that a user can mend, and the words for them."""
 
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from contextvars import ContextVar
 from difflib import get_close_matches
+from typing import NamedTuple, TypeAlias
 
 NA, NUM, VALUE = "#N/A", "#NUM!", "#VALUE!"
 
@@ -20,13 +22,69 @@ class DomainError(InputError):
     in_cell = NUM
 
 
+#: A parameter's value. True switches a flag on, and None names the parameter alone.
+Setting: TypeAlias = str | bool | Sequence[str] | None
+
+
+def _as_keyword(name: str, value: Setting) -> str:
+    return f"`{name}`" if value is None else f"{name}={value!r}"
+
+
+#: How the front end in use writes a parameter: `missing='99'` in Python, `--missing 99` in a shell.
+SPELLING: ContextVar[Callable[[str, Setting], str]] = ContextVar("spelling", default=_as_keyword)
+
+
+def option(name: str, value: Setting = None) -> str:
+    """A parameter for a message, as this user would type it."""
+    return SPELLING.get()(name, value)
+
+
+class Reading(NamedTuple):
+    """One possible answer to an AmbiguityError."""
+
+    meaning: str
+    #: What to add to the call. Empty where only a change to the file gives this reading.
+    options: Mapping[str, Setting] = {}
+
+    @property
+    def spelled(self) -> str:
+        return " ".join(option(name, value) for name, value in self.options.items())
+
+
+class AmbiguityError(InputError):
+    """The input has several plausible readings with different results, so the user must choose."""
+
+    def __init__(self, evidence: str, question: str, readings: Sequence[Reading]) -> None:
+        super().__init__(evidence, question, readings)
+
+    @property
+    def evidence(self) -> str:
+        return str(self.args[0])
+
+    @property
+    def question(self) -> str:
+        return str(self.args[1])
+
+    @property
+    def readings(self) -> list[Reading]:
+        return list(self.args[2])
+
+    def __str__(self) -> str:
+        answers = [
+            f"  {each.meaning}: add {each.spelled}" if each.options else f"  {each.meaning}"
+            for each in self.readings
+        ]
+        return "\n".join([f"{self.evidence} {self.question}", *answers])
+
+
 @contextmanager
 def place(where: object) -> Iterator[None]:
     """Say where an error was found."""
     try:
         yield
     except InputError as error:
-        raise InputError(f"{where}: {error}") from None
+        error.args = (f"{where}: {error.args[0]}", *error.args[1:])
+        raise
 
 
 def count(number: int, noun: str) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from xlbayes.errors import InputError
+from xlbayes.errors import InputError, option
 
 MB = 1_000_000
 DRAFTS = ".xlbayes-*.part"
@@ -48,7 +48,9 @@ def is_written(path: Path, data: bytes, *, force: bool) -> bool:
             raise InputError(f"Cannot write {path}: it is not a file. Choose another name.")
         same = path.stat().st_size == len(data) and path.read_bytes() == data
     if not (same or force):
-        raise InputError(f"{path} exists and differs. Choose another name, or add --force.")
+        raise InputError(
+            f"{path} exists and differs. Choose another name, or add {option('force', True)}."
+        )
     return same
 
 

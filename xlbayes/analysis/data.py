@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from xlbayes.errors import InputError, brief, count, fold, listing, pick
 from xlbayes.tables import columns, text
 from xlbayes.tables.columns import Codes
+from xlbayes.tables.numbers import blank, numbers
 from xlbayes.tables.table import ROW, column, read_table
 
 FILE = "file"  # what --by calls the file's name
@@ -25,6 +26,7 @@ _COMPARE = {"<": np.less, ">": np.greater, "<=": np.less_equal, ">=": np.greater
 class Request:
     files: Sequence[Path]
     sheet: str | None = None
+    encoding: str | None = None
     by: Sequence[str] = ()
     where: Sequence[str] = ()
     require: Sequence[str] = ()
@@ -55,7 +57,7 @@ class Data:
             if sign == "=":
                 wanted.setdefault(name, []).append(value)
         for name in request.require:
-            self.keep(~columns.blank(self._frame[f"text {name}"]), f"{name} is empty")
+            self.keep(~blank(self._frame[f"text {name}"]), f"{name} is empty")
         for name, values in wanted.items():
             self.keep(self._among(name, values), f"{name} is not {' or '.join(values)}")
         for name, sign, value in conditions:
@@ -84,9 +86,7 @@ class Data:
         def where(row: int) -> str:
             return f"{self.place(row)}: {self.header[name]}"
 
-        return columns.numbers(
-            self._frame[f"text {name}"], self.missing(name), self._decimal_comma, where
-        )
+        return numbers(self._frame[f"text {name}"], self.missing(name), self._decimal_comma, where)
 
     def missing(self, name: str) -> list[str]:
         """The values that --missing names for a column: VALUE for all, or COLUMN=VALUE for one."""
@@ -120,7 +120,7 @@ class Data:
         self.header: dict[str, str] = {}
         self._decimal_comma = True
         for number, path in enumerate(paths):
-            table = read_table(path, [*codes, *texts], self.request.sheet)
+            table = read_table(path, [*codes, *texts], self.request.sheet, self.request.encoding)
             wanted: dict[str, pl.Expr] = {}
             for name in dict.fromkeys([*codes, *texts]):
                 is_file = fold(name) in _FILE_NAMES and not table.has(name)

@@ -9,8 +9,8 @@ from typing import NoReturn
 
 import click
 
-from xlbayes.cli import analyze, classroom, hosts, teach
-from xlbayes.errors import InputError
+from xlbayes.cli import analyze, classroom, hosts, options, teach
+from xlbayes.errors import SPELLING, AmbiguityError, InputError
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
@@ -45,6 +45,7 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
+    spelling = SPELLING.set(options.spelled)
     try:
         sys.exit(xlbayes(prog_name="xlbayes", standalone_mode=False))
     except click.exceptions.NoArgsIsHelpError as error:
@@ -53,6 +54,9 @@ def main() -> None:
     except click.UsageError as error:
         hint = f" See: {error.ctx.command_path} --help" if error.ctx else ""
         _fail(error.format_message() + hint, 2)
+    except AmbiguityError as error:
+        click.echo(f"xlbayes: {error}", err=True)
+        sys.exit(1)
     except InputError as error:
         _fail(str(error), 1)
     except OSError as error:
@@ -61,6 +65,8 @@ def main() -> None:
         _fail("There is not enough memory. Close other programs, or split the input.", 1)
     except click.Abort:
         _fail("Stopped.", 130)
+    finally:
+        SPELLING.reset(spelling)
 
 
 def _fail(message: str, code: int) -> NoReturn:

@@ -1,15 +1,22 @@
 """Options that several commands share."""
 
+import os
+import re
+import shlex
 from collections.abc import Iterable
 from pathlib import Path
 
 import click
 
-from xlbayes.errors import InputError, brief
+from xlbayes.errors import InputError, Setting, brief
 
 PATH = click.Path(path_type=Path, readable=False)
 
 force = click.option("--force", is_flag=True, help="Replace a file that exists and differs.")
+sheet = click.option("--sheet", metavar="NAME", help="The sheet to read from a workbook.")
+encoding = click.option(
+    "--encoding", metavar="NAME", help="Of a text file that is not Unicode. Default: cp1252."
+)
 formulas = click.option(
     "--formulas",
     type=click.Choice(["native", "lambda", "addin"], case_sensitive=False),
@@ -34,4 +41,19 @@ def ending(path: Path, *suffixes: str) -> Path:
     return path
 
 
-sheet = click.option("--sheet", metavar="NAME", help="The sheet to read from a workbook.")
+def spelled(name: str, value: Setting) -> str:
+    """A library parameter as the option that sets it."""
+    flag = f"--{name.replace('_', '-')}"
+    if value is None or isinstance(value, bool):
+        return flag
+    values = [value] if isinstance(value, str) else value
+    return " ".join(f"{flag} {_quoted(each)}" for each in values)
+
+
+def _quoted(text: str) -> str:
+    """As one word for this system's shell."""
+    if re.fullmatch(r"[\w.=+-]+", text):
+        return text
+    if os.name == "nt" or not re.search(r'["$`\\!]', text):
+        return '"' + text.replace('"', '""') + '"'
+    return shlex.quote(text)

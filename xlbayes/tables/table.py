@@ -27,6 +27,7 @@ class Table:
     header_row: int
     separator: str  # "" for a workbook
     _body: pl.LazyFrame  # its columns are named "0", "1", …, with one more than the header has
+    notes: Sequence[str] = ()  # what the user should know of how it was read
 
     def find(self, name: str) -> int:
         with place(self.path):
@@ -80,14 +81,16 @@ def column(index: int) -> pl.Expr:
     return pl.col(str(index)).fill_null("")
 
 
-def read_table(path: Path, expected: Iterable[str], sheet: str | None = None) -> Table:
+def read_table(
+    path: Path, expected: Iterable[str], sheet: str | None = None, encoding: str | None = None
+) -> Table:
     """The header is the first row with the most of the `expected` column names."""
     names = set(map(fold, expected))
     data = files.read(path, MAX_BYTES)
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         with place(path):
             return _from_workbook(path, Sheets(data), names, sheet)
-    text = decode(data, path)
+    text = decode(data, path, encoding)
     del data
     if "\n" not in text:
         text = text.replace("\r", "\n")

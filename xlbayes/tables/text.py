@@ -12,8 +12,8 @@ _NUMBER = re.compile(r"([+-]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[+-]?\d+)?)\s*(%?)", re.
 THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
 
 
-def decode(data: bytes, path: Path) -> str:
-    matches = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1)
+def decode(data: bytes, path: Path, encoding: str | None = None) -> str:
+    matches = from_bytes(data, cp_isolation=["utf_8", "utf_16", encoding or "cp1252"], threshold=1)
     match = max(matches, key=lambda each: each.encoding == "utf_8", default=None)  # never by chance
     if match is None or "\0" in str(match)[:1000]:
         raise InputError(f"{path} is not readable text. Save it as UTF-8.")
