@@ -20,6 +20,10 @@ _SEARCHED = 100  # rows, for the header
 _SEPARATORS = ";\t,|"  # a single column is read with the first, which keeps its decimal commas
 
 
+class EmptyTable(InputError):
+    """A file with nothing in it, not even a header."""
+
+
 @dataclass(frozen=True)
 class Table:
     path: Path
@@ -28,6 +32,7 @@ class Table:
     separator: str  # "" for a workbook
     _body: pl.LazyFrame  # its columns are named "0", "1", …, with one more than the header has
     notes: Sequence[str] = ()  # what the user should know of how it was read
+    encoding: str = ""  # what its text was read as; "" for a workbook
 
     def find(self, name: str) -> int:
         with place(self.path):
@@ -104,7 +109,7 @@ def read_table(
     except csv.Error:
         raise InputError(f"{path} is not a table. Save it as CSV or xlsx.") from None
     if not header:
-        raise InputError(f"{path} is empty. It needs a header row, and rows under it.")
+        raise EmptyTable(f"{path} is empty. It needs a header row, and rows under it.")
     text = text[sum(map(len, lines[:used])) :]
     if f'{separator} "' in lines[used - 1]:  # typed with a space before each quoted value
         text = text.replace(f'{separator} "', f'{separator}"')
@@ -149,7 +154,7 @@ def _from_workbook(path: Path, book: Sheets, names: set[str], sheet: str | None)
         if (found := _header(rows[:_SEARCHED], names))[2]
     }
     if not headers:
-        raise InputError("It is empty. It needs a header row, and rows under it.")
+        raise EmptyTable("It is empty. It needs a header row, and rows under it.")
     most = max(score[0] for score, _, _ in headers.values())
     name, *others = (name for name, (score, _, _) in headers.items() if score[0] == most)
     if others and most:
