@@ -1,23 +1,20 @@
-"""A user's table, from CSV, TSV or xlsx. Every cell stays text, so 007 and NA stay as they are."""
+"""A user's table, from text or a workbook. Every cell stays text, even 007 and NA."""
 
-import csv
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import islice
 from pathlib import Path
 
 import polars as pl
 
 from xlbayes import files
-from xlbayes.errors import InputError, fold, listing, pick, place
+from xlbayes.errors import InputError, brief, fold, option, pick, place
+from xlbayes.tables import delimited, formats, spreadsheet, text
 from xlbayes.tables.sheets import Sheets
-from xlbayes.tables.text import THOUSANDS, decode
+from xlbayes.tables.text import THOUSANDS
 
 MAX_BYTES = 1000 * files.MB
 ROW = "row"  # a row's number, as a spreadsheet shows it
-_SEARCHED = 100  # rows, for the header
-_SEPARATORS = ";\t,|"  # a single column is read with the first, which keeps its decimal commas
 
 
 class EmptyTable(InputError):
@@ -26,11 +23,13 @@ class EmptyTable(InputError):
 
 @dataclass(frozen=True)
 class Table:
+    """A header, and the rows under it, which are read on demand."""
+
     path: Path
     header: list[str]
     header_row: int
     separator: str  # "" for a workbook
-    _body: pl.LazyFrame  # its columns are named "0", "1", …, with one more than the header has
+    _body: pl.LazyFrame  # ROW, then columns named "0", "1", …: one more than the header has
     notes: Sequence[str] = ()  # what the user should know of how it was read
     encoding: str = ""  # what its text was read as; "" for a workbook
 
@@ -59,16 +58,8 @@ class Table:
         ]
         # A first cell that begins with anything but a space spares a look at the others.
         used = pl.when(pl.col("0") >= "!").then(True).otherwise(pl.any_horizontal(filled))
-        rows = self._body.with_row_index(ROW, self.header_row + 1).filter(used)
-        try:
-            frame = rows.select(ROW, *wanted, filled[-1].alias("beyond")).collect(
-                engine="streaming"
-            )
-        except pl.exceptions.ComputeError:
-            raise InputError(
-                f'{self.path} has a quotation mark (") that is not closed, or is inside a value. '
-                "Remove it, or save the file again from a spreadsheet."
-            ) from None
+        rows = self._body.filter(used).select(ROW, *wanted, filled[-1].alias("beyond"))
+        frame = rows.collect(engine="streaming")
         if frame["beyond"].any():
             raise InputError(
                 f"{self.path}, row {frame.filter('beyond')[ROW][0]} has more cells than the "
@@ -83,6 +74,7 @@ class Table:
 
 
 def column(index: int) -> pl.Expr:
+    """The cells of a column as they were written, spaces included."""
     return pl.col(str(index)).fill_null("")
 
 
@@ -92,74 +84,44 @@ def read_table(
     """The header is the first row with the most of the `expected` column names."""
     names = set(map(fold, expected))
     data = files.read(path, MAX_BYTES)
-    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+    formats.check(path, data)
+    notes, separator, read_as = [], "", ""
+    if data.startswith((formats.ZIP, formats.OLE)):
         with place(path):
-            return _from_workbook(path, Sheets(data), names, sheet)
-    text = decode(data, path, encoding)
-    del data
-    if "\n" not in text:
-        text = text.replace("\r", "\n")
-    text = text.replace("\r\r\n", "\r\n")  # as Python's csv module often writes on Windows
-    lines = re.findall(r"[^\n]*\n|[^\n]+", text[: files.MB])
-    try:
-        _, separator, at, header, used = max(
-            (_csv_header(lines, separator, names) for separator in _SEPARATORS),
-            key=lambda found: found[0],
-        )
-    except csv.Error:
-        raise InputError(f"{path} is not a table. Save it as CSV or xlsx.") from None
-    if not header:
+            body = spreadsheet.read(Sheets(data), names, sheet)
+    else:
+        content, read_as = _decoded(data, path, encoding)
+        del data
+        if not encoding and not read_as.startswith("utf"):
+            notes.append(_encoding_note(path, content))
+        with place(path):
+            separator, body = delimited.read(content, names)
+    if body is None:
         raise EmptyTable(f"{path} is empty. It needs a header row, and rows under it.")
-    text = text[sum(map(len, lines[:used])) :]
-    if f'{separator} "' in lines[used - 1]:  # typed with a space before each quoted value
-        text = text.replace(f'{separator} "', f'{separator}"')
-    text = separator.join(map(str, range(len(header) + 1))) + "\n" + text
-    body = pl.scan_csv(
-        text.encode(), separator=separator, infer_schema=False, truncate_ragged_lines=True
+    notes += [f"{path.name}: {note}" for note in body.notes]
+    rows = body.rows.with_row_index(ROW, body.first_row)
+    return Table(path, body.header, body.header_row, separator, rows, notes, read_as)
+
+
+def _decoded(data: bytes, path: Path, encoding: str | None) -> text.Decoded:
+    try:
+        return text.decoded(data, path, encoding)
+    except text.EncodingError as error:
+        raise InputError(
+            f"{error} Or name its encoding with {option('encoding')}: {text.ENCODINGS}."
+        ) from None
+
+
+def _encoding_note(path: Path, content: str) -> str:
+    """No detector is reliable on a short list, but its owner can tell at a glance."""
+    accent = re.search(r"[^\0-\x7f]", content)
+    at = accent.start() if accent else 0
+    before, after = (
+        re.split(r'[,;|"\t\r\n]', part)
+        for part in (content[max(0, at - 30) : at], content[at : at + 30])
     )
-    return Table(path, header, at + 1, separator, body)
-
-
-def _header(
-    rows: Sequence[Sequence[str]], names: set[str]
-) -> tuple[tuple[int, int], int, list[str]]:
-    """How well the best row serves as a header, its index, and its names."""
-    scores = [
-        (len(names & set(map(fold, row))), sum(bool(cell.strip()) for cell in row)) for row in rows
-    ]
-    if not scores:
-        return (0, 0), 0, []
-    # Among rows that name no column, the widest is the likeliest.
-    at = max(range(len(rows)), key=lambda i: scores[i] if not scores[i][0] else (scores[i][0], 0))
-    return scores[at], at, [cell.strip() for cell in rows[at]] if scores[at][1] else []
-
-
-def _csv_header(
-    lines: list[str], separator: str, names: set[str]
-) -> tuple[tuple[int, int], str, int, list[str], int]:
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
-    records = [(row, reader.line_num) for row in islice(reader, _SEARCHED)]
-    score, at, header = _header([row for row, _ in records], names)
-    return score, separator, at, header, records[at][1] if records else 0
-
-
-def _from_workbook(path: Path, book: Sheets, names: set[str], sheet: str | None) -> Table:
-    sheets = {
-        name: book.rows(name)
-        for name in ([pick(sheet, book.names, "sheet")] if sheet else book.visible)
-    }
-    headers = {
-        name: found
-        for name, rows in sheets.items()
-        if (found := _header(rows[:_SEARCHED], names))[2]
-    }
-    if not headers:
-        raise EmptyTable("It is empty. It needs a header row, and rows under it.")
-    most = max(score[0] for score, _, _ in headers.values())
-    name, *others = (name for name, (score, _, _) in headers.items() if score[0] == most)
-    if others and most:
-        raise InputError(f"Its sheets {listing([name, *others])} all fit. Choose one with --sheet.")
-    _, at, header = headers[name]
-    schema = {str(index): pl.String for index in range(len(header))}
-    body = pl.LazyFrame(sheets[name][at + 1 :], schema, orient="row")
-    return Table(path, header, at + 1, "", body.with_columns(pl.lit("").alias(str(len(header)))))
+    return (
+        f"{path.name} is not Unicode, so it was read as Western European, which gives "
+        f"{brief(before[-1] + after[0])}. If that is garbled, name the encoding, as in "
+        f"{option('encoding', 'cp1250')} for Central European."
+    )

@@ -1,0 +1,70 @@
+"""Which of a table's first rows is its header, and which rows under it are not data."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import polars as pl
+
+from xlbayes.errors import fold
+
+SEARCHED = 100  # rows
+_QUALTRICS = {"responseid", "startdate", "enddate", "recordeddate"}
+
+
+class Header(NamedTuple):
+    """The row that serves best as a header."""
+
+    named: int  # how many of the wanted columns it has
+    filled: int
+    at: int
+    cells: list[str]  # empty if the table is
+
+
+class Body(NamedTuple):
+    """A header and the rows under it, from any format. Rows are counted from 1."""
+
+    header: list[str]
+    header_row: int
+    first_row: int
+    rows: pl.LazyFrame  # its columns are named "0", "1", …, with one more than the header has
+    notes: list[str]
+
+
+def find(rows: Sequence[Sequence[str]], names: set[str]) -> Header:
+    """The first row with the most of the folded `names`, or if none has any, the widest."""
+
+    def merit(row: Header) -> tuple[int, int]:
+        return row.named, min(row.filled, 2) if row.named else row.filled  # one cell is a title
+
+    stripped = ([cell.strip() for cell in row] for row in rows[:SEARCHED])
+    candidates = [
+        Header(len(names & set(map(fold, row))), sum(map(bool, row)), at, row)
+        for at, row in enumerate(stripped)
+        if any(row)
+    ]
+    return max(candidates, key=merit, default=Header(0, 0, 0, []))
+
+
+def label_rows(header: Sequence[str], under: Sequence[Sequence[str]]) -> int:
+    """How many of the rows `under` a header are Qualtrics' question texts and import ids."""
+    for count, row in enumerate(under[:2], 1):
+        if any(cell.startswith(('{"ImportId":', "{'ImportId':")) for cell in row):
+            return count
+    if not under:
+        return 0
+    has_questions = any(re.fullmatch(r"Q\d+(_\w+)?", name) for name in header)
+    for at, (name, label) in enumerate(zip(header, under[0], strict=False)):
+        name, label = (fold(each).replace(" ", "") for each in (name, label))
+        repeated = name == label and (name in _QUALTRICS or (has_questions and name))
+        # The labels may be in any language, but every response's id begins alike.
+        is_id = [row[at].startswith("R_") for row in under[:2] if at < len(row)]
+        if repeated or (name in ("responseid", "v1") and label and is_id == [False, True]):
+            return 1
+    return 0
+
+
+def label_notes(labels: int) -> list[str]:
+    """What to tell the user of the rows that `label_rows` found."""
+    rows = "row" if labels == 1 else "two rows"
+    return [f"Skipped the {rows} of Qualtrics labels under the header."] if labels else []
