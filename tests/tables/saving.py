@@ -3,8 +3,11 @@
 import csv
 import io
 import re
+from xml.sax.saxutils import escape
+from zipfile import ZipFile
 
 import openpyxl
+from openpyxl.utils import range_boundaries
 
 
 def as_csv(rows, separator=",", end="\n", **options):
@@ -13,18 +16,58 @@ def as_csv(rows, separator=",", end="\n", **options):
     return text.getvalue()
 
 
-def as_xlsx(rows, **other_sheets):
+def as_xlsx(rows, merged=(), **other_sheets):
     book = openpyxl.Workbook()
     for row in rows:
         book.active.append(
             [float(c) if re.fullmatch(r"-?(0|[1-9]\d*)(\.\d+)?", c) else c for c in row]
         )
+    for cells in merged:
+        book.active.merge_cells(cells)
     for name, others in other_sheets.items():
         sheet = book.create_sheet(name, 0)
         for row in others:
             sheet.append(row)
     book.save(buffer := io.BytesIO())
     return buffer.getvalue()
+
+
+def as_ods(rows, merged=(), after="", manifest=""):
+    """`after` is the XML of further rows."""
+    spans = {
+        (top, left): f' table:number-rows-spanned="{bottom - top + 1}"'
+        f' table:number-columns-spanned="{right - left + 1}"'
+        for left, top, right, bottom in map(range_boundaries, merged)
+    }
+    xml = ""
+    for top, row in enumerate(rows, 1):
+        xml += "<table:table-row>"
+        for left, cell in enumerate(row or [""], 1):
+            xml += ods_cell(cell, spans.get((top, left), ""))
+        xml += "</table:table-row>"
+    spaces = " ".join(
+        f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"'
+        for name in ("office", "table", "text")
+    )
+    with ZipFile(buffer := io.BytesIO(), "w") as file:
+        file.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        file.writestr("META-INF/manifest.xml", f"<manifest>{manifest}</manifest>")
+        file.writestr(
+            "content.xml",
+            f"<office:document-content {spaces}><office:body><office:spreadsheet>"
+            f'<table:table table:name="Sheet">{xml}{after}</table:table>'
+            "</office:spreadsheet></office:body></office:document-content>",
+        )
+    return buffer.getvalue()
+
+
+def ods_cell(value, attributes=""):
+    if not value:
+        return f"<table:table-cell{attributes}/>"
+    return (
+        f'<table:table-cell office:value-type="string"{attributes}>'
+        f"<text:p>{escape(value).replace(' ', '<text:s/>')}</text:p></table:table-cell>"
+    )
 
 
 def _commas(rows):
@@ -52,5 +95,6 @@ WAYS = {
     "empty columns": lambda rows: as_csv([["", *row, "", ""] for row in rows]).encode(),
     "title": lambda rows: as_csv(_titled(rows)).encode(),
     "xlsx": as_xlsx,
+    "ods": as_ods,
     "xlsx with a title and notes": lambda rows: as_xlsx(_titled(rows), Notes=[["Read me"]]),
 }

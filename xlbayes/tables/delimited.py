@@ -11,6 +11,7 @@ from xlbayes.tables import header, quotes
 from xlbayes.tables.header import Body, Header
 
 _SEPARATORS = ";\t,|"  # a single column is read with the first, which keeps its decimal commas
+_BLANK = re.compile(rf'[\s"{_SEPARATORS}]*+')
 _DECLARED = re.compile(r'"?sep=([;\t,|])"?[;\t,|]*(?=\r?\n)', re.I)  # Excel's first line
 _SPACED = re.compile(r'"[^"\n]*"(?: "[^"\n]*")+\r?\n')  # the header of R's write.table
 _COUNTER = re.compile(r"(?:\b|_)(?:id|n[or]?|num|#)\b|trial|subj|partic|case|index|item|row", re.I)
@@ -29,14 +30,15 @@ def read(text: str, names: set[str]) -> tuple[str, Body | None]:
     """The separator, and the table if there is one."""
     if "\n" not in text:
         text = text.replace("\r", "\n")
-    text = text.replace("\r\r\n", "\r\n")  # as Python's csv module often writes on Windows
+    elif "\r" in text:
+        text = text.replace("\r\r\n", "\r\n")  # as Python's csv module often writes on Windows
     separators = " " if _SPACED.match(text) else _SEPARATORS
     if declared := _DECLARED.match(text):
         separators, text = declared[1], text[declared.end() :]
     separator, records, ends, found = max(
         (_start(text[:MB], each, names) for each in separators), key=lambda each: each.header[:2]
     )
-    if not found.cells:
+    if not found.cells or _BLANK.fullmatch(text):
         return separator, None
     under = [[cell.value for cell in record] for record in records[found.at + 1 :]]
     labels = header.label_rows(found.cells, under)

@@ -64,8 +64,7 @@ def _address(cell: tuple[int, int]) -> str:
 def of_xlsx(xml: bytes) -> Extent:
     """The extent of a worksheet part, or an empty one where a glance shows that it is harmless."""
     columns = max(map(column_number, {b"Z", *re.findall(rb' r="([A-Z]{2,3})\d', xml)}))
-    rows = max(map(int, re.findall(rb' r="[A-Z]*(\d{1,12})"', xml[-100_000:])), default=1)
-    rows = max([rows, *map(int, re.findall(rb'row [^>]*?r="(\d{1,12})"', xml))])
+    rows = max(map(int, re.findall(rb'row [^>]*?r="(\d{1,12})"', xml)), default=MAX_CELLS)
     if rows * columns <= min(MAX_CELLS, max(SMALL, len(xml))):
         return Extent()
     filled = re.finditer(rb' r="([A-Z]{1,3})(\d{1,12})"[^<>]*(?<!/)><(?!/)', xml)

@@ -152,8 +152,9 @@ class _Mender(Splitter):
         lines[0] = [""] * len(before) + lines[0]
         lines[-1] += [""] * len(after)
         known = self._shapes | set(enumerate(map(_shape, before)))
+        shortest = min([self.width // 2 + 1, *(len(row) for row in self._sample if len(row) > 1)])
         alike = [
-            len(line) > self.width / 2
+            len(line) >= shortest
             and any(shape and (at, shape) in known for at, shape in enumerate(map(_shape, line)))
             for line in lines
         ]
