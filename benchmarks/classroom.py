@@ -9,7 +9,9 @@ import openpyxl
 import xlsxwriter
 
 from benchmarks.timing import XLBAYES, Row, memory, process, race
-from xlbayes.classroom import key, marking, submissions
+from xlbayes.classroom import key
+from xlbayes.classroom.marking import submissions
+from xlbayes.classroom.marking.results import mark_class
 from xlbayes.classroom.template import find
 from xlbayes.workbook.drawing import address
 from xlbayes.workbook.formulas import formulas
@@ -100,9 +102,7 @@ def rows():
     yield Row("`batch` of 10,000", "10 × a batch of 1,000", many, 10 * timed(1000, 2), 1, note)
 
     def grade(paths):
-        return marking.mark_all(
-            key.read(Path("ps-KEY-private.xlsx")), submissions.collect(paths, [])
-        )
+        return mark_class(key.read(Path("ps-KEY-private.xlsx")), submissions.collect(paths, []))
 
     timed(50, 2)
     paths = list(Path("ps").iterdir())

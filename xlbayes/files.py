@@ -39,6 +39,13 @@ def writing(path: Path) -> Iterator[None]:
         ) from None
 
 
+def ending(path: Path, *suffixes: str) -> str:
+    """Which of the `suffixes` an output has."""
+    if path.suffix.lower() not in suffixes:
+        raise InputError(f"The output {path} must end in {' or '.join(suffixes)}.")
+    return path.suffix.lower()
+
+
 def is_written(path: Path, data: bytes, *, force: bool) -> bool:
     """Whether `path` already holds `data`. Anything else there is refused unless forced."""
     with writing(path):

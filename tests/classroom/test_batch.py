@@ -63,7 +63,7 @@ def test_correcting_an_answer_reaches_the_key_and_leaves_the_files(batch):
     corrected = key.read(Path(KEY))
     assert folder() == before
     assert [p.answers[1] for p in corrected.papers] == [0.7] * 3
-    assert corrected.items[0].tolerance == 0.1
+    assert corrected.items[0].tolerance.written == 0.1
 
 
 @pytest.mark.parametrize("change", [("open sesame", "other"), ("what is the", "find the")])
@@ -150,7 +150,10 @@ def test_a_bad_table_writes_nothing(batch, table, words):
     ("old", "new", "words"),
     [
         ("69/100", "SDT_DPRIME(1, d/10)", "row 2 (007): question q2: SDT_DPRIME"),
-        ('seed = "open sesame"', "", "has no seed"),
+        ("{d} and", "that of the lecture and", "uses d, which differs between students"),
+        ("{d}", "{100*d}", "cannot be shown"),
+        ("[variables]", '[variables]\nm = "50 - d"', "m is '50 - d', which would be shown as text"),
+        ("[variables]", '[variables]\nm = { choose = ["=SQRT(2)"] }', "shown as text"),
         ("{d}", "{dd}", "Did you mean 'd'"),
         ("step = 0.01", "step = 0", "step is 0"),
         ("to = 2.5", "to = 0.1", "to is 0.1"),
@@ -208,11 +211,15 @@ def test_the_shipped_assignments(run, lesson):
     assert len({paper.answers for paper in key.read(Path(KEY)).papers}) == len(folder()) == 4
 
 
-def test_a_variable_that_no_text_shows_is_in_the_fingerprint(batch):
-    template = TEMPLATE.replace("{d}", "that of the lecture")
+def test_a_column_that_sets_an_unshown_variable_is_refused(batch):
+    template = TEMPLATE.replace("69/100", "k").replace("[variables]", "[variables]\nk = 0.69")
+    batch(template=template, table="id,k\na,0.5\n").refused("uses k", "shown to none")
     batch(template=template).ok()
-    batch(template=template.replace("sesame", "up")).refused("other questions or numbers")
-    batch(template=TEMPLATE.replace("{d}", "{100*d}")).refused("cannot be shown")
+
+
+def test_words_with_a_dash_are_not_a_formula(batch):
+    words = '[variables]\nm = { choose = ["x-ray", "COVID-19", "d", "yes (sure)"] }'
+    batch(template=TEMPLATE.replace("[variables]", words)).ok()
 
 
 def test_ids_that_a_spreadsheet_has_damaged(batch):

@@ -1,9 +1,8 @@
-import shutil
 from pathlib import Path
 
 import pytest
 
-from tests.classroom.course import CANVAS, KEY, MOODLE, TEMPLATE, grades, hand_in, hit_rate
+from tests.classroom.course import KEY, TEMPLATE, grades, hand_in, hit_rate
 from tests.headless import calc
 from tests.support import load
 
@@ -41,6 +40,8 @@ def test_from_list_to_grades_through_real_libreoffice(batch, run, tmp_path):
         ("69 %", "3", "ok"), (55, "2", "ok"), (69, "", "ambiguous"), (46_000, "", "date"),
         ("=69/100", "", "no stored value"), ("about 0.7", "", "must be a number"),
         ("#DIV/0!", "", "#DIV/0!"), (True, "", "TRUE or FALSE"), ("1,234", "", "could be"),
+        (690, "", "decimal mark lost"), (6900, "", "decimal mark lost"), (-690, "2", "ok"),
+        (790, "2", "ok"), ("−0.69", "2", "ok"), (0, "2", "ok"), (36_000, "2", "ok"),
     ],
 )  # fmt: skip
 def test_what_students_type(batch, run, entry, total, status):
@@ -78,8 +79,9 @@ def test_every_doubt_is_reported_and_stops_nobody_else(batch, run):
         hand_in(f"ps/{student}.xlsx", f"in/{student}.xlsx")
     Path(KEY).unlink()
     batch("--force", table=table).ok()
-    for student, name in [("good", "1"), ("twice", "2"), ("twice", "3")]:
-        hand_in(f"ps/{student}.xlsx", f"in/{name}.xlsx")
+    hand_in("ps/good.xlsx", "in/1.xlsx")
+    hand_in("ps/twice.xlsx", "in/2.xlsx")
+    hand_in("ps/twice.xlsx", "in/3.xlsx", q2=0.5)
     hand_in("ps/forged.xlsx", "in/4.xlsx", lambda book: book["Questions"].cell(2, 3, "missing"))
     hand_in("ps/cut.xlsx", "in/5.xlsx", lambda book: book["Questions"].delete_rows(9))
     hand_in(
@@ -108,30 +110,7 @@ def test_every_doubt_is_reported_and_stops_nobody_else(batch, run):
     book = load("g.xlsx")
     assert book.sheetnames == ["Grades", "Answers", "Questions", "Other files"]
     assert list(book["Answers"].values)[2] == ("good", None, "q2", 0.69, 0.69, 0.01, 1, "right")
-    assert list(book["Questions"].values)[2][:6] == ("q2", 1, 0, 0, 1, 0.5)
-
-
-def test_a_moodle_zip_and_its_export(batch, run):
-    batch(table=MOODLE).ok()
-    hand_in("ps/Participant 11.xlsx", "in/Student A 1_11_assignsubmission_file/mine.xlsx")
-    hand_in("ps/Participant 11.xlsx", "in/Student B_12_assignsubmission_file_/mine.xlsx")
-    shutil.make_archive("download", "zip", "in")
-    found = grades(run, "download.zip")
-    assert totals(found) == {"Participant 11": "3", "Participant 12": ""}
-    assert "wrong folder" in found["Participant 12"]["status"]
-    run(
-        "grade", KEY, "download.zip", "--into", "class.csv", "--column", "grade", "-o", "up.csv"
-    ).ok()
-    assert Path("up.csv").read_bytes() == MOODLE.replace('"', "").replace(",,-", ",3,-", 1).encode()
-
-
-def test_a_canvas_export_keeps_all_but_the_new_totals(batch, run):
-    batch(table=CANVAS).ok()
-    hand_in("ps/101.xlsx", "in/a.xlsx", q2=0)
-    into = ["grade", KEY, "in", "--into", "class.csv", "-o", "up.csv", "--column"]
-    run(*into, "Set 3").refused("Did you mean 'Set 3 (77)'")
-    run(*into, "Set 3 (77)").ok()
-    assert Path("up.csv").read_text() == CANVAS.replace("x1,Stats,", "x1,Stats,2")
+    assert list(book["Questions"].values)[2][:6] == ("q2", 1, 0, 0, 2, 0.333)
 
 
 def test_bad_arguments(batch, run):
@@ -161,11 +140,3 @@ def test_three_more_zeros_that_must_not_be_silent(batch, run):
     hand_in("ps/b2.xlsx", "in/3.xlsx", q1=None, q2=None)
     Path("in/b2.ods").write_bytes(b"the real work")
     assert totals(grades(run)) == {"007": "", "NA": "", "b2": ""}
-
-
-def test_force_moves_answered_files_aside(batch):
-    batch().ok()
-    hand_in("ps/007.xlsx", "ps/007.xlsx")
-    answered = Path("ps/007.xlsx").read_bytes()
-    assert "held answers" in batch("--force").ok()
-    assert [path.read_bytes() for path in Path("ps-answered").iterdir()] == [answered]

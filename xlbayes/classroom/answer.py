@@ -40,6 +40,10 @@ class Answer:
         self._expression(0, 1)
         self._expect("")
 
+    @property
+    def variables(self) -> list[str]:
+        return [step for step in self._steps if isinstance(step, str)]
+
     def __call__(self, values: Mapping[str, Value]) -> float:
         stack: list[Any] = []
         with np.errstate(all="ignore"):

@@ -5,11 +5,11 @@ import re
 import unicodedata
 
 from xlbayes.classroom.paper import Student
+from xlbayes.classroom.platforms import MOODLE
 from xlbayes.errors import fold
 
 _UNSAFE = re.compile(r'[<>:"/\\|?*\x00-\x1f\x7f]|^[.~ ]|[. ]$')
 _DEVICE = re.compile(r"(con|prn|aux|nul|com[\d¹²³]|lpt[\d¹²³]|conin\$|conout\$) *(\.|$)", re.I)
-MOODLE_FOLDER = re.compile(r"(?:^|[/\\])([^/\\]*?)_(\d+)_assignsubmission_file")
 
 
 def workbook_name(student: Student) -> str:
@@ -22,6 +22,5 @@ def workbook_name(student: Student) -> str:
 
 
 def moodle_path(student: Student) -> str:
-    """Moodle splits the folder's name at underscores."""
-    name = _UNSAFE.sub(" ", student.name).replace("_", " ").strip() or "Participant"
-    return f"{name}_{student.moodle}_assignsubmission_file/{workbook_name(student)}"
+    folder = MOODLE.folder(_UNSAFE.sub(" ", student.name), student.account)
+    return f"{folder}/{workbook_name(student)}"

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,6 +10,7 @@ from xlbayes import files
 from xlbayes.classroom.paper import Paper, Student
 from xlbayes.classroom.questions import shown
 from xlbayes.classroom.settings import number
+from xlbayes.classroom.tolerance import Tolerance
 from xlbayes.errors import InputError, place
 from xlbayes.tables.sheets import Sheets
 from xlbayes.workbook.cell import Value
@@ -17,7 +18,7 @@ from xlbayes.workbook.listing import listing
 
 FORMAT = "1"
 _MAX_BYTES = 200 * files.MB
-_WHO = ["id", "name", "moodle", "fingerprint"]
+_WHO = ["id", "name", "account", "fingerprint"]
 _ANSWER, _NUMBER, _TEXT = "answer: ", "number: ", "text: "  # what begins the other headers
 _ABOUT = (
     "Keep this file from students. To correct it, edit the template and run xlbayes batch again."
@@ -28,7 +29,7 @@ class Item(NamedTuple):
     id: str
     text: str
     answer: str
-    tolerance: float
+    tolerance: Tolerance
     points: float
 
 
@@ -38,12 +39,17 @@ class Key:
     id_column: str
     items: list[Item]
     papers: list[Paper]
+    platform: str = ""  # that the class list came from
+    handed_out: bool = False  # in a zip for that platform
+    seed: str = ""  # if the template has no secret one of its own
     edited: bool = field(default=False, compare=False)  # by hand, since it was written
 
     @property
     def checksum(self) -> str:
         """Of what marking depends on."""
-        items = [(item.id, shown(item.tolerance), shown(item.points)) for item in self.items]
+        items = [
+            (item.id, shown(item.tolerance.written), shown(item.points)) for item in self.items
+        ]
         papers = [
             (p.student.id, p.fingerprint, [f"{a:.6g}" for a in p.answers]) for p in self.papers
         ]
@@ -65,17 +71,21 @@ def to_xlsx(key: Key) -> bytes:
             for kind, name in kinds
         ]
         students.append(
-            [p.student.id, p.student.name, p.student.moodle, p.fingerprint, *p.answers, *values]
+            [p.student.id, p.student.name, p.student.account, p.fingerprint, *p.answers, *values]
         )
     about = [
         ["xlbayes key", _ABOUT],
         ["format", FORMAT],
         ["title", key.title],
         ["id column", key.id_column],
+        ["platform", key.platform],
+        ["handed out there", "yes" if key.handed_out else "no"],
+        ["seed", key.seed],
         ["checksum", key.checksum],
     ]
+    items = [[i.id, i.text, i.answer, i.tolerance.written, i.points] for i in key.items]
     return listing(
-        key.title, {"Students": students, "Questions": [Item._fields, *key.items], "About": about}
+        key.title, {"Students": students, "Questions": [Item._fields, *items], "About": about}
     )
 
 
@@ -106,7 +116,8 @@ def _read(book: Sheets) -> Key:
             row["id"],
             row["text"],
             row["answer"],
-            *(number(f"{row['id']}'s {n}", row[n]) for n in ("tolerance", "points")),
+            Tolerance.of(row["tolerance"]),
+            number(f"{row['id']}'s points", row["points"]),
         )
         for row in _records(book, "Questions")
     ]
@@ -123,8 +134,21 @@ def _read(book: Sheets) -> Key:
         )
         papers.append(
             Paper(
-                Student(row["id"], row["name"], row["moodle"]), values, row["fingerprint"], answers
+                Student(row["id"], row["name"], row.get("account", row.get("moodle", ""))),
+                values,
+                row["fingerprint"],
+                answers,
             )
         )
-    key = Key(about["title"], about["id column"], items, papers)
-    return Key(key.title, key.id_column, items, papers, edited=key.checksum != about["checksum"])
+    platform = about.get("platform", "Moodle" if any(p.student.account for p in papers) else "")
+    handed_out = about.get("handed out there", "yes") == "yes"  # where it is not known, it may be
+    key = Key(
+        about["title"],
+        about["id column"],
+        items,
+        papers,
+        platform,
+        handed_out,
+        about.get("seed", ""),
+    )
+    return replace(key, edited=key.checksum != about["checksum"])

@@ -3,7 +3,7 @@
 import base64
 import hashlib
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from functools import cached_property, partial
 
@@ -22,7 +22,7 @@ from xlbayes.workbook.page import Formulas
 class Student:
     id: str
     name: str = ""
-    moodle: str = ""  # the participant number
+    account: str = ""  # on the learning platform
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,10 +57,21 @@ class Setter:
                 name: draw(name, rule, self.checks[name]) for name, rule in given.items()
             }
             drawn = [name for name, each in self._draws.items() if each.count > 1]
-            if drawn and not template.seed:
+            self.check_shown(drawn)
+            if drawn and not (template.seed or template.questions):  # a key can keep one
                 raise InputError(
                     f"It draws {listing(drawn, 3)} at random, but has no seed. "
                     'Add a line seed = "any secret text" above [inputs].'
+                )
+
+    def check_shown(self, personal: Collection[str]) -> None:
+        """A student must be shown each of their own numbers that an answer depends on."""
+        shown = {name for question in self.template.questions for name in question.variables}
+        for question in self.template.questions:
+            if hidden := [n for n in question.answer.variables if n in personal and n not in shown]:
+                raise InputError(
+                    f"The answer to {question.id} uses {hidden[0]}, which differs between students "
+                    f"but is shown to none. Put {{{hidden[0]}}} in a question's text."
                 )
 
     @cached_property
@@ -95,6 +106,7 @@ class Setter:
         """What goes into the workbook: never a variable, the seed or an answer."""
         fields = {name: value for name, value in paper.values.items() if name in self.inputs}
         fields |= {each.field: each.worded(paper.values) for each in self.template.questions}
+        fields |= {f"tolerance {q.id}": q.tolerance.told for q in self.template.questions}
         return fields | {
             questions.STUDENT_ID: paper.student.id,
             questions.STUDENT_NAME: paper.student.name,

@@ -8,6 +8,7 @@ from typing import Any
 from xlbayes.catalog import Domain
 from xlbayes.classroom.answer import Answer, variable
 from xlbayes.classroom.settings import named, number, setting
+from xlbayes.classroom.tolerance import Tolerance
 from xlbayes.errors import InputError, brief, fold, place
 from xlbayes.lessons.problems import NUMBER, QUESTION
 from xlbayes.workbook import style
@@ -19,7 +20,7 @@ MAX_QUESTIONS = 200
 
 # Marking finds its way by these labels, so handed-out work depends on them.
 STUDENT_ID, STUDENT_NAME, FINGERPRINT = "Student ID", "Name", "Fingerprint"
-QUESTION_ID, YOUR_ANSWER = "Question", "Your answer"
+QUESTION_ID, YOUR_ANSWER, POINTS = "Question", "Your answer", "Points"
 
 _BRACES = re.compile(r"\{([^{}]*)\}")
 _TAKEN = {"id", "name", "total", "status"}
@@ -30,8 +31,13 @@ class Question:
     id: str
     text: str  # with {variables} spelled as the template declares them
     answer: Answer
-    tolerance: float
+    tolerance: Tolerance
     points: float
+
+    @property
+    def variables(self) -> list[str]:
+        """Those that its text shows."""
+        return _BRACES.findall(self.text)
 
     def worded(self, values: Mapping[str, Value]) -> str:
         return _BRACES.sub(lambda match: shown(values.get(match[1], match[0])), self.text)
@@ -87,13 +93,13 @@ def _question(entry: dict[str, Any], position: int, variables: Collection[str]) 
         name,
         _BRACES.sub(spelled, setting(entry, "text", str)),
         Answer(setting(entry, "answer", str), variables),
-        number("tolerance", entry.get("tolerance", 0.005), Domain(0)),
+        Tolerance.of(entry.get("tolerance", "")),
         number("points", entry.get("points", 1), Domain(0, 1e6)),
     )
 
 
 def page(title: str, questions: Sequence[Question]) -> Page:
-    sheet = Page(SHEET, title, [110, 700, 130, 90, 70])
+    sheet = Page(SHEET, title, [110, 620, 130, 190, 70])
     sheet.long = True
     for label in (STUDENT_ID, STUDENT_NAME, FINGERPRINT):
         sheet.line(
@@ -111,7 +117,7 @@ def page(title: str, questions: Sequence[Question]) -> Page:
         ("", left),
         (YOUR_ANSWER, middle),
         ("Tolerance", middle),
-        ("Points", middle),
+        (POINTS, middle),
     )
     plain = style.DATUM.showing("General")
     for question in questions:
@@ -119,8 +125,8 @@ def page(title: str, questions: Sequence[Question]) -> Page:
         _, _, typed, _, _ = sheet.line(
             (question.id, NUMBER),
             (Field(question.field), QUESTION),
-            (Field(f"answer {question.id}"), style.INPUT),
-            (f"± {shown(question.tolerance)}", plain),
+            (Field(f"answer {question.id}", domain=Domain()), style.INPUT),
+            (Field(f"tolerance {question.id}"), plain),
             (question.points, plain),
             fit=[longest],
         )

@@ -1,4 +1,4 @@
-"""A class list or a table of scenarios, including Moodle's and Canvas's exports as they come."""
+"""A class list or a table of scenarios, including the platforms' exports as they come."""
 
 import re
 from collections.abc import Collection
@@ -6,23 +6,13 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 from pathlib import Path
 
+from xlbayes.classroom import platforms
 from xlbayes.classroom.paper import Student
-from xlbayes.errors import InputError, fold
+from xlbayes.classroom.platforms import MOODLE
+from xlbayes.errors import InputError, fold, listing, option
 from xlbayes.tables.table import Table, read_table
 
 MAX_ROWS = 100_000
-
-_IDS = ["id", "identifier"]
-_NAMES = [
-    ["name"],
-    ["full name"],
-    ["student"],
-    ["student name"],
-    ["first name", "last name"],
-    ["first name", "surname"],
-]
-_PARTICIPANT = re.compile(r"\D+?(\d+)")  # "Participant 123", in any language
-_TEST_STUDENT = {"student, test", "test student"}
 
 
 @dataclass(frozen=True)
@@ -36,79 +26,74 @@ class Entry:
 class Roster:
     entries: list[Entry]
     id_column: str
+    platform: str
     notes: list[str]
 
 
 def read_roster(
-    path: Path, settable: Collection[str], id_column: str | None, sheet: str | None, moodle: bool
+    path: Path,
+    settable: Collection[str],
+    id_column: str | None = None,
+    sheet: str | None = None,
+    encoding: str | None = None,
+    moodle: bool = False,
 ) -> Roster:
-    table = read_table(path, [*([id_column] if id_column else _IDS), "name", *settable], sheet)
-    rows = table.rows()
-    if len(rows) > MAX_ROWS:
+    """`settable` names the inputs and variables that a column may set."""
+    headers = [id_column] if id_column else platforms.ID_HEADERS
+    table = read_table(path, [*headers, "name", *settable], sheet, encoding)
+    numbered = table.rows()
+    if len(numbered) > MAX_ROWS:
         raise InputError(f"{path} has more than the limit of {MAX_ROWS:,} rows. Split it.")
-    first_column = [cells[0] for _, cells in rows]
-    # Moodle's headers follow the site's language, but it always begins: identifier, full name.
-    is_moodle = (
-        len(table.header) > 1
-        and all(map(_PARTICIPANT.fullmatch, first_column))
-        and (moodle or table.has("identifier"))
-    )
-    if moodle and not is_moodle:
-        raise InputError(f"{path} is not Moodle's offline grading worksheet, which --moodle needs.")
-    ids = _id_column(table, id_column, is_moodle)
-    names = next(
-        ([table.find(n) for n in each] for each in _NAMES if all(map(table.has, each))),
-        [1] * is_moodle,
-    )
+    rows = [cells for _, cells in numbered]
+    if moodle and not MOODLE.could_have_exported(table, rows):
+        raise InputError(
+            f"{path} is not Moodle's offline grading worksheet, which {option('moodle')} needs."
+        )
+    platform = MOODLE if moodle else platforms.exporter(table, rows)
+    ids = table.find(id_column) if id_column else platform.id_column(table, rows)
+    if ids is None:
+        raise InputError(
+            f"{path} has no column called id. Name one with {option('id')}, "
+            f"from: {listing(filter(None, table.header))}."
+        )
+    names = platform.name_columns(table, rows)
     columns = _setting_columns(table, settable, [ids, *names])
-    is_canvas = [fold(each) for each in table.header[:2]] == ["student", "id"] and table.has(
-        "section"
-    )
 
     entries: dict[str, Entry] = {}
-    notes = [f"Columns that set values: {', '.join(columns)}."] if columns else []
-    for row, cells in rows:
-        if is_canvas and (not cells[1] or fold(cells[0]) in _TEST_STUDENT):
+    notes = list(table.notes)
+    if columns:
+        notes.append(f"Columns that set values: {', '.join(columns)}.")
+    for row, cells in numbered:
+        if not platform.is_student(table, cells):
             notes.append(f"Skipped row {row}, which is not a student: {next(filter(None, cells))}")
             continue
-        if not cells[ids]:
-            raise InputError(
-                f"{path}, row {row} has no {table.header[ids]}. Fill it in, or delete the row."
-            )
-        if fold(cells[ids]) in ("total", "sum", "mean", "average"):
-            raise InputError(f"{path}, row {row} is a {cells[ids]}, not a student. Delete the row.")
-        if re.fullmatch(r"\d[.,]\d+E\+\d+", cells[ids]):
-            raise InputError(
-                f"{path}, row {row}: a spreadsheet has rounded the id to {cells[ids]}. "
-                "Export the list again, and do not save it from the spreadsheet."
-            )
-        if twin := entries.get(fold(cells[ids])):
-            raise InputError(
-                f"{path}, rows {twin.row} and {row} have the same id, {cells[ids]!r}. Change one."
-            )
-        participant = _PARTICIPANT.fullmatch(cells[0]) if is_moodle else None
         student = Student(
-            cells[ids],
-            " ".join(cells[i] for i in names).strip(),
-            participant[1] if participant else "",
+            platform.student_id(cells[ids]),
+            " ".join(cells[at] for at in names).strip(),
+            platform.account(table, cells),
         )
-        entries[fold(student.id)] = Entry(
-            row,
-            student,
-            {name: table.with_point(cells[i]) for name, i in columns.items() if cells[i]},
-        )
+        _check_id(f"{path}, row {row}", student.id, table.header[ids])
+        if twin := entries.get(fold(student.id)):
+            raise InputError(
+                f"{path}, rows {twin.row} and {row} have the same id, {student.id!r}. Change one."
+            )
+        settings = {name: table.with_point(cells[at]) for name, at in columns.items() if cells[at]}
+        entries[fold(student.id)] = Entry(row, student, settings)
     if not entries:
         raise InputError(f"{path} has no rows under its header.")
-    return Roster(list(entries.values()), table.header[ids], notes)
+    return Roster(list(entries.values()), table.header[ids], platform.name, notes)
 
 
-def _id_column(table: Table, chosen: str | None, is_moodle: bool) -> int:
-    if name := chosen or next(filter(table.has, _IDS), None):
-        return table.find(name)
-    if is_moodle:
-        return 0
-    columns = ", ".join(filter(None, table.header))
-    raise InputError(f"{table.path} has no column called id. Name one with --id, from: {columns}.")
+def _check_id(where: str, student: str, header: str) -> None:
+    if not student:
+        raise InputError(f"{where} has no {header}. Fill it in, or delete the row.")
+    if fold(student) in ("total", "sum", "mean", "average"):
+        raise InputError(f"{where} is a {student}, not a student. Delete the row.")
+    if re.fullmatch(r"\d[.,]\d+E\+\d+", student):
+        raise InputError(
+            f"{where}: a spreadsheet has rounded the id to {student}. "
+            "Export the list again, and do not save it from the spreadsheet."
+        )
 
 
 def _setting_columns(table: Table, settable: Collection[str], used: list[int]) -> dict[str, int]:

@@ -2,12 +2,15 @@
 
 import re
 import tomllib
+from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, cast, get_args
 
 from xlbayes import files
 from xlbayes.classroom import questions
+from xlbayes.classroom.answer import Answer
 from xlbayes.classroom.questions import Question, read_questions
 from xlbayes.classroom.settings import named, setting
 from xlbayes.errors import InputError, brief, fold, pick, place
@@ -125,4 +128,19 @@ def _variables(given: dict[str, Any]) -> dict[str, Any]:
             )
     if len(set(map(fold, given))) < len(given):
         raise InputError("Two variables differ only in letter case. Rename one.")
+    for name, rule in given.items():
+        choices = next(iter(rule.values()), None) if isinstance(rule, dict) else [rule]
+        for choice in choices if isinstance(choices, list) else []:
+            if isinstance(choice, str) and _is_formula(choice, given):
+                raise InputError(
+                    f"The variable {name} is {brief(choice)}, which would be shown as text and "
+                    "not worked out. Put the formula in the answer instead."
+                )
     return given
+
+
+def _is_formula(text: str, variables: Collection[str]) -> bool:
+    with suppress(InputError):
+        bare = Answer(text.replace("{", "(").replace("}", ")"), variables)
+        return bool(re.search("[-−+*/^({=]", text)) and (bool(bare.variables) or "(" in text)
+    return False

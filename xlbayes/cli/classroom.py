@@ -2,13 +2,12 @@
 
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from xlbayes import files
 from xlbayes.cli import options
-from xlbayes.errors import InputError, count, listing
+from xlbayes.errors import count
 
 if TYPE_CHECKING:
     from xlbayes.workbook.page import Formulas
@@ -22,6 +21,7 @@ if TYPE_CHECKING:
 )
 @click.option("--id", "id_column", metavar="COLUMN", help="The column of ids, if it is not `id`.")
 @options.sheet
+@options.encoding
 @click.option("--moodle", is_flag=True, help="Also write the zip that Moodle hands out.")
 @click.option(
     "--jobs", type=click.IntRange(1, 60), metavar="N", help="Cores to use. Default: all, up to 8."
@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 @options.force
 def batch(
     source: str, table: Path, output: Path, id_column: str | None, sheet: str | None,
-    moodle: bool, jobs: int | None, formulas: "Formulas | None", force: bool,
+    encoding: str | None, moodle: bool, jobs: int | None, formulas: "Formulas | None", force: bool,
 ) -> None:  # fmt: skip
     """Build a workbook for each row of a class list or a table of scenarios."""
     from xlbayes.classroom.batch import Batch
@@ -39,7 +39,7 @@ def batch(
     from xlbayes.classroom.template import find
 
     setter = Setter(find(source), formulas)
-    roster = read_roster(table, setter.checks, id_column, sheet, moodle)
+    roster = read_roster(table, setter.checks, id_column, sheet, encoding, moodle)
     job = Batch(setter, roster, table, output, moodle=moodle, force=force)
     new, kept = len(job.to_write), len(job.papers) - len(job.to_write)
     with click.progressbar(
@@ -71,40 +71,15 @@ def batch(
     "--into", type=options.PATH, metavar="EXPORT.csv", help="Fill in the platform's own export."
 )
 @click.option("--column", metavar="NAME", help="The column of that export to fill.")
+@click.option("--unscaled", is_flag=True, help="Upload points, not scaled to the column's maximum.")
+@click.option("--replace-grades", is_flag=True, help="Replace numbers already in that column.")
+@options.encoding
 @options.force
-def grade(
-    key_path: Path,
-    sources: tuple[Path, ...],
-    output: Path,
-    into: Path | None,
-    column: str | None,
-    force: bool,
-) -> None:
+def grade(key_path: Path, sources: tuple[Path, ...], output: Path, **saving: Any) -> None:
     """Mark the workbooks that students handed in."""
-    from xlbayes.classroom import gradebook, key, marking, submissions
-    from xlbayes.tables.output import to_csv
+    from xlbayes.classroom.marking.grades import grade
 
-    if (into is None) != (column is None):
-        raise InputError("--into and --column go together. Give both, or neither.")
-    options.ending(output, *[".xlsx"] * (into is None), ".csv")
-    if output.resolve() == key_path.resolve():
-        raise InputError(f"{output} is the key. Choose another name for the grades.")
-    answers = key.read(key_path)
-    handed_in = submissions.collect(sources, ignore=[key_path, output, into or output])
-    results, notes = marking.mark_all(answers, handed_in)
-    if into and column:
-        from xlbayes.classroom.export import into_export
-
-        data, absent = into_export(answers, results, into, column)
-        notes += absent
-    elif output.suffix.lower() == ".csv":
-        data = to_csv(gradebook.grades(answers, results))
-    else:
-        data = gradebook.workbook(answers, results, notes)
-    files.write(output, data, force=force)
-    unmarked = [f"{each.paper.student.id}: {each.status}" for each in results if each.total is None]
-    marked = len(results) - len(unmarked)
-    summary = f"Wrote {output}: {marked:,} of {count(len(results), 'student')} marked."
-    if untouched := [each.paper.student.id for each in results if each.is_untouched]:
-        notes.append(f"No answer at all, and so 0: {listing(untouched)}")
-    click.echo("\n".join([summary, *unmarked, *notes]))
+    grades = grade(key_path, sources, ignore=[output, saving["into"] or output])
+    notes = grades.save(output, **saving)
+    first, *rest = grades.summary
+    click.echo("\n".join([f"Wrote {output}: {first}", *rest, *notes]))

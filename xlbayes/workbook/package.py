@@ -1,8 +1,10 @@
 """The parts of an xlsx file as openpyxl writes them: everything but the stored values."""
 
+import hashlib
 import math
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from datetime import datetime
 from io import BytesIO
 from typing import Any
@@ -25,6 +27,7 @@ from openpyxl.writer.excel import ExcelWriter
 
 from xlbayes.catalog import help, lambdas
 from xlbayes.engine import CATALOGUE
+from xlbayes.tables.archive import DAMAGE, part
 from xlbayes.workbook.cell import Cell, Field, Value
 from xlbayes.workbook.drawing import draw
 from xlbayes.workbook.formulas import formulas
@@ -32,6 +35,7 @@ from xlbayes.workbook.page import LINE, Book, Formulas, Page
 from xlbayes.workbook.style import Style
 
 EPOCH = datetime(2000, 1, 1)  # every date in the file, so that its bytes can be repeated
+_PROPERTIES, _UNSEALED = "docProps/core.xml", "xlbayes:unsealed"
 _FONT_ORDER = ["b", "i", "u", "sz", "color", "name", "family", "scheme"]
 _NOT_TEXT = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufdd0\ufffe\uffff]")
 
@@ -83,6 +87,7 @@ def start_writing(sheet: Any) -> Any:
 
 def saved(workbook: Workbook, title: str) -> dict[str, bytes]:
     workbook.properties.title, workbook.properties.creator = clean(title)[:255], "xlbayes"
+    workbook.properties.identifier = _UNSEALED
     workbook.properties.created = workbook.properties.modified = EPOCH
     buffer = BytesIO()
     _InMemoryWriter(workbook, ZipFile(buffer, "w")).save()
@@ -96,11 +101,33 @@ def saved(workbook: Workbook, title: str) -> dict[str, bytes]:
 
 
 def zipped(parts: Iterable[tuple[str, bytes]]) -> bytes:
-    buffer = BytesIO()
+    """The file, whose properties carry a seal of all its other parts."""
+    named, buffer = dict(parts), BytesIO()
+    properties = named.pop(_PROPERTIES)
     with ZipFile(buffer, "w") as archive:
-        for name, xml in parts:
+
+        def add(name: str, xml: bytes) -> None:
             archive.writestr(ZipInfo(name, EPOCH.timetuple()[:6]), xml, ZIP_DEFLATED, 1)
+
+        for name, xml in named.items():
+            add(name, xml)
+        add(_PROPERTIES, properties.replace(_UNSEALED.encode(), _seal(archive)))
     return buffer.getvalue()
+
+
+def is_untouched(data: bytes) -> bool:
+    """Whether a workbook is provably as xlbayes wrote it."""
+    with suppress(*DAMAGE), ZipFile(BytesIO(data)) as archive:
+        small = archive.getinfo(_PROPERTIES).file_size < 100_000
+        return small and _seal(archive) in part(archive, _PROPERTIES)
+    return False
+
+
+def _seal(archive: ZipFile) -> bytes:
+    parts = [
+        (e.filename, e.CRC, e.file_size) for e in archive.filelist if e.filename != _PROPERTIES
+    ]
+    return b"xlbayes:" + hashlib.sha256(repr(parts).encode()).hexdigest()[:32].encode()
 
 
 def _fill(sheet: Worksheet, page: Page, mode: Formulas, styles: dict[Style, Any]) -> None:
@@ -152,7 +179,7 @@ def _attach(sheet: Worksheet, cell: Cell) -> None:
 
 def _validation(field: Field, where: str) -> DataValidation | None:
     if domain := field.domain:
-        low, high = repr(domain.low), repr(domain.high)
+        low, high = (repr(min(max(end, -1e300), 1e300)) for end in (domain.low, domain.high))
         if domain.strict:
             rule = DataValidation("custom", f"AND({where}>{low},{where}<{high})")
         else:

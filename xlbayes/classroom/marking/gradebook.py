@@ -3,7 +3,8 @@
 from collections import Counter
 
 from xlbayes.classroom.key import Key
-from xlbayes.classroom.marking import BLANK, RIGHT, WRONG, Result
+from xlbayes.classroom.marking.marks import BLANK, RIGHT, WRONG
+from xlbayes.classroom.marking.results import Result
 from xlbayes.workbook.cell import Value
 from xlbayes.workbook.listing import listing
 
@@ -14,7 +15,7 @@ def grades(key: Key, results: list[Result]) -> list[list[Value]]:
         points = [mark.points for mark in result.marks] or [None] * len(key.items)
         student = result.paper.student
         rows.append(
-            [student.id, student.name, *map(_or_empty, [*points, result.total]), result.status]
+            [student.id, student.name, *map(_or_empty, [*points, result.total]), result.explained]
         )
     return rows
 
@@ -36,7 +37,7 @@ def workbook(key: Key, results: list[Result], strays: list[str]) -> bytes:
                     item.id,
                     mark.typed,
                     expected,
-                    item.tolerance,
+                    item.tolerance.around(expected),
                     _or_empty(mark.points),
                     mark.verdict,
                 ]

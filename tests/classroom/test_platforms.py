@@ -1,0 +1,265 @@
+"""Each platform's class list, download and upload."""
+
+import csv
+import io
+from pathlib import Path
+from typing import NamedTuple
+
+import pytest
+
+from tests.classroom.course import KEY, folder, grades, hand_in
+from xlbayes.classroom import key
+
+WHEN = '"Monday, 5 October 2026, 9:00 AM"'
+
+
+class Site(NamedTuple):
+    export: str  # with {} for each of three students' grades
+    ids: list[str]
+    files: list[str]
+    litter: list[str]
+    column: str
+    maximum: float
+    encoding: str = "utf-8"
+
+    def gradebook(self, *entries):
+        return self.export.format(*entries, "", "", "").encode(self.encoding)
+
+
+SITES = {
+    "Moodle": Site(
+        'Identifier,"Full name",Status,Grade,"Maximum Grade","Grade can be changed",'
+        '"Last modified (submission)","Last modified (grade)","Feedback comments"\n'
+        f'Participant 11,Stüdent One,Submitted,{{}},100.00,Yes,{WHEN},{WHEN},"- good\n- see me"\n'
+        f"Participant 12,Student Two,Submitted,{{}},100.00,Yes,{WHEN},{WHEN},+5 for lateness\n"
+        f"Participant 13,Student Three,Submitted,{{}},100.00,Yes,{WHEN},{WHEN},\n",
+        ["Participant 11", "Participant 12", "Participant 13"],
+        [f"{who}_assignsubmission_file/a.xlsx" for who in
+         ("Stüdent One_11", "Student Two_12", "Student Three_13")],
+        ["Student Two_12_assignsubmission_onlinetext/onlinetext.html"], "Grade", 100,
+    ),
+    "Canvas": Site(
+        "LastName,FirstName,ID,SIS User ID,Section,Quiz (5),Set (77),Current Score\n"
+        ",,,,,,Manual Posting,\n    Points Possible,,,,,10.00,20.00,(read only)\n"
+        "One,Stüdent,101,x1,A,9.00,{},90\nTwo,Student,102,x2,A,8.00,{},80\n"
+        "Three,Student,103,x3,A,7.00,{},70\nStudent,Test,999,,A,,,\n",
+        ["101", "102", "103"],
+        ["onestudent_101_5001_a.xlsx", "twostudent_LATE_102_5002_a_1_2_.xlsx", "x_103_5003_a.xlsx"],
+        [], "Set (77)", 20,
+    ),
+    "Brightspace": Site(
+        "OrgDefinedId,Username,Last Name,First Name,Quiz Points Grade <Numeric MaxPoints:9>,"
+        "Set Points Grade <Numeric MaxPoints:4.5 Weight:10>,End-of-Line Indicator\n"
+        "#001,#u1,One,Stüdent,9,{},#\n#002,#u2,Two,Student,8,{},#\n#003,#u3,Three,Student,7,{},#\n",
+        ["001", "002", "003"],
+        [f"{who} - Oct 5, 2026 900 AM/a.xlsx" for who in
+         ("71-9 - Stüdent One", "72-9 - Two, Student", "73-9 - Student Three")],
+        ["index.html"], "Set Points Grade <Numeric MaxPoints:4.5 Weight:10>", 4.5,
+    ),
+    "Blackboard": Site(
+        "Last Name\tFirst Name\tUsername\tStudent ID\tLast Access\tAvailability\t"
+        "Quiz [Total Pts: 9 Score] |54\tSet 3 [Total Pts: 10 Score] |55\n"
+        "One\tStüdent\tu1\t1\t\tYes\t9\t{}\nTwo\tStudent\tx_u1\t2\t\tYes\t8\t{}\n"
+        "Three\tStudent\tu3\t3\t\tYes\t7\t{}\nT\tT\tt_previewuser\t\t\tYes\t\t\n",
+        ["u1", "x_u1", "u3"],
+        [f"Set_3_{who}_attempt_2026-10-05-09-00-00_a.xlsx" for who in ("u1", "x_u1", "u3")],
+        ["Set_3_u1_attempt_2026-10-05-09-00-00.txt"], "Set 3 [Total Pts: 10 Score] |55", 10,
+        "utf-16",
+    ),
+}  # fmt: skip
+each_site = pytest.mark.parametrize("site", SITES.values(), ids=SITES)
+MOODLE = SITES["Moodle"]
+
+
+def everyone_hands_in(site, files=None, second=0.69):
+    for student, name, q2 in zip(site.ids, files or site.files, [0.69, second, 0.69], strict=True):
+        hand_in(f"ps/{student}.xlsx", f"in/{name}", q2=q2)
+
+
+def upload(run, export, column, *options, separator=","):
+    Path("export.csv").write_bytes(export)
+    said = run(
+        "grade", KEY, "in", "--into", "export.csv", "--column", column, "-o", "up.csv", "--force",
+        *options,
+    ).ok()  # fmt: skip
+    text = Path("up.csv").read_text("utf-8-sig")
+    return list(csv.DictReader(io.StringIO(text), delimiter=separator)), said
+
+
+def grades_in(site, rows):
+    return [
+        row[site.column] for row in rows if set(site.ids) & {c.lstrip("#") for c in row.values()}
+    ]
+
+
+@each_site
+def test_from_the_class_list_to_the_upload(batch, run, site):
+    batch(table=site.gradebook()).ok()
+    assert sorted(folder()) == sorted(f"{student}.xlsx" for student in site.ids)
+    assert sorted(key.read(Path(KEY)).papers[0].student.name.split()) == ["One", "Stüdent"]
+    everyone_hands_in(site, second=0)
+    for name in site.litter:
+        Path("in", name).parent.mkdir(exist_ok=True)
+        Path("in", name).write_text("received")
+    assert run("grade", KEY, "in", "-o", "g.csv").ok() == "Wrote g.csv: 3 of 3 students marked.\n"
+    assert {row["status"] for row in grades(run).values()} == {"ok"}
+
+    rows, said = upload(run, site.gradebook(), site.column)
+    found = [float(grade) for grade in grades_in(site, rows)]
+    assert found == pytest.approx([site.maximum, site.maximum * 2 / 3, site.maximum], abs=1e-4)
+    assert f"out of 3 were scaled to the column's maximum of {site.maximum}" in said
+    assert not [header for header in rows[0] if header.startswith(("Quiz", "Feedback", "Current"))]
+    rows, said = upload(run, site.gradebook(), site.column, "--unscaled")
+    assert grades_in(site, rows) == ["3", "2", "3"]
+    assert "scaled" not in said
+
+
+@each_site
+def test_the_teachers_entries_are_kept(batch, run, site):
+    batch(table=site.gradebook()).ok()
+    everyone_hands_in(site)
+    export, full = site.gradebook("EX", "1.50", f"{site.maximum:.2f}"), f"{site.maximum:g}"
+    rows, said = upload(run, export, site.column)
+    assert grades_in(site, rows) == ["EX", "1.50", f"{site.maximum:.2f}"]
+    assert f"{site.ids[0]} (EX, not {full})" in said
+    assert f"--replace-grades: {site.ids[1]} (1.50, not {full})\n" in said
+    rows, _ = upload(run, export, site.column, "--replace-grades")
+    assert grades_in(site, rows)[:2] == ["EX", full]
+
+
+@each_site
+@pytest.mark.parametrize("own_file", [True, False])
+def test_handing_in_anothers_workbook(batch, run, site, own_file):
+    batch(table=site.gradebook()).ok()
+    hand_in(f"ps/{site.ids[1]}.xlsx", f"in/{site.files[0]}")
+    hand_in(f"ps/{site.ids[2]}.xlsx", f"in/{site.files[2]}")
+    if own_file:
+        hand_in(f"ps/{site.ids[1]}.xlsx", f"in/{site.files[1]}", q2=0)
+    found = grades(run)
+    assert [row["total"] for row in found.values()] == ["", "2" if own_file else "", "3"]
+    assert f"it is the workbook of {site.ids[1]}" in found[site.ids[0]]["status"]
+
+
+@each_site
+def test_an_unreadable_file_is_on_its_senders_row(batch, run, site):
+    batch(table=site.gradebook()).ok()
+    everyone_hands_in(site)
+    Path("in", site.files[1]).write_bytes(b"damaged")
+    Path("in", site.files[2]).with_suffix(".pdf").write_bytes(b"an attachment")
+    found = grades(run).values()
+    assert [(row["total"], row["status"][:2]) for row in found] == [
+        ("3", "ok"),
+        ("", "un"),
+        ("3", "ok"),
+    ]
+
+
+@pytest.mark.parametrize("platform", ["Moodle", "Canvas", "Brightspace"])
+def test_a_plain_class_list_finds_senders_by_name(batch, run, platform):
+    batch(table="id,name\na,Student One\nb,Student Two\n").ok()
+    hand_in("ps/b.xlsx", f"in/{SITES[platform].files[0]}")
+    hand_in("ps/b.xlsx", f"in/{SITES[platform].files[1]}", q2=0)
+    found = grades(run)
+    assert (found["b"]["total"], found["a"]["total"]) == ("2", "")
+    assert "workbook of b" in found["a"]["status"]
+
+
+def test_a_stranger_earns_nobody_a_mark(batch, run):
+    batch(table=MOODLE.gradebook()).ok()
+    everyone_hands_in(MOODLE, [*MOODLE.files[:2], "Some One_99_assignsubmission_file/a.xlsx"])
+    assert [row["total"] for row in grades(run).values()] == ["3", "3", ""]
+
+
+def renumbered(text):
+    """A second assignment, whose numbers even overlap the first one's."""
+    return text.replace("13", "14").replace("12", "13").replace("11", "12")
+
+
+def anonymous(text):
+    for name in ('"Full name"', "Stüdent One", "Student Two", "Student Three"):
+        text = text.replace(f",{name},", ",").replace(f"{name}_", "Participant_")
+    return text
+
+
+@pytest.mark.parametrize(
+    ("listed", "later"),
+    [
+        (str, renumbered),
+        (anonymous, anonymous),
+        (
+            anonymous,
+            lambda text: (
+                anonymous(text).replace("Participant 1", "Participant 7").replace("_1", "_7")
+            ),
+        ),
+    ],
+)
+def test_moodles_other_layouts(batch, run, listed, later):
+    batch("--moodle", table=listed(MOODLE.gradebook().decode())).ok()
+    assert "Submitted" not in {paper.student.name for paper in key.read(Path(KEY)).papers}
+    everyone_hands_in(MOODLE, list(map(later, MOODLE.files)), second=0)
+    rows, said = upload(run, later(MOODLE.gradebook().decode()).encode(), "Grade", "--unscaled")
+    assert [row["Grade"] for row in rows] == ["3", "2", "3"]
+    assert "skip" not in said
+
+
+GERMAN = (
+    "ID;Vollständiger Name;Status;Bewertung;Bestwertung;Offen;Abgabe;Zuletzt geändert;Kommentar\n"
+    "Teilnehmer/in 11;Student One;Keine Abgabe;;{};Ja;-;-;- gut\n"
+)
+
+
+@pytest.mark.parametrize(("maximum", "grade"), [("10,00", "6,6667"), ("10.00", "6.6667")])
+def test_moodle_in_another_language(batch, run, maximum, grade):
+    export = GERMAN.format(maximum).encode()
+    batch(table=export).ok()
+    hand_in(next(Path("ps").iterdir()), "in/Student One_11_assignsubmission_file/a.xlsx", q2=0)
+    (row,), said = upload(run, export, "Bewertung", separator=";")
+    assert (row["Bewertung"], row["Zuletzt geändert"], "Kommentar" in row) == (grade, "-", False)
+    assert "skip" not in said
+    batch("--moodle", table=export).ok()
+    assert "Download the worksheet again" in upload(run, export, "Bewertung", separator=";")[1]
+
+
+def test_grades_that_moodle_would_not_take(batch, run):
+    batch(table=MOODLE.gradebook()).ok()
+    everyone_hands_in(MOODLE, second=0)
+    export = MOODLE.gradebook().replace(b"100.00", b"2.50").replace(b"Yes", b"No", 1)
+    rows, said = upload(run, export, "Grade", "--unscaled")
+    assert [row["Grade"] for row in rows] == ["", "2", ""]
+    assert "has locked: Participant 11" in said
+    assert "would skip: Participant 13" in said
+
+
+def test_blackboard_takes_its_own_format_back(batch, run):
+    site = SITES["Blackboard"]
+    batch(table=site.gradebook()).ok()
+    everyone_hands_in(site)
+    Path("gc.xls").write_bytes(site.gradebook("Needs Grading"))
+    run("grade", KEY, "in", "--into", "gc.xls", "--column", site.column, "-o", "up.xls").ok()
+    assert Path("up.xls").read_text("utf-16").splitlines()[1] == "One\tStüdent\tu1\t1\t\tYes\t10"
+
+
+def test_canvas_refuses_a_column_that_it_computes(batch, run):
+    batch(table=SITES["Canvas"].gradebook()).ok()
+    into = ["grade", KEY, "ps", "--into", "class.csv", "-o", "up.csv", "--column"]
+    run(*into, "Current Score").refused("takes no grades")
+    run(*into, "Section").refused("takes no grades")
+    run(*into, "Set 77").refused("Did you mean 'Set (77)'")
+
+
+def test_a_plain_export_keeps_its_cells_and_runs_no_formula(batch, run):
+    batch().ok()
+    hand_in("ps/007.xlsx", "in/a.xlsx")
+    rows, said = upload(run, b"number,note,remark,mark\n007,  kept ,=1+1,\nNA,,,\n", "mark")
+    assert rows[0] == {"number": "007", "note": "  kept ", "mark": "3"}
+    assert "no row for 1 student: b2" in said
+
+
+def test_names_in_another_encoding(batch):
+    export = "id,name\ns1,Łódź Żółć\n".encode("cp1250")
+    said = batch(table=export).ok()
+    assert "£ódŸ" in said
+    assert "--encoding" in said
+    assert "--encoding" not in batch("--encoding", "cp1250", "--force", table=export).ok()
+    assert key.read(Path(KEY)).papers[0].student.name == "Łódź Żółć"

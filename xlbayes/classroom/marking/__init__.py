@@ -1,0 +1,1 @@
+"""From the files that students handed in to grades."""

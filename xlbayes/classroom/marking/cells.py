@@ -1,0 +1,117 @@
+"""The filled cells of those sheets of a workbook that carry a label.
+
+In xlsx only those sheets are parsed. No table library tells a formula without a stored value
+from a blank, and one stray cell in a far corner must not cost a gigabyte.
+"""
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import TypeAlias
+from zipfile import ZipFile
+
+from lxml import etree
+
+from xlbayes.errors import InputError
+from xlbayes.files import MB
+from xlbayes.tables import archive
+from xlbayes.tables.sheets import Sheets
+
+MAX_UNPACKED = 100 * MB
+_MAX_PARSED = 20 * MB
+
+_PARSER = etree.XMLParser(resolve_entities=False, no_network=True)
+_ADDRESS = re.compile(r"([A-Z]{1,3})(\d{1,7})")
+_OLD_EXCEL = b"\xd0\xcf\x11\xe0"
+
+
+@dataclass(frozen=True)
+class Unusable:
+    """A cell that holds neither a number nor text."""
+
+    why: str
+
+
+Entry: TypeAlias = float | str | Unusable
+Rows: TypeAlias = list[dict[int, Entry]]  # each row's filled cells, by column
+
+
+def sheets_with(label: str, data: bytes) -> list[Rows]:
+    """From xlsx, ods or xls."""
+    if not data.startswith(_OLD_EXCEL):
+        with archive.workbook(data, MAX_UNPACKED) as parts:
+            if any(name.endswith("workbook.xml") for name in parts.namelist()):
+                return _from_xlsx(label, parts)
+    book = Sheets(data)
+    return [
+        [{at: _typed(text) for at, text in enumerate(row) if text.strip()} for row in rows]
+        for rows in map(book.rows, book.names)
+        if any(label in row for row in rows)
+    ]
+
+
+def _typed(text: str) -> Entry:
+    """A number if the sheet's reader would have written that number so."""
+    with suppress(ValueError):
+        if text[-1].isdigit() and repr(float(text)).removesuffix(".0") == text:
+            return float(text)
+    return text.strip()
+
+
+def _from_xlsx(label: str, parts: ZipFile) -> list[Rows]:
+    names = parts.namelist()
+    shared = [name for name in names if name.lower().endswith("sharedstrings.xml")]
+    strings = [_text(item) for name in shared for item in _parse(archive.part(parts, name))]
+    indices = b"|".join(b"%d" % at for at, text in enumerate(strings) if text == label)
+    reference = re.compile(rb't="s"[^>]*>\s*<[\w:]*v>(?:%b)<' % indices)
+    sheets = (archive.part(parts, n) for n in names if re.search(r"worksheets/[^/]+\.xml$", n))
+    return [
+        _rows(_parse(xml), strings)
+        for xml in sheets
+        if label.encode() in xml or (indices and reference.search(xml))
+    ]
+
+
+def _parse(xml: bytes) -> etree._Element:
+    if len(xml) > _MAX_PARSED:
+        raise InputError(f"Its Questions sheet is larger than the limit of {_MAX_PARSED // MB} MB.")
+    return etree.fromstring(xml, _PARSER)
+
+
+def _text(item: etree._Element) -> str:
+    return "".join(t.text or "" for t in (*item.iterfind("{*}t"), *item.iterfind("{*}r/{*}t")))
+
+
+def _rows(sheet: etree._Element, strings: list[str]) -> Rows:
+    rows = []
+    for row in sheet.iter("{*}row"):
+        cells, column = {}, 0
+        for cell in row.iterfind("{*}c"):
+            address = _ADDRESS.fullmatch(cell.get("r", ""))
+            column = _column(address[1]) if address else column + 1
+            if len(cell) and (entry := _entry(cell, strings)) != "":
+                cells[column] = entry
+        rows.append(cells)
+    return rows
+
+
+def _entry(cell: etree._Element, strings: list[str]) -> Entry:
+    kind, stored = cell.get("t", "n"), cell.findtext("{*}v")
+    if kind == "inlineStr":
+        return "".join(map(_text, cell.iterfind("{*}is"))).strip()
+    if not stored:
+        unsaved = cell.find("{*}f") is not None and (kind != "str" or stored is None)
+        return Unusable("a formula with no stored value") if unsaved else ""
+    if kind == "s":
+        return strings[int(stored)].strip()
+    if kind == "n":
+        return float(stored)
+    return (
+        stored.strip()
+        if kind == "str"
+        else Unusable({"b": "TRUE or FALSE", "d": "a date"}.get(kind, stored))
+    )
+
+
+def _column(letters: str) -> int:
+    return sum((ord(letter) - 64) * 26**power for power, letter in enumerate(reversed(letters)))

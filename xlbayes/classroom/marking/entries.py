@@ -1,0 +1,106 @@
+"""What a student typed, found by the visible labels of the Questions sheet."""
+
+from contextlib import suppress
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from xlbayes.classroom import questions
+from xlbayes.classroom.marking.cells import Entry, Rows, Unusable, sheets_with
+from xlbayes.errors import InputError, fold
+from xlbayes.files import MB
+from xlbayes.tables import text
+
+MAX_BYTES = 50 * MB
+
+
+class NoQuestionsError(InputError):
+    """A sound workbook of some other kind, such as a student's workings."""
+
+
+@dataclass(frozen=True)
+class Entries:
+    """One Questions sheet."""
+
+    id: str
+    fingerprint: str
+    #: For each label in the question column, what stands under "Your answer" in its rows.
+    typed: dict[str, list[Entry]]
+    #: Numbers under "Your answer" in rows of no question, as after a cell or row is inserted.
+    displaced: list[float] = field(default_factory=list)
+    #: Numbers anywhere else among the questions.
+    elsewhere: list[float] = field(default_factory=list)
+
+    def includes(self, other: "Entries") -> bool:
+        """Whether this is the same work as `other`, or that work taken further."""
+        return set(other.displaced) <= set(self.displaced) and all(
+            entries in ([""], self.typed.get(label)) for label, entries in other.typed.items()
+        )
+
+
+def read(data: bytes) -> Entries:
+    """Of several copies of the sheet, the fullest; where they disagree, every entry."""
+    sheets = [found for rows in sheets_with(questions.FINGERPRINT, data) if (found := _sheet(rows))]
+    if not sheets:
+        raise NoQuestionsError("It has no Questions sheet with its labels.")
+    if len({each.fingerprint for each in sheets}) > 1:
+        raise InputError("It has several Questions sheets, from different workbooks.")
+    if whole := fullest(sheets):
+        return whole
+    for label, entries in sheets[0].typed.items():
+        filled = {e for each in sheets for e in each.typed.get(label, []) if e != ""}
+        entries[:] = (
+            [Unusable("different entries on several Questions sheets")]
+            if len(filled) > 1
+            else filled or entries
+        )
+    sheets[0].displaced.extend(number for each in sheets[1:] for number in each.displaced)
+    return sheets[0]
+
+
+def fullest(copies: list[Entries]) -> Entries | None:
+    """The copy that includes all the others, if there is one."""
+    return next((each for each in copies if all(map(each.includes, copies))), None)
+
+
+def as_number(entry: Entry) -> float | None:
+    if isinstance(entry, str):
+        with suppress(InputError):
+            return text.number(entry.replace(",", "."), "")
+    return entry if isinstance(entry, float) else None
+
+
+def _label(entry: Entry) -> str:
+    return "" if isinstance(entry, Unusable) else fold(questions.shown(entry))
+
+
+def _sheet(rows: Rows) -> Entries | None:
+    question, answer = fold(questions.QUESTION_ID), fold(questions.YOUR_ANSWER)
+    beside: dict[str, str] = {}
+    for at, row in enumerate(rows):
+        labels = {column: _label(entry) for column, entry in row.items()}
+        columns = {label: column for column, label in reversed(labels.items())}
+        if {question, answer} <= columns.keys():
+            if not (fingerprint := beside.get(fold(questions.FINGERPRINT))):
+                return None
+            found = Entries(beside.get(fold(questions.STUDENT_ID), ""), fingerprint.upper(), {})
+            for below in rows[at + 1 :]:
+                label = _label(below.pop(columns[question], ""))
+                _add_row(found, label, below, columns[answer], columns.get(fold(questions.POINTS)))
+            return found
+        beside = dict(pairwise(labels.values())) | beside
+    return None
+
+
+def _add_row(
+    found: Entries, label: str, row: dict[int, Entry], answers: int, points: int | None
+) -> None:
+    entry = row.pop(answers, "")
+    numbers = {at: number for at, cell in row.items() if (number := as_number(cell)) is not None}
+    # The points are the only number that a question's row is issued with.
+    if label and entry == "" and len(numbers) > 1:
+        entry = Unusable("nothing, but a number is typed beside it")
+    found.elsewhere.extend(n for at, n in numbers.items() if at != points or not n.is_integer())
+    if label:
+        found.typed.setdefault(label, []).append(entry)
+    elif (number := as_number(entry)) is not None:
+        found.displaced.append(number)

@@ -1,0 +1,170 @@
+"""Whose each file is, and so each student's total or the reason that there is none."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import NamedTuple
+
+from xlbayes.classroom import platforms
+from xlbayes.classroom.key import Key
+from xlbayes.classroom.marking.entries import Entries, NoQuestionsError, fullest
+from xlbayes.classroom.marking.marks import BLANK, Mark, mark_all
+from xlbayes.classroom.marking.register import Register
+from xlbayes.classroom.marking.submissions import Submission
+from xlbayes.classroom.paper import Paper
+from xlbayes.classroom.platforms.platform import Sender
+from xlbayes.errors import fold, listing
+
+_SPREADSHEET = re.compile(r"\.(xl\w+|f?ods|numbers|csv|zip|7z|rar)$", re.I)
+
+
+class Status(StrEnum):
+    """Whether a student has a total, and if not, why."""
+
+    OK = "ok"
+    CHECK = "check"
+    DUPLICATE = "duplicate"
+    WRONG_FOLDER = "wrong folder"
+    FOREIGN = "foreign"
+    UNREADABLE = "unreadable"
+    MISSING = "missing"
+
+
+class Fault(NamedTuple):
+    status: Status
+    words: str  # which follow the status
+
+    def __str__(self) -> str:
+        return f"{self.status}{self.words}"
+
+
+class Work(NamedTuple):
+    """A student's own workbook, as it was handed in."""
+
+    where: str
+    entries: Entries
+    sender: Sender | None
+
+
+@dataclass
+class Result:
+    """One student's outcome."""
+
+    paper: Paper
+    work: list[Work] = field(default_factory=list)
+    faults: list[Fault] = field(default_factory=list)  # each leaves the total empty
+    remarks: list[Fault] = field(default_factory=list)  # faults only if there is no work
+    marks: list[Mark] = field(default_factory=list)
+
+    @property
+    def total(self) -> float | None:
+        return None if self.faults else round(math.fsum(m.points or 0 for m in self.marks), 10)
+
+    @property
+    def is_unanswered(self) -> bool:
+        return {mark.verdict for mark in self.marks} == {BLANK}
+
+    @property
+    def status(self) -> Status:
+        return self.faults[0].status if self.faults else Status.OK
+
+    @property
+    def explained(self) -> str:
+        """The status, with its reasons."""
+        if self.faults:
+            return "; ".join(map(str, self.faults))
+        blank = sum(mark.verdict == BLANK for mark in self.marks)
+        unanswered = [f"{blank} left blank"] if blank else []
+        return "; ".join(map(str, [Status.OK, *unanswered, *self.remarks]))
+
+
+def mark_class(key: Key, submissions: Iterable[Submission]) -> tuple[list[Result], list[str]]:
+    """A result for each student in the key, and a line for each file that is nobody's."""
+    sorter = _Sorter(key, list(submissions))
+    for result in sorter.results:
+        _mark(key, result)
+    return sorter.results, sorter.strays
+
+
+def _mark(key: Key, result: Result) -> None:
+    entries = fullest([each.entries for each in result.work])
+    senders = {each.sender.accounts for each in result.work if each.sender}
+    if not result.work:
+        result.faults += result.remarks
+        result.faults = result.faults or [Fault(Status.MISSING, ": no file")]
+    elif not entries or len(senders) > 1:
+        result.faults.append(Fault(Status.DUPLICATE, f": {listing(w.where for w in result.work)}"))
+    elif not result.faults:
+        result.marks = mark_all(entries, key.items, result.paper.answers)
+        result.faults = [
+            Fault(Status.CHECK, f" {item.id}: {mark.verdict}")
+            for item, mark in zip(key.items, result.marks, strict=True)
+            if mark.points is None
+        ]
+
+
+class _Sorter:
+    """Puts each file with its student."""
+
+    def __init__(self, key: Key, submissions: list[Submission]) -> None:
+        self.results = [Result(paper) for paper in key.papers]
+        self.strays: list[str] = []
+        self._register = Register(key)
+        origins = [platforms.origin(each.where) for each in submissions]
+        senders = [self._register.candidates(p, s) if s else set() for p, s in origins]
+        recognised: Counter[str] = Counter()
+        for (platform, _), candidates in zip(origins, senders, strict=True):
+            recognised[platform.name] += 1 if candidates else -1
+        for submission, (platform, sender), who in zip(submissions, origins, senders, strict=True):
+            author = self._register.author(submission.entries) if submission.entries else None
+            # Where most senders are known, one who is not is somebody else.
+            by_another = author not in who and (bool(who) or recognised[platform.name] > 0)
+            if author is None or not submission.entries:
+                self._unmarkable(submission, who)
+            elif by_another:
+                self._copied(submission.where, author, who, platform.has_folders)
+            else:
+                self._own(Work(submission.where, submission.entries, sender), self.results[author])
+
+    def _unmarkable(self, submission: Submission, senders: set[int]) -> None:
+        where = submission.where
+        if submission.entries:
+            fault = Fault(Status.FOREIGN, f" file {where}: its student is not in the key")
+        else:
+            fault = Fault(Status.UNREADABLE, f" file {where}: {submission.fault}")
+        is_attachment = not submission.entries and not _SPREADSHEET.search(where)
+        named = self._register.named_in(where)
+        is_workings = isinstance(submission.fault, NoQuestionsError) and named is None
+        owners = senders or ({named} if named is not None else set())
+        for result in (self.results[at] for at in owners):
+            in_doubt = is_attachment or is_workings or len(owners) > 1
+            (result.remarks if in_doubt else result.faults).append(fault)
+        if not owners:
+            self.strays.append(str(fault))
+
+    def _copied(self, where: str, author: int, senders: set[int], in_folder: bool) -> None:
+        status = Status.WRONG_FOLDER if in_folder else Status.FOREIGN
+        lead = f": {where}" if in_folder else f" file {where}:"
+        owner = self.results[author]
+        owner.remarks.append(Fault(status, f"{lead} another student handed in this one's workbook"))
+        for result in (self.results[at] for at in senders):
+            fault = Fault(status, f"{lead} it is the workbook of {owner.paper.student.id}")
+            (result.faults if len(senders) == 1 else result.remarks).append(fault)
+
+    def _own(self, work: Work, result: Result) -> None:
+        if work.entries.fingerprint != result.paper.fingerprint:
+            why = "it has other questions or numbers"
+        elif work.entries.id not in _spellings(result.paper.student.id):
+            why = f"its student ID was changed to {work.entries.id!r}"
+        else:
+            result.work.append(work)
+            return
+        result.faults.append(Fault(Status.FOREIGN, f" file {work.where}: {why}"))
+
+
+def _spellings(student: str) -> set[str]:
+    """Some programs save the id 007 as the number 7."""
+    return {fold(student), student.lstrip("0") if student.isdigit() else fold(student)}

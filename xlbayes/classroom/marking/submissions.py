@@ -1,0 +1,92 @@
+"""The files that were handed in, from files, folders and zips."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from io import BytesIO
+from pathlib import Path
+from zipfile import ZipFile, ZipInfo
+
+from xlbayes import files
+from xlbayes.classroom import platforms
+from xlbayes.classroom.marking import entries
+from xlbayes.classroom.marking.cells import MAX_UNPACKED
+from xlbayes.classroom.marking.entries import MAX_BYTES, Entries
+from xlbayes.errors import InputError
+from xlbayes.tables import archive
+
+MAX_DEPTH = 3  # zips inside one another
+MAX_INNER_FILES = 2000  # in a zip that is inside another
+
+
+@dataclass(frozen=True)
+class Submission:
+    """One file: its entries, or why it has none."""
+
+    where: str  # with / between folders on every system
+    entries: Entries | None
+    fault: InputError | None = None
+
+
+def collect(sources: Iterable[Path], ignore: Iterable[Path] = ()) -> Iterator[Submission]:
+    sources, seen = list(sources), {path.resolve() for path in ignore}
+    for source in sources:
+        if not source.exists():
+            raise InputError(f"There is no file or folder {source}. Check its name.")
+    for source in sources:
+        for path in sorted(source.rglob("*")) if source.is_dir() else [source]:
+            if path.is_file() and path.resolve() not in seen:
+                seen.add(path.resolve())
+                yield from _opened(path.as_posix(), partial(files.read, path, MAX_BYTES), 0, path)
+
+
+def _opened(
+    where: str, load: Callable[[], bytes], depth: int, on_disk: Path | None = None
+) -> Iterator[Submission]:
+    if _is_litter(where):
+        return
+    try:
+        if where.lower().endswith(".zip"):
+            yield from _unzipped(where, on_disk or BytesIO(load()), load, depth + 1)
+        else:
+            yield Submission(where, entries.read(load()))
+    except InputError as error:
+        yield Submission(where, None, error.with_traceback(None))
+
+
+def _is_litter(path: str) -> bool:
+    """What systems, office programs and platforms leave beside documents."""
+    name = path.rpartition("/")[2].lower()
+    is_system = name.startswith((".", "~$")) or name in ("thumbs.db", "desktop.ini")
+    return is_system or platforms.is_receipt(path)
+
+
+def _unzipped(
+    where: str, source: Path | BytesIO, load: Callable[[], bytes], depth: int
+) -> Iterator[Submission]:
+    try:
+        bundle = ZipFile(source)
+    except archive.DAMAGE:
+        raise InputError("It is not a readable zip file.") from None
+    with bundle:
+        members = [entry for entry in bundle.infolist() if not entry.is_dir()]
+        if {"[Content_Types].xml", "mimetype"} & set(bundle.namelist()):  # a renamed workbook
+            yield Submission(where, entries.read(load()))
+            return
+        size = sum(entry.file_size for entry in members)
+        if depth > MAX_DEPTH or (
+            depth > 1 and (len(members) > MAX_INNER_FILES or size > MAX_UNPACKED)
+        ):
+            raise InputError("It is a zip inside a zip, and past the limit for one. Unpack it.")
+        for entry in members:
+            name = entry.filename.replace("\\", "/")
+            yield from _opened(f"{where}/{name}", partial(_member, bundle, entry), depth)
+
+
+def _member(bundle: ZipFile, entry: ZipInfo) -> bytes:
+    if entry.file_size > MAX_BYTES:
+        raise InputError(f"It is larger than the limit of {MAX_BYTES // files.MB} MB.")
+    try:
+        return archive.part(bundle, entry)
+    except archive.DAMAGE:
+        raise InputError("It is damaged, or has a password.") from None

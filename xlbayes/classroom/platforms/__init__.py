@@ -1,0 +1,28 @@
+"""Learning platforms, a module each."""
+
+from xlbayes.classroom.platforms.blackboard import Blackboard
+from xlbayes.classroom.platforms.brightspace import Brightspace
+from xlbayes.classroom.platforms.canvas import Canvas
+from xlbayes.classroom.platforms.moodle import Moodle
+from xlbayes.classroom.platforms.platform import Platform, Rows, Sender
+from xlbayes.tables.table import Table
+
+MOODLE, PLAIN = Moodle(), Platform()
+#: The most particular first: a student's own file name may look like Canvas's.
+PLATFORMS = [MOODLE, Brightspace(), Blackboard(), Canvas(), PLAIN]
+ID_HEADERS = {header for platform in PLATFORMS for header in platform.id_headers}
+
+
+def exporter(table: Table, rows: Rows) -> Platform:
+    """The platform that a class list or gradebook came from."""
+    return next(each for each in PLATFORMS if each.exported(table, rows))
+
+
+def origin(path: str) -> tuple[Platform, Sender | None]:
+    """The platform that a downloaded file came from, and who sent it."""
+    found = ((each, sender) for each in PLATFORMS if (sender := each.sender(path)))
+    return next(found, (PLAIN, None))
+
+
+def is_receipt(path: str) -> bool:
+    return any(each.is_receipt(path) for each in PLATFORMS)

@@ -1,0 +1,43 @@
+"""Brightspace: the grades export, whose ids begin with #."""
+
+import re
+
+from xlbayes.classroom.platforms.platform import Platform, Rows, Sender
+from xlbayes.tables.table import Table
+
+_END = "end-of-line indicator"
+_FOLDER = re.compile(r"(?:^|/)(\d+)-\d+ - ([^/]+?) ?- [^/]*\d{4}")
+_MAXIMUM = re.compile(r"MaxPoints:\s*(\d+(?:[.,]\d+)?)", re.I)
+
+
+class Brightspace(Platform):
+    name = "Brightspace"
+    id_headers = ("orgdefinedid", "username")
+    has_folders = True
+
+    def exported(self, table: Table, rows: Rows) -> bool:
+        return table.has(_END) or table.has("orgdefinedid")
+
+    def id_column(self, table: Table, rows: Rows) -> int | None:
+        """The first that every student has."""
+        present = [table.find(name) for name in self.id_headers if table.has(name)]
+        filled = (at for at in present if all(self.student_id(cells[at]) for cells in rows))
+        return next(filled, present[0] if present else None)
+
+    def student_id(self, cell: str) -> str:
+        return cell.removeprefix("#")
+
+    def sender(self, path: str) -> Sender | None:
+        """The number is one that no export shows, so the name is what finds the student."""
+        folder = _FOLDER.search(path)
+        return Sender((f"user {folder[1]}",), folder[2]) if folder else None
+
+    def is_receipt(self, path: str) -> bool:
+        return path.rpartition("/")[2].lower() == "index.html" and not self.sender(path)
+
+    def maximum(self, table: Table, rows: Rows, column: int) -> str:
+        stated = _MAXIMUM.search(table.header[column])
+        return stated[1] if stated else ""
+
+    def upload_columns(self, table: Table, rows: Rows, column: int) -> list[int]:
+        return [table.find(name) for name in (*self.id_headers, _END) if table.has(name)]
