@@ -23,3 +23,19 @@ def analyze(run):
             return list(csv.DictReader(file))
 
     return analyze
+
+
+@pytest.fixture
+def readings(analyze):
+    """Expects a question, and gives the rows for the options of each answer, which must work."""
+
+    def readings(kind, source, options):
+        analyze(kind, source, options).asked()
+        lines = analyze.said.stderr.splitlines()[1:]
+        found = {}
+        for added in (line.partition(": add --")[2] for line in lines if ": add --" in line):
+            found[f"--{added}"] = analyze(kind, source, f"{options} --{added}")
+            analyze.said.ok()
+        return found
+
+    return readings

@@ -130,12 +130,9 @@ def test_files_filters_and_their_account(analyze):
         ("trials", trials(1, 1, 1, 1), f"{YES_NO} --where s", "not a condition"),
         ("trials", trials(1, 1, 1, 1), f"{YES_NO} --where s>5", "No rows are left"),
         ("roc", scores([], [1, 2, 3]), ROC, "one class only"),
-        ("roc", scores([1], ["<0.1"]), ROC, "row 3: x is '<0.1'"),
         ("roc", scores([1], [2]), f"{ROC} --missing xx=-99", "Did you mean 'x'"),
         ("ratings", "n,s\n5,\n3,3\n1,5\n", "--counts n s", "Type 0 for none"),
         ("roc", scores([1], ["inf"]), ROC, "not a number"),
-        ("roc", scores([5], ['"1,234"']), ROC, "thousands or decimals"),
-        ("roc", scores([0.5], ['"1,25"']), ROC, "one way"),
         ("ratings", trials(1, 1, 1, 1), "--stimulus s --signal 1", "either --rating"),
         ("ratings", "s,r\n1,sure\n0,maybe\n", "--stimulus s --signal 1 --rating r", "--order"),
         (
@@ -176,7 +173,7 @@ def test_separation_and_the_rule_in_words(analyze, run):
 def test_a_european_file_and_missing_scores(analyze, run):
     (row,) = analyze("roc", "y;x\n1;0,9\n0;0,25\n0;\n1;-999\n", f"{ROC} --missing -999")
     assert (row["auc"], row["missing"]) == ("1", "2")
-    assert "≥ 0.9 " in run("analyze", "roc", "data.csv", *ROC.split()).ok()
+    assert "≥ 0.9 " in run("analyze", "roc", "data.csv", *ROC.split(), "--missing", "-999").ok()
 
 
 def test_one_failed_group_does_not_stop_the_rest(analyze):
@@ -226,6 +223,12 @@ def test_a_column_called_file_is_not_taken_for_the_files_name(analyze):
     [
         ("--by c --by Subject", "each Subject as"),
         ("--by c", "no summary"),
+        ("--by c --by r", "no summary"),
+        ("--by file --by Subject", "each Subject as"),
+        (
+            "--by c --by file",
+            "each file as one participant, and weights them equally, separately for each c.",
+        ),
         ("--by Subject --participant c", "each c as"),
     ],
 )

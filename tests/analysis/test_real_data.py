@@ -102,3 +102,17 @@ def test_roc(analyze):
             {"auc": "auc", "auc_low": "ci95_lo", "auc_high": "ci95_hi", "positives": "n_pos"},
             1e-9,
         )
+
+
+def test_practice_rows_and_timeouts_are_filtered_unasked(analyze):
+    file, options = TRIALS["psychopy_vp1"]
+    options = options.replace("--by cue", "--where dots_keyboard_response.rt>0.2")
+    (row,) = analyze("trials", shared(f"data/{file}"), options)
+    assert [int(row[name]) for name in COUNTS] == [52, 25, 23, 53, 0]
+
+
+def test_a_real_observer_just_under_chance_is_ordinary(analyze):
+    file, options = TRIALS["kantner"]
+    rows = analyze("trials", shared(f"data/{file}"), options)
+    assert min(float(row["dprime"]) for row in rows) < 0
+    assert "below chance" not in analyze.said.stdout + str(rows)

@@ -1,78 +1,91 @@
 """The rows of one or more files that an analysis uses, and an account of those it leaves out."""
 
 import re
-from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from xlbayes.errors import InputError, brief, count, fold, listing, pick
-from xlbayes.tables import columns, text
-from xlbayes.tables.columns import Codes
-from xlbayes.tables.numbers import blank, numbers
-from xlbayes.tables.table import ROW, column, read_table
+from xlbayes.analysis import people
+from xlbayes.analysis.request import Request as Request
+from xlbayes.analysis.sessions import FILE as FILE
+from xlbayes.analysis.sessions import Sessions
+from xlbayes.codes import code
+from xlbayes.errors import (
+    AmbiguityError,
+    InputError,
+    Reading,
+    brief,
+    count,
+    fold,
+    listing,
+    option,
+    pick,
+)
+from xlbayes.tables import text
+from xlbayes.tables.columns import Codes, spelling
+from xlbayes.tables.numbers import Texts, blank, numbers
+from xlbayes.tables.table import ROW
 
-FILE = "file"  # what --by calls the file's name
-_FILE_NAMES = {FILE, "filename"}
+Rows: TypeAlias = NDArray[np.bool_]
+
 _CONDITION = re.compile(r"(.+?)(!=|<=|>=|==|=|<|>)(.*)", re.S)
 _COMPARE = {"<": np.less, ">": np.greater, "<=": np.less_equal, ">=": np.greater_equal}
+_NO_TIME = (0, -1, -99, -999)  # what programs log as the time of a key that was never pressed
 
 
-@dataclass(frozen=True)
-class Request:
-    files: Sequence[Path]
-    sheet: str | None = None
-    encoding: str | None = None
-    by: Sequence[str] = ()
-    where: Sequence[str] = ()
-    require: Sequence[str] = ()
-    missing: Sequence[str] = ()
+class _Filter(NamedTuple):
+    column: str
+    passes: Rows
+    unjudged: Rows  # those that fail for want of a value
+    reason: str
 
 
 class Data:
-    _frame: pl.DataFrame
+    """The wanted columns of the rows that pass the filters."""
 
-    def __init__(self, request: Request, codes: Sequence[str], numbers: Sequence[str] = ()) -> None:
-        """`codes` and `numbers` name the columns that will be read as each."""
-        self.request = request
+    _frame: pl.DataFrame
+    _unjudged: pl.DataFrame  # the rows that failed the filters only for want of a value
+
+    def __init__(
+        self,
+        request: Request,
+        codes: Sequence[str],
+        numbers: Sequence[str] = (),
+        *,
+        also: Sequence[str] = (),
+        find_people: bool = False,
+    ) -> None:
+        """`codes` and `numbers` name the columns that are analysed as each; `also` other codes."""
+        self.request, self._analysed = request, codes
         self.left_out: Counter[str] = Counter()
-        if len({path.resolve() for path in request.files}) < len(request.files):
-            raise InputError(
-                "A file is given twice, which would count its rows twice. Give each once."
-            )
         conditions = [_condition(each) for each in request.where]
         compared = [name for name, sign, _ in conditions if sign in _COMPARE]
         matched = [name for name, sign, _ in conditions if sign not in _COMPARE]
-        self._read([*codes, *request.by, *matched], [*numbers, *compared, *request.require])
+        self.sessions = Sessions(
+            request,
+            [*codes, *request.by, *matched, *also],
+            [*numbers, *compared, *request.require],
+            [*codes, *numbers],
+            find_people,
+        )
+        self._frame, self.header = self.sessions.frame, self.sessions.header
+        del self.sessions.frame  # so that rows which are left out are freed
         self.rows_read = len(self._frame)
         self._missing = [self._missing_value(each) for each in request.missing]
-        wanted: dict[str, list[str]] = {}
-        for name, sign, value in conditions:
-            if sign not in _COMPARE:
-                self.codes(name).check([value], "--where")
-            if sign == "=":
-                wanted.setdefault(name, []).append(value)
-        for name in request.require:
-            self.keep(~blank(self._frame[f"text {name}"]), f"{name} is empty")
-        for name, values in wanted.items():
-            self.keep(self._among(name, values), f"{name} is not {' or '.join(values)}")
-        for name, sign, value in conditions:
-            if sign == "!=":
-                self.keep(~self._among(name, [value]), f"{name} is {value}")
-            elif sign in _COMPARE:
-                bound = text.number(value, f"--where {name}{sign}")
-                self.keep(
-                    _COMPARE[sign](self.numbers(name), bound), f"{name} is not {sign} {value}"
-                )
+        self._exact, self._merged = self._either("exact", "merge")
+        #: For a filtered column, the numbers that it holds where no key was pressed.
+        self.stand_ins: dict[str, list[str]] = {}
+        self._filter(conditions)
 
     def __len__(self) -> int:
         return len(self._frame)
 
-    def keep(self, rows: NDArray[np.bool_], reason: str) -> None:
+    def keep(self, rows: Rows, reason: str) -> None:
         if not rows.any():
             raise InputError(f"No rows are left: in all {len(self):,}, {reason}.")
         if not rows.all():
@@ -82,15 +95,79 @@ class Data:
     def codes(self, name: str) -> Codes:
         return Codes.of(self.header[name], self._frame[f"code {name}"])
 
+    def kinds(self, name: str, only: Collection[str] | None = None) -> Codes:
+        """A column's groups. Asks before it merges what may be two people, of `only` if given."""
+        cells = self._frame[f"code {name}"]
+        if name in self.sessions.file_columns or self.header[name] in self._exact:
+            return Codes.of(self.header[name], cells, spelling)
+        found = Codes.of(self.header[name], cells, _group_code)
+        doubtful = [
+            " and ".join(spellings)
+            for each, spellings in zip(found.codes, found.spellings, strict=True)
+            if len(spellings) > 1
+            and (only is None or each in only)
+            and self._may_differ(name, spellings)
+        ]
+        if doubtful:
+            raise AmbiguityError(
+                f"{found.name} has {listing(doubtful, 5)}.",
+                "Are such spellings the same?",
+                [
+                    Reading("They are different", {"exact": found.name}),
+                    Reading("They are the same", {"merge": found.name}),
+                ],
+            )
+        return found
+
+    def among(self, name: str, values: Sequence[str], parameter: str) -> Rows:
+        """The rows with any of the values, which were given as `parameter`."""
+        found = self.kinds(name, set(map(_group_code, values)))
+        chosen = np.zeros(len(found.codes), bool)
+        for value in values:
+            same = np.array([each == spelling(value) for each in found.codes])
+            if not same.any() or self.header[name] not in {*self._exact, FILE}:
+                same = np.array([_group_code(each) == _group_code(value) for each in found.codes])
+            if not same.any():
+                raise found.lacks(value, option(parameter))
+            chosen |= same
+        return chosen[found.index]
+
+    def texts(self, name: str) -> Texts:
+        """A column's cells as they were written."""
+        cells = self._frame[f"text {name}" if f"text {name}" in self._frame else f"code {name}"]
+        return Texts(
+            cells,
+            self.missing(name),
+            self.sessions.decimal_comma,
+            lambda row: f"{self.place(row)}: {self.header[name]}",
+        )
+
     def numbers(self, name: str) -> NDArray[np.float64]:
+        return self._numbers(name, self._frame[f"text {name}"])
+
+    def _numbers(self, name: str, cells: pl.Series) -> NDArray[np.float64]:
         def where(row: int) -> str:
             return f"{self.place(row)}: {self.header[name]}"
 
-        return numbers(self._frame[f"text {name}"], self.missing(name), self._decimal_comma, where)
+        return numbers(cells, self.missing(name), self.sessions.decimal_comma, where)
 
     def missing(self, name: str) -> list[str]:
-        """The values that --missing names for a column: VALUE for all, or COLUMN=VALUE for one."""
+        """The values that `missing` names for a column: VALUE for all, or COLUMN=VALUE for one."""
         return [value for column, value in self._missing if column in ("", fold(name))]
+
+    def unjudged(self, name: str) -> Codes:
+        """A column in the rows that failed the filters only for want of a value."""
+        return Codes.of(self.header[name], self._unjudged[f"code {name}"])
+
+    def wanting(self) -> dict[str, Rows]:
+        """For each filtered column, the unjudged rows in which it has no value."""
+        return {each: self._unjudged[f"empty {each}"].to_numpy() for each in self._filtered}
+
+    def narrow_unjudged(self, name: str, codes: Collection[str]) -> None:
+        """Forget those unjudged rows that would not be analysed anyway, lacking these codes."""
+        found = self.unjudged(name)
+        wanted = np.array([each in codes for each in found.codes], bool)
+        self._unjudged = self._unjudged.filter(wanted[found.index])
 
     def place(self, row: int) -> str:
         return f"{self.request.files[self._frame[FILE][row]]}, row {self._frame[ROW][row]}"
@@ -99,9 +176,14 @@ class Data:
     def file_index(self) -> NDArray[np.int32]:
         return self._frame[FILE].to_numpy()
 
+    @property
+    def files(self) -> list[Path]:
+        """Those that had rows to read."""
+        return [path for path in self.request.files if path not in self.sessions.aborted]
+
     def account(self) -> list[str]:
         """Sentences for a methods section."""
-        names = listing((path.name for path in self.request.files), 12)
+        names = listing((path.name for path in self.files), 12)
         sheet = f" (sheet {self.request.sheet})" if self.request.sheet else ""
         left_out = +self.left_out
         reasons = "; ".join(f"{n:,} because {reason}" for reason, n in left_out.items())
@@ -111,54 +193,121 @@ class Data:
             if left_out
             else "None was left out."
         )
-        return [f"The data were {count(self.rows_read, 'row')} from {names}{sheet}. {dropped}"]
+        used = set(self._frame[FILE].unique())
+        unused = [
+            f"{path.name}, which {self.sessions.aborted.get(path, 'has no row that was kept')}"
+            for at, path in enumerate(self.request.files)
+            if at not in used
+        ]
+        sentences = [
+            f"The data were {count(self.rows_read, 'row')} from {names}{sheet}. {dropped}",
+            *dict.fromkeys(self.sessions.notes),
+        ]
+        if unused:
+            sentences.append(f"Files left out: {'; '.join(unused)}.")
+        return sentences
 
-    def _read(self, codes: list[str], texts: list[str]) -> None:
-        paths, frames = self.request.files, []
-        stems = [path.stem for path in paths]
-        names = stems if len(set(map(columns.code, stems))) == len(stems) else list(map(str, paths))
-        self.header: dict[str, str] = {}
-        self._decimal_comma = True
-        for number, path in enumerate(paths):
-            table = read_table(path, [*codes, *texts], self.request.sheet, self.request.encoding)
-            wanted: dict[str, pl.Expr] = {}
-            for name in dict.fromkeys([*codes, *texts]):
-                is_file = fold(name) in _FILE_NAMES and not table.has(name)
-                if (
-                    fold(name) in _FILE_NAMES
-                    and name in self.request.by
-                    and len(paths) > 1
-                    and not is_file
-                ):
-                    (other,) = _FILE_NAMES - {fold(name)}
-                    raise InputError(
-                        f"{path} has a column {name}, so --by {name} could mean two things. "
-                        f"Write --by {other} for the file's name, or rename the column."
-                    )
-                cells = pl.lit(names[number]) if is_file else column(table.find(name))
-                self.header.setdefault(name, FILE if is_file else table.header[table.find(name)])
-                wanted |= {f"code {name}": cells.cast(pl.Categorical)} if name in codes else {}
-                wanted |= {f"text {name}": cells} if name in texts else {}
-            frames.append(
-                table.read(pl.lit(number).alias(FILE), *(e.alias(n) for n, e in wanted.items()))
-            )
-            if frames[-1].is_empty():
-                raise InputError(f"{path} has no rows under its header.")
-            self._decimal_comma &= table.separator == ";"
-        self._frame = pl.concat(frames)
+    def _matches(self, conditions: list[tuple[str, str, str]]) -> Iterator[_Filter]:
+        for name in self.request.require:
+            empty = blank(self._frame[f"text {name}"])
+            yield _Filter(name, ~empty, empty, f"{name} is empty")
+        for name in dict.fromkeys(name for name, sign, _ in conditions if sign == "="):
+            values = [value for each, sign, value in conditions if (each, sign) == (name, "=")]
+            passes = self.among(name, values, "where")
+            reason = f"{name} is not {' or '.join(values)}"
+            yield _Filter(name, passes, self._empty(name) & ~passes, reason)
+        for name, sign, value in conditions:
+            if sign == "!=":
+                passes = ~self.among(name, [value], "where")
+                yield _Filter(name, passes, np.zeros(len(self), bool), f"{name} is {value}")
+
+    def _comparison(self, name: str, sign: str, value: str, wanted: Rows) -> _Filter:
+        cells = self._frame[f"text {name}"]
+        if not wanted.all():  # text in a row that is already out must do no harm
+            is_number = cells.cast(pl.Float64, strict=False).is_finite().fill_null(False)
+            cells = cells.set(~(is_number | pl.Series(wanted)), "")
+        values = self._numbers(name, cells)
+        passes = _COMPARE[sign](values, text.number(value, f"{option('where')} {name}{sign}"))
+        timeless = ~passes & np.isin(values, _NO_TIME)
+        if timeless.any():
+            timeless &= np.any([self._empty(each) for each in self._analysed], axis=0)
+            stand_ins = [f"{each:g}" for each in np.unique(values[timeless])]
+            self.stand_ins.setdefault(self.header[name], []).extend(stand_ins)
+        return _Filter(name, passes, np.isnan(values) | timeless, f"{name} is not {sign} {value}")
+
+    def _filter(self, conditions: list[tuple[str, str, str]]) -> None:
+        kept, dropped = self._either("keep_empty", "drop_empty")
+        filtered = [*self.request.require, *(name for name, _, _ in conditions)]
+        self._filtered = list(dict.fromkeys(self.header[name] for name in filtered))
+        wanting = {name: np.zeros(len(self), bool) for name in self._filtered}
+        passed, possible = np.ones((2, len(self)), bool)  # possible: passed, or never judged
+
+        def apply(name: str, passes: Rows, unjudged: Rows, reason: str) -> None:
+            if self.header[name] in kept:
+                passes = passes | unjudged
+            elif self.header[name] in dropped:
+                unjudged = passes
+            else:
+                wanting[self.header[name]] |= unjudged
+            if not (passed & passes).any():
+                raise InputError(f"No rows are left: in all {passed.sum():,}, {reason}.")
+            self.left_out[reason] += int((passed & ~passes).sum())
+            passed[~passes] = possible[~(passes | unjudged)] = False
+
+        for each in self._matches(conditions):
+            apply(*each)
+        for name, sign, value in conditions:
+            if sign in _COMPARE:
+                apply(*self._comparison(name, sign, value, passed))
+        marks = (pl.Series(f"empty {name}", rows) for name, rows in wanting.items())
+        self._unjudged = self._frame.with_columns(marks).filter(possible & ~passed)
+        if not passed.all():
+            self._frame = self._frame.filter(passed)
+
+    def _empty(self, name: str) -> Rows:
+        found = self.codes(name)
+        return np.array(found.missing)[found.index]
+
+    def _may_differ(self, name: str, spellings: list[str]) -> bool:
+        if self.header[name] in self._merged or not people.differ(spellings):
+            return False
+        if fold(name) == fold(self.request.participant or "") or people.identifies(name):
+            return True
+        if len(set(map(fold, spellings))) == 1:
+            return any(map(people.has_odd_case, spellings))
+        # Programs write one number in different ways, but one program keeps to one way.
+        pairs = self._frame.select(FILE, f"code {name}").unique().rows()
+        in_file = defaultdict(list)
+        for file, cell in pairs:
+            if spelling(cell) in spellings:
+                in_file[file].append(spelling(cell))
+        return any(map(people.differ, in_file.values()))
+
+    def _either(self, *parameters: str) -> list[set[str]]:
+        """The columns named by each of two parameters that exclude each other."""
+        one, other = (
+            {self.header[pick(name, self.header, "analysed column")] for name in names}
+            for names in (getattr(self.request, each) for each in parameters)
+        )
+        if one & other:
+            both = " and ".join(map(option, parameters))
+            raise InputError(f"{both} both name {listing(sorted(one & other))}. Give one of them.")
+        return [one, other]
 
     def _missing_value(self, typed: str) -> tuple[str, str]:
         name, equals, value = typed.partition("=")
         return (fold(pick(name, self.header, "analysed column")), value) if equals else ("", typed)
 
-    def _among(self, name: str, values: list[str]) -> NDArray[np.bool_]:
-        found, codes = self.codes(name), set(map(columns.code, values))
-        return np.array([each in codes for each in found.codes])[found.index]
+
+def _group_code(cell: str) -> str:
+    """As `code`, but all blank cells are one group."""
+    return code(cell.strip())
 
 
 def _condition(typed: str) -> tuple[str, str, str]:
     if not (match := _CONDITION.fullmatch(typed)):
         raise InputError(
-            f"--where {brief(typed)} is not a condition. Write COLUMN=VALUE, or use !=, < or >."
+            f"{option('where')} {brief(typed)} is not a condition. Write COLUMN=VALUE, or use !=, "
+            "< or >."
         )
     return match[1].strip(), match[2].replace("==", "="), match[3].strip()

@@ -1,18 +1,22 @@
-"""The groups that --by makes."""
+"""The groups that `by` makes."""
 
-from dataclasses import dataclass
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
 
 from xlbayes.analysis.data import FILE, Data
-from xlbayes.errors import InputError, count
+from xlbayes.errors import InputError, count, option
 
 MAX_GROUPS = 100_000
 
 
 @dataclass(frozen=True)
 class Groups:
+    """A group for each combination of values that occurs."""
+
     columns: list[str]
     keys: list[tuple[str, ...]]
     index: NDArray[np.intp]  # of each row's group
@@ -31,6 +35,18 @@ class Groups:
     def rows(self) -> list[NDArray[np.intp]]:
         return np.split(self.index.argsort(kind="stable"), np.bincount(self.index).cumsum()[:-1])
 
+    def over(self, columns: Collection[str]) -> NDArray[np.intp]:
+        """A number for each group, shared by those that differ only in these columns."""
+        kept = [at for at, name in enumerate(self.columns) if name not in columns]
+        numbers: dict[tuple[str, ...], int] = {}
+        rests = (tuple(key[at] for at in kept) for key in self.keys)
+        return np.array([numbers.setdefault(rest, len(numbers)) for rest in rests])
+
+    def only(self, kept: NDArray[np.bool_]) -> "Groups":
+        """These groups alone. The rows of the others get the index -1."""
+        index = np.where(kept, kept.cumsum() - 1, -1)[self.index]
+        return replace(self, keys=list(compress(self.keys, kept)), index=index)
+
     def name(self, group: int) -> str:
         return (
             ", ".join(
@@ -42,10 +58,11 @@ class Groups:
 
 
 def groups(data: Data) -> Groups:
+    """The groups of the rows that are left."""
     index, columns = np.zeros(len(data), np.intp), []
     keys: list[tuple[str, ...]] = [()]
     for name in {data.header[name]: name for name in data.request.by}.values():
-        found = data.codes(name)
+        found = data.kinds(name)
         width = len(found.codes)
         combined = index * width + found.index
         if len(keys) * width <= len(data):  # counting is faster than sorting
@@ -55,14 +72,15 @@ def groups(data: Data) -> Groups:
             present, index = np.unique(combined, return_inverse=True)
         if len(present) > MAX_GROUPS:
             raise InputError(
-                f"--by {name} makes more than the limit of {MAX_GROUPS:,} groups. Leave it out."
+                f"{option('by', name)} makes more than the limit of {MAX_GROUPS:,} groups. "
+                "Leave it out."
             )
         keys = [
             (*keys[each // width], found.labels[each % width] or "(empty)")
             for each in present.tolist()
         ]
         columns.append(found.name)
-    files = len(data.request.files)
+    files = len(data.files)
     across = f" across {count(files, 'file')}" if files > 1 and FILE not in columns else ""
     if columns:
         each = f"{' × '.join(columns)} ({count(len(keys), 'group')})"

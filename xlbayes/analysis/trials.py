@@ -1,29 +1,30 @@
 """Yes/no trials."""
 
-import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
 
+from xlbayes.analysis.accuracy import from_accuracy
 from xlbayes.analysis.data import Data, Request
+from xlbayes.analysis.filters import ask_if_lopsided
 from xlbayes.analysis.findings import Findings
-from xlbayes.analysis.groups import groups
-from xlbayes.analysis.sides import MISSING, Placing, Sides, sides
+from xlbayes.analysis.groups import Groups, groups
+from xlbayes.analysis.people import participant_among
+from xlbayes.analysis.reversed_keys import ask_before_pooling, far_below_chance, swapped_values
+from xlbayes.analysis.sides import MISSING, Placing, sides
+from xlbayes.analysis.sides import stimuli as stimuli
 from xlbayes.catalog import unchecked
 from xlbayes.engine import sdt_rate, sdt_summary
 from xlbayes.engine.measures import Summary
-from xlbayes.errors import fold
+from xlbayes.errors import InputError, listing, option, pick
 from xlbayes.formula.expr import Num
 from xlbayes.tables.output import Row
 
-_PARTICIPANT = re.compile(
-    r"(file|participant|subj(ect)?|sub|observer|listener|reader|rater|patient|pseudonym|p+|s|id)"
-    r"[ _.]?(id|idx|no|nr|num|number|code)?"
-)
 COUNTS = ["hits", "misses", "false_alarms", "correct_rejections", "missing"]
 RAW = ["raw_hit_rate", "raw_fa_rate"]
-EXTREME = "rate of 0 or 1"
+EXTREME, BELOW = "rate of 0 or 1", "far below chance"
 NOTES = ["no answered signal trials", "no answered noise trials", "undefined without a correction"]
 CORRECTED = {
     "loglinear": (
@@ -37,9 +38,14 @@ CORRECTED = {
 
 @dataclass(frozen=True)
 class Trials(Findings):
+    """Counts and measures for each group."""
+
     counts: NDArray[np.int64]
     correction: str
     participant: int | None  # the position of that column among the groups'
+    summarised: bool  # whether there is a summary across participants
+    omitted: NDArray[np.bool_]  # the groups that it leaves out
+    notes: list[str]  # for want of signal trials, of noise trials and of a correction
 
 
 def raw_rates(hits: Num, misses: Num, false_alarms: Num, rejections: Num) -> list[Num]:
@@ -55,63 +61,188 @@ def is_extreme(hits: Num, misses: Num, false_alarms: Num, rejections: Num) -> Nu
     ) & (false_alarms + rejections > 0)
 
 
-def stimuli(data: Data, placing: Placing) -> Sides:
-    """Rows without a stimulus are no trials, and leave the data."""
-    found = sides(data, placing)
-    known = found.side != MISSING
-    data.keep(known, f"{found.column} is missing")
-    return Sides(found.column, found.side[known], found.one, found.other)
+def flag(*counts: Num) -> Num:
+    """What is unusual in the four counts."""
+    return np.where(far_below_chance(*counts), BELOW, np.where(is_extreme(*counts), EXTREME, ""))
 
 
 def analyze(
-    request: Request, stimulus: Placing, response: Placing, correction: str, participant: str | None
+    request: Request,
+    *,
+    stimulus: str,
+    signal: Sequence[str],
+    noise: Sequence[str] = (),
+    response: str | None = None,
+    yes: Sequence[str] = (),
+    no: Sequence[str] = (),
+    correct: str | None = None,
+    incorrect: Sequence[str] = (),
+    swap_keys: Sequence[str] = (),
+    below_chance: str | None = None,
+    shared_noise: Sequence[str] = (),
+    correction: str = "loglinear",
 ) -> Trials:
-    request = replace(request, by=[participant, *request.by] if participant else request.by)
-    data = Data(request, [stimulus.column, response.column])
-    shown = stimuli(data, stimulus)
-    answered, grouped = sides(data, response, need_both=False), groups(data)
-    counts = grouped.tally(np.where(answered.side == MISSING, 4, 2 * shown.side + answered.side), 5)
-    data.left_out[f"{answered.column} is missing"] += int(counts[:, 4].sum())
+    """Counts, d′ and bias for each group."""
+    if not response and (yes or no or not correct):
+        raise InputError(
+            f"Name the column of answers with {option('response')}, or give {option('correct')} "
+            f"without {option('yes')} and {option('no')}."
+        )
+    if incorrect and not correct:
+        raise InputError(f"{option('incorrect')} needs {option('correct')}.")
+    correction = pick(correction, CORRECTED, "correction")
+    below_chance = below_chance and pick(below_chance, ["keep", "omit"], "choice")
+    named = [request.participant] if request.participant else []
+    swapped = swapped_values(swap_keys)
+    data = Data(
+        replace(request, by=[*named, *request.by, *shared_noise]),
+        [name for name in (stimulus, response, correct) if name],
+        also=list(swapped),
+        find_people=not named and below_chance != "keep",
+    )
+    shown = stimuli(data, Placing(stimulus, signal, noise, "signal", "noise"), ask_later=True)
+    if correct:
+        keys = Placing(response, yes, no, "yes", "no") if response else None
+        answers, how = from_accuracy(data, shown, correct, incorrect, keys)
+    else:
+        keys = Placing(str(response), yes or signal, no, "yes", "no")
+        said = sides(data, keys, need_both=False, expected=shown.other_codes)
+        answers = said.side
+        how = f"The answer was yes if {said.column} was {said.one}, and no if it was {said.other}."
+    # The answers show best why a filter is lopsided, so they were asked about first.
+    ask_if_lopsided(data, stimulus, shown.one_codes | shown.other_codes)
+    unanswered = answers == MISSING
+    data.left_out[f"{data.header[str(response or correct)]} is missing"] += int(unanswered.sum())
+    if swapped:
+        rows = [data.among(name, values, "swap_keys") for name, values in swapped.items()]
+        answers = answers ^ np.any(rows, axis=0)
+        which = (f"{data.header[name]} was {listing(each)}" for name, each in swapped.items())
+        how += f" Yes and no were swapped where {' or '.join(which)}."
 
+    grouped, outcomes = groups(data), np.where(unanswered, 4, 2 * shown.side + answers)
+    if below_chance != "keep":
+        ask_before_pooling(data, grouped, outcomes)
+    counts = grouped.tally(outcomes, 5)
+    methods = [
+        *data.account(),
+        f"A trial had a signal if {shown.column} was {shown.one}, and noise if it was "
+        f"{shown.other}. {how}",
+        grouped.pooled,
+    ]
+    who = 0 if named else participant_among(grouped.columns)
+    shared = list(dict.fromkeys(data.header[name] for name in shared_noise))
+    signals, noises = grouped.tally(shown.side, 2).T
+    notes = [NOTES[0], NOTES[1] + _how_to_share(grouped, noises, shared, who), NOTES[2]]
+    if shared:
+        grouped, counts = _share_noise(grouped, counts, signals, shared)
+        methods.append(
+            f"Noise trials were pooled over {listing(shared)}, and count in each of the rows that "
+            "share them, so those rows are not independent."
+        )
+    methods += [
+        CORRECTED[correction],
+        "d′, c and β assume equal variance, and a positive c is a bias towards no. The 95% "
+        "interval for d′ is Wald's, with Gourevitch and Galanter's standard error. bppd is "
+        "Donaldson's B″D.",
+    ]
+    table = _table(grouped, counts, correction, notes)
+    below = np.array([row[-2] == BELOW for row in table[1:]])
+    summarised, omitted, sentences = _summary(data, grouped, who, below, below_chance)
+    return Trials(
+        grouped, table, methods + sentences, counts, correction, who, summarised, omitted, notes
+    )
+
+
+def _table(
+    grouped: Groups, counts: NDArray[np.int64], correction: str, notes: list[str]
+) -> list[Row]:
     four = counts[:, :4].T
     signals, noises = four[0] + four[1], four[2] + four[3]
     usable = (signals > 0) & (noises > 0)
     measures = np.full((len(grouped), len(Summary._fields)), np.nan)
     hits, misses, false_alarms, rejections = four[:, usable]
     measures[usable] = np.transpose(sdt_summary(hits, misses, false_alarms, rejections, correction))
-    with np.errstate(invalid="ignore"):
-        figures = np.column_stack([*raw_rates(*four), measures])
-    flags = np.where(is_extreme(*four), EXTREME, "")
-    notes = np.select([signals == 0, noises == 0, np.isnan(measures).any(axis=1)], NOTES, "")
-    table: list[Row] = [[*grouped.columns, *COUNTS, *RAW, *Summary._fields, "flag", "note"]]
-    columns = grouped.keys, counts.tolist(), figures.tolist(), flags.tolist(), notes.tolist()
-    table += [
-        [*key, *n, *values, flag, note] for key, n, values, flag, note in zip(*columns, strict=True)
+    with np.errstate(all="ignore"):
+        figures, flags = np.column_stack([*raw_rates(*four), measures]), flag(*four)
+    noted = np.select([signals == 0, noises == 0, np.isnan(measures).any(axis=1)], notes, "")
+    columns = grouped.keys, counts.tolist(), figures.tolist(), flags.tolist(), noted.tolist()
+    return [
+        [*grouped.columns, *COUNTS, *RAW, *Summary._fields, "flag", "note"],
+        *([*key, *n, *values, *words] for key, n, values, *words in zip(*columns, strict=True)),
     ]
-    methods = [
-        *data.account(),
-        f"A trial had a signal if {shown.column} was {shown.one}, and noise if it was "
-        f"{shown.other}. The answer was yes if {answered.column} was {answered.one}, and no if it "
-        f"was {answered.other}.",
-        grouped.pooled,
-        CORRECTED[correction],
-        "d′, c and β assume equal variance, and a positive c is a bias towards no. The 95% "
-        "interval for d′ is Wald's, with Gourevitch and Galanter's standard error. bppd is "
-        "Donaldson's B″D.",
+
+
+def _pooled(pools: NDArray[np.intp], values: NDArray[np.int64]) -> NDArray[np.int64]:
+    """For each group, the sum over its pool."""
+    return np.bincount(pools, values).astype(np.int64)[pools]
+
+
+def _share_noise(
+    grouped: Groups, counts: NDArray[np.int64], signals: NDArray[np.int64], columns: list[str]
+) -> tuple[Groups, NDArray[np.int64]]:
+    """A group that only lends its noise trials gets no row."""
+    pools = grouped.over(columns)
+    hits, misses, false_alarms, rejections, missing = counts.T
+    own = signals - hits - misses  # the unanswered signal trials
+    noise = [_pooled(pools, each) for each in (false_alarms, rejections)]
+    missing = own + _pooled(pools, missing - own)
+    kept = (signals > 0) | (_pooled(pools, signals) == 0)
+    return grouped.only(kept), np.column_stack([hits, misses, *noise, missing])[kept]
+
+
+def _how_to_share(
+    grouped: Groups, noises: NDArray[np.int64], shared: list[str], who: int | None
+) -> str:
+    """The end of the note for groups without noise trials, if other conditions could lend some."""
+    if noises.all():
+        return ""
+    conditions = [
+        name for at, name in enumerate(grouped.columns) if at != who and name not in shared
     ]
-    who = 0 if participant else _participant(grouped.columns)
-    if who is not None:
-        apart = " × ".join(name for at, name in enumerate(grouped.columns) if at != who)
-        methods.append(
-            f"The report's summary takes each {grouped.columns[who]} as one participant, and "
-            f"weights them equally{f', separately for each {apart}' * bool(apart)}."
+    # Of those that help most, the first and so the smallest.
+    choices = [[], *([name] for name in reversed(conditions)), conditions]
+    best = min(
+        choices, key=lambda each: (_pooled(grouped.over([*shared, *each]), noises) == 0).sum()
+    )
+    return f"; to share them, add {option('shared_noise', best)}" if best else ""
+
+
+def _summary(
+    data: Data, grouped: Groups, who: int | None, below: NDArray[np.bool_], choice: str | None
+) -> tuple[bool, NDArray[np.bool_], list[str]]:
+    """Whether there is a summary, the groups that it leaves out, and sentences that say so."""
+    omitted, sentences = np.zeros(len(grouped), bool), []
+    if below.any():
+        flagged = "; ".join(map(grouped.name, np.flatnonzero(below)[:10]))
+        sentences.append(
+            f"Far below chance, as when keys are reversed ({below.sum():,} in all): {flagged}."
         )
-    elif grouped.columns:
-        methods.append("No column was named with --participant, so the report has no summary.")
-    return Trials(grouped, table, methods, counts, correction, who)
-
-
-def _participant(columns: list[str]) -> int | None:
-    """The column whose name says so; else, of several, the first."""
-    named = (at for at, name in enumerate(columns) if _PARTICIPANT.fullmatch(fold(name)))
-    return next(named, 0 if len(columns) > 1 else None)
+    if who is None:
+        if grouped.columns:
+            sentences.append(
+                f"No column was named with {option('participant')}, so the report has no summary."
+            )
+        return False, omitted, sentences
+    column = grouped.columns[who]
+    people = dict.fromkeys(grouped.keys[at][who] for at in np.flatnonzero(below))
+    if people and not choice:
+        typed = next(name for name in data.request.by if data.header[name] == column)
+        swaps = option("swap_keys", [f"{typed}={each}" for each in list(people)[:20]])
+        sentences.append(
+            f"The report has no summary until you decide. If the keys were reversed, add {swaps} "
+            f"or name a column of accuracy with {option('correct')}. Otherwise add "
+            f"{option('below_chance', 'keep')} or {option('below_chance', 'omit')}."
+        )
+        return False, omitted, sentences
+    if choice == "omit":
+        omitted = np.array([key[who] in people for key in grouped.keys])
+    if omitted.all():
+        return False, omitted, [*sentences, "Everyone was omitted, so the report has no summary."]
+    apart = " × ".join(name for name in grouped.columns if name != column)
+    separately = f", separately for each {apart}" if apart else ""
+    without = f" It omits {listing(people)}." if omitted.any() else ""
+    sentences.append(
+        f"The report's summary takes each {column} as one participant, and weights them equally"
+        f"{separately}.{without}"
+    )
+    return True, omitted, sentences

@@ -1,7 +1,6 @@
 """Class labels: words, numbers or logical values that sort cases into two classes."""
 
 from collections.abc import Hashable
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from xlbayes.catalog.arguments import Column, Option, flat, is_number, to_float
-from xlbayes.errors import InputError, brief, fold, listing
+from xlbayes.codes import PLAIN_NUMBER, SPACE, code
+from xlbayes.errors import InputError, brief, listing
 
 
 def label(value: object) -> float | str | None:
@@ -18,10 +18,10 @@ def label(value: object) -> float | str | None:
         return None if value is None or value != value else to_float(value)
     if type(value).__name__ == "NAType":  # pandas' blank
         return None
-    text = fold(str(value))
-    with suppress(ValueError):
-        return label(float(text))
-    return {"true": 1.0, "false": 0.0, "": None}.get(text, text)
+    text = code(str(value))
+    if text in ("", SPACE, "nan"):
+        return None
+    return float(text) if PLAIN_NUMBER.fullmatch(text) else text
 
 
 @dataclass(frozen=True)
@@ -48,8 +48,8 @@ class Labelled:
         return positives, rest
 
     def _having(self, name: float | str) -> NDArray[np.bool_]:
-        code = name if self.names is None else self.names.index(name) if name in self.names else ""
-        return np.zeros(len(self), bool) if isinstance(code, str) else np.equal(self.codes, code)
+        at = name if self.names is None else self.names.index(name) if name in self.names else ""
+        return np.zeros(len(self), bool) if isinstance(at, str) else np.equal(self.codes, at)
 
     def _found(self) -> str:
         found = self.names or np.unique(self.codes[self.codes == self.codes]).astype(float).tolist()
@@ -73,8 +73,8 @@ class Labels(Column):
             raise InputError(f"{name} must be one column or row of labels.")
         spelled = {item: label(item) for item in dict.fromkeys(items)}
         names = {
-            each: code
-            for code, each in enumerate(e for e in dict.fromkeys(spelled.values()) if e is not None)
+            each: at
+            for at, each in enumerate(e for e in dict.fromkeys(spelled.values()) if e is not None)
         }
         codes = {item: np.nan if each is None else names[each] for item, each in spelled.items()}
         return Labelled(np.fromiter(map(codes.__getitem__, items), float, len(items)), tuple(names))

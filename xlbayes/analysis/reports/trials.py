@@ -12,7 +12,7 @@ from xlbayes.analysis.reports.parts import (
     table_input,
     table_page,
 )
-from xlbayes.analysis.trials import CORRECTED, COUNTS, EXTREME, NOTES, Trials, is_extreme, raw_rates
+from xlbayes.analysis.trials import CORRECTED, COUNTS, Trials, flag, raw_rates
 from xlbayes.catalog import unchecked
 from xlbayes.engine import sdt_summary
 from xlbayes.engine.measures import CORRECTIONS, Summary
@@ -31,17 +31,20 @@ _AVERAGED = ["hit_rate", "fa_rate", "dprime", "criterion", "aprime", "bppd"]
 
 class Condition(NamedTuple):
     key: tuple[str, ...]
+    omitted: bool  # from the summary
     measures: Summary
     x: Cell
     y: Cell
 
 
 def report(found: Trials) -> bytes:
+    """The workbook: results, any summary, ROC space and methods."""
     check_size(len(found.groups))
     columns, keys, participant = found.groups.columns, found.groups.keys, found.participant
-    rows: dict[tuple[str, ...], list[int]] = defaultdict(list)
+    rows: dict[tuple[tuple[str, ...], bool], list[int]] = defaultdict(list)
     for row, key in enumerate(keys):
-        rows[tuple(value for at, value in enumerate(key) if at != participant)].append(row)
+        condition = tuple(value for at, value in enumerate(key) if at != participant)
+        rows[condition, bool(found.omitted[row])].append(row)
 
     check_size(len(rows) * len(_AVERAGED))
     results = table_page(
@@ -54,24 +57,30 @@ def report(found: Trials) -> bytes:
         results, Field("correction", found.correction, "Correction", choices=CORRECTIONS)
     )
     conditions = [
-        _condition(results, found, key, members, correction, ok) for key, members in rows.items()
+        _condition(results, found, *key, members, correction, ok) for key, members in rows.items()
     ]
     pages = [results, _roc_space(conditions, bool(columns))]
     live = first_of(
         *((correction == name, words) for name, words in CORRECTED.items()), otherwise=""
     )
     methods = [live if text == CORRECTED[found.correction] else text for text in found.methods]
-    if participant is not None:
+    if participant is not None and found.summarised:
         who, apart = (
             columns[participant],
             [name for at, name in enumerate(columns) if at != participant],
         )
-        pages.insert(1, _across(who, apart, conditions, ok))
+        pages.insert(1, _across(who, apart, [c for c in conditions if not c.omitted], ok))
     return finish("Signal detection in yes/no trials", pages, methods)
 
 
 def _condition(
-    page: Page, found: Trials, key: tuple[str, ...], members: list[int], correction: Num, ok: Num
+    page: Page,
+    found: Trials,
+    key: tuple[str, ...],
+    omitted: bool,
+    members: list[int],
+    correction: Num,
+    ok: Num,
 ) -> Condition:
     block, width = Block(page, len(members), ok), len(found.groups.columns)
     values = list(zip(*(found.table[row + 1] for row in members), strict=True))
@@ -83,11 +92,12 @@ def _condition(
     summary = unchecked(sdt_summary)(hits, misses, false_alarms, rejections, correction)
     rates = [block.live(rate, unless=no_signal | no_noise) for rate in summary[:2]]
     measures = Summary(*rates, *map(block.live, summary[2:]))
-    block.live(np.where(is_extreme(*counts), EXTREME, ""), look=TEXT)
-    reasons = zip((no_signal, no_noise, ~is_number(measures.dprime)), NOTES, strict=True)
+    block.live(flag(*counts), look=TEXT)
+    reasons = zip((no_signal, no_noise, ~is_number(measures.dprime)), found.notes, strict=True)
     block.live(first_of(*reasons, otherwise=""), look=TEXT)
     return Condition(
         key,
+        omitted,
         measures,
         block.for_chart("x", measures.fa_rate),
         block.for_chart("y", measures.hit_rate),
@@ -100,7 +110,7 @@ def _across(who: str, apart: list[str], conditions: list[Condition], ok: Num) ->
     page = table_page(
         "Summary", f"Across the values of {who}, each taken as one participant.", [header, *sample]
     )
-    for key, measures, _, _ in conditions:
+    for key, _, measures, _, _ in conditions:
         for name in _AVERAGED:
             block, values = Block(page, 1, ok), Whole(getattr(measures, name))
             for text in (*key, name):
@@ -120,7 +130,9 @@ def _roc_space(conditions: list[Condition], grouped: bool) -> Page:
     )
     if len(conditions) <= len(style.SERIES):
         names = [
-            ", ".join(each.key) or ("Groups" if grouped else "All rows") for each in conditions
+            ", ".join([*each.key, "omitted"] if each.omitted else each.key)
+            or ("Groups" if grouped else "All rows")
+            for each in conditions
         ]
         marks = [
             points(c.x, c.y, name, colour, size=7)

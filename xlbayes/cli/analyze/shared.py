@@ -1,6 +1,7 @@
 """What the analysis commands share."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import fields
 from functools import reduce, wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -32,9 +33,13 @@ _SHARED = [
     click.argument("paths", metavar="FILE...", type=options.PATH, nargs=-1, required=True),
     column("by", "A result for each value. `file` is the file's name.", multiple=True),
     click.option(
-        "--where", metavar="COLUMN=VALUE", multiple=True, help="Keep these rows; also != < >."
+        "--where", metavar="COLUMN=VALUE", multiple=True, help="Keep these rows; also != < > <= >="
     ),
     column("require", "Leave out rows where it is empty.", multiple=True),
+    column("keep-empty", "Rows where it is empty pass its filter.", multiple=True),
+    column("drop-empty", "Rows where it is empty fail its filter, unasked.", multiple=True),
+    column("exact", "Each spelling is a group of its own: 1.1 is not 1.10.", multiple=True),
+    column("merge", "Spellings of one code are one group: P1 is p1.", multiple=True),
     values("missing", "A code to leave out; COLUMN=VALUE for one column."),
     options.sheet,
     options.encoding,
@@ -65,10 +70,7 @@ def analysis(run: Callable[..., Outcome]) -> click.Command:
             raise InputError(
                 f"{output} is one of the data files. Choose another name for the results."
             )
-        shared = {
-            name: given.pop(name)
-            for name in ("sheet", "encoding", "by", "where", "require", "missing")
-        }
+        shared = {each.name: given.pop(each.name) for each in fields(Request) if each.name in given}
         found, workbook = run(Request(paths, **shared), **given)
         if output:
             files.write(
@@ -93,6 +95,6 @@ def placings(given: dict[str, Any]) -> tuple["Placing", "Placing"]:
     from xlbayes.analysis.sides import Placing
 
     return (
-        Placing(given["stimulus"], given["signal"], given["noise"], "--signal", "--noise"),
-        Placing(given["response"], given["yes"] or given["signal"], given["no"], "--yes", "--no"),
+        Placing(given["stimulus"], given["signal"], given["noise"], "signal", "noise"),
+        Placing(given["response"], given["yes"] or given["signal"], given["no"], "yes", "no"),
     )

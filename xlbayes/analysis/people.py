@@ -1,0 +1,50 @@
+"""Which column names the participants, and which spellings may be different people."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from xlbayes.errors import fold
+
+_NUMBERED = r"[ _.-]?(id|idx|no|nr|num|number|code)?"
+_PERSON = re.compile(
+    r"(participant|subj(ect)?|sub|observer|listener|reader|rater|patient|person|pseudonym)"
+    + _NUMBERED
+)
+_ABBREVIATED = re.compile(r"(p+|s|id)" + _NUMBERED)
+_FILE = re.compile("file" + _NUMBERED)
+_IDENTIFIER = re.compile(
+    r"(^|[ _.-])(p?id|code|name|initials|user|username|worker(id)?|student|child|animal)$"
+)
+
+
+def person_column(columns: Iterable[str]) -> str | None:
+    """The first column whose name leaves no doubt that it holds people."""
+    return next((name for name in columns if _PERSON.fullmatch(fold(name))), None)
+
+
+def participant_among(columns: Sequence[str]) -> int | None:
+    """The position of the one column whose name says most clearly that it is the participant."""
+    for pattern in (_PERSON, _ABBREVIATED, _FILE):
+        if named := [at for at, name in enumerate(columns) if pattern.fullmatch(fold(name))]:
+            return named[0] if len(named) == 1 else None
+    return None
+
+
+def identifies(column: str) -> bool:
+    """Whether a column's name suggests identifiers, in which every character counts."""
+    return participant_among([column]) is not None or bool(_IDENTIFIER.search(fold(column)))
+
+
+def differ(spellings: Iterable[str]) -> bool:
+    """Whether spellings of one code differ by more than saving a file would do: 1 and 1.0."""
+    plain = (text.replace(",", ".").replace("−", "-") for text in spellings)
+    return len({re.sub(r"\.0+$", "", text) for text in plain}) > 1
+
+
+def has_odd_case(text: str) -> bool:
+    """aB has; easy, Easy, EASY and NoGo have not."""
+    return not all(
+        word.islower() or word.isupper() or word.istitle() or re.fullmatch("([A-Z][a-z]+)+", word)
+        for word in re.findall(r"[^\W\d_]+", text)
+        if word.lower() != word.upper()
+    )
