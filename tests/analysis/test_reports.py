@@ -111,3 +111,33 @@ def test_a_long_curve_is_thinned_for_the_chart_only(run):
     book = load(report(run, "roc", "data.csv", ROC))
     assert records(book["Results"])[0]["positives"] == 25_000
     assert 300 < book["Curves"].max_row < 1300
+
+
+def test_the_roc_report_has_one_value_for_one_thing(run):
+    labels = np.arange(400) % 2
+    x, w = np.random.default_rng(2).normal([2 * labels, 0 * labels]).tolist()
+    w[:10] = [""] * 10
+    rows = "".join(f"{y},{a},{b}\n" for y, a, b in zip(labels, x, w, strict=True))
+    Path("data.csv").write_text(f"y,x,w\n{rows}")
+    book = load(report(run, "roc", "data.csv", f"{ROC} --score w"))
+    (compared,) = records(book["Comparisons"])
+    assert (compared["positives"], compared["negatives"]) == (195, 195)
+    assert compared["difference"] == pytest.approx(compared["auc_a"] - compared["auc_b"])
+    (p,) = (cell for cell in book["Comparisons"][5] if cell.value == compared["p"])
+    assert 0 < p.value < 1e-9
+    assert "[<0.001]0.00E+00" in p.number_format
+    cutoffs = records(book["Cut-offs"])
+    assert not any("predictive" in row["measure"] for row in cutoffs)
+    best, predicted = cutoffs[0], records(book["Predictive values"])[0]
+    called = np.array(x) >= float(best["rule"].split()[-1])
+    assert (best["hits"], best["false_alarms"]) == (called[1::2].sum(), called[::2].sum())
+    assert (predicted["PPV"], predicted["positives"]) == (pytest.approx(labels[called].mean()), 200)
+    methods = " ".join(str(value) for key, value in contents(book).items() if key[0] == "Methods")
+    assert all(word in methods for word in ("Youden", "paired", "Wilson"))
+
+
+def test_a_p_value_too_small_to_compute_is_not_zero(run):
+    rows = "".join(f"{at % 2},{at % 2},{at % 7}\n" for at in range(8000))
+    Path("data.csv").write_text(f"y,x,w\n{rows}")
+    book = load(report(run, "roc", "data.csv", f"{ROC} --score w"))
+    assert records(book["Comparisons"])[0]["p"] == "< 1e-300"

@@ -6,15 +6,19 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from xlbayes.analysis import counts as count_tables
+from xlbayes.analysis import scales, sentinels
 from xlbayes.analysis.data import Data, Request
 from xlbayes.analysis.findings import Findings
 from xlbayes.analysis.groups import Groups, groups
-from xlbayes.analysis.sides import MISSING, ONE, Placing, Sides, sides
-from xlbayes.analysis.trials import stimuli
+from xlbayes.analysis.scales import Scale
+from xlbayes.analysis.sides import MISSING, ONE, Placing, Sides, sides, stimuli
+from xlbayes.catalog.arguments import Floats
+from xlbayes.codes import code
 from xlbayes.engine import sdt_fit
 from xlbayes.engine.ratings import MAX_CATEGORIES, RatingFit
-from xlbayes.errors import DomainError, InputError, listing
-from xlbayes.tables.columns import code
+from xlbayes.errors import DomainError, InputError, listing, option
+from xlbayes.tables.numbers import Bare, Notation, Thousands
 from xlbayes.tables.output import Row
 
 MAX_COUNTS = 20_000_000  # groups times categories
@@ -22,133 +26,145 @@ MAX_COUNTS = 20_000_000  # groups times categories
 
 @dataclass(frozen=True)
 class Ratings(Findings):
+    """A fit for each group, and the counts that it was fitted to."""
+
     categories: list[str]
     counts: NDArray[np.int64]  # by group, noise then signal, and category
 
 
 @dataclass(frozen=True)
-class _Scale:
-    rank: NDArray[np.intp]  # of each row, or -1 where it is missing
-    names: list[str]
+class _Reader:
+    """What the user said of how the ratings are written."""
+
+    order: Sequence[str]
+    real: Sequence[str]
+    notation: Notation
+
+    def as_codes(self, column: str) -> list[str]:
+        return [column] if self.order else []
+
+    def scale(self, data: Data, column: str, positives: Floats, trials: Floats | None) -> Scale:
+        """A row is one trial, or some `trials`, of which `positives` should be rated higher."""
+        if self.order:
+            return scales.in_words(data, column, self.order)
+        written = scales.rating_numbers(data, column, self.notation)
+        scale, values = scales.in_numbers(data.header[column], written)
+        tally = sentinels.Tally.of_ranks(values, scale.rank, positives, trials)
+        sentinels.check(data, column, written, tally, self.real, ratings=True)
+        return scale
 
 
-def from_ratings(request: Request, stimulus: Placing, rating: str, order: Sequence[str]) -> Ratings:
-    data = Data(request, [stimulus.column, *[rating] * bool(order)], [rating])
-    shown = stimuli(data, stimulus)
-    return _from_trials(
-        data,
-        shown,
-        _scale(data, rating, order),
-        data.header[rating],
-        f"Ratings were read from {data.header[rating]}.",
+def analyze(
+    request: Request,
+    *,
+    stimulus: str | None = None,
+    signal: Sequence[str] = (),
+    noise: Sequence[str] = (),
+    rating: str | None = None,
+    response: str | None = None,
+    yes: Sequence[str] = (),
+    no: Sequence[str] = (),
+    confidence: str | None = None,
+    counts: tuple[str, str] | None = None,
+    order: Sequence[str] = (),
+    real: Sequence[str] = (),
+    one_scale: bool = False,
+    bare: Bare = None,
+    thousands: Thousands = None,
+) -> Ratings:
+    """Fit the unequal-variance model to ratings, to answers with confidences, or to counts."""
+    order = [each for each in ([order] if isinstance(order, str) else order) if each]
+    reader = _Reader(order, real, Notation(bare, thousands))
+    if counts:
+        if not (stimulus or signal or response or confidence) and (rating or not order):
+            return _from_counts(request, counts, rating, reader, one_scale)
+    elif stimulus and signal:
+        shown = Placing(stimulus, signal, noise, "signal", "noise")
+        if rating and not (response or confidence):
+            return _from_ratings(request, shown, rating, reader)
+        if response and confidence and not rating:
+            answered = Placing(response, yes or signal, no, "yes", "no")
+            return _from_confidence(request, shown, answered, confidence, reader)
+    raise InputError(
+        f"Give {option('stimulus')} and {option('signal')} with either {option('rating')}, or "
+        f"{option('response')} and {option('confidence')}. For a table of counts, give "
+        f"{option('counts')} instead, and {option('rating')} if you give {option('order')}."
     )
 
 
-def from_confidence(
-    request: Request, stimulus: Placing, response: Placing, confidence: str, order: Sequence[str]
+def _from_ratings(request: Request, stimulus: Placing, rating: str, reader: _Reader) -> Ratings:
+    data = Data(request, [stimulus.column, *reader.as_codes(rating)], [rating])
+    shown, name = stimuli(data, stimulus), data.header[rating]
+    scale = reader.scale(data, rating, (shown.side == ONE).astype(float), None)
+    return _from_trials(data, shown, scale, name, f"Ratings were read from {name}.")
+
+
+def _from_confidence(
+    request: Request, stimulus: Placing, response: Placing, confidence: str, reader: _Reader
 ) -> Ratings:
     data = Data(
-        request, [stimulus.column, response.column, *[confidence] * bool(order)], [confidence]
+        request, [stimulus.column, response.column, *reader.as_codes(confidence)], [confidence]
     )
     shown = stimuli(data, stimulus)
-    answered, sure = sides(data, response, need_both=False), _scale(data, confidence, order)
-    if not order and sure.names[0].startswith("-"):
+    answered = sides(data, response, need_both=False, expected=shown.other_codes)
+    name, unanswered = data.header[confidence], answered.side == MISSING
+    correct = answered.side == shown.side
+    sure = reader.scale(data, confidence, correct.astype(float), (~unanswered).astype(float))
+    lowest = sure.names[sure.rank[~unanswered & (sure.rank >= 0)].min(initial=len(sure.names) - 1)]
+    if not reader.order and lowest.startswith("-") and code(lowest) not in map(code, reader.real):
         raise InputError(
-            f"{data.header[confidence]} has negative values, so it is not unsigned. Give it as "
-            "--rating."
+            f"{name} has negative values, so it is not unsigned. Give it as {option('rating')} "
+            f"or, if they mark missing values, name them with {option('missing')}."
         )
     size = len(sure.names)
     rank = np.where(answered.side == ONE, size + sure.rank, size - 1 - sure.rank)
-    rank[(answered.side == MISSING) | (sure.rank < 0)] = -1
+    rank[unanswered | (sure.rank < 0)] = -1
     names = [
         *(f"no {name}" for name in reversed(sure.names)),
         *(f"yes {name}" for name in sure.names),
     ]
     how = (
         f"The answer was yes if {answered.column} was {answered.one}, and no if it was "
-        f"{answered.other}; it was joined with {data.header[confidence]} into one scale."
+        f"{answered.other}; it was joined with {name} into one scale."
     )
-    return _from_trials(
-        data, shown, _Scale(rank, names), f"{answered.column} or {data.header[confidence]}", how
-    )
+    return _from_trials(data, shown, Scale(rank, names), f"{answered.column} or {name}", how)
 
 
-def from_counts(
-    request: Request, noise: str, signal: str, rating: str | None, order: Sequence[str]
+def _from_counts(
+    request: Request, columns: tuple[str, str], rating: str | None, reader: _Reader, one_scale: bool
 ) -> Ratings:
-    labelled = [rating] if rating else []
-    data = Data(request, labelled * bool(order), [noise, signal, *labelled])
     if rating:
-        data.keep(_scale(data, rating, order).rank >= 0, f"{data.header[rating]} is missing")
-    both, grouped = np.array([data.numbers(noise), data.numbers(signal)]), groups(data)
-    if (bad := ((both < 0) | (both > 1e15) | (both % 1 != 0)).any(axis=0)).any():
-        raise InputError(
-            f"{data.place(int(bad.argmax()))}: a count must be a whole number. Type 0 for none."
-        )
-    scale = _scale(data, rating, order) if rating else _by_position(data, grouped, both)
+        data = Data(request, reader.as_codes(rating), [*columns, rating])
+        nothing = np.zeros(len(data))
+        rated = reader.scale(data, rating, nothing, nothing).rank >= 0
+        data.keep(rated, f"{data.header[rating]} is missing")
+        both, grouped = count_tables.read(data, columns, reader.notation, reader.real), groups(data)
+        scale = reader.scale(data, rating, both[1], both.sum(axis=0))
+    else:
+        others = [] if one_scale else count_tables.other_columns(request, columns)
+        data = Data(request, [], [*columns, *others])
+        both, grouped = count_tables.read(data, columns, reader.notation, reader.real), groups(data)
+        scale = count_tables.by_position(data, grouped, both)
+        if not one_scale:
+            count_tables.check_not_stacked(data, grouped, both, others)
+            count_tables.check_row_labels(data, both, others, reader.real)
     _check_size(grouped, scale)
     counts = np.stack(
         [grouped.tally(scale.rank, len(scale.names), weights) for weights in both], axis=1
     )
-    how = (
-        f"{data.header[noise]} counted the noise trials, and {data.header[signal]} the signal "
-        "trials."
-    )
+    noise, signal = (data.header[name] for name in columns)
+    how = f"{noise} counted the noise trials, and {signal} the signal trials."
     return _fitted(data, grouped, scale.names, counts, how)
 
 
-def _scale(data: Data, column: str, order: Sequence[str]) -> _Scale:
-    if order:
-        found, missing = data.codes(column), set(map(code, data.missing(column)))
-        ranks = {code(name): rank for rank, name in enumerate(order)}
-        unplaced = [
-            c
-            for c, usual in zip(found.codes, found.missing, strict=True)
-            if not (usual or c in ranks or c in missing)
-        ]
-        if unplaced or len(ranks) < len(order):
-            raise InputError(
-                f"--order must list each value of {found.name} once. It has: {found.found()}."
-            )
-        return _Scale(
-            np.array([ranks.get(each, -1) for each in found.codes])[found.index], list(order)
-        )
-    try:
-        values = data.numbers(column)
-    except InputError as error:
-        raise InputError(f"{error} If the ratings are words, list them with --order.") from None
-    used = np.unique(values[~np.isnan(values)])
-    if not 0 < len(used) <= MAX_CATEGORIES:
-        raise InputError(
-            f"{data.header[column]} has {len(used):,} different values, but ratings need from 3 to "
-            f"{MAX_CATEGORIES}. For a continuous score, use: xlbayes analyze roc"
-        )
-    return _Scale(
-        np.where(np.isnan(values), -1, used.searchsorted(values)), [f"{value:g}" for value in used]
-    )
-
-
-def _by_position(data: Data, grouped: Groups, both: NDArray[np.float64]) -> _Scale:
-    rank = np.zeros(len(data), np.intp)
-    for rows in grouped.rows():
-        for table in np.split(rows, np.flatnonzero(np.diff(data.file_index[rows])) + 1):
-            rank[table] = np.arange(len(table))
-            if len(table) > 3 and (2 * both[:, table[-1]] == both[:, table].sum(axis=1)).all():
-                raise InputError(
-                    f"{data.place(int(table[-1]))} looks like a row of totals. Delete it or, if it "
-                    "is a rating, name the column of ratings with --rating."
-                )
-    return _Scale(rank, [f"row {number}" for number in range(1, rank.max() + 2)])
-
-
-def _check_size(grouped: Groups, scale: _Scale) -> None:
+def _check_size(grouped: Groups, scale: Scale) -> None:
     if len(scale.names) > 2 * MAX_CATEGORIES or len(grouped) * len(scale.names) > MAX_COUNTS:
         raise InputError(
             f"{len(scale.names):,} ratings in each of {len(grouped):,} groups are too many to fit."
         )
 
 
-def _from_trials(data: Data, shown: Sides, scale: _Scale, column: str, how: str) -> Ratings:
+def _from_trials(data: Data, shown: Sides, scale: Scale, column: str, how: str) -> Ratings:
     grouped, size = groups(data), len(scale.names)
     _check_size(grouped, scale)
     kinds = np.where(scale.rank < 0, 2 * size, (shown.side == ONE) * size + scale.rank)
@@ -164,16 +180,8 @@ def _from_trials(data: Data, shown: Sides, scale: _Scale, column: str, how: str)
 def _fitted(
     data: Data, grouped: Groups, categories: list[str], counts: NDArray[np.int64], how: str
 ) -> Ratings:
-    table: list[Row] = [
-        [
-            *grouped.columns,
-            *RatingFit._fields,
-            "noise_trials",
-            "signal_trials",
-            "categories",
-            "note",
-        ]
-    ]
+    extras = ["noise_trials", "signal_trials", "categories", "note"]
+    table: list[Row] = [[*grouped.columns, *RatingFit._fields, *extras]]
     for key, both in zip(grouped.keys, counts, strict=True):
         try:
             fit = sdt_fit(*both)
@@ -184,13 +192,20 @@ def _fitted(
             name for name, trials in zip(categories, both.sum(axis=0), strict=True) if trials
         )
         table.append([*key, *fit, *both.sum(axis=1).tolist(), used, note])
+    scale = f"From surest noise to surest signal, the categories were: {_listed(categories)}."
+    if not counts.sum(axis=1).all():
+        scale += " Those that a group never used were dropped from its fit."
     methods = [
         *data.account(),
         how,
-        f"From surest noise to surest signal, the categories were: {listing(categories)}. "
-        "Those that a group never used were dropped from its fit.",
+        scale,
         grouped.pooled,
         "The unequal-variance normal model was fitted by maximum likelihood, with no correction to "
         "the counts. Noise has mean 0 and standard deviation 1; mu and sigma are the signal's.",
     ]
     return Ratings(grouped, table, methods, categories, counts)
+
+
+def _listed(categories: list[str]) -> str:
+    has_commas = any("," in name for name in categories)
+    return listing(f"“{name}”" if has_commas else name for name in categories)

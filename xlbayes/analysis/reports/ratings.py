@@ -16,6 +16,7 @@ from xlbayes.workbook.chart import Series, points
 
 
 def report(found: Ratings) -> bytes:
+    """The workbook of a ratings analysis."""
     groups = found.groups
     check_size(len(groups) * max(1, len(found.categories) // 10))
     results, fits = fixed_page("Results", COMPUTED, found.table)
@@ -57,6 +58,10 @@ def _curves(groups: int, fits: dict[str, Cell], counts: list[Cell]) -> Board:
     mu, sigma, *_ = (
         board.result(label, of_chosen(fits[name]), name) for name, label in labels.items()
     )
+    for kind in ("noise", "signal"):
+        board.result(
+            f"{kind.title()} trials", of_chosen(fits[f"{kind}_trials"]), number=style.WHOLE
+        )
     board.gap()
     board.note(
         "The Counts sheet numbers the groups. A point with a rate of 0 or 1 has no place on the "

@@ -1,9 +1,9 @@
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from xlbayes.cli.analyze.shared import Outcome, analysis, column, values
+from xlbayes.cli.analyze.values import bare, order, real, thousands
 
 if TYPE_CHECKING:
     from xlbayes.analysis.data import Request
@@ -25,20 +25,22 @@ if TYPE_CHECKING:
 )
 @click.option("--lower-is-positive", is_flag=True, help="Lower scores point to a positive case.")
 @column("lower", "The same, for this one score.", multiple=True)
-def roc(
-    request: "Request", score: Sequence[str], label: str,
-    positive: Sequence[str], negative: Sequence[str], lower_is_positive: bool, lower: Sequence[str],
-) -> Outcome:  # fmt: skip
+@order
+@real
+@click.option(
+    "--limits",
+    type=click.Choice(["tie", "ends"], case_sensitive=False),
+    help="How to rank <0.5 if smaller values were measured: tied with them, or below them.",
+)
+@bare
+@thousands
+def roc(request: "Request", **given: Any) -> Outcome:
     """Areas, curves, cut-offs and predictive values for scores."""
     from xlbayes.analysis.roc import analyze
-    from xlbayes.analysis.sides import Placing
 
-    found = analyze(
-        request,
-        Placing(label, positive, negative, "--positive", "--negative"),
-        score,
-        score if lower_is_positive else lower,
-    )
+    found = analyze(request, **given)
+    if not click.get_current_context().params["output"]:  # only then are the other tables printed
+        found.methods.extend(found.other_methods)
 
     def workbook() -> bytes:
         from xlbayes.analysis.reports.roc import report
