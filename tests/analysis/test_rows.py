@@ -189,3 +189,9 @@ def test_a_session_with_other_names_for_its_columns_is_refused(analyze, header, 
     Path("a.csv").write_text(table("kind,key", session()))
     Path("b.csv").write_text(table(header, session(four)))
     analyze("trials", ["a.csv", "b.csv"], YES).refused("b.csv: There is no column")
+
+
+def test_a_short_session_that_lacks_only_its_group_is_refused(analyze):
+    Path("a.csv").write_text(table("g,kind,key", session(before="1,")))
+    Path("b.csv").write_text(table("kind,key", session((1, 1, 1, 1))))
+    analyze("trials", ["a.csv", "b.csv"], f"{YES} --by g").refused("b.csv: There is no column 'g'")

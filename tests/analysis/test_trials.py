@@ -176,3 +176,18 @@ def test_shared_noise(analyze, lender):
 def test_nobody_is_told_to_borrow_another_participants_noise(analyze):
     data = table("id,kind,key", session(before="p1,") | {"p2,old,y": 3})
     assert analyze("trials", data, f"{YES} --by id")[1]["note"] == "no answered noise trials"
+    rows = session(before="p1,a,") | session(before="p2,b,") | {"p2,a,old,y": 3}
+    found = analyze("trials", table("id,c,kind,key", rows), f"{YES} --by id --by c")
+    assert found[1]["note"] == "no answered noise trials"
+
+
+def test_the_report_has_no_measure_for_a_group_without_noise_trials(run):
+    Path("a.csv").write_text(
+        table("id,kind,key", session(before="p1,") | {"p2,old,y": 3, "p2,old,n": 1})
+    )
+    run("analyze", "trials", "a.csv", *YES.split(), "--by", "id", "-o", "r.xlsx").ok()
+    book = load("r.xlsx")
+    (row,) = (row for row in book["Results"].values if "p2" in row)
+    assert row[7:19] == (0.75, *["undefined"] * 11)
+    (row,) = (row for row in book["Summary"].values if "dprime" in row)
+    assert row[2:4] == pytest.approx((1, 1.9714), abs=5e-5)

@@ -21,6 +21,7 @@ class _Incomplete(NamedTuple):
     path: Path
     header: set[str]
     rows: int
+    has_trials: bool  # it lacks only a column to group them by
     error: InputError
 
 
@@ -56,9 +57,12 @@ class Sessions:
         self._incomplete: list[_Incomplete] = []
         frames = [frame for at in range(len(paths)) if (frame := self._read(at)) is not None]
         longest = max(map(len, frames), default=0)
-        for path, header, rows, error in sorted(self._incomplete, key=lambda each: -each.rows):
+        self._incomplete.sort(
+            key=lambda each: -each.rows
+        )  # the longest explains a misspelling best
+        for path, header, rows, has_trials, error in self._incomplete:
             renamed = header & set(map(fold, analysed)) and not header <= self._seen
-            if not frames or 2 * rows > longest or (rows and renamed):
+            if not frames or 2 * rows > longest or (rows and (has_trials or renamed)):
                 raise error
             self.aborted[path] = "lacks the trials' columns" if rows else "has no rows"
         if not frames:
@@ -79,7 +83,7 @@ class Sessions:
             return None
         of_file = {name for name in names if self._is_file(table, name)}
         if absent := [name for name in names if name not in of_file and not table.has(name)]:
-            self._set_aside(table, absent[0])
+            self._set_aside(table, absent)
             return None
         at = {name: table.find(name) for name in names if name not in of_file}
         cells = {
@@ -105,13 +109,14 @@ class Sessions:
         self.decimal_comma &= table.separator == ";"
         return frame
 
-    def _set_aside(self, table: Table, absent: str) -> None:
+    def _set_aside(self, table: Table, absent: list[str]) -> None:
         rows = len(table.read())
         try:
-            table.find(absent)
+            table.find(absent[0])
         except InputError as error:
             header = set(map(fold, table.header)) - {""}
-            self._incomplete.append(_Incomplete(table.path, header, rows, error))
+            has_trials = set(absent) <= set(self._request.by)
+            self._incomplete.append(_Incomplete(table.path, header, rows, has_trials, error))
 
     def _is_file(self, table: Table, name: str) -> bool:
         if fold(name) not in _FILE_NAMES:

@@ -55,15 +55,15 @@ def raw_rates(hits: Num, misses: Num, false_alarms: Num, rejections: Num) -> lis
     ]
 
 
-def is_extreme(hits: Num, misses: Num, false_alarms: Num, rejections: Num) -> Num:
+def _is_extreme(hits: Num, misses: Num, false_alarms: Num, rejections: Num) -> Num:
     return ((hits == 0) | (misses == 0)) & (hits + misses > 0) | (
         (false_alarms == 0) | (rejections == 0)
     ) & (false_alarms + rejections > 0)
 
 
-def flag(*counts: Num) -> Num:
+def _flag(*counts: Num) -> Num:
     """What is unusual in the four counts."""
-    return np.where(far_below_chance(*counts), BELOW, np.where(is_extreme(*counts), EXTREME, ""))
+    return np.where(far_below_chance(*counts), BELOW, np.where(_is_extreme(*counts), EXTREME, ""))
 
 
 def analyze(
@@ -132,7 +132,8 @@ def analyze(
     who = 0 if named else participant_among(grouped.columns)
     shared = list(dict.fromkeys(data.header[name] for name in shared_noise))
     signals, noises = grouped.tally(shown.side, 2).T
-    notes = [NOTES[0], NOTES[1] + _how_to_share(grouped, noises, shared, who), NOTES[2]]
+    settled = shared if who is None else [*shared, grouped.columns[who]]
+    notes = [NOTES[0], NOTES[1] + _how_to_share(grouped, noises, settled), NOTES[2]]
     if shared:
         grouped, counts = _share_noise(grouped, counts, signals, shared)
         methods.append(
@@ -163,7 +164,7 @@ def _table(
     hits, misses, false_alarms, rejections = four[:, usable]
     measures[usable] = np.transpose(sdt_summary(hits, misses, false_alarms, rejections, correction))
     with np.errstate(all="ignore"):
-        figures, flags = np.column_stack([*raw_rates(*four), measures]), flag(*four)
+        figures, flags = np.column_stack([*raw_rates(*four), measures]), _flag(*four)
     noted = np.select([signals == 0, noises == 0, np.isnan(measures).any(axis=1)], notes, "")
     columns = grouped.keys, counts.tolist(), figures.tolist(), flags.tolist(), noted.tolist()
     return [
@@ -190,21 +191,17 @@ def _share_noise(
     return grouped.only(kept), np.column_stack([hits, misses, *noise, missing])[kept]
 
 
-def _how_to_share(
-    grouped: Groups, noises: NDArray[np.int64], shared: list[str], who: int | None
-) -> str:
-    """The end of the note for groups without noise trials, if other conditions could lend some."""
+def _how_to_share(grouped: Groups, noises: NDArray[np.int64], settled: list[str]) -> str:
+    """The end of the note for groups without noise trials, if a whole condition has none."""
     if noises.all():
         return ""
-    conditions = [
-        name for at, name in enumerate(grouped.columns) if at != who and name not in shared
+    lacking = [
+        name
+        for name in grouped.columns
+        if name not in settled
+        and not _pooled(grouped.over({*grouped.columns} - {name}), noises).all()
     ]
-    # Of those that help most, the first and so the smallest.
-    choices = [[], *([name] for name in reversed(conditions)), conditions]
-    best = min(
-        choices, key=lambda each: (_pooled(grouped.over([*shared, *each]), noises) == 0).sum()
-    )
-    return f"; to share them, add {option('shared_noise', best)}" if best else ""
+    return f"; to share them, add {option('shared_noise', lacking)}" if lacking else ""
 
 
 def _summary(

@@ -12,7 +12,7 @@ from xlbayes.analysis.reports.parts import (
     table_input,
     table_page,
 )
-from xlbayes.analysis.trials import CORRECTED, COUNTS, Trials, flag, raw_rates
+from xlbayes.analysis.trials import CORRECTED, COUNTS, Trials, raw_rates
 from xlbayes.catalog import unchecked
 from xlbayes.engine import sdt_summary
 from xlbayes.engine.measures import CORRECTIONS, Summary
@@ -90,9 +90,8 @@ def _condition(
         block.live(rate)
     no_signal, no_noise = hits + misses == 0, false_alarms + rejections == 0
     summary = unchecked(sdt_summary)(hits, misses, false_alarms, rejections, correction)
-    rates = [block.live(rate, unless=no_signal | no_noise) for rate in summary[:2]]
-    measures = Summary(*rates, *map(block.live, summary[2:]))
-    block.live(flag(*counts), look=TEXT)
+    measures = Summary(*(block.live(each, unless=no_signal | no_noise) for each in summary))
+    block.fixed(values[-2])  # the flag, which does not depend on the correction
     reasons = zip((no_signal, no_noise, ~is_number(measures.dprime)), found.notes, strict=True)
     block.live(first_of(*reasons, otherwise=""), look=TEXT)
     return Condition(
@@ -130,7 +129,7 @@ def _roc_space(conditions: list[Condition], grouped: bool) -> Page:
     )
     if len(conditions) <= len(style.SERIES):
         names = [
-            ", ".join([*each.key, "omitted"] if each.omitted else each.key)
+            ", ".join([*each.key, "Omitted from the summary"] if each.omitted else each.key)
             or ("Groups" if grouped else "All rows")
             for each in conditions
         ]
