@@ -179,3 +179,22 @@ def test_files_saved_by_other_programs(run):
     rows = {line[:3]: line for line in Path("g.csv").read_text("utf-8-sig").splitlines()}
     assert rows["s02"].endswith(",4,ok")
     assert all("check q" in rows[student] for student in ("s08", "s12", "s19"))
+
+
+@pytest.mark.parametrize("name", ["a", "z"])
+def test_an_untouched_copy_hides_no_stray_answer(run, issued, name):
+    hand_in(issued, "in/m.xlsx", lambda book: book["Questions"].cell(12, 8, 0.69), q1=None, q2=None)
+    shutil.copy(issued, f"in/{name}.xlsx")
+    assert outcome(run) == ("", "check")
+
+
+def test_an_empty_workbook_beside_another_file_is_no_0(run, issued):
+    hand_in(issued, "in/007/a.xlsx", q1=None, q2=None)
+    Path("in/007/answers.pdf").write_bytes(b"the real work")
+    assert outcome(run) == ("", "unreadable")
+
+
+def test_half_a_point_is_not_taken_for_a_stray_answer(batch, run):
+    batch(template=TEMPLATE.replace("points = 2", "points = 0.5").replace("69/100", "0.5")).ok()
+    hand_in("ps/007.xlsx", "in/a.xlsx", q2=None)
+    assert outcome(run) == ("0.5", "ok")

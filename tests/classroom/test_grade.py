@@ -41,6 +41,7 @@ def test_from_list_to_grades_through_real_libreoffice(batch, run, tmp_path):
         ("=69/100", "", "no stored value"), ("about 0.7", "", "must be a number"),
         ("#DIV/0!", "", "#DIV/0!"), (True, "", "TRUE or FALSE"), ("1,234", "", "could be"),
         (690, "", "decimal mark lost"), (6900, "", "decimal mark lost"), (-690, "2", "ok"),
+        (0.0069, "", "0.69% may mean 0.69"),
         (790, "2", "ok"), ("−0.69", "2", "ok"), (0, "2", "ok"), (36_000, "2", "ok"),
     ],
 )  # fmt: skip

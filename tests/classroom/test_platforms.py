@@ -263,3 +263,98 @@ def test_names_in_another_encoding(batch):
     assert "--encoding" in said
     assert "--encoding" not in batch("--encoding", "cp1250", "--force", table=export).ok()
     assert key.read(Path(KEY)).papers[0].student.name == "Łódź Żółć"
+
+
+def test_a_folder_named_by_its_date_hides_no_sender(batch, run):
+    site = SITES["Canvas"]
+    batch(table=site.gradebook()).ok()
+    hand_in("ps/102.xlsx", f"in/ps3_2026_10_05/{site.files[0]}")
+    hand_in("ps/103.xlsx", f"in/ps3_2026_10_05/{site.files[2]}")
+    found = grades(run)
+    assert [row["total"] for row in found.values()] == ["", "", "3"]
+    assert found["101"]["status"].startswith("foreign file")
+
+
+def test_a_namesake_with_another_account_is_somebody_else(batch, run):
+    site = SITES["Canvas"]
+    batch(table=site.gradebook()).ok()
+    everyone_hands_in(site, ["onestudent_555_5001_a.xlsx", *site.files[1:]])
+    assert [row["total"] for row in grades(run).values()] == ["", "3", "3"]
+
+
+def test_a_middle_name_makes_no_stranger(batch, run):
+    batch(table="id,name\na,Student M. One\nb,Student Two\nc,Student Three\n").ok()
+    everyone_hands_in(MOODLE._replace(ids="abc"))
+    assert [row["status"] for row in grades(run).values()] == ["ok"] * 3
+    rows, _ = upload(run, MOODLE.gradebook(), "Grade")
+    assert [row["Grade"] for row in rows] == ["100"] * 3
+
+
+def worksheet(*people):
+    rows = (f"Participant {number},{name},,3.00,-\n" for number, name in people)
+    return (
+        "Identifier,Full name,Grade,Maximum Grade,Last modified (grade)\n" + "".join(rows)
+    ).encode()
+
+
+@pytest.mark.parametrize(
+    ("people", "senders", "expected"),
+    [
+        ([(1, "Late Comer"), (7, "A A"), (8, "B B")], [7, 8], ["", "3", "2"]),
+        ([(1, "Late Comer"), (8, "B B")], None, ["", "2"]),
+        ([(1, "New Name"), (2, "B B")], None, ["3", "2"]),
+        ([(2, "A A"), (1, "B B")], None, ["3", "2"]),
+        ([(9, "A A"), (1, "A A"), (2, "B B")], None, ["", "3", "2"]),
+        ([(9, "A A"), (7, "A A"), (8, "B B")], None, ["", "", "2"]),
+        ([(1, "A A"), (7, "A A"), (8, "B B")], [7, 8], ["", "3", "2"]),
+    ],
+)
+def test_each_moodle_row_gets_its_own_students_grade(batch, run, people, senders, expected):
+    batch(table=worksheet((1, "A A"), (2, "B B"))).ok()
+    for at, (name, q2) in enumerate([("A A", 0.69), ("B B", 0)]):
+        place = f"{name}_{senders[at]}_assignsubmission_file" if senders else name
+        hand_in(f"ps/Participant {at + 1}.xlsx", f"in/{place}/a.xlsx", q2=q2)
+    rows, _ = upload(run, worksheet(*people), "Grade")
+    assert [row["Grade"] for row in rows] == expected
+
+
+def test_the_class_lists_ids_are_found_under_another_header(batch, run):
+    site = SITES["Canvas"]
+    batch(table="id\nx1\nx2\nx3\n").ok()
+    everyone_hands_in(site._replace(ids=["x1", "x2", "x3"]), second=0)
+    rows, _ = upload(run, site.gradebook(), site.column, "--unscaled")
+    assert grades_in(site, rows) == ["3", "2", "3"]
+
+
+def test_a_row_with_one_students_id_and_anothers_name_gets_no_grade(batch, run):
+    batch(table="id,name\n1,A\n2,B\n3,C\n").ok()
+    everyone_hands_in(MOODLE._replace(ids="123"), ["a.xlsx", "b.xlsx", "c.xlsx"], second=0)
+    rows, said = upload(run, b"id,name,mark\n1,B,\n2,A,\n3,C,\n", "mark")
+    assert [row["mark"] for row in rows] == ["", "", "3"]
+    assert "no row for 2 students: 1, 2" in said
+    assert "states no maximum, so its grades are points out of 3" in said
+
+
+@pytest.mark.parametrize(
+    ("platform", "usual", "large", "grade"),
+    [
+        ("Blackboard", "Pts: 10 ", "Pts: 1,000 ", "666.6667"),
+        ("Canvas", "10.00,20.00", '10.00,"1.000,00"', "666,6667"),
+        ("Canvas", "10.00,20.00", '10.00,"1,000.00"', "666.6667"),
+    ],
+)
+def test_a_maximum_in_the_thousands(batch, run, platform, usual, large, grade):
+    site = SITES[platform]
+    site = site._replace(
+        export=site.export.replace(usual, large), column=site.column.replace(usual, large)
+    )
+    batch(table=site.gradebook()).ok()
+    everyone_hands_in(site, second=0)
+    assert grades_in(site, upload(run, site.gradebook(), site.column)[0]) == ["1000", grade, "1000"]
+
+
+def test_an_export_is_not_replaced_by_a_part_of_itself(batch, run):
+    batch(table=MOODLE.gradebook()).ok()
+    into = ["--into", "class.csv", "--column", "Grade", "-o", "class.csv", "--force"]
+    run("grade", KEY, "ps", *into).refused("would lose", "Feedback comments")
+    assert Path("class.csv").read_bytes() == MOODLE.gradebook()

@@ -59,7 +59,8 @@ def read(data: bytes) -> Entries:
 
 def fullest(copies: list[Entries]) -> Entries | None:
     """The copy that includes all the others, if there is one."""
-    return next((each for each in copies if all(map(each.includes, copies))), None)
+    whole = (each for each in copies if all(map(each.includes, copies)))
+    return max(whole, key=lambda each: len(each.elsewhere), default=None)
 
 
 def as_number(entry: Entry) -> float | None:

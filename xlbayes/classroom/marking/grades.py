@@ -51,6 +51,11 @@ class Grades:
                 self.key, self.results, into, column,
                 unscaled=unscaled, replace_grades=replace_grades, encoding=encoding,
             )  # fmt: skip
+            if upload.left_out and output.resolve() == into.resolve():
+                raise InputError(
+                    f"Writing over {into} would lose its columns {listing(upload.left_out, _FEW)}. "
+                    "Choose another name for the upload."
+                )
             data = upload.file(suffix)
             notes = [f"Filled in {count(upload.filled, 'grade')}.", *upload.notes]
         elif suffix == ".csv":

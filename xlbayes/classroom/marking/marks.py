@@ -1,5 +1,6 @@
 """What a student's entries earn. In doubt, no mark is given and the reason is."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -40,11 +41,13 @@ def _have_moved(
     if BLANK not in (mark.verdict for mark in marks):
         return False
     wrong = [n for m in marks if m.verdict == WRONG and (n := as_number(m.typed)) is not None]
+    points = Counter(item.points for item in items if item.points % 1)  # issued, not typed
+    elsewhere = Counter(entries.elsewhere) - points
     return bool(entries.displaced) or any(
         item.tolerance.accepts(number, answer)
         for mark, item, answer in zip(marks, items, answers, strict=True)
         if mark.verdict == BLANK
-        for number in (*wrong, *entries.elsewhere)
+        for number in (*wrong, *elsewhere)
     )
 
 
@@ -79,7 +82,8 @@ def _other_reading(typed: float, answer: float, item: Item) -> str:
 
     if fits(typed / 100) and abs(answer) <= 1 and (abs(typed) > 1 or not fits(0)):
         return f"{shown(typed)} may mean {shown(typed)}%"
-    if fits(typed * 100) and abs(answer) > 1 >= abs(typed) > 0:
+    # A cell that once held a percentage adds the sign to whatever is typed next.
+    if fits(typed * 100) and abs(typed) <= 1 and not fits(0):
         return f"{shown(typed * 100)}% may mean {shown(typed * 100)}"
     # The other language's decimal mark is taken to group digits: 0,802 is stored as 802.
     for decimals in [3] if fits(0) else range(3, 16):

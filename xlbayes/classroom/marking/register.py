@@ -22,6 +22,7 @@ class Register:
         self._by_id |= {fold(s.id): at for at, s in students}
         self._by_account = {fold(s.account): at for at, s in students if s.account}
         self._by_file = {fold(filenames.workbook_name(s)[:-5]): at for at, s in students}
+        self._name_words = [set(_words(student.name)) for _, student in students]
         self._by_name: dict[str, set[int]] = defaultdict(set)
         for at, student in students:
             words = _words(student.name)
@@ -40,15 +41,30 @@ class Register:
         stems = (fold(part.rpartition(".")[0] or part) for part in reversed(path.split("/")))
         return next((self._by_file[stem] for stem in stems if stem in self._by_file), None)
 
+    def with_account(self, platform: Platform, account: str) -> int | None:
+        if self._has_accounts_of(platform):
+            return self._by_account.get(fold(account))
+        return None if platform.renumbers else self.with_id(account)
+
+    def called(self, name: str) -> set[int]:
+        return self._by_name.get("".join(_words(name)), set())
+
     def candidates(self, platform: Platform, sender: Sender) -> set[int]:
-        """Who a sender may be. The name counts first, since Moodle renumbers each assignment."""
-        known = self._by_account if self._by_account and platform.name == self._platform else {}
-        if not known and not platform.renumbers:
-            known = self._by_id
-        accounts = (known[each] for each in map(fold, sender.accounts) if each in known)
-        numbered = {next(accounts, -1)} - {-1}
-        named = self._by_name.get("".join(_words(sender.name)), set())
+        """Who a sender may be. The name counts first, unless the key has their lasting account."""
+        accounts = (self.with_account(platform, each) for each in sender.accounts)
+        numbered = set([at for at in accounts if at is not None][:1])
+        if self._has_accounts_of(platform) and not platform.renumbers:
+            return numbered
+        named = self.called(sender.name)
         return named & numbered or named or numbered
+
+    def may_be(self, name: str, student: int) -> bool:
+        """Whether it is the student's name, with a middle name more or less."""
+        shorter, longer = sorted((set(_words(name)), self._name_words[student]), key=len)
+        return len(shorter) > 1 and shorter <= longer
+
+    def _has_accounts_of(self, platform: Platform) -> bool:
+        return bool(self._by_account) and platform.name == self._platform
 
 
 def _words(name: str) -> list[str]:

@@ -15,7 +15,7 @@ from xlbayes.classroom.marking.marks import BLANK, Mark, mark_all
 from xlbayes.classroom.marking.register import Register
 from xlbayes.classroom.marking.submissions import Submission
 from xlbayes.classroom.paper import Paper
-from xlbayes.classroom.platforms.platform import Sender
+from xlbayes.classroom.platforms.platform import Platform, Sender
 from xlbayes.errors import fold, listing
 
 _SPREADSHEET = re.compile(r"\.(xl\w+|f?ods|numbers|csv|zip|7z|rar)$", re.I)
@@ -56,7 +56,7 @@ class Result:
     paper: Paper
     work: list[Work] = field(default_factory=list)
     faults: list[Fault] = field(default_factory=list)  # each leaves the total empty
-    remarks: list[Fault] = field(default_factory=list)  # faults only if there is no work
+    remarks: list[Fault] = field(default_factory=list)  # faults only if there is no answer
     marks: list[Mark] = field(default_factory=list)
 
     @property
@@ -104,6 +104,8 @@ def _mark(key: Key, result: Result) -> None:
             for item, mark in zip(key.items, result.marks, strict=True)
             if mark.points is None
         ]
+        if result.is_unanswered:  # the answers may be in the other file
+            result.faults += result.remarks
 
 
 class _Sorter:
@@ -113,21 +115,28 @@ class _Sorter:
         self.results = [Result(paper) for paper in key.papers]
         self.strays: list[str] = []
         self._register = Register(key)
-        origins = [platforms.origin(each.where) for each in submissions]
-        senders = [self._register.candidates(p, s) if s else set() for p, s in origins]
+        origins = [self._origin(each.where) for each in submissions]
         recognised: Counter[str] = Counter()
-        for (platform, _), candidates in zip(origins, senders, strict=True):
-            recognised[platform.name] += 1 if candidates else -1
-        for submission, (platform, sender), who in zip(submissions, origins, senders, strict=True):
-            author = self._register.author(submission.entries) if submission.entries else None
-            # Where most senders are known, one who is not is somebody else.
-            by_another = author not in who and (bool(who) or recognised[platform.name] > 0)
-            if author is None or not submission.entries:
+        for platform, _, who in origins:
+            recognised[platform.name] += 1 if who else -1
+        for submission, (platform, sender, who) in zip(submissions, origins, strict=True):
+            entries = submission.entries
+            if not entries or (author := self._register.author(entries)) is None:
                 self._unmarkable(submission, who)
-            elif by_another:
+                continue
+            if not who and sender and self._register.may_be(sender.name, author):
+                who = {author}
+            # Where most senders are known, one who is not is somebody else.
+            if author not in who and (who or recognised[platform.name] > 0):
                 self._copied(submission.where, author, who, platform.has_folders)
             else:
-                self._own(Work(submission.where, submission.entries, sender), self.results[author])
+                self._own(Work(submission.where, entries, sender), self.results[author])
+
+    def _origin(self, path: str) -> tuple[Platform, Sender | None, set[int]]:
+        """The platform that a file came from, its sender, and the students who that may be."""
+        found = [(p, s, self._register.candidates(p, s)) for p, s in platforms.origins(path)]
+        known = [each for each in found if each[2]]
+        return (known or found)[0] if found else (platforms.PLAIN, None, set())
 
     def _unmarkable(self, submission: Submission, senders: set[int]) -> None:
         where = submission.where

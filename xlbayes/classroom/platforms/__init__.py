@@ -1,5 +1,7 @@
 """Learning platforms, a module each."""
 
+from collections.abc import Iterator
+
 from xlbayes.classroom.platforms.blackboard import Blackboard
 from xlbayes.classroom.platforms.brightspace import Brightspace
 from xlbayes.classroom.platforms.canvas import Canvas
@@ -18,10 +20,11 @@ def exporter(table: Table, rows: Rows) -> Platform:
     return next(each for each in PLATFORMS if each.exported(table, rows))
 
 
-def origin(path: str) -> tuple[Platform, Sender | None]:
-    """The platform that a downloaded file came from, and who sent it."""
-    found = ((each, sender) for each in PLATFORMS if (sender := each.sender(path)))
-    return next(found, (PLAIN, None))
+def origins(path: str) -> Iterator[tuple[Platform, Sender]]:
+    """Each way to read a path as a download's. A teacher's ps3_2026_10_05 looks like Canvas's."""
+    parts = path.split("/")
+    for platform in PLATFORMS:
+        yield from ((platform, sender) for sender in map(platform.sender, parts) if sender)
 
 
 def is_receipt(path: str) -> bool:

@@ -9,7 +9,8 @@ from xlbayes.tables.table import Table
 _WHO = ["last name", "first name", "username", "student id", "last access", "availability"]
 _ATTEMPT = r"(?:^|/)([^/]+?)_[^\W\d_]+_\d{4}(?:-\d\d){5}"  # the word "attempt" is translated
 _FILE, _RECEIPT = re.compile(_ATTEMPT), re.compile(_ATTEMPT + r"\.txt$")
-_GRADES = re.compile(r"\[[^\[\]\d]*(\d+(?:[.,]\d+)?)[^\[\]]*\]\s*\|\d+$")
+_GRADES = re.compile(r"\[[^\[\]\d]*(\d+(?:[.,]\d+){,2})[^\[\]]*\]\s*\|\d+$")
+_THOUSANDS = re.compile(r"[.,](?=\d\d0\b)")  # its decimals never end in 0
 
 
 class Blackboard(Platform):
@@ -40,7 +41,7 @@ class Blackboard(Platform):
 
     def maximum(self, table: Table, rows: Rows, column: int) -> str:
         stated = _GRADES.search(table.header[column])
-        return stated[1] if stated else ""
+        return _THOUSANDS.sub("", stated[1]) if stated else ""
 
     def upload_columns(self, table: Table, rows: Rows, column: int) -> list[int]:
         return [table.find(name) for name in _WHO if table.has(name)]

@@ -1,5 +1,6 @@
 """What a learning platform must say about itself. The defaults are those of a plain table."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple, TypeAlias
 
@@ -92,8 +93,8 @@ def _escaped(cell: str) -> bool:
 
 
 def grade_in(cell: str) -> float | None:
-    """The number in a gradebook's cell, if it holds one. A lone comma there marks decimals."""
+    """The number in a gradebook's cell, if it holds one. Its last mark is the decimal one."""
     try:
-        return text.number(cell.replace(",", "" if "." in cell else "."), "")
+        return text.number(re.sub(r"[.,](?=.*[.,])", "", cell).replace(",", "."), "")
     except InputError:
         return None
