@@ -61,6 +61,7 @@ def test_marks_that_enclose_no_cell_are_text(read, separator, rows):
 def test_the_first_stray_mark_is_noted(read):
     (note,) = read('Title\na,b,c\n0,"x\ny",z\n1,old,"\n2,new,\n3,old,"\n').notes
     assert "in row 4 " in note
+    assert "in row 2 " in read('a, b\n1, "Wait\n').notes[0]
     assert not read('a,b,c\n1,12",x\n2,"No" he said\n').notes
 
 

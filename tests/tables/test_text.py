@@ -26,7 +26,12 @@ def test_typed_numbers(typed, value):
 
 @pytest.mark.parametrize(
     ("typed", "words"),
-    [("1,234", "1234 or 1.234"), ("1e999", "too large"), ("nan", "must be"), ("1.2.3", "must be")],
+    [
+        ("1,234", r"1234 or 1\.234"),
+        ("1e999", "too large"),
+        ("nan", "must be"),
+        ("1.2.3", "must be"),
+    ],
 )
 def test_what_is_not_one_number(typed, words):
     with pytest.raises(InputError, match=f"^The rate is '{typed}'.*{words}"):

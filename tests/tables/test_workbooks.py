@@ -1,12 +1,18 @@
 import datetime
 import io
+import os
+import shutil
+import subprocess
 
 import openpyxl
 import pytest
 
+from tests.support import need
 from tests.tables.saving import as_ods, as_xlsx, ods_cell
 from xlbayes import InputError
 from xlbayes.errors import AmbiguityError
+from xlbayes.tables.extent import Extent
+from xlbayes.tables.table import column
 
 ROWS = [["a", "b"], ["x", "y"]]
 both = pytest.mark.parametrize("save", [as_xlsx, as_ods])
@@ -116,3 +122,42 @@ def test_empty_space_in_an_ods_file(read):
 def test_an_ods_file_with_a_password(read):
     with pytest.raises(InputError, match="password-protected"):
         read(as_ods(ROWS, manifest="<encryption-data/>"))
+
+
+@both
+def test_a_wanted_name_outranks_the_tier_under_it(read, save):
+    table = read(save([["x", "a", "b"], ["", "", "(ms)"], list("pqr")], ["A1:A2", "B1:B2"]))
+    assert (table.header, table.rows()) == (["x", "a", "b"], [(3, list("pqr"))])
+
+
+@both
+def test_a_merge_in_a_later_column(read, save):
+    table = read(save([list("abcd"), list("wxyz"), list("pqr")], ["D2:D3"]))
+    assert table.rows()[1] == (3, list("pqrz"))
+
+
+def test_a_large_sheet_is_refused_only_if_nearly_empty():
+    Extent((row, 50) for row in range(1, 30_001)).check("Data")
+    with pytest.raises(InputError, match=r"reaches A30000 and AY29999\."):
+        Extent([*((row, 51) for row in range(1, 30_000)), (30_000, 1)]).check("Data")
+
+
+@pytest.mark.parametrize("form", ["xls", "ods"])
+def test_workbooks_saved_by_libreoffice(read, tmp_path, form):
+    soffice = need(shutil.which("soffice"), "LibreOffice")
+    merged = as_xlsx([["a", "b"], ["p1", " "], ["", "1.5"]], ["A2:A3"], Notes=[["Read me"]])
+    (tmp_path / "merged.xlsx").write_bytes(merged)
+    far = changed(as_xlsx([[], ["", *"ab"]]), lambda book: book.active.__setitem__("Z60000", "x"))
+    (tmp_path / "far.xlsx").write_bytes(far)
+    profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
+    subprocess.run(
+        [soffice, profile, "--headless", "--convert-to", form, "merged.xlsx", "far.xlsx"],
+        cwd=tmp_path,
+        env=os.environ | {"PATH": os.defpath},
+        check=True,
+        capture_output=True,
+    )
+    table = read((tmp_path / f"merged.{form}").read_bytes())
+    assert table.read(column(0), column(1)).rows() == [(2, "p1", " "), (3, "p1", "1.5")]
+    with pytest.raises(InputError, match=r"reaches Z60000\."):
+        read((tmp_path / f"far.{form}").read_bytes())

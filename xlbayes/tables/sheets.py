@@ -93,8 +93,6 @@ class Sheets:
 
     def _survey(self, parts: ZipFile) -> None:
         names = parts.namelist()
-        for name in names:  # an entry that holds more than it claims fails here
-            archive.part(parts, name)
         if "content.xml" in names:
             if b"encryption-data" in archive.part(parts, "META-INF/manifest.xml"):
                 raise InputError(_LOCKED)
@@ -103,6 +101,9 @@ class Sheets:
             raise InputError(_LOCKED)
         elif "xl/workbook.bin" not in names:
             self._parts = _sheet_parts(parts)
+        # An entry that holds more than it claims fails here, or for a sheet in `_check`.
+        for name in set(names) - set(self._parts.values()):
+            archive.part(parts, name)
 
     def _check(self, name: str) -> bool:
         """Refuse an xlsx sheet that cannot be read rightly, or say whether it has merged cells."""
