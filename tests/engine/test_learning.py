@@ -119,6 +119,8 @@ def test_a_seed_repeats_and_a_huge_simulation_is_refused():
 
 
 def test_a_quantile_in_the_far_tail():
-    assert xb.learn_quantile(1e-210, 2, 3) == pytest.approx(
-        (1e-210 / 4) ** (1 / 3), rel=1e-12, abs=0
+    assert xb.learn_quantile(1e-100, 2, 3) == pytest.approx(
+        (1e-100 / 4) ** (1 / 3), rel=1e-12, abs=0
     )  # 4x³ − 3x⁴
+    with pytest.raises(ValueError, match="below 1e-100"):
+        xb.learn_quantile(1e-277, 2, 3)

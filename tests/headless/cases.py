@@ -14,6 +14,17 @@ from xlbayes.catalog import Column, Option
 from xlbayes.engine import CATALOGUE
 
 OMITTED, BLANK = "(omitted)", "(blank)"
+RATES_FOR_COUNTS = {
+    "SDT_SUMMARY": [0.9, 0.1, 0.3, 0.7],
+    "DIAGNOSTIC_SUMMARY": [0.9, 0.1, 0.3, 0.7],
+    "SDT_FIT": [[[0.6], [0.3], [0.1]], [[0.1], [0.3], [0.6]]],
+    "SDT_RATE": [0.9, 1],
+    "LEARN_MEAN": [0.75, 20],
+    "LEARN_DENSITY": [0.5, 0.75, 1],
+    "LEARN_QUANTILE": [0.5, 0.75, 1],
+    "LEARN_ABOVE": [0.5, 0.75, 1],
+    "LEARN_REGIONS": [[[1], [1]], 0.75, 1],
+}
 
 
 class Case(NamedTuple):
@@ -52,6 +63,8 @@ def cases(function):
     assert not isinstance(valid, str), f"the example of {name} gives {valid}"
     yield Case(name, "valid", given, valid)
     yield Case(name, "valid", full, valid)
+    if name in RATES_FOR_COUNTS:
+        yield Case(name, "rates", RATES_FOR_COUNTS[name], _refused(function))
     for index, p in enumerate(parameters):
 
         def case(kind, value, expected=None, index=index):
@@ -84,6 +97,14 @@ def cases(function):
                 )
             if here != OMITTED:
                 yield case("range", [[here], ["x"], [BLANK], [here]], _column(function, valid))
+
+
+def _refused(function):
+    if function.gives == "rows":
+        return [["#NUM!"]] * 2
+    if function.gives == "each" and function.fields:
+        return [list(function.fields), ["#NUM!"] * len(function.fields)]
+    return "#NUM!"
 
 
 def _column(function, valid):

@@ -3,7 +3,8 @@
 import inspect
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property, wraps
+from functools import cached_property, reduce, wraps
+from operator import and_
 from typing import Any, Literal, ParamSpec, TypeVar, cast
 
 import numpy as np
@@ -41,17 +42,20 @@ class Parameter:
 
 @dataclass(frozen=True)
 class Needs:
-    """A condition on several arguments, which `test` takes by their names."""
+    """A condition on several arguments, which `test` takes by their names.
+
+    For an optional argument, `test` has a default of its own.
+    """
 
     test: Callable[..., Num]
-    words: str
+    words: str  # what is wrong when it fails
 
     @cached_property
     def names(self) -> tuple[str, ...]:
         return tuple(inspect.signature(self.test).parameters)
 
     def holds(self, arguments: Arguments) -> Num:
-        return self.test(*(arguments[name] for name in self.names))
+        return self.test(*(arguments[name] for name in self.names if name in arguments))
 
 
 @dataclass(frozen=True)
@@ -63,7 +67,7 @@ class CellFunction:
     example: tuple[Any, ...]
     closed_form: bool
     gives: Gives
-    needs: Needs | None
+    needs: tuple[Needs, ...]
     undefined: str  # when the result is
 
     def trace(self, given: Arguments) -> Call:
@@ -93,7 +97,7 @@ class CellFunction:
     def compute(self, arguments: Arguments) -> Any:
         """The result for checked arguments, with NaN where it is undefined."""
         result = self.body(**arguments)
-        if self.needs is None or (good := self.needs.holds(arguments)).all():
+        if not self.needs or (good := self._meets(arguments)).all():
             return result
         if self.fields:
             if self.gives != "each":
@@ -117,7 +121,7 @@ class CellFunction:
         self.align(arguments)
         result = self.compute(arguments)
         if self.fields:
-            if self.needs and not (good := self.needs.holds(arguments)).all():
+            if self.needs and not (good := self._meets(arguments)).all():
                 raise self._undefined(arguments, ~good)
             fields = [_field(field, shape) for field in result]
             return type(result)(*fields)
@@ -127,6 +131,9 @@ class CellFunction:
         if not finite.all() and (bad := ~finite & ~self.blank_rows(arguments)).any():
             raise self._undefined(arguments, bad)
         return np.asarray(result, dtype=float)
+
+    def _meets(self, arguments: Arguments) -> Num:
+        return reduce(and_, (need.holds(arguments) for need in self.needs))
 
     def _shape(self, arguments: Arguments) -> tuple[int, ...]:
         shapes = {
@@ -152,11 +159,9 @@ class CellFunction:
             if p.is_number and p.name in arguments
         }
         values = {name: value[where][0] for name, (value, where) in first.items()}
-        why = self.undefined
-        if self.needs and not self.needs.holds(values):
-            why = self.needs.words
+        why = next((need.words for need in self.needs if not need.holds(values)), self.undefined)
         listed = ", ".join(f"{name}={brief(float(value))}" for name, value in values.items())
-        why = why or "the result is too large for a number"
+        why = why or "the calculation needs a number too large or too small to hold"
         return DomainError(f"{self.name}({listed}) is undefined: {why}.")
 
 
@@ -174,7 +179,7 @@ def cell_function(
     example: tuple[Any, ...],
     closed_form: bool = False,
     gives: Gives = "each",
-    needs: Needs | None = None,
+    needs: tuple[Needs, ...] = (),
     undefined: str = "",
 ) -> Callable[[Callable[P, R]], Callable[P, R]]:
     """Enter a function in the catalogue. Its annotations give each argument's kind and help.

@@ -87,7 +87,7 @@ def _about(function: CellFunction) -> list[str]:
     about = _paragraphs(function)
     if function.fields:
         about.append(f"Fields: {', '.join(function.fields)}.")
-    reasons = [function.needs.words if function.needs else "", function.undefined]
+    reasons = [*(need.words for need in function.needs), function.undefined]
     if any(reasons):
         about.append(f"Undefined (#NUM!) where {'; or where '.join(filter(None, reasons))}.")
     return about

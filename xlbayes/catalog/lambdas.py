@@ -50,7 +50,7 @@ def allowed(function: CellFunction, arguments: Arguments) -> list[Num]:
     """What must hold of arguments that are known to be numbers."""
     numbers = [p for p in function.parameters if isinstance(p.kind, Number) and p.name in arguments]
     conditions = [c for p in numbers for c in p.kind.domain.conditions(arguments[p.name])]  # type: ignore[union-attr]
-    return [*conditions, function.needs.holds(arguments)] if function.needs else conditions
+    return [*conditions, *(need.holds(arguments) for need in function.needs)]
 
 
 def _result(function: CellFunction, arguments: Arguments, may_be_none: list[str]) -> Num:

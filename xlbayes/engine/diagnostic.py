@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from xlbayes.catalog import Number, cell_function, unchecked
 from xlbayes.catalog.arguments import Floats
 from xlbayes.engine.bayes import bayes_post
-from xlbayes.engine.measures import BOTH_KINDS, FalseAlarms, Hits, Misses, Rejections
+from xlbayes.engine.measures import FalseAlarms, Hits, Misses, Rejections, four_counts
 from xlbayes.engine.quantities import PROBABILITY, Level, margin
 from xlbayes.formula.expr import Num
 
@@ -67,7 +67,7 @@ def predictive_values(
     ]
 
 
-@cell_function(gives="whole", example=(45, 5, 5, 45, 0.01), needs=BOTH_KINDS)
+@cell_function(gives="whole", example=(45, 5, 5, 45, 0.01), needs=four_counts("BAYES_POST"))
 def diagnostic_summary(
     hits: Hits,
     misses: Misses,

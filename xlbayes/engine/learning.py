@@ -6,7 +6,7 @@ import numpy as np
 
 from xlbayes.catalog import Column, Domain, Needs, Number, cell_function
 from xlbayes.engine.bayes import normalised
-from xlbayes.engine.quantities import COUNT, POSITIVE, PROBABILITY
+from xlbayes.engine.quantities import COUNT, POSITIVE, PROBABILITY, is_count
 from xlbayes.formula.expr import IF, Num
 from xlbayes.formula.special import beta_above, beta_density, beta_quantile, binomial
 
@@ -17,6 +17,16 @@ B = Annotated[Num, Number("The prior is Beta(a, b): b counts for losses", POSITI
 Chance = Annotated[Num, Number("A chance of winning", PROBABILITY)]
 
 _POSSIBLE = Needs(lambda wins, trials: wins <= trials, "wins is more than trials")
+_COUNTED = (
+    _POSSIBLE,
+    Needs(
+        lambda wins, trials: is_count(wins, trials),
+        "wins is a rate in place of a count (multiply it by the number of trials)",
+    ),
+)
+_ACCURATE = Needs(  # scipy's inverse is out by up to 2% further down
+    lambda q: (q == 0) | (q >= 1e-100), "q is above 0 but below 1e-100"
+)
 
 
 def _shape(wins: Num, trials: Num, a: Num, b: Num) -> tuple[Num, Num]:
@@ -28,7 +38,7 @@ def _at_end(x: Num) -> Num:
     return (x == 0) | (x == 1)
 
 
-@cell_function(closed_form=True, example=(3, 4), needs=_POSSIBLE)
+@cell_function(closed_form=True, example=(3, 4), needs=_COUNTED)
 def learn_mean(wins: Wins, trials: Trials, a: A = 1, b: B = 1) -> Num:
     """The chance that the next trial wins.
 
@@ -38,7 +48,10 @@ def learn_mean(wins: Wins, trials: Trials, a: A = 1, b: B = 1) -> Num:
 
 
 @cell_function(
-    closed_form=True, example=(0.75, 3, 4), needs=_POSSIBLE, undefined="the density is infinite"
+    closed_form=True,
+    example=(0.75, 3, 4),
+    needs=_COUNTED,
+    undefined="the density is infinite, or too large for a number",
 )
 def learn_density(x: Chance, wins: Wins, trials: Trials, a: A = 1, b: B = 1) -> Num:
     """How believable each chance of winning is: the posterior density at x."""
@@ -48,7 +61,7 @@ def learn_density(x: Chance, wins: Wins, trials: Trials, a: A = 1, b: B = 1) -> 
     return np.where(_at_end(x), end, beta_density(x, a, b))
 
 
-@cell_function(closed_form=True, example=(0.025, 3, 4), needs=_POSSIBLE)
+@cell_function(closed_form=True, example=(0.025, 3, 4), needs=(*_COUNTED, _ACCURATE))
 def learn_quantile(
     q: Annotated[Num, Number("Share of the belief that lies below the result", PROBABILITY)],
     wins: Wins, trials: Trials, a: A = 1, b: B = 1,
@@ -57,7 +70,7 @@ def learn_quantile(
     return np.where(_at_end(q), q, beta_quantile(q, *_shape(wins, trials, a, b)))
 
 
-@cell_function(closed_form=True, example=(0.75, 3, 4), needs=_POSSIBLE)
+@cell_function(closed_form=True, example=(0.75, 3, 4), needs=_COUNTED)
 def learn_above(x: Chance, wins: Wins, trials: Trials, a: A = 1, b: B = 1) -> Num:
     """How sure one is that the chance of winning is above x.
 
@@ -72,7 +85,7 @@ def region_log_likelihood(region: Num, regions: Num, wins: Num, trials: Num) -> 
 
 
 @cell_function(
-    gives="rows", example=([1, 1, 1, 1], 3, 4), needs=_POSSIBLE, undefined="all the weights are 0"
+    gives="rows", example=([1, 1, 1, 1], 3, 4), needs=_COUNTED, undefined="all the weights are 0"
 )
 def learn_regions(
     prior_weights: Annotated[Num, Column("The prior weight of each region, lowest first", COUNT)],
@@ -88,7 +101,7 @@ def learn_regions(
     return normalised(np.log(prior_weights) + likelihood)
 
 
-@cell_function(closed_form=True, example=(0, 10, 0.1), needs=_POSSIBLE)
+@cell_function(closed_form=True, example=(0, 10, 0.1), needs=(_POSSIBLE,))
 def learn_population(
     wins: Annotated[Num, Number("Trials that gave the high payoff", Domain(0, whole=True))],
     trials: Annotated[Num, Number("Trials that each learner has had", Domain(0, whole=True))],
@@ -102,11 +115,16 @@ def learn_population(
 @cell_function(
     closed_form=True,
     example=(10, 12, 4),
-    needs=Needs(
-        lambda total_payoff, trials: (trials > 0) | (total_payoff == 0),
-        "there is a payoff but no trial",
+    needs=(
+        Needs(
+            lambda total_payoff, trials: (trials > 0) | (total_payoff == 0),
+            "there is a payoff but no trial",
+        ),
+        Needs(
+            lambda trials, prior_weight=1: trials + prior_weight > 0,
+            "trials and prior_weight are both 0",
+        ),
     ),
-    undefined="trials and prior_weight are both 0",
 )
 def learn_ignorant(
     max_payoff: Annotated[Num, Number("The highest payoff that the learner imagines", COUNT)],

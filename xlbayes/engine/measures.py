@@ -6,7 +6,15 @@ import numpy as np
 
 from xlbayes.catalog import Needs, Number, Option, cell_function, unchecked
 from xlbayes.engine.detection import FaRate
-from xlbayes.engine.quantities import COUNT, POSITIVE, PROBABILITY, Level, margin
+from xlbayes.engine.quantities import (
+    COUNT,
+    POSITIVE,
+    PROBABILITY,
+    Level,
+    are_counts,
+    is_count,
+    margin,
+)
 from xlbayes.formula.expr import Num
 from xlbayes.formula.special import normal_density, z
 
@@ -18,19 +26,36 @@ Misses = Annotated[Num, Number("Signals, or true cases, called no", COUNT)]
 FalseAlarms = Annotated[Num, Number("Noise trials, or other cases, called yes", COUNT)]
 Rejections = Annotated[Num, Number("Noise trials, or other cases, called no", COUNT)]
 
-BOTH_KINDS = Needs(
-    lambda hits, misses, false_alarms, correct_rejections: (
-        (hits + misses > 0) & (false_alarms + correct_rejections > 0)
-    ),
-    "there are no signal trials, or no noise trials",
-)
 _AT_AN_END = "hit_rate or fa_rate is 0 or 1 (SDT_RATE corrects such rates)"
+
+
+def four_counts(for_rates: str) -> tuple[Needs, ...]:
+    """What the counts of a yes/no table must meet. `for_rates` says what takes rates instead."""
+    return (
+        Needs(lambda hits, misses: hits + misses > 0, "there are no signal trials"),
+        Needs(
+            lambda false_alarms, correct_rejections: false_alarms + correct_rejections > 0,
+            "there are no noise trials",
+        ),
+        Needs(
+            lambda hits, misses, false_alarms, correct_rejections: (
+                are_counts(hits, misses) & are_counts(false_alarms, correct_rejections)
+            ),
+            f"rates are given in place of counts (for rates, use {for_rates})",
+        ),
+    )
 
 
 @cell_function(
     closed_form=True,
     example=(20, 20),
-    needs=Needs(lambda yes, total: yes <= total, "yes is more than total"),
+    needs=(
+        Needs(lambda yes, total: yes <= total, "yes is more than total"),
+        Needs(
+            lambda yes, total: is_count(yes, total),
+            "yes is a rate in place of a count (multiply it by the number of trials)",
+        ),
+    ),
 )
 def sdt_rate(
     yes: Annotated[Num, Number("Trials answered yes", COUNT)],
@@ -67,9 +92,13 @@ def sdt_criterion(hit_rate: HitRate, fa_rate: FaRate) -> Num:
 @cell_function(
     closed_form=True,
     example=(0.9, 0.3),
-    needs=Needs(
-        lambda hit_rate, fa_rate: (hit_rate > 0) & (hit_rate < 1) & (fa_rate > 0) & (fa_rate < 1),
-        _AT_AN_END,
+    needs=(
+        Needs(
+            lambda hit_rate, fa_rate: (
+                (hit_rate > 0) & (hit_rate < 1) & (fa_rate > 0) & (fa_rate < 1)
+            ),
+            _AT_AN_END,
+        ),
     ),
 )
 def sdt_beta(hit_rate: HitRate, fa_rate: FaRate) -> Num:
@@ -128,7 +157,7 @@ class Summary(NamedTuple):
     bppd: Num
 
 
-@cell_function(example=(18, 2, 6, 14), needs=BOTH_KINDS)
+@cell_function(example=(18, 2, 6, 14), needs=four_counts("SDT_DPRIME and SDT_CRITERION"))
 def sdt_summary(
     hits: Hits, misses: Misses, false_alarms: FalseAlarms, correct_rejections: Rejections,
     correction: Correction = "loglinear", level: Level = 0.95,

@@ -73,10 +73,12 @@ def has_best_criterion(
 @cell_function(
     closed_form=True,
     example=(2, 0.5, 10, -10, -5, 5),
-    needs=Needs(
-        has_best_criterion,
-        "dprime is not above 0, prior is 0 or 1, hit is not above miss, "
-        "or correct_rejection is not above false_alarm",
+    needs=(
+        Needs(
+            has_best_criterion,
+            "dprime is not above 0, prior is 0 or 1, hit is not above miss, "
+            "or correct_rejection is not above false_alarm",
+        ),
     ),
 )
 def eu_criterion(
@@ -93,7 +95,7 @@ def eu_criterion(
 
 @cell_function(
     example=(2, 0.5, 50, -10, -5, 5),
-    undefined="the best value lies at −4 or 4, or expected utility is never positive",
+    undefined="no criterion does better than −4 or 4, or expected utility is never positive",
 )
 def eu_risk_criterion(
     dprime: DPrime, prior: Prior,

@@ -18,6 +18,8 @@ _STARTS = np.log([(a, b) for a in np.geomspace(0.1, 3, 7) for b in np.geomspace(
 _NUDGES = 1e-5 * np.array([[0, 0], [1, 0], [0, 1], [-1, 0], [0, -1]])
 _SHARES = np.append(0.25 ** np.arange(8), 0)[:, None]  # of a step
 _FAR = 1e100  # the residual where there is no best criterion
+_TYPICAL = np.log([0.88, 2.25])
+_OUTSIDE = "outside a curvature of 0.01 to 10 or a loss aversion of 0.001 to 1,000"
 
 
 @cell_function(closed_form=True, example=(-100, 0.88, 2.25))
@@ -43,7 +45,7 @@ class ProspectFit(NamedTuple):
     gives="whole",
     example=(2, [-0.47, -0.78, 0.62], 0.5, [10, 50, 5], [-10, -5, -1], [-2, -1, -10], [5, 10, 2]),
     undefined="the conditions cannot tell curvature from loss aversion, or the best fit "
-    "lies outside a curvature of 0.01 to 10 or a loss aversion of 0.001 to 1,000",
+    f"lies {_OUTSIDE}",
 )
 def prospect_fit(
     dprime: Annotated[Num, Column("d′ in each condition", POSITIVE, repeats=True)],
@@ -57,6 +59,8 @@ def prospect_fit(
     """
     data = np.array([dprime, criterion, prior, hit, miss, false_alarm, correct_rejection])
     data = data[:, ~np.isnan(data).any(axis=0)]
+    if data.shape[1] < 2:
+        raise DomainError(f"The fit needs 2 or more conditions with no blank, not {data.shape[1]}.")
     (dprime, criterion, prior), payoffs = data[:3], data[3:]
     if not has_best_criterion(dprime, prior, *payoffs).all():
         raise DomainError("hit must exceed miss, and correct_rejection false_alarm, in every row.")
@@ -72,7 +76,7 @@ def prospect_fit(
     logs = _STARTS[(misfit(_STARTS[None])[0] ** 2).sum(axis=1).argsort()[:3]]
     for _ in range(100):
         near = misfit(logs[:, None] + _NUDGES)
-        slopes = (near[:, 1:3] - near[:, 3:]).mT / (2 * _NUDGES.max())
+        slopes = _slopes(near)
         step = np.linalg.pinv(slopes, 1e-9) @ near[:, :1].mT
         tried = np.clip(logs[:, None] - _SHARES * step.mT, *_LOG_LIMITS)
         errors = (misfit(tried) ** 2).sum(axis=-1)
@@ -80,12 +84,24 @@ def prospect_fit(
         if abs(logs - before).max() < 1e-8:
             break
     best = errors.min(axis=1).argmin()
-    strengths = np.linalg.svd(slopes[best], compute_uv=False)
-    told_apart = len(strengths) == 2 and strengths[1] > 1e-6 * max(strengths[0], 1)
-    if not told_apart or np.isclose(logs[best], _LOG_LIMITS).any() or errors.min() >= _FAR**2:
+    at_limit = np.isclose(logs[best], _LOG_LIMITS).any()
+    if at_limit or not _tell_apart(slopes[best]) or errors.min() >= _FAR**2:
+        if _tell_apart(_slopes(misfit(_TYPICAL + _NUDGES[None]))[0]):
+            raise DomainError(f"No attitude explains these criteria: the best fit lies {_OUTSIDE}.")
         raise DomainError(
             "These conditions do not settle curvature and loss aversion. "
             "Use several, with gains and losses of different sizes."
         )
     curvature, loss_aversion = np.exp(logs[best])
     return ProspectFit(curvature, loss_aversion, np.sqrt(errors.min() / len(criterion)))
+
+
+def _slopes(nudged: Floats) -> Floats:
+    """Of each condition's residual, by the logs of curvature and loss aversion."""
+    return (nudged[:, 1:3] - nudged[:, 3:]).mT / float(2 * _NUDGES.max())
+
+
+def _tell_apart(slopes: Floats) -> bool:
+    """Whether curvature and loss aversion move the criteria in different ways."""
+    strong, weak = np.linalg.svd(slopes, compute_uv=False)
+    return bool(weak > 1e-6 * max(strong, 1))

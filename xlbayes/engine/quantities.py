@@ -1,6 +1,10 @@
 """The arguments that several subjects share."""
 
+from functools import reduce
+from operator import and_, or_
 from typing import Annotated
+
+import numpy as np
 
 from xlbayes.catalog import Domain, Number
 from xlbayes.formula.expr import Num
@@ -19,6 +23,21 @@ Criterion = Annotated[
     Num, Number("Criterion c, from the midpoint of the means; higher is stricter")
 ]
 Level = Annotated[Num, Number("Confidence level of the interval", OPEN_PROBABILITY)]
+
+
+def are_counts(*counts: Num) -> Num:
+    """False for one class's rates: none is above 1, and some are not whole."""
+    whole = reduce(and_, (count == np.floor(count) for count in counts))
+    return reduce(or_, (count > 1 for count in counts), whole)
+
+
+def is_count(part: Num, total: Num) -> Num:
+    """False for a rate: a fraction below 1, out of a whole number or of 1 or less.
+
+    Half a trial out of several is a count, since ties and corrections give it.
+    """
+    weighted = (part == 0.5) | (total > np.floor(total))
+    return (part == 0) | (part >= 1) | (weighted & (total > 1))
 
 
 def margin(standard_error: Num, level: Num) -> Num:

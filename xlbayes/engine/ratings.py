@@ -8,12 +8,13 @@ from scipy.special import log_ndtr
 from xlbayes.catalog import Column, Domain, Number, cell_function, unchecked
 from xlbayes.catalog.arguments import Floats
 from xlbayes.engine.detection import sdt_auc
-from xlbayes.engine.quantities import COUNT, OPEN_PROBABILITY
-from xlbayes.errors import DomainError
+from xlbayes.engine.quantities import COUNT, OPEN_PROBABILITY, are_counts
+from xlbayes.errors import DomainError, listing
 from xlbayes.formula.expr import Num
 from xlbayes.formula.special import normal_density, phi, z
 
 MAX_CATEGORIES = 200
+_CLASSES = ("noise", "signal")
 _STEP = 0.125
 _EVIDENCE = np.arange(-24, 16, _STEP)  # the trapezoid rule is exact to rounding on smooth bells
 
@@ -65,7 +66,8 @@ class RatingFit(NamedTuple):
 @cell_function(
     gives="whole",
     example=([33, 6, 6, 11, 2], [3, 2, 2, 11, 33]),
-    undefined="the counts do not identify the fit",
+    undefined="rates are given in place of counts, a rating has a count for one class and a blank "
+    "for the other, or the counts do not identify the fit",
 )
 def sdt_fit(
     noise_counts: Annotated[Num, Column("Noise trials with each rating, lowest first", COUNT)],
@@ -77,8 +79,10 @@ def sdt_fit(
     Ratings that nobody used are left out.
     """
     counts = np.array([noise_counts, signal_counts])
-    counts = counts[:, counts.sum(axis=0) > 0]
-    _check_identified(counts)
+    _check_counts(counts)
+    in_use = counts.sum(axis=0) > 0
+    counts = counts[:, in_use]
+    _check_identified(counts, np.flatnonzero(in_use) + 1)
     # The signal's cuts are slope × the noise's cuts − intercept: the z-ROC line.
     start = z((counts + 0.5).cumsum(axis=1)[:, :-1] / (counts + 0.5).sum(axis=1, keepdims=True))
     slope = np.ptp(start[1]) / np.ptp(start[0])
@@ -101,10 +105,25 @@ def sdt_fit(
                 break
             step /= 2
         theta, (loglik, gradient, hessian) = theta + step, tried
-    raise DomainError("The fit is not identified: it does not settle on one answer.")
+    raise DomainError("The fit does not settle on one answer. Try merging rare ratings.")
 
 
-def _check_identified(counts: Floats) -> None:
+def _check_counts(counts: Floats) -> None:
+    for name, own, other in zip(_CLASSES, counts, counts[::-1], strict=True):
+        if (lone := np.isnan(own) & (other > 0)).any():
+            raise DomainError(
+                f"The {name} count of category {lone.argmax() + 1} is blank. "
+                "Enter 0 if there were no such trials."
+            )
+        if not (own > 1).any() and not are_counts(*own[own > 0], 0):
+            raise DomainError(
+                f"The fit needs counts, but those for {name} are rates. "
+                f"Multiply each category's share by the number of {name} trials."
+            )
+
+
+def _check_identified(counts: Floats, categories: Num) -> None:
+    """`categories` numbers the ratings in use as they were given, from 1."""
     if not counts.sum(axis=1).all():
         raise DomainError("The fit needs both noise and signal trials.")
     if not 3 <= counts.shape[1] <= MAX_CATEGORIES:
@@ -112,12 +131,20 @@ def _check_identified(counts: Floats) -> None:
             f"The fit needs from 3 to {MAX_CATEGORIES} ratings in use, not {counts.shape[1]}."
         )
     # If one class has no trials between the other's extremes, a step fits better than any curve.
-    for own, other in (counts, counts[::-1]):
-        used = np.flatnonzero(own)
-        if not other[used[0] + 1 : used[-1]].any():
-            raise DomainError(
-                "The fit is not identified: the ratings of noise and signal overlap too little."
-            )
+    lowest, highest = np.transpose([np.flatnonzero(own)[[0, -1]] for own in counts])
+    for own, other in ((0, 1), (1, 0)):
+        between = slice(lowest[own] + 1, highest[own])
+        if counts[other, between].any():
+            continue
+        if (highest <= lowest[::-1]).any():
+            why = "the ratings of noise and signal overlap too little (in one category at most)"
+        elif (middle := categories[between]).size:
+            where = "category" if middle.size == 1 else "categories"
+            why = f"the middle {where} ({listing(middle, 10)}) of {_CLASSES[other]} "
+            why += "is empty" if middle.size == 1 else "are empty"
+        else:
+            why = f"{_CLASSES[own]} has only one rating, or two neighbouring ones"
+        raise DomainError(f"The fit is not identified: {why}.")
 
 
 def _likelihood(theta: Floats, counts: Floats) -> tuple[float, Floats, Floats]:

@@ -118,7 +118,7 @@ class PartialArea(NamedTuple):
 
 @cell_function(
     example=(*_EXAMPLE, 0.5),
-    needs=Needs(lambda max_fa_rate: max_fa_rate > 0, "max_fa_rate is 0"),
+    needs=(Needs(lambda max_fa_rate: max_fa_rate > 0, "max_fa_rate is 0"),),
     undefined=_ONE_CLASS,
 )
 def roc_partial(
