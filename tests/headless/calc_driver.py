@@ -49,6 +49,51 @@ def enter(cells, formula, rows, columns):
     ]
 
 
+def formatted(value, code, formula):
+    """A formula on A1, which holds a number in a format."""
+    english = uno.createUnoStruct("com.sun.star.lang.Locale", "en", "US", "")
+    formats, cell = DOCUMENT.NumberFormats, SHEET.getCellRangeByName("A1")
+    enter({}, formula, 1, 1)
+    key = formats.queryKey(code, english, False)
+    cell.Value, cell.NumberFormat = value, formats.addNew(code, english) if key < 0 else key
+    return shown(SHEET.getCellByPosition(0, 19))
+
+
+def as_typed(cells):
+    """Type into cells as a user of this locale does. Gives what the last one shows."""
+    SHEET.getCellRangeByName("A1:Z2000").clearContents(1023)
+    for name, text in cells.items():
+        SHEET.getCellRangeByName(name).FormulaLocal = text
+    return shown(SHEET.getCellRangeByName(name))
+
+
+def limit_decimals(places):
+    DOCUMENT.StandardDecimals = places
+
+
+def set_locale(tag):
+    provider = SERVICES.createInstance("com.sun.star.configuration.ConfigurationProvider")
+    settings = provider.createInstanceWithArguments(
+        "com.sun.star.configuration.ConfigurationUpdateAccess",
+        (PropertyValue(Name="nodepath", Value="/org.openoffice.Setup/L10N"),),
+    )
+    settings.setPropertyValue("ooSetupSystemLocale", tag)
+    settings.commitChanges()
+    provider.flush()
+
+
+def reopen(source, numbers, names):
+    """Open a file, change some numbers, recalculate, and give the named cells."""
+    document = DESKTOP.loadComponentFromURL(source, "_blank", 0, HIDDEN)
+    cell = document.Sheets.getByIndex(0).getCellRangeByName
+    for name, number in numbers.items():
+        cell(name).Value = number
+    document.calculateAll()
+    found = [shown(cell(name)) for name in names]
+    document.close(True)
+    return found
+
+
 def wizard(names):
     descriptions = SERVICES.createInstance("com.sun.star.sheet.FunctionDescriptions")
     entries = {name: {p.Name: p.Value for p in descriptions.getByName(name)} for name in names}

@@ -15,6 +15,10 @@ from tests.headless.cases import BLANK, OMITTED, agree, cases, each_function, en
 from xlbayes.catalog import help
 from xlbayes.engine import CATALOGUE
 
+# Calc saved these with the first extension: never regenerate them. With d′ in A1, C1:C5 hold two
+# hit rates, d′ by nested calls, an area from inline arrays and a call on a blank. D6:D7 spills.
+SAVED = [Path(__file__).with_name(f"first-extension.{kind}").as_uri() for kind in ("ods", "xlsx")]
+
 
 def xlbayes(folder, *args):
     calc.uno_python()
@@ -38,9 +42,14 @@ def office(folder):
         yield running
 
 
+def shows_a_lone_blank(p):
+    return not p.optional and p.is_number and p.kind.domain.holds(0)
+
+
 def typed(request, case):
     cells, references = {}, []
-    for left, arg in zip("ACEGIKMO", case.args, strict=False):
+    parameters = CATALOGUE[case.name].parameters
+    for left, arg, p in zip("ACEGIKMO", case.args, parameters, strict=False):
         rows = arg if isinstance(arg, list) else [[arg]]
         for row, values in enumerate(rows, 1):
             for column, value in enumerate(values):
@@ -53,9 +62,8 @@ def typed(request, case):
                         else f"={value}"
                     )
                     cells[f"{chr(ord(left) + column)}{row}"] = text
-        end = f":{chr(ord(left) + len(rows[0]) - 1)}{len(rows)}" * (
-            isinstance(arg, list) or arg == BLANK
-        )
+        as_range = isinstance(arg, list) or (arg == BLANK and not shows_a_lone_blank(p))
+        end = f":{chr(ord(left) + len(rows[0]) - 1)}{len(rows)}" if as_range else ""
         references.append("" if arg == OMITTED else f"{left}1{end}")
     expected = in_calc(case)
     size = (len(expected), len(expected[0])) if isinstance(expected, list) else (1, 1)
@@ -67,6 +75,8 @@ def in_calc(case):
     pairs = list(zip(CATALOGUE[case.name].parameters, case.args, strict=False))
     if case.kind == "logical":
         return engine(case.name, *(1 if arg is True else arg for _, arg in pairs))
+    if case.kind == "text" and any(arg == "0.5" and shows_a_lone_blank(p) for p, arg in pairs):
+        return engine(case.name, *(0.5 if arg == "0.5" else arg for _, arg in pairs))
     if case.kind == "error" and any(isinstance(a, list) and ["#DIV/0!"] in a for _, a in pairs):
         return "Err:504"
     return case.expected
@@ -85,9 +95,67 @@ class TestInCells:
         results = [(case, typed(office[1], case)) for case in cases(function)]
         assert not [(case, found) for case, found in results if not agree(found, in_calc(case))]
 
-    def test_calc_hides_a_blank_unless_it_is_written_as_a_range(self, office):
-        assert office[1]("enter", {}, "=SDT_CUT(2;A1)", 1, 1) == 1
-        assert office[1]("enter", {}, "=SDT_CUT(2;A1:A1)", 1, 1) == "#N/A"
+    @pytest.mark.parametrize(
+        ("formula", "blank", "zero"),
+        [
+            ("=SDT_HIT(A1;0)", "#N/A", 0.5),
+            ("=SDT_CUT(2;IF(1;A1))", "#N/A", 1),
+            ("=BAYES_SEQ(0.2;A1)", "#N/A", 0),
+            ("=BAYES_POST(0.2;0.7;A1:A1)", "#N/A", 1),
+            ("=SDT_HIT(1;0;A1)", "#NUM!", "#NUM!"),
+        ],
+    )
+    def test_a_blank_is_not_0(self, office, formula, blank, zero):
+        assert office[1]("enter", {}, formula, 1, 1) == blank
+        assert office[1]("enter", {"A1": "=0"}, formula, 1, 1) == zero
+
+    @each_function
+    def test_no_required_argument_takes_a_lone_blank_for_a_number(self, office, function):
+        given = [
+            "{" + ";".join(map(str, arg)) + "}" if isinstance(arg, list) else json.dumps(arg)
+            for arg in function.example
+        ]
+        for index in range(sum(not p.optional for p in function.parameters)):
+            formula = f"={function.name}({';'.join([*given[:index], 'A1', *given[index + 1 :]])})"
+            assert office[1]("enter", {}, formula, 1, 1) in ("#N/A", "#NUM!", "#VALUE!"), formula
+
+    @pytest.mark.parametrize("argument", ["A1", "A1:A1", "A1*1", "{1}*A1", "SDT_CUT(0;A1)"])
+    def test_numbers_keep_15_digits_or_20_decimals(self, office, argument):
+        for power in [-300, -20, *range(-16, 18), 300]:
+            value = -1.2345678901234567 * 10.0**power
+            found = office[1]("formatted", value, "General", f"=SDT_CUT(0;{argument})")
+            slack = 5e-21 if -15 <= power < -6 else 0
+            assert found == pytest.approx(value, rel=5e-15, abs=slack)
+
+    @pytest.mark.parametrize(
+        "code", ["0.00", "0%", "[$$-409]#,##0", "YYYY-MM-DD", "HH:MM", "# ?/?", "0E+00", "BOOLEAN"]
+    )
+    def test_a_format_changes_no_number(self, office, code):
+        for argument in ["A1", "A1:A1", "A1*1", "{1}*A1"]:
+            formula = f"=SDT_CUT(0;{argument})"
+            assert office[1]("formatted", 1234.56789012345, code, formula) == 1234.56789012345
+
+    @pytest.mark.parametrize("text", ["1,234", "1.000", "007", "1e3", "5%", "inf", "nan", "1_0"])
+    def test_text_that_calc_would_not_write_for_a_number_stays_text(self, office, text):
+        assert office[1]("enter", {"A1": f"'{text}"}, "=SDT_CUT(0;A1)", 1, 1) == "#VALUE!"
+
+    def test_scores_and_labels_are_exact(self, office):
+        cells = {"A1": "=1", "A2": "=1+2^-52", "B1": "=1/3", "B2": "=2/3"}
+        assert office[1]("enter", cells, "=ROC_AUC(A1:A2;B1:B2;B2)", 1, 1) == 1
+
+    def test_an_error_in_an_array_is_never_a_number(self, office):
+        assert isinstance(office[1]("enter", {}, "=SUM(SDT_CUT(0;{1;2}/{1;0}))", 1, 1), str)
+
+    def test_a_setting_that_would_round_arguments_is_named(self, office):
+        office[1]("limit_decimals", 2)
+        found = office[1]("enter", {}, "=SDT_CUT(0;{0.123})", 1, 1)
+        office[1]("limit_decimals", -1)
+        assert 'untick "Limit decimals' in found
+
+    @pytest.mark.parametrize("saved", SAVED, ids=["ods", "xlsx"])
+    def test_a_sheet_saved_with_the_first_extension_calculates(self, office, saved):
+        found = office[1]("reopen", saved, {"A1": 2}, ["C1", "C2", "C3", "C4", "C5", "D7"])
+        assert found == pytest.approx([0.841344746, 0.691462461, 2, 0.75, "#N/A", 1.5])
 
     def test_sum_does_not_skip_a_failed_cell(self, office):
         cells = {"A1": "=1", "A2": "=20"}
@@ -100,6 +168,29 @@ class TestInCells:
             assert arguments == [
                 [p.name, help.argument_help(p), p.optional] for p in function.parameters
             ]
+
+
+def test_a_locale_with_decimal_commas(tmp_path):
+    assert xlbayes(tmp_path, "install", "calc").returncode == 0
+    with calc.running(tmp_path) as (_, request):
+        assert request("as_typed", {"A1": "=SDT_CUT(0;0.25)"}) == 0.25
+        request("set_locale", "de-DE")
+        assert request("enter", {}, "=SDT_CUT(0;0.75)", 1, 1) == 0.75
+    with calc.running(tmp_path) as (_, request):
+        cells = {"A1": "1.234,5", "A2": "1,25E-30", "A3": "12,5%", "A4": "'1.234"}
+        for formula, expected in {
+            "=SDT_CUT(0,5;A1)": 1234.75,
+            "=SDT_CUT(0;A2)": 1.25e-30,
+            "=SUM(SDT_CUT(0;A1:A3))": 1234.625,
+            "=SUM(SDT_CUT({0,5;1,5};0))": 1,
+            "=SDT_CUT(0;SDT_CUT(0;1/8))": 0.125,
+            "=BAYES_POST(0,5;0,75;0,25)": 0.75,
+            "=SDT_CUT(0;A4)": "#VALUE!",
+            "=SDT_HIT(A5;0)": "#N/A",
+        }.items():
+            assert request("as_typed", cells | {"C1": formula}) == expected, formula
+        for saved in SAVED:
+            assert request("reopen", saved, {"A1": 0.5}, ["C3"]) == pytest.approx([0.5])
 
 
 def test_a_dead_worker_is_restarted_and_none_outlives_calc(folder):
@@ -119,6 +210,8 @@ def test_a_dead_worker_is_restarted_and_none_outlives_calc(folder):
 def test_doctor_and_uninstall(folder):
     assert "Calc extension: installed" in xlbayes(folder, "doctor").stdout
     record = Path(folder, "home", ".xlbayes", "calc.json")
+    record.write_text(json.dumps(json.loads(record.read_text()) | {"extension": "older"}))
+    assert "built by another version" in xlbayes(folder, "doctor").stdout
     record.write_text(json.dumps(json.loads(record.read_text()) | {"python": str(folder / "gone")}))
     examined = xlbayes(folder, "doctor")
     assert examined.returncode == 1

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import json
 import os
+import re
 import struct
 import subprocess
 from contextlib import suppress
@@ -34,6 +35,44 @@ ERRORS = {
     for text, code in _CODES.items()
 }
 
+# Calc rounds the arrays that it hands over as text, and nested calls are arrays, to that limit.
+LIMITED = (
+    'xlbayes needs all digits: untick "Limit decimals for general number format" in Options > '
+    "LibreOffice Calc > Calculate, then press Ctrl+Shift+F9."
+)
+_UNLIMITED = -1
+
+
+class Numbers:
+    """Reads back the numbers that Calc hands over as text. Any other text stays as it is."""
+
+    _WRITTEN = re.compile(r"-?(?:0|[1-9][0-9]*)(?:([.,\u066b])[0-9]*[1-9])?(?:E[+-][0-9]+)?")
+
+    def __init__(self, services: Any) -> None:
+        self._services = services
+        self._point, self._asked = "", False
+
+    def read(self, rows: tuple[tuple[str, ...], ...]) -> list[list[float | str]]:
+        self._asked = False
+        return [[self._value(text) for text in row] for row in rows]
+
+    def _value(self, text: str) -> float | str:
+        written = self._WRITTEN.fullmatch(text)
+        if not written:
+            return text
+        point = written[1]
+        if not point:
+            return float(text)
+        if point != self._point and not self._asked:  # the locale can change while Calc runs
+            self._point, self._asked = self._decimal_separator(), True
+        return float(text.replace(point, ".")) if point == self._point else text
+
+    def _decimal_separator(self) -> str:
+        new = self._services.createInstance
+        formatter = new("com.sun.star.util.NumberFormatter")
+        formatter.attachNumberFormatsSupplier(new("com.sun.star.util.NumberFormatsSupplier"))
+        return str(formatter.getInputString(0, 0.5)[1])
+
 
 class Worker:
     """It ends when its input does, so it cannot outlive Calc, however Calc ends."""
@@ -42,7 +81,7 @@ class Worker:
         self._process: Any = None
         self._lock = Lock()
 
-    def call(self, name: str, args: tuple[Any, ...]) -> Any:
+    def call(self, name: str, args: list[Any]) -> Any:
         request = json.dumps([name, args]).encode() + b"\n"
         with self._lock:
             for _ in range(2):
@@ -79,8 +118,13 @@ class Worker:
 WORKER = Worker()
 
 
-def _method(name: str) -> Any:
-    def method(_: object, *args: Any) -> Any:
+def _method(numbers: Numbers, name: str, as_text: list[int]) -> Any:
+    def method(_: object, document: Any, *given: Any) -> Any:
+        if as_text and document.getPropertyValue("StandardDecimals") != _UNLIMITED:
+            return ((LIMITED,),)
+        args = list(given)
+        for index in as_text:
+            args[index] = numbers.read(args[index])
         return tuple(
             tuple(ERRORS.get(value, value) for value in row) for row in WORKER.call(name, args)
         )
@@ -88,12 +132,13 @@ def _method(name: str) -> Any:
     return method
 
 
-def create(_context: object) -> object:
+def create(context: Any) -> object:
     # The interface does not exist yet while the extension is being installed.
     from com.sun.star.lang import Locale, XLocalizable, XServiceName
     from org.xlbayes import XFunctions
 
-    members = {key: _method(name) for key, name in SETTINGS["functions"].items()}
+    numbers = Numbers(context.ServiceManager)
+    members = {key: _method(numbers, **each) for key, each in SETTINGS["functions"].items()}
     members["getServiceName"] = lambda _: SERVICE
     members["getLocale"] = lambda _: Locale("en", "US", "")
     members["setLocale"] = lambda _, locale: None

@@ -1,5 +1,6 @@
 """The .oxt file, generated from the catalogue."""
 
+import hashlib
 import json
 import sys
 from importlib.metadata import version
@@ -8,7 +9,8 @@ from io import BytesIO
 from xml.sax.saxutils import escape
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
-from xlbayes.catalog import CellFunction, help
+from xlbayes.catalog import CellFunction, Column, Number, help
+from xlbayes.catalog.function import Parameter
 from xlbayes.engine import CATALOGUE
 from xlbayes.hosts.environment import ISOLATED
 
@@ -36,23 +38,29 @@ _REGISTRY = """<oor:component-data xmlns:oor="http://openoffice.org/2001/registr
 
 _INTERFACE = "module org { module xlbayes { interface XFunctions {\n%s}; }; };\n"
 
-# Only `any` may be omitted. Either way a range keeps its blanks, and one blank cell becomes 0.
+# Only `any` may be omitted. It and _RANGE are exact, and keep the blanks of a range, but turn one
+# blank cell into 0. _TEXT keeps that blank too, at the price of numbers rounded to 15 digits.
 _RANGE = "sequence< sequence< any > >"
+_TEXT = "sequence< sequence< string > >"
+_DOCUMENT = "[in] com::sun::star::beans::XPropertySet document"  # Calc supplies it unseen
 
 
 def build() -> bytes:
     command = [sys.executable, *ISOLATED, "-m", "xlbayes.hosts.calc.worker"]
-    methods = "".join(map(_method, CATALOGUE.values()))
-    names = {_identifier(name): name for name in CATALOGUE}
+    functions = {
+        _identifier(name): {
+            "name": name,
+            "as_text": [i for i, p in enumerate(each.parameters) if _type(each, p) == _TEXT],
+        }
+        for name, each in CATALOGUE.items()
+    }
     parts = {
         "META-INF/manifest.xml": _MANIFEST,
         "description.xml": _DESCRIPTION.format(identifier=IDENTIFIER, version=version("xlbayes")),
-        "functions.idl": _INTERFACE % methods,
+        "functions.idl": _interface(),
         "functions.xcu": _REGISTRY.format(functions="\n".join(map(_entry, CATALOGUE.values()))),
-        "component.py": files("xlbayes.hosts.calc")
-        .joinpath("component.py")
-        .read_text(encoding="utf-8"),
-        "settings.json": json.dumps({"command": command, "functions": names}),
+        "component.py": _component(),
+        "settings.json": json.dumps({"command": command, "functions": functions}),
     }
     buffer = BytesIO()
     with ZipFile(buffer, "w") as archive:
@@ -61,16 +69,36 @@ def build() -> bytes:
     return buffer.getvalue()
 
 
+def digest() -> str:
+    """Changes whenever the code that runs inside Calc does."""
+    return hashlib.sha256((_interface() + _component()).encode()).hexdigest()[:16]
+
+
+def _interface() -> str:
+    return _INTERFACE % "".join(map(_method, CATALOGUE.values()))
+
+
+def _component() -> str:
+    return files("xlbayes.hosts.calc").joinpath("component.py").read_text(encoding="utf-8")
+
+
 def _identifier(name: str) -> str:
     """The interface allows no underscores. Users' .ods files store these: keep them."""
     return name.lower().replace("_", "")
 
 
 def _method(function: CellFunction) -> str:
-    declared = (
-        f"[in] {'any' if p.optional else _RANGE} {_identifier(p.name)}" for p in function.parameters
-    )
-    return f"{_RANGE} {_identifier(function.name)}({', '.join(declared)});\n"
+    declared = (f"[in] {_type(function, p)} {_identifier(p.name)}" for p in function.parameters)
+    return f"{_RANGE} {_identifier(function.name)}({_DOCUMENT}, {', '.join(declared)});\n"
+
+
+def _type(function: CellFunction, p: Parameter) -> str:
+    """Text only where one blank cell, taken as 0, would give a result."""
+    if p.optional:
+        return "any"
+    if isinstance(p.kind, Column) and not (p.kind.repeats or function.gives == "rows"):
+        return _RANGE
+    return _TEXT if isinstance(p.kind, Number) and p.kind.domain.holds(0) else _RANGE
 
 
 def _entry(function: CellFunction) -> str:

@@ -10,9 +10,9 @@ from tempfile import TemporaryDirectory
 import msgspec
 
 from xlbayes import files
-from xlbayes.errors import InputError
+from xlbayes.errors import InputError, option
 from xlbayes.hosts import environment
-from xlbayes.hosts.calc.extension import IDENTIFIER
+from xlbayes.hosts.calc.extension import IDENTIFIER, digest
 from xlbayes.hosts.calc.extension import build as build
 from xlbayes.hosts.environment import Finding
 
@@ -28,7 +28,7 @@ def install(force: bool) -> str:
     with TemporaryDirectory() as folder:
         files.write(path := Path(folder, "xlbayes.oxt"), build())
         _change("add", "--force", str(path))
-    described = environment.describe()
+    described = environment.describe() | {"extension": digest()}
     del described["xlwings"]
     with files.writing(_record()):
         _record().parent.mkdir(exist_ok=True)
@@ -59,6 +59,8 @@ def examine() -> Finding:
         return Finding(f"installed from a file, so it cannot be checked ({_INSTALL} replaces it)")
     if change := environment.changed(installed):
         return Finding(f"broken: {change}", _INSTALL)
+    if installed.get("extension") != digest():
+        return Finding("broken: it was built by another version of xlbayes", _INSTALL)
     return Finding(f"installed, with {installed['python']}")
 
 
@@ -75,8 +77,8 @@ def _find() -> str | None:
 def _unopkg(action: str, *args: str) -> subprocess.CompletedProcess[str]:
     if not (program := _find()):
         raise InputError(
-            "LibreOffice was not found. Install it, or add --output xlbayes.oxt and open that file "
-            "with it."
+            f"LibreOffice was not found. Install it, or add {option('output', 'xlbayes.oxt')} and "
+            "open that file with it."
         )
     as_root = ["--shared"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []
     # LibreOffice would take an active virtual environment's Python for its own.

@@ -11,7 +11,7 @@ from importlib.metadata import distribution
 from pathlib import Path
 
 from xlbayes import files
-from xlbayes.errors import InputError
+from xlbayes.errors import InputError, option
 from xlbayes.hosts import environment
 from xlbayes.hosts.environment import Finding
 from xlbayes.hosts.excel.addin import build as build
@@ -45,7 +45,9 @@ def uninstall(force: bool) -> str:
     addin, conf = _paths()
     settings = _settings(conf)
     if addin.exists() and not (force or _is_ours(addin, settings)):
-        raise InputError(f"{addin} is not the file that was installed. Add --force to remove it.")
+        raise InputError(
+            f"{addin} is not the file that was installed. Add {option('force', True)} to remove it."
+        )
     if not (addin.exists() or settings):
         return f"The {NAME} is not installed."
     for path in (addin, conf) if settings else (addin,):
@@ -67,7 +69,9 @@ def examine() -> Finding:
     if not addin.exists():
         return Finding(f"broken: {addin} is missing", _INSTALL)
     if not _is_ours(addin, settings):
-        return Finding(f"broken: {addin} does not match its settings", f"{_INSTALL} --force")
+        return Finding(
+            f"broken: {addin} does not match its settings", f"{_INSTALL} {option('force', True)}"
+        )
     if change := environment.changed(
         {key: settings.get(name, "") for key, name in _RECORDED.items()}
     ):
@@ -86,8 +90,8 @@ def _has_profile() -> bool:
 def _paths() -> tuple[Path, Path]:
     if not _has_profile():
         raise InputError(
-            "The Excel add-in needs Windows. Here, use --formulas lambda or xlwings Lite, "
-            "or add --output FILE.xlam to only build it."
+            f"The Excel add-in needs Windows. Here, use {option('formulas', 'lambda')} or xlwings "
+            f"Lite, or add {option('output', 'FILE.xlam')} to only build it."
         )
     addin = Path(os.environ["APPDATA"], "Microsoft", "Excel", "XLSTART", "xlbayes.xlam")
     return addin, Path(os.environ["USERPROFILE"], ".xlbayes", "xlbayes.conf")
