@@ -5,8 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from xlbayes import roc_auc
 from xlbayes.catalog.labels import label
 from xlbayes.codes import code
+from xlbayes.errors import InputError
 from xlbayes.tables.columns import Codes
 
 SAME = [
@@ -40,6 +42,14 @@ def test_text_in_a_cell_is_the_number_or_logical_value_that_it_spells():
     assert label("−1") == label(-1)
     assert label("01") == label(True)
     assert [label(each) for each in ("", " ", "NaN")] == [None] * 3
+
+
+@pytest.mark.parametrize("blank", [None, float("nan"), " "])
+def test_a_cell_function_matches_labels_by_the_rule(blank):
+    assert label(blank) is None
+    assert roc_auc([4, 2, 3, 1, 9], [0.5, "0,5", "well", "Well", blank], "50%") == 0.75
+    with pytest.raises(InputError, match="but they are 1, 'a', 'b'"):
+        roc_auc([1, 2, 3, 4], [True, "a", "b", blank], "01")
 
 
 def test_a_space_is_not_an_empty_cell_and_long_numbers_stay_apart():

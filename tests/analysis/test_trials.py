@@ -2,12 +2,14 @@
 
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from tests.analysis.rows import OLD, YES, counts, outcomes, session, table
 from tests.headless import books
 from tests.headless.engines import in_formualizer
 from tests.support import load
+from xlbayes.analysis.groups import Groups
 
 KEYS = ["a.csv", "b.csv"]
 BELOW = "far below chance"
@@ -171,6 +173,12 @@ def test_shared_noise(analyze, lender):
     assert counts(found) == [[8, 2, 3, 7, 3], [6, 4, 3, 7, 1], [1, 0, 0, 5, 0], [0, 0, 0, 1, 0]]
     assert [float(row["dprime"]) for row in found[:2]] == pytest.approx([1.2206, 0.7027], abs=5e-5)
     assert "3 because key is missing" in analyze.said.stdout
+
+
+def test_rows_keep_their_group_when_a_lender_of_noise_goes():
+    found = Groups(["g"], [("a",), ("b",), ("c",)], np.array([2, 1, 0, 2]), "")
+    left = found.only(np.array([True, False, True]))
+    assert (left.keys, left.index.tolist()) == ([("a",), ("c",)], [1, -1, 0, 1])
 
 
 def test_nobody_is_told_to_borrow_another_participants_noise(analyze):

@@ -113,8 +113,8 @@ class _Column:
 
     def __init__(self, data: Data, placing: Placing, need_both: bool) -> None:
         self._data, self._placing, self._need_both = data, placing, need_both
-        self._parameter = placing.other_option.removeprefix("--")
-        names = placing.one_option.removeprefix("--"), self._parameter
+        self._parameter = placing.other_option
+        names = placing.one_option, self._parameter
         self.options = [option(name) if name else "" for name in names]
         self.found = data.codes(placing.column)
         self.one, self.other = set(map(code, placing.one)), set(map(code, placing.other))

@@ -13,8 +13,7 @@ from xlbayes.analysis.findings import Findings
 from xlbayes.analysis.groups import Groups, groups
 from xlbayes.analysis.people import participant_among
 from xlbayes.analysis.reversed_keys import ask_before_pooling, far_below_chance, swapped_values
-from xlbayes.analysis.sides import MISSING, Placing, sides
-from xlbayes.analysis.sides import stimuli as stimuli
+from xlbayes.analysis.sides import MISSING, Placing, sides, stimuli
 from xlbayes.catalog import unchecked
 from xlbayes.engine import sdt_rate, sdt_summary
 from xlbayes.engine.measures import Summary

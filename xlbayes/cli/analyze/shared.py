@@ -14,7 +14,6 @@ from xlbayes.errors import InputError
 
 if TYPE_CHECKING:
     from xlbayes.analysis.findings import Findings
-    from xlbayes.analysis.sides import Placing
 
 F = TypeVar("F", bound=Callable[..., Any])
 #: What a command found, and how to make its workbook.
@@ -88,13 +87,4 @@ def analysis(run: Callable[..., Outcome]) -> click.Command:
 
     return analyze.command()(
         reduce(lambda inner, option: option(inner), reversed(_SHARED), command)
-    )
-
-
-def placings(given: dict[str, Any]) -> tuple["Placing", "Placing"]:
-    from xlbayes.analysis.sides import Placing
-
-    return (
-        Placing(given["stimulus"], given["signal"], given["noise"], "signal", "noise"),
-        Placing(given["response"], given["yes"] or given["signal"], given["no"], "yes", "no"),
     )
