@@ -127,6 +127,29 @@ def test_points_and_commas(analyze, negatives, positives, areas):
     assert found == {f"--thousands {mark}": value for mark, value in areas.items()}
 
 
+@pytest.mark.parametrize("cell", ["57.3%", "0,573", "0.573"])
+def test_a_filter_reads_a_number_exactly(analyze, cell):
+    data = f"y;x;p\n0;1;{cell}\n1;2;{cell}\n1;0;0\n"
+    assert area(analyze, data, "--where p>=0.573 --where p<=0.573") == 1
+
+
+def test_semicolons_show_that_a_comma_marks_decimals(analyze):
+    assert area(analyze, "y;x;p\n0;2;1,234\n1;1,500;1\n1;9;3\n", "--where p<2") == 0
+
+
+def test_the_curve_runs_from_corner_to_corner():
+    x, y = roc.curve(np.array([0.0, 1, 0, 1]), np.array([1.0, 2, 3, 4]))
+    assert (x.tolist(), y.tolist()) == ([1, 0.5, 0.5, 0, 0], [1, 1, 0.5, 0.5, 0])
+
+
+def test_a_long_curve_keeps_its_shape():
+    labels = np.arange(20_000) % 2.0
+    values = np.random.default_rng(1).normal(labels)
+    x, y = roc.curve(labels, values)
+    assert 600 <= len(x) <= 1202
+    assert -np.diff(x) @ (y[1:] + y[:-1]) / 2 == pytest.approx(0.7602, abs=0.01)  # Φ(1/√2)
+
+
 def test_thousands_in_one_score_leave_decimals_in_another(analyze):
     data = 'y,x,w\n0,"5,5",1.234\n1,1.234,2.5\n'
     rows = analyze("roc", data, f"{ROC} --score w --thousands point")

@@ -64,6 +64,7 @@ def is_code(value: float) -> bool:
     return value in _SHORT or is_long_code(value)
 
 
+@np.errstate(over="ignore", invalid="ignore")
 def suspects(tally: Tally, *, ratings: bool) -> Floats:
     """The values that look like codes and lie apart from the rest.
 
@@ -109,8 +110,8 @@ def _apart(end: Tally, rest: Tally, side: int, ratings: bool) -> bool:
         return False
     if not is_scale:
         return bool(gap > 0.9 * span)
-    # Among few rows, an unused category means nothing.
-    skips = gap > step and rest.rows.mean() >= _FEW_ROWS
+    # Among few rows, one unused category means nothing.
+    skips = gap > (1 if rest.rows.mean() >= _FEW_ROWS else 2) * step
     if ratings and (gap > 2 * step or (skips and end.values.tolist() == [9])):
         return True
     return gap > 2 * span or _out_of_line(end, rest, side, clearly=not skips)

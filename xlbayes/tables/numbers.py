@@ -75,7 +75,7 @@ def numbers(
 ) -> NDArray[np.float64]:
     """NaN where a value is missing, and 0.5 for 50%. `where` names a row's cell, for messages."""
     values, unit = as_written(Texts(column, missing, decimal_comma, where))
-    return values / 100 if unit else values
+    return _fractions(pl.Series(values)).to_numpy() if unit else values
 
 
 def as_written(texts: Texts, notation: Notation | None = None) -> Written:
@@ -116,10 +116,15 @@ def _as_typed(texts: Texts, codes: list[float], notation: Notation | None) -> Wr
         return Written(values.to_numpy(), "")
     bare = notation.bare if notation else None
     if bare == "fraction":
-        return Written(values.zip_with(~signed, (values / 100).round_sig_figs(15)).to_numpy(), "")
+        return Written(values.zip_with(~signed, _fractions(values)).to_numpy(), "")
     if not bare:
         _check_signs(texts, signed, ~signed & (values != 0).fill_null(False), notation)
     return Written(values.to_numpy(), "%")
+
+
+def _fractions(percentages: pl.Series) -> pl.Series:
+    """Rounded, so that 57.3% is the number that 0.573 is."""
+    return (percentages / 100).round_sig_figs(15)
 
 
 def _cast(digits: pl.Series) -> pl.Series:
