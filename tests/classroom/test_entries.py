@@ -198,3 +198,23 @@ def test_half_a_point_is_not_taken_for_a_stray_answer(batch, run):
     batch(template=TEMPLATE.replace("points = 2", "points = 0.5").replace("69/100", "0.5")).ok()
     hand_in("ps/007.xlsx", "in/a.xlsx", q2=None)
     assert outcome(run) == ("0.5", "ok")
+
+
+def test_a_damaged_file_is_found_by_an_id_with_a_full_stop(batch, run):
+    batch(table="id\na\na.b\n").ok()
+    hand_in("ps/a.xlsx", "in/a.xlsx")
+    Path("in/a.b.xlsx").write_bytes(b"damaged")
+    assert [row["status"][:10] for row in grades(run).values()] == ["ok", "unreadable"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "answer", "points"),
+    [
+        (0.5, 0.005, None), (100, 1, None), (150, 1.5, 0), (1, 100, None), (2, 200, 0),
+        (0.0025, 0.25, None), (1, 1000, None), (0.999, 999, 0), (1e3, 1, None), (1, 0.001, None),
+        (0.9, 0.0009, 0), (36_526, 5, None), (36_525, 5, 0), (73_051, 5, None), (73_052, 5, 0),
+        (46_000.5, 5, 0), (46_000, 100, 0), (0.3, 0, 0), (40, 0, 0),
+    ],
+)  # fmt: skip
+def test_which_wrong_entries_are_in_doubt(typed, answer, points):
+    assert judge(float(typed), answer, Item("q", "", "", Tolerance(), 1)).points == points

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import pytest
+from openpyxl import Workbook
 
 from tests.classroom.course import KEY, folder, grades, hand_in
 from xlbayes.classroom import key
@@ -358,3 +359,41 @@ def test_an_export_is_not_replaced_by_a_part_of_itself(batch, run):
     into = ["--into", "class.csv", "--column", "Grade", "-o", "class.csv", "--force"]
     run("grade", KEY, "ps", *into).refused("would lose", "Feedback comments")
     assert Path("class.csv").read_bytes() == MOODLE.gradebook()
+
+
+@pytest.mark.parametrize(
+    ("platform", "lead"), [("Moodle", "wrong folder: {}"), ("Canvas", "foreign file {}:")]
+)
+def test_anothers_workbook_beside_ones_own(batch, run, platform, lead):
+    site = SITES[platform]
+    batch(table=site.gradebook()).ok()
+    extra = "in/" + site.files[0].replace("a.xlsx", "b.xlsx")
+    hand_in(f"ps/{site.ids[0]}.xlsx", f"in/{site.files[0]}")
+    hand_in(f"ps/{site.ids[1]}.xlsx", extra)
+    sender, owner, _ = grades(run).values()
+    assert (sender["total"], owner["total"]) == ("", "")
+    assert sender["status"] == f"{lead.format(extra)} it is the workbook of {site.ids[1]}"
+    assert owner["status"] == f"{lead.format(extra)} another student handed in this one's workbook"
+
+
+@pytest.mark.parametrize("stray", ["ps/c.xlsx", "t.toml"])
+def test_a_file_that_either_namesake_may_have_sent_costs_neither_a_total(batch, run, stray):
+    batch(table="id,name\na,Student One\nb,Student One\nc,Student Three\n").ok()
+    files = [f"7{n}-9 - Student One - Oct 5, 2026/x.xlsx" for n in "12"]
+    everyone_hands_in(MOODLE._replace(ids="abc"), [*files, SITES["Brightspace"].files[2]])
+    Path("in", files[0]).with_name("y.xlsx").write_bytes(Path(stray).read_bytes())
+    assert [row["total"] for row in grades(run).values()] == ["3", "3", "3"]
+
+
+@pytest.mark.parametrize(("name", "total"), [("workings", "3"), ("Participant 11", "")])
+def test_a_workbook_without_questions_is_workings_unless_named_as_issued(batch, run, name, total):
+    batch(table=MOODLE.gradebook()).ok()
+    everyone_hands_in(MOODLE)
+    Workbook().save(Path("in", MOODLE.files[0]).with_stem(name))
+    assert grades(run)["Participant 11"]["total"] == total
+
+
+def test_a_column_of_scores_is_not_taken_for_the_ids(batch, run):
+    batch(table="id\n1\n2\n3\n").ok()
+    Path("e.csv").write_text("id,quiz,mark\nx,1,\ny,2,\nz,2,\n")
+    run("grade", KEY, "ps", "--into", "e.csv", "--column", "mark", "-o", "u.csv").refused("ids")

@@ -82,7 +82,7 @@ def test_a_blind_guess_does_not_earn_a_small_answer(batch, run):
 
 def test_a_stated_tolerance_that_0_satisfies_is_pointed_out(batch):
     said = batch(template=TINY + "tolerance = 0.005").ok()
-    assert "In q2, a guess of 0 is within ± 0.005 of the answer for 3 students" in said
+    assert "In q2, a guess of 0 is within the tolerance (± 0.005) for 3 students" in said
     assert "In q1" not in said
 
 

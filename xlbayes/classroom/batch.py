@@ -94,8 +94,8 @@ class Batch:
             tolerance = question.tolerance
             if lucky := sum(tolerance.accepts_a_guess(p.answers[at]) for p in self.papers):
                 yield (
-                    f"In {question.id}, a guess of 0 is within {tolerance.told} of the answer for "
-                    f'{count(lucky, "student")}. Leave the tolerance out, or give one such as "2%".'
+                    f"In {question.id}, a guess of 0 is within the tolerance ({tolerance.told}) "
+                    f'for {count(lucky, "student")}. Leave it out, or give one such as "2%".'
                 )
 
     def _set_work_aside(self) -> None:

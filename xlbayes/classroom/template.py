@@ -54,7 +54,7 @@ class Template:
         about = "Your own questions. Type your answers there."
         asking = Sheet(questions.SHEET, about, lambda _: questions.page(self.title, self.questions))
         rest = [name for name in self.sheets if name not in (START, PROBLEMS, ANSWERS)]
-        names = [START] * (START in self.sheets) + [asking.name, *rest]
+        names = [START, asking.name, *rest] if START in self.sheets else [asking.name, *rest]
         return self.lesson.book(self.title, names, mode, asking)
 
 
@@ -80,7 +80,7 @@ def load(path: Path) -> Template:
         variables = _variables(setting(settings, "variables", dict, {}))
         asked = read_questions(setting(settings, "questions", list, []), variables)
         listed = setting(settings, "sheets", list, lesson.sheet_names)
-        known = lesson.sheet_names + [questions.SHEET] * bool(asked)
+        known = [*lesson.sheet_names, questions.SHEET] if asked else lesson.sheet_names
         sheets = dict.fromkeys(pick(str(name), known, "sheet") for name in listed)
         if not (sheets or asked):
             raise InputError("sheets is empty. Name at least one, or remove the line.")

@@ -38,7 +38,9 @@ class Tolerance:
         """What students read, which is the same whatever their answer."""
         if self.kind == "default":
             return f"± {self.amount:g}, or {_SHARE:.0%} if that is less"
-        return f"± {self.written}" if self.kind == "relative" else f"± {self.amount:.12g}"
+        if self.kind == "relative":
+            return f"± {self.written} of the answer"
+        return f"± {self.amount:.12g}"
 
     def around(self, answer: float) -> float:
         if self.kind == "absolute":

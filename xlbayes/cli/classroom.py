@@ -47,10 +47,9 @@ def batch(
     ) as bar:
         for done in job.write(jobs):
             bar.update(done)
-    summary = (
-        f"Wrote {count(new, 'workbook')} in {output}"
-        + f", and kept {kept:,} already there (--force makes them again)" * bool(kept)
-    )
+    summary = f"Wrote {count(new, 'workbook')} in {output}"
+    if kept:
+        summary += f", and kept {kept:,} already there (--force makes them again)"
     click.echo("\n".join([summary, *job.notes]))
 
 

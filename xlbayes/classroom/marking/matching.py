@@ -29,12 +29,7 @@ class Matcher:
     def id_column(self, grades: int) -> int:
         """The class list's, if it holds the key's ids; or the one that does; or the platform's."""
         table, platform = self._table, self._platform
-        enough = min(len(self._key.papers), len(self._listed)) / 2
-        holding = [
-            at
-            for at in range(len(table.header))
-            if at != grades and len(set(self._by_id(at).values())) >= enough
-        ]
+        holding = [at for at in range(len(table.header)) if at != grades and self._holds_ids(at)]
         same = table.find(self._key.id_column) if table.has(self._key.id_column) else None
         usual = platform.id_column(table, self._rows) if platform.name else None
         for column in (holding[0] if len(holding) == 1 else None, same, usual):
@@ -54,6 +49,12 @@ class Matcher:
         if not found:
             raise self._unmatched()
         return found
+
+    def _holds_ids(self, column: int) -> bool:
+        """For half the class, and each once: a column of scores may hold some by chance."""
+        students = list(self._by_id(column).values())
+        enough = min(len(self._key.papers), len(self._listed)) / 2
+        return len(students) == len(set(students)) >= enough
 
     def _by_id(self, column: int) -> dict[int, int]:
         """Not a row that has one student's id and another's name."""
