@@ -13,9 +13,9 @@ from xlbayes.classroom import key
 from xlbayes.classroom.marking import submissions
 from xlbayes.classroom.marking.results import mark_class
 from xlbayes.classroom.template import find
-from xlbayes.workbook.drawing import address
+from xlbayes.workbook.chart_writer import address
+from xlbayes.workbook.compiled import CompiledWorkbook
 from xlbayes.workbook.formulas import formulas
-from xlbayes.workbook.mould import Mould
 from xlbayes.workbook.values import CellValues
 
 ASSIGNMENT = """lesson = "sdt"
@@ -84,10 +84,10 @@ def timed(students, jobs):
 def rows():
     book, rng = find("sdt").book(), random.Random(1)
     copies = [{name: rng.uniform(*ends) for name, ends in RANGES.items()} for _ in range(20)]
-    mould = Mould(book)
+    compiled = CompiledWorkbook(book)
     texts = {cell.key: lines for page in book.pages for cell, lines in formulas(page, "native")}
     times = race(
-        lambda: list(mould.stamp_all(copies)),
+        lambda: list(compiled.fill_all(copies)),
         lambda: with_xlsxwriter(book, texts, copies),
         rounds=2,
     )

@@ -6,7 +6,7 @@ from xlbayes.catalog import help
 from xlbayes.classroom.build import build
 from xlbayes.classroom.template import load
 from xlbayes.engine import CATALOGUE
-from xlbayes.lessons.papers import comparison
+from xlbayes.lessons.replication.page import comparison
 
 ROOT = Path(__file__).parent.parent
 

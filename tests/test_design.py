@@ -22,7 +22,7 @@ IMPORTS = """
 from xlbayes.catalog import Domain
 from xlbayes.engine import bayes_odds
 from xlbayes.lessons.lesson import sheet
-from xlbayes.workbook.board import Board
+from xlbayes.workbook.dashboard import Dashboard
 from xlbayes.workbook.cell import Field
 """
 

@@ -5,8 +5,12 @@ import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import TypeAlias
 
 from xlbayes.errors import InputError, option
+
+#: A file's path, as a caller of the library may give it.
+AnyPath: TypeAlias = str | os.PathLike[str]
 
 MB = 1_000_000
 DRAFTS = ".xlbayes-*.part"

@@ -12,7 +12,7 @@ from xlbayes.classroom.template import find
 from xlbayes.lessons import LESSONS
 from xlbayes.lessons.lesson import inputs_of
 from xlbayes.workbook.cell import Field
-from xlbayes.workbook.mould import Mould
+from xlbayes.workbook.compiled import CompiledWorkbook
 
 TEMPLATES = sorted((ROOT / "templates").glob("*.toml"))
 SOURCES = {name: name for name in LESSONS} | {path.stem: str(path) for path in TEMPLATES}
@@ -21,7 +21,7 @@ SOURCES = {name: name for name in LESSONS} | {path.stem: str(path) for path in T
 @cache
 def made(lesson, mode):
     book = find(lesson).book(mode)
-    return book, Mould(book)
+    return book, CompiledWorkbook(book)
 
 
 def scenarios(book, count):

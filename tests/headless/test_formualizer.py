@@ -28,12 +28,12 @@ def test_as_built(source, mode):
 @MODES
 @pytest.mark.parametrize("lesson", LESSONS)
 def test_with_other_inputs(lesson, mode):
-    book, mould = books.made(lesson, mode)
-    data = mould.stamp({})
+    book, compiled = books.made(lesson, mode)
+    data = compiled.fill({})
     cells = books.formula_cells(data)
     for inputs in books.scenarios(book, 4):
         found = in_formualizer(data, cells, books.typed(book, inputs))
-        assert not books.differences(found, books.stored(mould.stamp(inputs)), cells), inputs
+        assert not books.differences(found, books.stored(compiled.fill(inputs)), cells), inputs
 
 
 @pytest.mark.parametrize("lesson", LESSONS)

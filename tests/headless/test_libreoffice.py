@@ -25,18 +25,18 @@ def test_as_built(tmp_path):
 
 @pytest.mark.parametrize("lesson", LESSONS)
 def test_with_other_inputs(lesson, tmp_path):
-    book, mould = books.made(lesson, "native")
-    check(list(mould.stamp_all(list(books.scenarios(book, 2)))), tmp_path)
+    book, compiled = books.made(lesson, "native")
+    check(list(compiled.fill_all(list(books.scenarios(book, 2)))), tmp_path)
 
 
 def test_fishers_table(tmp_path):
-    _, mould = books.made("sdt", "native")
+    _, compiled = books.made("sdt", "native")
     outcomes = ["payoff_hit", "payoff_miss", "payoff_false_alarm", "payoff_correct_rejection"]
     copies = [
         {"prior": prior, "criterion": c, **dict(zip(outcomes, payoffs, strict=True))}
         for prior, payoffs, c, *_ in FISHER
     ]
-    files = [books.with_wrong_values(data) for data in mould.stamp_all(copies)]
+    files = [books.with_wrong_values(data) for data in compiled.fill_all(copies)]
     sheet = load(files[0])["Ideal Observer"]
     names = ["optimal_criterion", "expected_utility", "variance", "posterior_yes", "risk_criterion"]
     cells = [(sheet.title, named(sheet, name).row, named(sheet, name).column) for name in names]

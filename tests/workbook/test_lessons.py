@@ -9,7 +9,7 @@ from tests.support import load, named
 
 
 def sheet(lesson, name, **inputs):
-    return load(books.made(lesson, "native")[1].stamp(inputs))[name]
+    return load(books.made(lesson, "native")[1].fill(inputs))[name]
 
 
 def shown(page, *names):

@@ -7,7 +7,7 @@ from tests.support import load, named
 
 
 def sheet(name, mode="native", values=True, **inputs):
-    return load(books.made("sdt", mode)[1].stamp(inputs), values=values)[name]
+    return load(books.made("sdt", mode)[1].fill(inputs), values=values)[name]
 
 
 def test_formulas_read_like_the_textbook():

@@ -121,7 +121,7 @@ class Batch:
         if present:
             for paper, data in zip(
                 present,
-                self._setter.mould.stamp_all([self._setter.fields(p) for p in present]),
+                self._setter.compiled.fill_all([self._setter.fields(p) for p in present]),
                 strict=True,
             ):
                 files.is_written(self._path(paper), data, force=False)

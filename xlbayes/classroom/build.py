@@ -21,4 +21,4 @@ def build(
         }
     with place(template.source):
         paper = setter.paper(Student("preview"), values)
-    return setter.mould.stamp(setter.fields(paper))
+    return setter.compiled.fill(setter.fields(paper))

@@ -14,7 +14,7 @@ from xlbayes.classroom.tolerance import Tolerance
 from xlbayes.errors import InputError, place
 from xlbayes.tables.sheets import Sheets
 from xlbayes.workbook.cell import Value
-from xlbayes.workbook.listing import listing
+from xlbayes.workbook.plain import plain_workbook
 
 FORMAT = "1"
 _MAX_BYTES = 200 * files.MB
@@ -84,7 +84,7 @@ def to_xlsx(key: Key) -> bytes:
         ["checksum", key.checksum],
     ]
     items = [[i.id, i.text, i.answer, i.tolerance.written, i.points] for i in key.items]
-    return listing(
+    return plain_workbook(
         key.title, {"Students": students, "Questions": [Item._fields, *items], "About": about}
     )
 

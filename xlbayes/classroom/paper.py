@@ -14,7 +14,7 @@ from xlbayes.classroom.template import Template
 from xlbayes.errors import InputError, fold, listing, place
 from xlbayes.lessons.lesson import inputs_of
 from xlbayes.workbook.cell import Field, Value
-from xlbayes.workbook.mould import Mould
+from xlbayes.workbook.compiled import CompiledWorkbook
 from xlbayes.workbook.page import Formulas
 
 
@@ -75,8 +75,8 @@ class Setter:
                 )
 
     @cached_property
-    def mould(self) -> Mould:
-        return Mould(self.book)
+    def compiled(self) -> CompiledWorkbook:
+        return CompiledWorkbook(self.book)
 
     def paper(self, student: Student, overrides: Mapping[str, object]) -> Paper:
         seed = self.template.seed

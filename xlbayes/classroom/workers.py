@@ -14,7 +14,7 @@ from xlbayes import files
 from xlbayes.classroom.paper import Setter
 from xlbayes.classroom.template import find
 from xlbayes.errors import InputError
-from xlbayes.workbook.mould import AT_ONCE, Mould
+from xlbayes.workbook.compiled import AT_ONCE, CompiledWorkbook
 from xlbayes.workbook.page import Formulas
 from xlbayes.workbook.values import Copy
 
@@ -30,7 +30,7 @@ def write_all(
     shares = [orders[first : first + AT_ONCE] for first in range(0, len(orders), AT_ONCE)]
     jobs = min(jobs or min(os.cpu_count() or 1, 8), len(orders) // _LEAST_A_CORE)
     if jobs < 2:
-        yield from (_write(setter.mould, force, share) for share in shares)
+        yield from (_write(setter.compiled, force, share) for share in shares)
         return
     pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _follow_parent)
     try:
@@ -43,9 +43,9 @@ def write_all(
         pool.shutdown(cancel_futures=True)
 
 
-def _write(mould: Mould, force: bool, orders: Sequence[Order]) -> int:
+def _write(compiled: CompiledWorkbook, force: bool, orders: Sequence[Order]) -> int:
     paths, copies = zip(*orders, strict=True)
-    for path, data in zip(paths, mould.stamp_all(copies), strict=True):
+    for path, data in zip(paths, compiled.fill_all(copies), strict=True):
         files.write(path, data, force=force)
     return len(orders)
 
@@ -55,8 +55,8 @@ def _work(source: str, formulas: Formulas, force: bool, orders: Sequence[Order])
 
 
 @cache
-def _mould(source: str, formulas: Formulas) -> Mould:
-    return Mould(find(source).book(formulas))
+def _mould(source: str, formulas: Formulas) -> CompiledWorkbook:
+    return CompiledWorkbook(find(source).book(formulas))
 
 
 def _follow_parent() -> None:

@@ -63,6 +63,6 @@ def functions(name: str | None, markdown: bool) -> None:
 @click.command()
 def papers() -> None:
     """Recompute the three papers' figures, and print them beside the published ones."""
-    from xlbayes.lessons.papers import comparison
+    from xlbayes.lessons.replication.page import comparison
 
     click.echo(comparison())

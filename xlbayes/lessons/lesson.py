@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from xlbayes.lessons import problems
 from xlbayes.workbook import style
-from xlbayes.workbook.board import Board
 from xlbayes.workbook.cell import Field
+from xlbayes.workbook.dashboard import Dashboard
 from xlbayes.workbook.page import Book, Formulas, Page
 
 START, PROBLEMS, ANSWERS = "Start", "Problems", "Answers"
@@ -26,12 +26,12 @@ class Sheet:
     make: Callable[[Formulas], Page]
 
 
-def sheet(name: str, about: str, lead: str) -> Callable[[Callable[[Board], None]], Sheet]:
+def sheet(name: str, about: str, lead: str) -> Callable[[Callable[[Dashboard], None]], Sheet]:
     """Declare a live sheet. `lead` stands under its title and says what to try."""
 
-    def declare(draw: Callable[[Board], None]) -> Sheet:
+    def declare(draw: Callable[[Dashboard], None]) -> Sheet:
         def make(_: Formulas) -> Page:
-            draw(board := Board(name, lead))
+            draw(board := Dashboard(name, lead))
             return board
 
         return Sheet(name, about, make)

@@ -29,7 +29,7 @@ from xlbayes.catalog import help, lambdas
 from xlbayes.engine import CATALOGUE
 from xlbayes.tables.archive import DAMAGE, part
 from xlbayes.workbook.cell import Cell, Field, Value
-from xlbayes.workbook.drawing import draw
+from xlbayes.workbook.chart_writer import write_chart
 from xlbayes.workbook.formulas import formulas
 from xlbayes.workbook.page import LINE, Book, Formulas, Page
 from xlbayes.workbook.style import Style
@@ -145,7 +145,7 @@ def _fill(sheet: Worksheet, page: Page, mode: Formulas, styles: dict[Style, Any]
                 written._style = shared.__copy__()  # openpyxl's setters take ten times as long
         _attach(sheet, cell)
     for chart, box in page.charts:
-        sheet.add_chart(draw(chart, box, page.size(box)))
+        sheet.add_chart(write_chart(chart, box, page.size(box)))
 
 
 def _fixed(cell: Cell) -> Iterator[Value | None]:

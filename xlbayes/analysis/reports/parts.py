@@ -12,7 +12,7 @@ from xlbayes.formula.sheet import charted, if_error
 from xlbayes.tables.output import Row
 from xlbayes.workbook import style
 from xlbayes.workbook.cell import Cell, Field
-from xlbayes.workbook.mould import Mould
+from xlbayes.workbook.compiled import CompiledWorkbook
 from xlbayes.workbook.page import Book, Page
 from xlbayes.workbook.style import Style
 
@@ -115,4 +115,4 @@ def finish(title: str, pages: Sequence[Page], sentences: Sequence[Num]) -> bytes
     for text in [*sentences, f"The analysis was made with xlbayes {version('xlbayes')}."]:
         methods.paragraph(text)
         methods.heights.setdefault(methods.row - 1, 46)
-    return Mould(Book(title, [*pages, methods])).stamp({})
+    return CompiledWorkbook(Book(title, [*pages, methods])).fill({})

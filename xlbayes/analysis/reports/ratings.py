@@ -3,16 +3,16 @@ import numpy as np
 from xlbayes.analysis.ratings import Ratings
 from xlbayes.analysis.reports.parts import COMPUTED, check_size, finish, fixed_page
 from xlbayes.catalog import Domain
+from xlbayes.charts.detection import roc_chart, roc_curve, z_roc_chart
 from xlbayes.engine.detection import z_roc
 from xlbayes.formula.expr import Num
 from xlbayes.formula.sheet import charted, if_error, index
 from xlbayes.formula.special import z
-from xlbayes.lessons.pictures import roc_chart, roc_curve, z_roc_chart
 from xlbayes.tables.output import Row
 from xlbayes.workbook import style
-from xlbayes.workbook.board import STAGE, Board, Stack
 from xlbayes.workbook.cell import Cell, Field, Whole
 from xlbayes.workbook.chart import Series, points
+from xlbayes.workbook.dashboard import STAGE, Dashboard, Stack
 
 
 def report(found: Ratings) -> bytes:
@@ -37,8 +37,10 @@ def report(found: Ratings) -> bytes:
     return finish("Signal detection in ratings", pages, found.methods)
 
 
-def _curves(groups: int, fits: dict[str, Cell], counts: list[Cell]) -> Board:
-    board = Board("Curves", "The observed points and the fitted model, for one group at a time.")
+def _curves(groups: int, fits: dict[str, Cell], counts: list[Cell]) -> Dashboard:
+    board = Dashboard(
+        "Curves", "The observed points and the fitted model, for one group at a time."
+    )
     board.heading("Choose a group")
     chosen = board.input(
         Field("group", 1, f"Its number, 1 to {groups:,}", Domain(1, groups, whole=True))

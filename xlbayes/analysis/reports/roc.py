@@ -10,14 +10,14 @@ from xlbayes.analysis.reports.parts import (
     table_page,
 )
 from xlbayes.analysis.roc import MOST_CUTOFFS, Cutoff, Roc, Sample, curve
+from xlbayes.charts.detection import roc_chart
 from xlbayes.engine.diagnostic import MEASURES, Estimate, predictive_values
 from xlbayes.engine.quantities import PROBABILITY
-from xlbayes.lessons.pictures import roc_chart
 from xlbayes.tables.output import Row
 from xlbayes.workbook import style
-from xlbayes.workbook.board import SQUARE, Board
 from xlbayes.workbook.cell import Field
 from xlbayes.workbook.chart import Series, points
+from xlbayes.workbook.dashboard import SQUARE, Dashboard
 from xlbayes.workbook.page import Page
 
 MOST_CHARTS = 24
@@ -103,7 +103,7 @@ def _predictive_values(found: Roc, cutoffs: list[Cutoff]) -> Page:
 
 
 def _curves(name: str, group: str, sample: Sample, cutoffs: list[Cutoff]) -> Page:
-    board = Board(name, f"{group}. {COMPUTED}")
+    board = Dashboard(name, f"{group}. {COMPUTED}")
     board.heading("Best cut-offs")
     for cutoff in cutoffs[:24]:
         board.note(f"{cutoff.score}: {cutoff.rule}", lines=1)

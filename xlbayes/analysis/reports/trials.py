@@ -14,16 +14,16 @@ from xlbayes.analysis.reports.parts import (
 )
 from xlbayes.analysis.trials import CORRECTED, COUNTS, Trials, raw_rates
 from xlbayes.catalog import unchecked
+from xlbayes.charts.detection import roc_chart, roc_curve
 from xlbayes.engine import sdt_summary
 from xlbayes.engine.measures import CORRECTIONS, Summary
 from xlbayes.formula.expr import Num
 from xlbayes.formula.sheet import average, first_of, how_many, is_number, spread
-from xlbayes.lessons.pictures import roc_chart, roc_curve
 from xlbayes.tables.output import Row
 from xlbayes.workbook import style
-from xlbayes.workbook.board import SQUARE, Board
 from xlbayes.workbook.cell import Cell, Field, Whole
 from xlbayes.workbook.chart import Series, points
+from xlbayes.workbook.dashboard import SQUARE, Dashboard
 from xlbayes.workbook.page import Page
 
 _AVERAGED = ["hit_rate", "fa_rate", "dprime", "criterion", "aprime", "bppd"]
@@ -121,7 +121,7 @@ def _across(who: str, apart: list[str], conditions: list[Condition], ok: Num) ->
 
 
 def _roc_space(conditions: list[Condition], grouped: bool) -> Page:
-    board = Board("ROC space", "A point for each group, from its corrected rates.")
+    board = Dashboard("ROC space", "A point for each group, from its corrected rates.")
     board.note(
         "The grey curves join points of equal d′: 1, 2 and 3. Along a curve, points further down "
         "and to the left have a stricter criterion.",

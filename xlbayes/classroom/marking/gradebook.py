@@ -6,7 +6,7 @@ from xlbayes.classroom.key import Key
 from xlbayes.classroom.marking.marks import BLANK, RIGHT, WRONG
 from xlbayes.classroom.marking.results import Result
 from xlbayes.workbook.cell import Value
-from xlbayes.workbook.listing import listing
+from xlbayes.workbook.plain import plain_workbook
 
 
 def grades(key: Key, results: list[Result]) -> list[list[Value]]:
@@ -51,7 +51,7 @@ def workbook(key: Key, results: list[Result], strays: list[str]) -> bytes:
     sheets = {"Grades": grades(key, results), "Answers": answers, "Questions": fared}
     if strays:
         sheets["Other files"] = [[line] for line in ("not marked", *strays)]
-    return listing(key.title, sheets)
+    return plain_workbook(key.title, sheets)
 
 
 def _or_empty(points: float | None) -> Value:

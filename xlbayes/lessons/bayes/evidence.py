@@ -7,10 +7,10 @@ from xlbayes.formula.sheet import if_error, join
 from xlbayes.lessons.bayes.inputs import EVENT, PRIOR, chance_of, impossible, no
 from xlbayes.lessons.lesson import sheet
 from xlbayes.workbook import style
-from xlbayes.workbook.board import STAGE, Board
 from xlbayes.workbook.cell import Field, Value
 from xlbayes.workbook.chart import Axis, Chart, Series, share
-from xlbayes.workbook.figures import header, spans
+from xlbayes.workbook.dashboard import STAGE, Dashboard
+from xlbayes.workbook.diagrams import header, spans
 
 PIECES = 20
 _WIDTHS = [2, 8, 6, 6, 5]
@@ -26,7 +26,7 @@ _EXAMPLES: dict[int, tuple[Value, Value, Value]] = {
     "Up to 20 pieces of evidence, one after another.",
     "Add evidence in the yellow rows. Then change its order: the path changes, but does the end?",
 )
-def evidence(board: Board) -> None:
+def evidence(board: Dashboard) -> None:
     board.heading("Inputs")
     event = board.input(EVENT)
     prior = board.input(PRIOR, join("Prior P(", event, ")"))

@@ -5,8 +5,8 @@ from typing import NamedTuple
 from xlbayes.engine.quantities import PROBABILITY
 from xlbayes.formula.expr import Num
 from xlbayes.formula.sheet import join
-from xlbayes.workbook.board import Board, Unless
 from xlbayes.workbook.cell import Cell, Field
+from xlbayes.workbook.dashboard import Dashboard, Unless
 
 EVENT = Field("event", "recession", "The event")
 PRIOR = Field("prior", 0.2, "The prior", PROBABILITY)
@@ -32,7 +32,7 @@ def chance_of(what: Num, given: Num) -> Num:
     return join("P(", what, " | ", given, ")")
 
 
-def question(board: Board) -> Question:
+def question(board: Dashboard) -> Question:
     board.heading("Inputs")
     event, evidence = board.input(EVENT), board.input(Field("evidence", "forecast", "The evidence"))
     if_true = Field("p_if_true", 0.7, "The likelihood if the event is true", PROBABILITY)

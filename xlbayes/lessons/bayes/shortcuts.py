@@ -1,5 +1,6 @@
 import numpy as np
 
+from xlbayes.charts.detection import mark
 from xlbayes.engine import (
     bayes_post,
     bayes_threshold,
@@ -16,12 +17,11 @@ from xlbayes.formula.expr import Num
 from xlbayes.formula.sheet import first_of, is_number, join
 from xlbayes.lessons.bayes.inputs import Question, cannot_occur, no, question
 from xlbayes.lessons.lesson import sheet
-from xlbayes.lessons.pictures import mark
 from xlbayes.workbook import style
-from xlbayes.workbook.board import Board
 from xlbayes.workbook.cell import Cell, Field
 from xlbayes.workbook.chart import Chart, points, share
-from xlbayes.workbook.figures import Node, header, spans, tree
+from xlbayes.workbook.dashboard import Dashboard
+from xlbayes.workbook.diagrams import Node, header, spans, tree
 from xlbayes.workbook.page import Box
 
 _WIDTHS = [9, 4, 6, 3, 6, 3]
@@ -33,7 +33,7 @@ _SIDE = 20  # of a map, in points
     "Three rules of thumb beside Bayes, and what their wrong decisions cost.",
     "Find inputs at which a shortcut decides wrongly. How much utility does it lose?",
 )
-def shortcuts(board: Board) -> None:
+def shortcuts(board: Dashboard) -> None:
     asked = question(board)
     event, _, prior, p_if_true, p_if_false = asked
     utility = board.input(Field("utility", 0.6, "Utility of the sure thing", PROBABILITY))
@@ -121,7 +121,7 @@ def shortcuts(board: Board) -> None:
     )
 
 
-def _comparison(board: Board, box: Box, asked: Question, utility: Cell) -> Cell:
+def _comparison(board: Dashboard, box: Box, asked: Question, utility: Cell) -> Cell:
     """Each method's estimate and decisions. Returns the cell of the true posterior."""
     event, _, prior, p_if_true, _ = asked
     methods = [
@@ -164,7 +164,7 @@ def _comparison(board: Board, box: Box, asked: Question, utility: Cell) -> Cell:
     return cells[0]
 
 
-def _maps(board: Board, asked: Question, utility: Cell, mapped: Cell) -> list[Chart]:
+def _maps(board: Dashboard, asked: Question, utility: Cell, mapped: Cell) -> list[Chart]:
     table = board.table("Where the shortcut decides wrongly", _SIDE**2)
     across, up = np.divmod(np.arange(table.rows), _SIDE)
     case = (

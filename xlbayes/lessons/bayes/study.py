@@ -3,12 +3,12 @@ from dataclasses import replace
 import numpy as np
 
 from xlbayes.engine import heuristic_study
-from xlbayes.lessons.findings import UTILITIES, Finding, goodwin
 from xlbayes.lessons.lesson import sheet
+from xlbayes.lessons.replication.figures import UTILITIES, PrintedFigure, goodwin
 from xlbayes.workbook import style
-from xlbayes.workbook.board import Board
 from xlbayes.workbook.cell import Cell
 from xlbayes.workbook.chart import Axis, Chart, Series, share
+from xlbayes.workbook.dashboard import Dashboard
 
 
 @sheet(
@@ -17,7 +17,7 @@ from xlbayes.workbook.chart import Axis, Chart, Series, share
     "Not live: HEURISTIC_STUDY computed this when the workbook was built, on the grid 0.01 … 0.99, "
     "with utilities of 0.1, 0.3, 0.5, 0.7 and 0.9.",
 )
-def study(board: Board) -> None:
+def study(board: Dashboard) -> None:
     remarks = []
     for title, findings in goodwin().items():
         board.heading(title)
@@ -76,7 +76,7 @@ def study(board: Board) -> None:
     )
 
 
-def _beside(board: Board, findings: list[Finding]) -> None:
+def _beside(board: Dashboard, findings: list[PrintedFigure]) -> None:
     def figure(row: int, column: int, index: int) -> Cell:
         finding, is_ours = findings[index // 2], index % 2
         look = replace(style.DATUM, number="0.00%" if finding.is_share else "0.0000")

@@ -1,16 +1,16 @@
 import numpy as np
 
 from xlbayes.catalog import unchecked
+from xlbayes.charts.detection import diagonal, mark
 from xlbayes.engine import bayes_freq, bayes_post
 from xlbayes.formula.expr import Num
 from xlbayes.formula.sheet import charted, if_error, join
 from xlbayes.lessons.bayes.inputs import chance_of, impossible, no, question
 from xlbayes.lessons.lesson import sheet
-from xlbayes.lessons.pictures import diagonal, mark
 from xlbayes.workbook import style
-from xlbayes.workbook.board import Board
 from xlbayes.workbook.chart import Axis, Chart, Series, points, share
-from xlbayes.workbook.figures import Node, tree
+from xlbayes.workbook.dashboard import Dashboard
+from xlbayes.workbook.diagrams import Node, tree
 
 CASES, DOWN = 1000, 20
 
@@ -20,7 +20,7 @@ CASES, DOWN = 1000, 20
     "One piece of evidence, as a formula, a tree and a crowd of 1,000 cases.",
     "Make the event rare, and see the false positives outnumber the true ones.",
 )
-def theorem(board: Board) -> None:
+def theorem(board: Dashboard) -> None:
     event, evidence, prior, p_if_true, p_if_false = question(board)
     positive, negative = (p_if_true, p_if_false), (1 - p_if_true, 1 - p_if_false)
     board.gap()
@@ -82,7 +82,7 @@ def theorem(board: Board) -> None:
     board.show([frequencies], [icons, against_prior], widths=[30, 18], heights=[12, 16])
 
 
-def _icon_array(board: Board, counts: list[Num], names: list[Num]) -> Chart:
+def _icon_array(board: Dashboard, counts: list[Num], names: list[Num]) -> Chart:
     groups = board.table("Icon groups", 4)
     labels, ends = groups.stack("Name"), groups.stack("Last icon")
     spans = []

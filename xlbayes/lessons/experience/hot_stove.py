@@ -6,12 +6,12 @@ import numpy as np
 from xlbayes.engine.learners import believed_chance, tie_margin
 from xlbayes.formula.expr import Num
 from xlbayes.lessons.experience.inputs import CHANCE, RISKY_PAYOFF, SAFE_PAYOFF
-from xlbayes.lessons.findings import AGENTS, GAMBLES, blocks, learning_curves
 from xlbayes.lessons.lesson import sheet
+from xlbayes.lessons.replication.figures import AGENTS, GAMBLES, blocks, learning_curves
 from xlbayes.workbook import style
-from xlbayes.workbook.board import Board
 from xlbayes.workbook.cell import Cell, Whole
 from xlbayes.workbook.chart import Axis, Chart, Series, share
+from xlbayes.workbook.dashboard import Dashboard
 
 TRIALS = 60
 SEED = 5  # luck under which the two learners part ways at the default inputs
@@ -36,7 +36,7 @@ class Play(NamedTuple):
     "Both learners have the same luck. Lower the chance a little at a time, and see who gives up "
     "first.",
 )
-def hot_stove(board: Board) -> None:
+def hot_stove(board: Dashboard) -> None:
     board.heading("Inputs")
     risky, chance, safe = board.input(RISKY_PAYOFF), board.input(CHANCE), board.input(SAFE_PAYOFF)
 
@@ -112,7 +112,12 @@ def hot_stove(board: Board) -> None:
 
 
 def _play(
-    board: Board, learner: str, luck: list[tuple[Cell, Cell]], risky: Cell, chance: Cell, safe: Cell
+    board: Dashboard,
+    learner: str,
+    luck: list[tuple[Cell, Cell]],
+    risky: Cell,
+    chance: Cell,
+    safe: Cell,
 ) -> Play:
     table = board.table(f"The {learner} learner", TRIALS)
     headers = [
@@ -147,7 +152,7 @@ def _play(
     return Play(beliefs.whole, shares.whole, gambles, wins * risky + (TRIALS - gambles) * safe)
 
 
-def _many(board: Board, payoff: float, chance: float, people: float) -> Chart:
+def _many(board: Dashboard, payoff: float, chance: float, people: float) -> Chart:
     table = board.table(f"Simulated: {payoff} with a chance of {chance}", 40)
     x = table.column("Trial", blocks(np.arange(1.0, 401)))
     series = [

@@ -1,17 +1,17 @@
 import numpy as np
 
 from xlbayes.catalog import Domain
+from xlbayes.charts.detection import shade, shading
 from xlbayes.engine import learn_above, learn_density, learn_ignorant, learn_mean, learn_quantile
 from xlbayes.engine.learning import region_log_likelihood
 from xlbayes.formula.expr import Num
 from xlbayes.formula.sheet import largest, total
 from xlbayes.lessons.experience.inputs import PAYOFF, RISKY_PAYOFF, SAFE_PAYOFF
 from xlbayes.lessons.lesson import sheet
-from xlbayes.lessons.pictures import shade, shading
 from xlbayes.workbook import style
-from xlbayes.workbook.board import Board
 from xlbayes.workbook.cell import Cell, Field, Whole
 from xlbayes.workbook.chart import Axis, Chart, Series, share
+from xlbayes.workbook.dashboard import Dashboard
 
 _SEEN = Domain(0, 10_000, whole=True)
 _MOST_REGIONS = 40
@@ -23,7 +23,7 @@ _CHANCE, _DENSITY = share("The gamble's chance of a win"), Axis("Density", 0)
     "What to believe about a gamble after some wins and losses.",
     "Begin with no wins and no losses, and add them one at a time. Then try 30 and 10.",
 )
-def learning(board: Board) -> None:
+def learning(board: Dashboard) -> None:
     board.heading("Inputs")
     wins, losses = (
         board.input(Field("wins", 3, "Wins", _SEEN)),
@@ -102,7 +102,7 @@ def learning(board: Board) -> None:
     )
 
 
-def _steps(board: Board, regions: Cell, wins: Num, trials: Num) -> Series:
+def _steps(board: Dashboard, regions: Cell, wins: Num, trials: Num) -> Series:
     """Two rows for each region: its left and right edge."""
     table = board.table("Discrete model", 2 * _MOST_REGIONS)
     number, side = (
@@ -123,7 +123,7 @@ def _steps(board: Board, regions: Cell, wins: Num, trials: Num) -> Series:
     return Series(x, height, "Discrete", style.ORANGE)
 
 
-def _first_trials(board: Board) -> Chart:
+def _first_trials(board: Dashboard) -> Chart:
     table = board.table("The first two trials", 21)
     chances = np.linspace(0, 1, table.rows)
     x = table.column("Chance", chances)
@@ -149,7 +149,7 @@ def _first_trials(board: Board) -> Chart:
 
 
 def _ignorance(
-    board: Board, risky: Cell, safe: Cell, imagined: Cell, wins: Num, trials: Num
+    board: Dashboard, risky: Cell, safe: Cell, imagined: Cell, wins: Num, trials: Num
 ) -> Chart:
     table = board.table("Expected payoff, at your share of wins", 21)
     n = table.column("Trials", np.arange(table.rows))

@@ -9,9 +9,9 @@ from xlbayes.formula.sheet import total
 from xlbayes.lessons.experience.inputs import CHANCE
 from xlbayes.lessons.lesson import sheet
 from xlbayes.workbook import style
-from xlbayes.workbook.board import Board
 from xlbayes.workbook.cell import Cell, Field, Whole
 from xlbayes.workbook.chart import Axis, Chart, Series, points, share
+from xlbayes.workbook.dashboard import Dashboard
 
 _MOST_TRIALS = 100
 _AXES = share("Share of wins seen"), Axis("Share of learners", 0, number="0%")
@@ -22,7 +22,7 @@ _AXES = share("Share of wins seen"), Axis("Share of learners", 0, number="0%")
     "Many learners try one gamble, and come away with different experiences.",
     "With a rare win and few trials, most learners see it less often than they should. Try it.",
 )
-def population(board: Board) -> None:
+def population(board: Dashboard) -> None:
     board.heading("Inputs")
     first = board.input(replace(CHANCE, default=0.5))
     second = board.input(Field("other_chance", 0.1, "Another true chance", CHANCE.domain))
@@ -41,7 +41,7 @@ def population(board: Board) -> None:
 
 
 def _learners(
-    board: Board, figure: str, which: str, prefix: str, chance: Cell, trials: Cell
+    board: Dashboard, figure: str, which: str, prefix: str, chance: Cell, trials: Cell
 ) -> list[Chart]:
     early = []
     for count, colour in zip((1, 2, 4, 8), style.SERIES, strict=False):

@@ -1,14 +1,14 @@
 import numpy as np
 
 from xlbayes.catalog import Domain
+from xlbayes.charts.detection import Bell, Region, bells, mark, outcome_matrix
 from xlbayes.engine import sdt_power
 from xlbayes.engine.detection import critical_z, expected_z
 from xlbayes.lessons.lesson import sheet
-from xlbayes.lessons.pictures import Bell, Region, bells, mark, outcome_matrix
 from xlbayes.workbook import style
-from xlbayes.workbook.board import Board
 from xlbayes.workbook.cell import Cell, Field
 from xlbayes.workbook.chart import Axis, Chart, Series, share
+from xlbayes.workbook.dashboard import Dashboard
 
 
 @sheet(
@@ -16,7 +16,7 @@ from xlbayes.workbook.chart import Axis, Chart, Series, share
     "The same picture, read as significance, power, effect size and n.",
     "A significance test is a detector. Find the n at which it catches the effect 80% of the time.",
 )
-def hypothesis_testing(board: Board) -> None:
+def hypothesis_testing(board: Dashboard) -> None:
     board.heading("Inputs")
     effect = board.input(Field("effect", 0.5, "Effect size", Domain(-2, 2)))
     n = board.input(Field("n", 25, "Sample size n", Domain(1, 10_000, whole=True)))

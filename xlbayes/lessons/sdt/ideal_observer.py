@@ -2,12 +2,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from xlbayes.charts.detection import mark, roc_chart, roc_curve
 from xlbayes.engine import eu_criterion, eu_value, eu_variance, sdt_fa, sdt_hit, sdt_post
 from xlbayes.engine.observer import RISK_LIMIT, RISK_STEP, RISK_TIE, parabola_height, parabola_top
 from xlbayes.formula.expr import Num
 from xlbayes.formula.sheet import charted, if_error, is_number, largest, smallest
 from xlbayes.lessons.lesson import sheet
-from xlbayes.lessons.pictures import mark, roc_chart, roc_curve
 from xlbayes.lessons.sdt.inputs import (
     CRITERION,
     KEENER_DPRIME,
@@ -16,9 +16,9 @@ from xlbayes.lessons.sdt.inputs import (
     payoff_inputs,
 )
 from xlbayes.workbook import style
-from xlbayes.workbook.board import Board, Table
 from xlbayes.workbook.cell import Cell, Neighbour, Whole
 from xlbayes.workbook.chart import Axis, Chart, Series, points
+from xlbayes.workbook.dashboard import Dashboard, Workings
 
 
 class Utility(NamedTuple):
@@ -35,7 +35,7 @@ class Utility(NamedTuple):
     "The criterion that pays best, given the prior and the payoffs.",
     "Make signals likelier, or misses dearer, and watch the best criterion fall.",
 )
-def ideal_observer(board: Board) -> None:
+def ideal_observer(board: Dashboard) -> None:
     board.heading("Inputs")
     dprime, criterion, prior = (
         board.input(KEENER_DPRIME),
@@ -65,7 +65,7 @@ def ideal_observer(board: Board) -> None:
         "Expected utility there", there, "optimal_utility", unless=[(~is_number(best), "")]
     )
 
-    def utility(table: Table, at: Cell) -> Utility:
+    def utility(table: Workings, at: Cell) -> Utility:
         mean = table.column("Expected utility", eu_value(dprime, at, prior, *payoffs))
         variance = table.column("Variance", eu_variance(dprime, at, prior, *payoffs))
         # A variance that is only rounding error is none at all.
@@ -140,7 +140,7 @@ def ideal_observer(board: Board) -> None:
     )
 
 
-def _highest_peak(board: Board, table: Table, curve: Utility) -> tuple[Cell, Cell]:
+def _highest_peak(board: Dashboard, table: Workings, curve: Utility) -> tuple[Cell, Cell]:
     """Where utility over variance is highest, and how high, by a parabola through each row."""
     c, here = curve.criterion, curve.ratio
     before, after = Neighbour(here, -1), Neighbour(here, 1)

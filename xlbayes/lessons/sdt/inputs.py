@@ -6,8 +6,8 @@ from xlbayes.catalog import Domain
 from xlbayes.engine.observer import has_best_criterion, stakes
 from xlbayes.formula.expr import Num
 from xlbayes.formula.sheet import first_of
-from xlbayes.workbook.board import Board, Unless
 from xlbayes.workbook.cell import Cell, Field
+from xlbayes.workbook.dashboard import Dashboard, Unless
 
 DPRIME = Field("dprime", 1, "Sensitivity d′", Domain(-6, 6))
 KEENER_DPRIME = replace(DPRIME, default=2)
@@ -23,7 +23,7 @@ _PAYOFFS = [
 ]
 
 
-def payoff_inputs(board: Board) -> list[Cell]:
+def payoff_inputs(board: Dashboard) -> list[Cell]:
     board.gap()
     board.heading("Payoffs")
     return board.matrix(

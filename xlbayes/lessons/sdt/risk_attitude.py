@@ -1,12 +1,12 @@
 import numpy as np
 
 from xlbayes.catalog import Domain
+from xlbayes.charts.detection import mark
 from xlbayes.engine import eu_criterion, prospect_value
 from xlbayes.engine.observer import has_best_criterion
 from xlbayes.formula.expr import Num
 from xlbayes.formula.sheet import charted
 from xlbayes.lessons.lesson import sheet
-from xlbayes.lessons.pictures import mark
 from xlbayes.lessons.sdt.inputs import (
     ANSWERS,
     KEENER_DPRIME,
@@ -16,9 +16,9 @@ from xlbayes.lessons.sdt.inputs import (
     payoff_inputs,
 )
 from xlbayes.workbook import style
-from xlbayes.workbook.board import Board
 from xlbayes.workbook.cell import Field
 from xlbayes.workbook.chart import Axis, Chart, Series, points
+from xlbayes.workbook.dashboard import Dashboard
 
 CURVATURE = Field("curvature", 0.88, "Curvature α", Domain(0.1, 2))
 LOSS_AVERSION = Field("loss_aversion", 2.25, "Loss aversion λ", Domain(0.1, 10))
@@ -29,7 +29,7 @@ LOSS_AVERSION = Field("loss_aversion", 2.25, "Loss aversion λ", Domain(0.1, 10)
     "How feeling gains and losses unevenly moves the best criterion.",
     "Lower α to flatten large amounts. Then make the hit worth 50, and see λ begin to matter.",
 )
-def risk_attitude(board: Board) -> None:
+def risk_attitude(board: Dashboard) -> None:
     board.heading("Inputs")
     curvature, aversion = board.input(CURVATURE), board.input(LOSS_AVERSION)
     dprime, prior = board.input(KEENER_DPRIME), board.input(PRIOR)

@@ -1,10 +1,7 @@
 import numpy as np
 
 from xlbayes.catalog import Domain
-from xlbayes.engine import sdt_auc, sdt_cr, sdt_cut, sdt_fa, sdt_hit, sdt_lr, sdt_miss
-from xlbayes.engine.detection import z_fa, z_hit, z_roc
-from xlbayes.lessons.lesson import sheet
-from xlbayes.lessons.pictures import (
+from xlbayes.charts.detection import (
     Bell,
     Region,
     bells,
@@ -14,11 +11,14 @@ from xlbayes.lessons.pictures import (
     roc_curve,
     z_roc_chart,
 )
+from xlbayes.engine import sdt_auc, sdt_cr, sdt_cut, sdt_fa, sdt_hit, sdt_lr, sdt_miss
+from xlbayes.engine.detection import z_fa, z_hit, z_roc
+from xlbayes.lessons.lesson import sheet
 from xlbayes.lessons.sdt.inputs import ANSWERS, CRITERION, DPRIME, STATES
 from xlbayes.workbook import style
-from xlbayes.workbook.board import Board
 from xlbayes.workbook.cell import Field
 from xlbayes.workbook.chart import Series
+from xlbayes.workbook.dashboard import Dashboard
 
 
 @sheet(
@@ -26,7 +26,7 @@ from xlbayes.workbook.chart import Series
     "Noise, signal and a criterion give four outcomes, and the ROC curve.",
     "Move c, and the point slides along the ROC curve. Raise d′, and the curve itself rises.",
 )
-def roc(board: Board) -> None:
+def roc(board: Dashboard) -> None:
     board.heading("Inputs")
     dprime, criterion = board.input(DPRIME), board.input(CRITERION)
     sigma = board.input(Field("sigma", 1, "Signal's standard deviation σ", Domain(0.2, 5)))

@@ -41,7 +41,7 @@ def address(data: Data) -> str:
     return f"{quote_sheetname(whole(data).cells[0].sheet)}!{whole(data).address}"
 
 
-def draw(chart: Chart, box: Box, size: tuple[int, int]) -> ScatterChart:
+def write_chart(chart: Chart, box: Box, size: tuple[int, int]) -> ScatterChart:
     drawn: Any = ScatterChart(scatterStyle="lineMarker", varyColors=False)
     drawn.title = _title(chart.title, 11, style.NAVY, bold=True)
     drawn.roundedCorners = False

@@ -26,7 +26,7 @@ STAGE = Box(row=_TOP, column=6, rows=28, columns=48)
 SQUARE = STAGE._replace(columns=29)
 
 
-class Board(Page):
+class Dashboard(Page):
     def __init__(self, name: str, lead: str) -> None:
         super().__init__(name, name, [212, 88, 88, MARGIN, *[19] * STAGE.columns])
         self.put(2, _LABEL, lead, style.LEAD)
@@ -115,8 +115,8 @@ class Board(Page):
             for side in (0, 1)
         ]
 
-    def table(self, title: str, rows: int = 1) -> "Table":
-        return Table(self, title, rows)
+    def table(self, title: str, rows: int = 1) -> "Workings":
+        return Workings(self, title, rows)
 
     def show(
         self,
@@ -153,11 +153,11 @@ class Board(Page):
         return column
 
 
-class Table:
+class Workings:
     """Columns of workings that feed charts. They hold #N/A, which charts skip, where there is
     no value. Its columns must be added before the next table is begun."""
 
-    def __init__(self, board: Board, title: str, rows: int) -> None:
+    def __init__(self, board: Dashboard, title: str, rows: int) -> None:
         self._board, self.rows = board, rows
         board._free_column += 1
         board.put(_TOP - 2, board._free_column, title, replace(style.HEADING, edges=""))
@@ -190,7 +190,7 @@ class Table:
 class Stack:
     """A column of workings with a formula of its own in each row, which may use the rows above."""
 
-    def __init__(self, board: Board, column: int) -> None:
+    def __init__(self, board: Dashboard, column: int) -> None:
         self._board, self._column = board, column
         self._cells: list[Cell] = []
 

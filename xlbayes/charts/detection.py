@@ -9,9 +9,9 @@ from xlbayes.engine import sdt_roc
 from xlbayes.formula.expr import Num
 from xlbayes.formula.special import normal_density, phi
 from xlbayes.workbook import style
-from xlbayes.workbook.board import Board, Table
 from xlbayes.workbook.cell import Cell
 from xlbayes.workbook.chart import Axis, Chart, Data, Marker, Series, points, share
+from xlbayes.workbook.dashboard import Dashboard, Workings
 
 _REACH = 3.5  # standard deviations drawn either side of a mean
 _STRIPES = 70
@@ -31,7 +31,9 @@ class Bell(NamedTuple):
     regions: Sequence[Region]
 
 
-def bells(board: Board, axis: str, cuts: Sequence[Num], cut_name: str, *both: Bell) -> list[Chart]:
+def bells(
+    board: Dashboard, axis: str, cuts: Sequence[Num], cut_name: str, *both: Bell
+) -> list[Chart]:
     """Two normal curves on the same scales, with their regions shaded and a line at each cut."""
     first, second = both
     frame = board.table("Shared scales and cuts", 2)
@@ -60,7 +62,7 @@ def bells(board: Board, axis: str, cuts: Sequence[Num], cut_name: str, *both: Be
     ]
 
 
-def shading(board: Board, title: str) -> tuple[Table, Cell, Cell]:
+def shading(board: Dashboard, title: str) -> tuple[Workings, Cell, Cell]:
     """A shaded area is one line that runs up and down between the axis and the curve. These are
     its table, how far across it is (0 to 1), and whether it is up (0 or 1)."""
     table = board.table(title, 2 * _STRIPES + 2)
@@ -76,7 +78,7 @@ def shade(x: Cell, y: Cell, name: str, colour: str) -> Series:
     return Series(x, y, name, colour, width=3.75, opacity=0.55)
 
 
-def _bell(board: Board, bell: Bell) -> list[Series]:
+def _bell(board: Dashboard, bell: Bell) -> list[Series]:
     stripes, across, up = shading(board, f"{bell.title}: shading")
     left, right = bell.mean - _REACH * bell.sd, bell.mean + _REACH * bell.sd
     series = []
@@ -96,7 +98,9 @@ def _bell(board: Board, bell: Bell) -> list[Series]:
     ]
 
 
-def mark(board: Board, name: str, x: Num, y: Num, colour: str, marker: Marker = "circle") -> Series:
+def mark(
+    board: Dashboard, name: str, x: Num, y: Num, colour: str, marker: Marker = "circle"
+) -> Series:
     """One marked point."""
     table = board.table(name)
     return points(
@@ -109,19 +113,19 @@ def mark(board: Board, name: str, x: Num, y: Num, colour: str, marker: Marker = 
     )
 
 
-def diagonal(board: Board, name: str, low: float = 0, high: float = 1) -> Series:
+def diagonal(board: Dashboard, name: str, low: float = 0, high: float = 1) -> Series:
     ends = board.table(name, 2).steps("x and y", low, high)
     return Series(ends, ends, name, style.GREY, 1, dashed=True)
 
 
-def roc_curve(board: Board, dprime: Num, sigma: Num = None) -> tuple[Data, Data]:
+def roc_curve(board: Dashboard, dprime: Num, sigma: Num = None) -> tuple[Data, Data]:
     table = board.table("ROC curve", 67)
     # Even steps in z crowd the corners, where a steep curve bends.
     fa_rate = table.column("False alarms", [0, *phi(np.linspace(-4, 4, table.rows - 2)), 1])
     return fa_rate, table.column("Hits", sdt_roc(dprime, fa_rate, sigma))
 
 
-def roc_chart(board: Board, series: Sequence[Series], title: str = "ROC curve") -> Chart:
+def roc_chart(board: Dashboard, series: Sequence[Series], title: str = "ROC curve") -> Chart:
     return Chart(
         title,
         "Hit rate against false-alarm rate, above the diagonal of chance.",
@@ -131,7 +135,7 @@ def roc_chart(board: Board, series: Sequence[Series], title: str = "ROC curve") 
     )
 
 
-def z_roc_chart(board: Board, series: Sequence[Series]) -> Chart:
+def z_roc_chart(board: Dashboard, series: Sequence[Series]) -> Chart:
     return Chart(
         "z-ROC",
         "The ROC curve on z axes, where it is a line with a slope of 1/σ.",
@@ -142,7 +146,7 @@ def z_roc_chart(board: Board, series: Sequence[Series]) -> Chart:
 
 
 def outcome_matrix(
-    board: Board,
+    board: Dashboard,
     columns: tuple[str, str],
     rows: tuple[str, str],
     rates: Sequence[tuple[str | None, Num]],

@@ -17,7 +17,7 @@ from xlbayes.formula.expr import Apply, Expr
 from xlbayes.workbook import package
 from xlbayes.workbook.cell import Cell, Field, Value
 from xlbayes.workbook.chart import Chart, Data
-from xlbayes.workbook.drawing import address, whole
+from xlbayes.workbook.chart_writer import address, whole
 from xlbayes.workbook.page import Book, Page
 from xlbayes.workbook.values import CellValues, Copy
 
@@ -31,7 +31,7 @@ _ERROR = b"#N/A", b' t="e"'
 AT_ONCE = 50  # copies computed together
 
 
-class Mould:
+class CompiledWorkbook:
     def __init__(self, book: Book) -> None:
         charts = [chart for page in book.pages for chart, _ in page.charts]
         charted = {
@@ -63,10 +63,10 @@ class Mould:
         self._pieces = {name: _SLOT.split(xml) for name, xml in parts.items()}
         self._slots = {name: list(map(int, pieces[1::2])) for name, pieces in self._pieces.items()}
 
-    def stamp(self, copy: Copy) -> bytes:
-        return next(self.stamp_all([copy]))
+    def fill(self, copy: Copy) -> bytes:
+        return next(self.fill_all([copy]))
 
-    def stamp_all(self, copies: Sequence[Copy]) -> Iterator[bytes]:
+    def fill_all(self, copies: Sequence[Copy]) -> Iterator[bytes]:
         for first in range(0, len(copies), AT_ONCE):
             for fillings in self._fillings(copies[first : first + AT_ONCE]):
                 yield package.zipped(self._joined(fillings))

@@ -3,7 +3,13 @@
 from collections.abc import Iterable
 
 from xlbayes import engine as xb
-from xlbayes.lessons.findings import AGENTS, GAMBLES, Finding, goodwin, learning_curves
+from xlbayes.lessons.replication.figures import (
+    AGENTS,
+    GAMBLES,
+    PrintedFigure,
+    goodwin,
+    learning_curves,
+)
 
 _PAGE = """\
 # The papers' figures, and ours
@@ -44,11 +50,11 @@ learners, whose standard error is up to 0.01.
 
 def comparison() -> str:
     examples = [
-        Finding("Prior 0.2, symmetric 0.7: Bayes", "0.37", xb.bayes_post(0.2, 0.7)),
-        Finding("… the average", "0.45", xb.take_average(0.2, 0.7)),
-        Finding("Prior 0.2, 0.7 against 0.05: Bayes", "0.78", xb.bayes_post(0.2, 0.7, 0.05)),
-        Finding("… the threshold", "0.07", xb.bayes_threshold(0.7, 0.05)),
-        Finding(
+        PrintedFigure("Prior 0.2, symmetric 0.7: Bayes", "0.37", xb.bayes_post(0.2, 0.7)),
+        PrintedFigure("… the average", "0.45", xb.take_average(0.2, 0.7)),
+        PrintedFigure("Prior 0.2, 0.7 against 0.05: Bayes", "0.78", xb.bayes_post(0.2, 0.7, 0.05)),
+        PrintedFigure("… the threshold", "0.07", xb.bayes_threshold(0.7, 0.05)),
+        PrintedFigure(
             "Defective, given a failed test", "78.6%", xb.bayes_post(0.12, 110 / 120, 30 / 880)
         ),
     ]
@@ -58,12 +64,12 @@ def comparison() -> str:
         "It depends on payoffs that the text does not give.",
     )
     fisher = [
-        Finding("Phone, prior 0.5: best c", "−.35", best),
-        Finding("… P(signal) after a yes", ".78", xb.sdt_post(2, best, 0.5)),
-        Finding(
+        PrintedFigure("Phone, prior 0.5: best c", "−.35", best),
+        PrintedFigure("… P(signal) after a yes", ".78", xb.sdt_post(2, best, 0.5)),
+        PrintedFigure(
             "… best c with a hit worth 50", "−.98", xb.eu_criterion(2, 0.5, 50, *phone[1:]), lost
         ),
-        Finding(
+        PrintedFigure(
             "Toaster (100, −1000, −50, 100), prior 0.05: best c",
             ".48",
             xb.eu_criterion(2, 0.05, *toaster),
@@ -77,7 +83,7 @@ def comparison() -> str:
         ("3(1 − x)²", 0, 2),
     ]
     densities = [
-        Finding(
+        PrintedFigure(
             f"Density at x = 0.25 after {wins} of {trials}",
             shape,
             xb.learn_density(0.25, wins, trials),
@@ -99,7 +105,7 @@ def comparison() -> str:
     )
 
 
-def _findings(title: str, findings: Iterable[Finding]) -> str:
+def _findings(title: str, findings: Iterable[PrintedFigure]) -> str:
     rows = [
         [f.label, f.printed, format(f.ours, ".2%" if f.is_share else ".4f"), f.remark]
         for f in findings

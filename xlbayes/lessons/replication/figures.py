@@ -16,7 +16,7 @@ AGENTS = 2000
 GAMBLES = [(4, 0.8, 0.48), (32, 0.1, 0.22)]
 
 
-class Finding(NamedTuple):
+class PrintedFigure(NamedTuple):
     label: str
     printed: str
     ours: float
@@ -27,7 +27,7 @@ class Finding(NamedTuple):
         return self.printed.endswith("%")
 
 
-def goodwin() -> dict[str, list[Finding]]:
+def goodwin() -> dict[str, list[PrintedFigure]]:
     average = xb.heuristic_study("average", "symmetric")
     likelier = xb.heuristic_study("pros-cons", "any")
     symmetric = xb.heuristic_study("average", "symmetric", UTILITIES)
@@ -38,27 +38,27 @@ def goodwin() -> dict[str, list[Finding]]:
     slip = "The paper's own 13.7% wrong, at 0.085 each, makes 0.012."
     return {
         "Which event is more probable?": [
-            Finding("Average, symmetric: agrees", "100%", average.agreement),
-            Finding("Pros and cons: wrong", "5.5%", 1 - likelier.agreement),
-            Finding("… at a prior of 0.7, the worst", "about 8.5%", 1 - worst.agreement),
-            Finding("… mean loss", "0.01", likelier.mean_loss),
-            Finding("… loss when wrong", "0.21", likelier.loss_when_wrong),
-            Finding(
+            PrintedFigure("Average, symmetric: agrees", "100%", average.agreement),
+            PrintedFigure("Pros and cons: wrong", "5.5%", 1 - likelier.agreement),
+            PrintedFigure("… at a prior of 0.7, the worst", "about 8.5%", 1 - worst.agreement),
+            PrintedFigure("… mean loss", "0.01", likelier.mean_loss),
+            PrintedFigure("… loss when wrong", "0.21", likelier.loss_when_wrong),
+            PrintedFigure(
                 "Sums say yes if products do",
                 "over 96%",
                 sums,
                 "The stated grid gives 94%, not 96%.",
             ),
-            Finding("Products say yes if sums do", "over 94%", products),
+            PrintedFigure("Products say yes if sums do", "over 94%", products),
         ],
         "A gamble, or a sure thing?": [
-            Finding("Average, symmetric: agrees", "86.3%", symmetric.agreement),
-            Finding("… mean loss", "0.008", symmetric.mean_loss, slip),
-            Finding("… loss when wrong", "0.085", symmetric.loss_when_wrong),
-            Finding("Pros and cons, asymmetric: agrees", "85.6%", asymmetric.agreement),
-            Finding("… mean loss", "0.013", asymmetric.mean_loss),
-            Finding("… loss when wrong", "0.091", asymmetric.loss_when_wrong),
-            Finding("… wrong at prior 0.02, utility 0.1", "77%", 1 - corner.agreement),
+            PrintedFigure("Average, symmetric: agrees", "86.3%", symmetric.agreement),
+            PrintedFigure("… mean loss", "0.008", symmetric.mean_loss, slip),
+            PrintedFigure("… loss when wrong", "0.085", symmetric.loss_when_wrong),
+            PrintedFigure("Pros and cons, asymmetric: agrees", "85.6%", asymmetric.agreement),
+            PrintedFigure("… mean loss", "0.013", asymmetric.mean_loss),
+            PrintedFigure("… loss when wrong", "0.091", asymmetric.loss_when_wrong),
+            PrintedFigure("… wrong at prior 0.02, utility 0.1", "77%", 1 - corner.agreement),
         ],
     }
 

@@ -6,7 +6,7 @@ from itertools import accumulate
 
 from xlbayes.formula.expr import Num
 from xlbayes.workbook import style
-from xlbayes.workbook.board import Board, Figure
+from xlbayes.workbook.dashboard import Dashboard, Figure
 from xlbayes.workbook.page import Box
 from xlbayes.workbook.style import Style
 
@@ -27,7 +27,7 @@ class Node:
         return sum(branch.leaves for branch in self.branches) or 1
 
 
-def tree(board: Board, title: str, root: Node, number: str) -> Figure:
+def tree(board: Dashboard, title: str, root: Node, number: str) -> Figure:
     """A tree that grows downwards. Each node is a label over a live number."""
 
     def draw(box: Box) -> None:
@@ -66,6 +66,8 @@ def spans(box: Box, widths: Sequence[int]) -> Iterator[tuple[int, int]]:
     return zip(accumulate(widths, initial=box.column), widths, strict=False)
 
 
-def header(board: Board, box: Box, row: int, widths: Sequence[int], texts: Sequence[Num]) -> None:
+def header(
+    board: Dashboard, box: Box, row: int, widths: Sequence[int], texts: Sequence[Num]
+) -> None:
     for (column, across), text in zip(spans(box, widths), texts, strict=True):
         board.put(row, column, text, replace(style.HEADER, wrap=False, shrink=True), across=across)

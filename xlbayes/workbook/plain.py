@@ -11,7 +11,7 @@ from xlbayes.workbook import package, style
 from xlbayes.workbook.cell import Value
 
 
-def listing(title: str, sheets: Mapping[str, Sequence[Sequence[Value]]]) -> bytes:
+def plain_workbook(title: str, sheets: Mapping[str, Sequence[Sequence[Value]]]) -> bytes:
     """Each sheet's first row is its header."""
     workbook = Workbook(write_only=True)
     for name, (header, *rows) in sheets.items():

@@ -1,0 +1,1 @@
+"""The three papers' printed figures, beside the engine's."""
