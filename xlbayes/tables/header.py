@@ -9,6 +9,7 @@ import polars as pl
 from xlbayes.errors import fold
 
 SEARCHED = 100  # rows
+FILLED = "filled"  # a column that a Body may have, which says whether a row holds anything
 _QUALTRICS = {"responseid", "startdate", "enddate", "recordeddate"}
 
 
@@ -22,7 +23,7 @@ class Header(NamedTuple):
 
 
 class Body(NamedTuple):
-    """A header and the rows under it, from any format. Rows are counted from 1."""
+    """A header and the rows under it, from any format. A file's rows are counted from 1."""
 
     header: list[str]
     header_row: int

@@ -1,5 +1,6 @@
-"""A user's table, from text or a workbook. Every cell stays text, even 007 and NA."""
+"""A user's table, from text, a workbook or a data frame. Every cell stays text, even 007 and NA."""
 
+import os
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -9,8 +10,10 @@ import polars as pl
 
 from xlbayes import files
 from xlbayes.errors import InputError, brief, fold, option, pick, place
-from xlbayes.tables import delimited, formats, spreadsheet, text
+from xlbayes.tables import delimited, formats, frames, spreadsheet, text
+from xlbayes.tables.header import FILLED, Body
 from xlbayes.tables.sheets import Sheets
+from xlbayes.tables.source import TableSource as TableSource
 from xlbayes.tables.text import THOUSANDS
 
 MAX_BYTES = 1000 * files.MB
@@ -25,13 +28,13 @@ class EmptyTable(InputError):
 class Table:
     """A header, and the rows under it, which are read on demand."""
 
-    path: Path
+    path: Path  # for messages; see `name_of`
     header: list[str]
     header_row: int
-    separator: str  # "" for a workbook
+    separator: str  # "" for a workbook or a frame
     _body: pl.LazyFrame  # ROW, then columns named "0", "1", …: one more than the header has
     notes: Sequence[str] = ()  # what the user should know of how it was read
-    encoding: str = ""  # what its text was read as; "" for a workbook
+    encoding: str = ""  # what its text was read as; "" for a workbook or a frame
 
     def find(self, name: str) -> int:
         with place(self.path):
@@ -58,7 +61,9 @@ class Table:
         ]
         # A first cell that begins with anything but a space spares a look at the others.
         used = pl.when(pl.col("0") >= "!").then(True).otherwise(pl.any_horizontal(filled))
-        rows = self._body.filter(used).select(ROW, *wanted, filled[-1].alias("beyond"))
+        known = FILLED in self._body.collect_schema()
+        rows = self._body.filter(FILLED if known else used)
+        rows = rows.select(ROW, *wanted, filled[-1].alias("beyond"))
         frame = rows.collect(engine="streaming")
         if frame["beyond"].any():
             raise InputError(
@@ -78,11 +83,21 @@ def column(index: int) -> pl.Expr:
     return pl.col(str(index)).fill_null("")
 
 
+def name_of(source: TableSource) -> Path:
+    """What messages call a table: its file's path, or "the data frame"."""
+    return Path(source) if isinstance(source, str | os.PathLike) else frames.NAME
+
+
 def read_table(
-    path: Path, expected: Iterable[str], sheet: str | None = None, encoding: str | None = None
+    source: TableSource,
+    expected: Iterable[str],
+    sheet: str | None = None,
+    encoding: str | None = None,
 ) -> Table:
-    """The header is the first row with the most of the `expected` column names."""
-    names = set(map(fold, expected))
+    """A file's header is its first row with the most of the `expected` column names."""
+    if not isinstance(source, str | os.PathLike):
+        return _table(frames.NAME, frames.read(source), [])
+    path, names = Path(source), set(map(fold, expected))
     data = files.read(path, MAX_BYTES)
     formats.check(path, data)
     notes, separator, read_as = [], "", ""
@@ -96,11 +111,17 @@ def read_table(
             notes.append(_encoding_note(path, content))
         with place(path):
             separator, body = delimited.read(content, names)
+    return _table(path, body, notes, separator, read_as)
+
+
+def _table(
+    path: Path, body: Body | None, notes: list[str], separator: str = "", encoding: str = ""
+) -> Table:
     if body is None:
         raise EmptyTable(f"{path} is empty. It needs a header row, and rows under it.")
     notes += [f"{path.name}: {note}" for note in body.notes]
     rows = body.rows.with_row_index(ROW, body.first_row)
-    return Table(path, body.header, body.header_row, separator, rows, notes, read_as)
+    return Table(path, body.header, body.header_row, separator, rows, notes, encoding)
 
 
 def _decoded(data: bytes, path: Path, encoding: str | None) -> text.Decoded:
