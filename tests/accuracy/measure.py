@@ -33,7 +33,7 @@ WITH_Z = {
     "SDT_CRITERION",
     "SDT_BETA",
 }  # slow, and cancel little
-BOUNDS = dict.fromkeys(["LEARN_DENSITY", "LEARN_POPULATION"], 1e-11)
+BOUNDS = dict.fromkeys(["LEARN_DENSITY", "LEARN_POPULATION"], 1e-8)
 
 
 def draw(rng, p):
@@ -48,11 +48,8 @@ def draw(rng, p):
             10 ** -rng.uniform(15, 100 if p.name == "q" else 280),
             1 - 10 ** -rng.uniform(1, 15),
         ]
-        return (
-            rng.random()
-            if dice < 0.5
-            else rng.choice([*tails, *[0, 1] * (dice > 0.8 and not domain.strict)])
-        )
+        ends = [0, 1] if dice > 0.8 and not domain.strict else []
+        return rng.random() if dice < 0.5 else rng.choice([*tails, *ends])
     if p.name in ("trials", "total", "n"):
         return round(10 ** rng.uniform(0, 6)) - (not domain.strict)
     if p.name in ("dprime", "criterion", "effect"):

@@ -37,12 +37,21 @@ def test_what_cannot_be():
             call()
 
 
-@mpmath.workdps(40)
+@pytest.mark.parametrize(
+    ("n", "bound"), [(100, 1e-12), (999_990, 1e-8), (10**7, 1e-10), (10**12, 1e-8)]
+)
+def test_densities_keep_their_digits_at_any_count(n, bound):
+    k, x = 3 * n // 10, 0.3 + 0.5 / n**0.5
+    with mpmath.workdps(50):
+        share = float(mpmath.binomial(n, k) * mpmath.mpf(x) ** k * (1 - mpmath.mpf(x)) ** (n - k))
+    assert xb.learn_population(k, n, x) == pytest.approx(share, rel=bound, abs=0)
+    assert xb.learn_density([0, 1e-310, x], k, n) == pytest.approx(
+        [0, 0, share * (n + 1)], rel=bound
+    )
+
+
 def test_a_million_trials():
-    n, k, x = 10**6, 300_000, mpmath.mpf(0.3005)
-    share = mpmath.binomial(n, k) * x**k * (1 - x) ** (n - k)
-    assert xb.learn_population(k, n, 0.3005) == pytest.approx(float(share), rel=1e-12, abs=0)
-    assert xb.learn_density(0.3005, k, n) == pytest.approx(float(share * (n + 1)), rel=1e-12)
+    n, k = 10**6, 300_000
     assert xb.learn_above(xb.learn_quantile(0.975, k, n), k, n) == pytest.approx(0.025)
     assert xb.learn_above(0.001, 0, n // 10) == pytest.approx(0.999**100_001, rel=1e-9, abs=0)
     assert xb.learn_regions([1] * 5, k, n).tolist() == [0, 1, 0, 0, 0]

@@ -49,7 +49,7 @@ def calls(data, tmp_path):
                             f"'{value}" if text else f"={value}".replace("#DIV/0!", "1/0"),
                         )
                 letter = get_column_letter(column)
-                end = f":{letter}{row + len(values) - 1}" * isinstance(arg, list)
+                end = f":{letter}{row + len(values) - 1}" if isinstance(arg, list) else ""
                 typed.append("" if arg == OMITTED else f"{letter}{row}{end}")
             model.set_user_input(2, row, 1, f"={name}({','.join(typed).rstrip(',')})")
         model.evaluate()

@@ -13,6 +13,8 @@ class Absent:
             raise ModuleNotFoundError(name)
 
 sys.meta_path.insert(0, Absent())
+import xlbayes
+assert xlbayes.sdt_cut([2], 1).tolist() == [2] and ">>>" in xlbayes.sdt_cut.__doc__
 udfs = entry_points(group="xlwings_lite")["xlbayes"].load()
 for name, function in udfs.CATALOGUE.items():
     assert not isinstance(getattr(udfs, name)(*function.example), str), name

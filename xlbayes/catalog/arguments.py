@@ -11,6 +11,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from xlbayes.catalog.series import is_blank, place
 from xlbayes.errors import DomainError, InputError, brief, pick
 from xlbayes.formula.expr import Num
 
@@ -57,6 +58,7 @@ class Domain:
 
 
 def is_number(value: object) -> bool:
+    """Whether this is a real number. A logical value is not."""
     return isinstance(value, Real | Decimal) and not isinstance(value, bool)
 
 
@@ -68,19 +70,26 @@ def to_float(value: Any) -> float:
         return math.inf
 
 
-def _floats(name: str, value: object) -> Floats:
-    """Numbers from Python as an array, with NaN for None."""
+def _floats(name: str, value: object, logical: bool = False) -> Floats:
+    """Numbers from Python as an array, with NaN for blanks. `logical` lets True pass as 1."""
     listed = isinstance(value, list | tuple)
     if listed and set(map(type, value)) <= {float}:  # type: ignore[call-overload]
         return np.array(value)
     array = np.asarray(value, dtype=object if listed else None)  # or True would pass as 1
-    if array.dtype.kind in "fiu":
+    if array.dtype.kind in ("fiub" if logical else "fiu"):
         return array.astype(float, copy=False)
-    items = array.ravel().tolist()
-    for item in {type(item): item for item in items}.values():
-        if item is not None and not is_number(item):
-            raise InputError(f"{name} is {brief(item)}, but must be a number.")
-    return np.reshape([np.nan if item is None else to_float(item) for item in items], array.shape)
+    items = (array.astype(str) if array.dtype.kind in "mM" else array).ravel().tolist()
+    samples = {type(item): item for item in items}
+    blanks = {kind for kind, item in samples.items() if is_blank(item)}
+    numbers = {kind for kind, item in samples.items() if is_number(item)}
+    if logical:
+        numbers |= {bool, np.bool_}
+    if wrong := samples.keys() - blanks - numbers:
+        bad = [type(item) in wrong for item in items]
+        at = place(value, np.reshape(bad, array.shape))
+        raise InputError(f"{name} is {brief(items[bad.index(True)])}{at}, but must be a number.")
+    floats = [np.nan if type(item) in blanks else to_float(item) for item in items]
+    return np.reshape(floats, array.shape)
 
 
 @dataclass(frozen=True)
@@ -98,14 +107,13 @@ class Number:
         if type(value) in (float, int) and self.domain.holds(number := to_float(value)):
             return np.float64(number)
         array = _floats(name, value)
-        self._refuse(name, array, self.domain.holds(array))
+        self._refuse(name, value, array, self.domain.holds(array))
         return array
 
-    def _refuse(self, name: str, array: Floats, good: Num) -> None:
+    def _refuse(self, name: str, value: object, array: Floats, good: Num) -> None:
         if not good.all():
-            raise DomainError(
-                f"{name} is {brief(float(array[~good][0]))}, but must be {self.domain}."
-            )
+            found = brief(float(array[~good][0])) + place(value, ~good)
+            raise DomainError(f"{name} is {found}, but must be {self.domain}.")
 
 
 @dataclass(frozen=True)
@@ -114,14 +122,15 @@ class Column(Number):
 
     paired: bool = True  # its rows go with those of the function's other columns
     repeats: bool = False  # a single value stands for every row
+    logical: bool = False  # in Python, True and False pass as 1 and 0
 
     @property
     def allowed(self) -> str:
         return f"a column or row, each {self.domain}"
 
     def check(self, name: str, value: object) -> Floats:
-        array = flat(name, _floats(name, value))
-        self._refuse(name, array, self.domain.holds(array) | np.isnan(array))
+        array = flat(name, _floats(name, value, self.logical))
+        self._refuse(name, value, array, self.domain.holds(array) | np.isnan(array))
         return array
 
 
@@ -141,6 +150,7 @@ class Option:
 
 
 def flat(name: str, array: NDArray[Any]) -> NDArray[Any]:
+    """One column or row as a flat array. Any other shape is refused."""
     if sum(length > 1 for length in array.shape) > 1:
         raise InputError(f"{name} has the shape {array.shape}, but must be one column or row.")
     return array.ravel()

@@ -1,20 +1,19 @@
-"""The decorator that makes a piece of numpy a cell function, and the call from Python."""
+"""A cell function: its parameters, and its calls on cells and on Python values."""
 
 import inspect
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property, reduce, wraps
+from functools import cached_property, reduce
 from operator import and_
-from typing import Any, Literal, ParamSpec, TypeVar, cast
+from typing import Any, Literal
 
 import numpy as np
 
+from xlbayes.catalog import series
 from xlbayes.catalog.arguments import Column, Kind, Number
 from xlbayes.errors import DomainError, InputError, brief
-from xlbayes.formula.expr import Call, Expr, Num, lift
+from xlbayes.formula.expr import Call, Num, lift
 
-P = ParamSpec("P")
-R = TypeVar("R")
 Arguments = dict[str, Any]
 
 #: "each": a result for each element of the number arguments. "whole": one table or column, from
@@ -27,6 +26,8 @@ CATALOGUE: dict[str, "CellFunction"] = {}
 
 @dataclass(frozen=True)
 class Parameter:
+    """One argument of a cell function."""
+
     name: str
     kind: Kind
     default: Any
@@ -60,6 +61,8 @@ class Needs:
 
 @dataclass(frozen=True)
 class CellFunction:
+    """An entry of the catalogue, from which every form of the function is made."""
+
     name: str
     body: Callable[..., Any]
     parameters: tuple[Parameter, ...]
@@ -70,6 +73,17 @@ class CellFunction:
     needs: tuple[Needs, ...]
     undefined: str  # when the result is
 
+    @property
+    def record(self) -> Any:
+        """The NamedTuple that it returns, or None."""
+        return self.body.__annotations__["return"] if self.fields else None
+
+    @cached_property
+    def _paired(self) -> dict[str, Column]:
+        return {
+            p.name: p.kind for p in self.parameters if isinstance(p.kind, Column) and p.kind.paired
+        }
+
     def trace(self, given: Arguments) -> Call:
         """The call on cells."""
         if not self.closed_form:
@@ -79,15 +93,12 @@ class CellFunction:
 
     def align(self, arguments: Arguments) -> None:
         """Give the paired data columns one length."""
-        kinds = {
-            p.name: p.kind
-            for p in self.parameters
-            if isinstance(p.kind, Column) and p.kind.paired and p.name in arguments
-        }
-        lengths = {name: len(arguments[name]) for name in kinds}
+        if not self._paired:
+            return
+        lengths = {name: len(arguments[name]) for name in self._paired if name in arguments}
         rows = max(lengths.values(), default=0)
         for name, length in lengths.items():
-            if length == 1 and kinds[name].repeats:
+            if length == 1 and self._paired[name].repeats:
                 arguments[name] = np.repeat(arguments[name], rows)
             elif length != rows:
                 found = ", ".join(f"{key} has {count}" for key, count in lengths.items())
@@ -114,23 +125,34 @@ class CellFunction:
 
     def call(self, given: Arguments) -> Any:
         """The call on Python values."""
-        arguments = {
+        arguments: Arguments = {
             p.name: p.kind.check(p.name, given[p.name]) for p in self.parameters if p.name in given
         }
         shape = self._shape(arguments)
         self.align(arguments)
+        if self.gives == "rows":
+            shape = arguments[next(iter(self._paired))].shape
+        leading = self._leading_series(given, shape) if shape or self._paired else None
         result = self.compute(arguments)
         if self.fields:
             if self.needs and not (good := self._meets(arguments)).all():
-                raise self._undefined(arguments, ~good)
-            fields = [_field(field, shape) for field in result]
-            return type(result)(*fields)
+                raise self._undefined(arguments, ~good, shape, leading)
+            fields = zip(self.fields, result, strict=True)
+            return type(result)(*(series.like(leading, k, _field(v, shape)) for k, v in fields))
         if not shape and self.gives == "each" and abs(result) < np.inf:
             return float(result)
         finite = np.isfinite(result)
         if not finite.all() and (bad := ~finite & ~self.blank_rows(arguments)).any():
-            raise self._undefined(arguments, bad)
-        return np.asarray(result, dtype=float)
+            raise self._undefined(arguments, bad, shape, leading)
+        return series.like(leading, self.name.lower(), np.asarray(result, dtype=float))
+
+    def _leading_series(self, given: Arguments, shape: tuple[int, ...]) -> Any:
+        """The Series that the result takes after, if any, once all that go together agree."""
+        numbers = {p.name: given.get(p.name) for p in self.parameters if p.is_number}
+        columns = {name: given.get(name) for name in self._paired}
+        series.check_indexes(numbers)
+        series.check_indexes(columns)
+        return series.leading(columns if self.gives == "rows" else numbers, shape)
 
     def _meets(self, arguments: Arguments) -> Num:
         return reduce(and_, (need.holds(arguments) for need in self.needs))
@@ -151,8 +173,12 @@ class CellFunction:
             found = ", ".join(f"{name} is {shape}" for name, shape in shapes.items())
             raise InputError(f"The shapes do not fit together: {found}.") from None
 
-    def _undefined(self, arguments: Arguments, bad: Num) -> DomainError:
+    def _undefined(
+        self, arguments: Arguments, bad: Num, shape: tuple[int, ...] = (), leading: object = None
+    ) -> DomainError:
         """The error for the first element that has no result."""
+        bad = np.broadcast_to(bad, shape) if shape else bad
+        at = series.place(leading, bad) if shape else ""
         first = {
             p.name: np.broadcast_arrays(arguments[p.name], bad)
             for p in self.parameters
@@ -162,7 +188,7 @@ class CellFunction:
         why = next((need.words for need in self.needs if not need.holds(values)), self.undefined)
         listed = ", ".join(f"{name}={brief(float(value))}" for name, value in values.items())
         why = why or "the calculation needs a number too large or too small to hold"
-        return DomainError(f"{self.name}({listed}) is undefined: {why}.")
+        return DomainError(f"{self.name}({listed}) is undefined{at}: {why}.")
 
 
 def _field(field: Any, shape: tuple[int, ...]) -> Any:
@@ -172,52 +198,3 @@ def _field(field: Any, shape: tuple[int, ...]) -> Any:
     if shape:
         return np.broadcast_to(array, shape).copy()
     return array if array.ndim else array.item()
-
-
-def cell_function(
-    *,
-    example: tuple[Any, ...],
-    closed_form: bool = False,
-    gives: Gives = "each",
-    needs: tuple[Needs, ...] = (),
-    undefined: str = "",
-) -> Callable[[Callable[P, R]], Callable[P, R]]:
-    """Enter a function in the catalogue. Its annotations give each argument's kind and help.
-
-    The body of a closed form never raises or branches on a value, so it can be traced.
-    """
-
-    def declare(body: Callable[P, R]) -> Callable[P, R]:
-        signature = inspect.signature(body)
-        parameters = tuple(
-            Parameter(p.name, p.annotation.__metadata__[-1], p.default)
-            for p in signature.parameters.values()
-        )
-        fields = getattr(signature.return_annotation, "_fields", ())
-        name = body.__name__.upper()
-        function = CATALOGUE[name] = CellFunction(
-            name, body, parameters, fields, example, closed_form, gives, needs, undefined
-        )
-        names = list(signature.parameters)
-        required = {p.name for p in parameters if not p.optional}
-
-        @wraps(body)
-        def checked(*args: P.args, **options: P.kwargs) -> R:
-            given = dict(zip(names, args, strict=False))
-            if options or not len(required) <= len(args) <= len(names):
-                given = signature.bind(*args, **options).arguments
-            given = {k: value for k, value in given.items() if value is not None or k in required}
-            if any(isinstance(value, Expr) for value in given.values()):
-                return cast(R, function.trace(given))
-            return cast(R, function.call(given))
-
-        listed = "".join(f"\n{p.name}: {p.kind.help} ({p.kind.allowed})" for p in parameters)
-        checked.__doc__ = f"{inspect.getdoc(body)}\n{listed}"
-        return checked
-
-    return declare
-
-
-def unchecked(function: Callable[P, R]) -> Callable[P, R]:
-    """A cell function's bare mathematics, for use inside another."""
-    return cast(Callable[P, R], inspect.unwrap(function))

@@ -13,13 +13,14 @@ from xlbayes.catalog.function import CellFunction, Parameter
 _INTRO = """\
 # Function reference
 
-`xlbayes functions --markdown` writes this page. [Using the functions](using-functions.md) has the
+This page is written from the catalogue. [Using the functions](using-functions.md) has the
 rules that they share. Brackets mark an optional argument, and `…` a whole column of data.
 """
 
 
 def summary(function: CellFunction) -> str:
-    return _paragraphs(function)[0]
+    """What it gives, in one line."""
+    return paragraphs(function)[0]
 
 
 def subject(function: CellFunction) -> str:
@@ -28,13 +29,16 @@ def subject(function: CellFunction) -> str:
 
 
 def argument_help(p: Parameter) -> str:
+    """What an argument means, what it may be, and its default."""
     default = f" If omitted: {p.default}." if p.optional and p.default is not None else ""
     return f"{p.kind.help}. {p.kind.allowed[0].upper()}{p.kind.allowed[1:]}.{default}"
 
 
 def signature(function: CellFunction) -> str:
+    """The call as it is typed in a cell, with optional arguments in brackets."""
+
     def spelled(p: Parameter) -> str:
-        name = p.name + "…" * isinstance(p.kind, Column)
+        name = f"{p.name}…" if isinstance(p.kind, Column) else p.name
         return f"[{name}]" if p.optional else name
 
     return f"{function.name}({', '.join(map(spelled, function.parameters))})"
@@ -48,9 +52,11 @@ def example(function: CellFunction) -> str:
         return f"{formula} gives {_typed(result)}"
     if function.fields:
         shown = [f"{name} {_typed(value)}" for name, value in zip(*result[:2], strict=True)]
-        return f"{formula} gives {', '.join(shown)}{', …' * (len(result) > 2)}"
-    values = [value for row in result for value in row]
-    return f"{formula} gives {', '.join(map(_typed, values[:5]))}{', …' * (len(values) > 5)}"
+        more = len(result) > 2
+    else:
+        values = [value for row in result for value in row]
+        shown, more = list(map(_typed, values[:5])), len(values) > 5
+    return f"{formula} gives {', '.join([*shown, '…'] if more else shown)}"
 
 
 def index(functions: Iterable[CellFunction]) -> str:
@@ -62,6 +68,7 @@ def index(functions: Iterable[CellFunction]) -> str:
 
 
 def page(function: CellFunction) -> str:
+    """All of its help, for the terminal."""
     arguments = "\n".join(f"  {p.name}: {argument_help(p)}" for p in function.parameters)
     return "\n\n".join([signature(function), *_about(function), arguments, example(function)])
 
@@ -79,17 +86,23 @@ def reference(functions: Iterable[CellFunction]) -> str:
     return "\n\n".join(parts)
 
 
-def _paragraphs(function: CellFunction) -> list[str]:
+def paragraphs(function: CellFunction) -> list[str]:
+    """The paragraphs of its definition's docstring, each on one line."""
     return [" ".join(part.split()) for part in (inspect.getdoc(function.body) or "").split("\n\n")]
 
 
+def undefined_where(function: CellFunction) -> str:
+    """The cases that have no result, in words. Empty if there are none."""
+    reasons = [*(need.words for need in function.needs), function.undefined]
+    return "; or ".join(f"where {reason}" for reason in reasons if reason)
+
+
 def _about(function: CellFunction) -> list[str]:
-    about = _paragraphs(function)
+    about = paragraphs(function)
     if function.fields:
         about.append(f"Fields: {', '.join(function.fields)}.")
-    reasons = [*(need.words for need in function.needs), function.undefined]
-    if any(reasons):
-        about.append(f"Undefined (#NUM!) where {'; or where '.join(filter(None, reasons))}.")
+    if reasons := undefined_where(function):
+        about.append(f"Undefined (#NUM!) {reasons}.")
     return about
 
 

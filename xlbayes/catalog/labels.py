@@ -8,15 +8,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from xlbayes.catalog.arguments import Column, Option, flat, is_number, to_float
+from xlbayes.catalog.series import is_blank
 from xlbayes.codes import PLAIN_NUMBER, SPACE, code
 from xlbayes.errors import InputError, brief, listing
 
 
 def label(value: object) -> float | str | None:
     """One spelling for a label, or None for a blank. TRUE, 1 and "1.0" are the same."""
-    if value is None or isinstance(value, bool | np.bool_) or is_number(value):
-        return None if value is None or value != value else to_float(value)
-    if type(value).__name__ == "NAType":  # pandas' blank
+    if isinstance(value, bool | np.bool_) or is_number(value):
+        return None if value != value else to_float(value)
+    if is_blank(value):
         return None
     text = code(str(value))
     if text in ("", SPACE, "nan"):
@@ -58,6 +59,8 @@ class Labelled:
 
 @dataclass(frozen=True)
 class Labels(Column):
+    """A column that says which class each case is in."""
+
     @property
     def allowed(self) -> str:
         return "a column or row with two different labels"
@@ -82,6 +85,8 @@ class Labels(Column):
 
 @dataclass(frozen=True)
 class Label(Option):
+    """One label, which picks out a class."""
+
     choices: tuple[str, ...] = ()
 
     @property

@@ -74,11 +74,14 @@ def bayes_multi(
 
 
 def normalised(log_weights: Num) -> Num:
+    """Weights, given as logarithms, as shares that add up to 1."""
     weights = np.exp(log_weights - np.nanmax(log_weights, initial=-np.inf))
     return weights / np.nansum(weights)
 
 
 class Frequencies(NamedTuple):
+    """A population, divided by event and evidence."""
+
     true_positives: Num
     false_negatives: Num
     false_positives: Num

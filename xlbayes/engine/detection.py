@@ -24,14 +24,17 @@ FaRate = Annotated[Num, Number("Share of noise trials answered yes", PROBABILITY
 
 
 def z_hit(dprime: Num, criterion: Num, sigma: Num = 1) -> Num:
+    """The z score of the hit rate."""
     return (dprime / 2 - criterion) / sigma
 
 
 def z_miss(dprime: Num, criterion: Num, sigma: Num = 1) -> Num:
+    """The z score of the miss rate."""
     return (criterion - dprime / 2) / sigma
 
 
 def z_fa(dprime: Num, criterion: Num) -> Num:
+    """The z score of the false-alarm rate."""
     return -dprime / 2 - criterion
 
 
@@ -90,7 +93,10 @@ _cut = unchecked(sdt_cut)
 
 @cell_function(closed_form=True, example=(1, 0, 2))
 def sdt_lr(dprime: DPrime, criterion: Criterion, sigma: Sigma = 1) -> Num:
-    """The model's β: the likelihood ratio of signal to noise at the cut, for any sigma."""
+    """The model's β: the likelihood ratio of signal to noise at the cut, for any sigma.
+
+    φ((c − d′/2) / σ) / (σ × φ(d′/2 + c)).
+    """
     cut, signal = _cut(dprime, criterion), z_miss(dprime, criterion, sigma)
     return np.exp((cut - signal) * (cut + signal) / 2) / sigma
 
@@ -121,7 +127,11 @@ def sdt_post(
     prior: Prior,
     response: Annotated[Num, Number("1 for yes, 0 for no", Domain(0, 1, whole=True))] = 1,
 ) -> Num:
-    """Probability that there was a signal, given the answer."""
+    """Probability that there was a signal, given the answer.
+
+    After a yes, prior × H / (prior × H + (1 − prior) × F). After a no, 1 − H and 1 − F stand for
+    the hit and false-alarm rates H and F.
+    """
     yes = response == 1
     noise = np.where(yes, z_fa(dprime, criterion), _cut(dprime, criterion))
     signal = np.where(yes, z_hit(dprime, criterion), z_miss(dprime, criterion))
@@ -129,6 +139,7 @@ def sdt_post(
 
 
 def critical_z(significance: Num, tails: Num) -> Num:
+    """The z beyond which a result is significant."""
     return -z(significance / tails)
 
 
@@ -146,6 +157,7 @@ def sdt_power(
 ) -> Num:
     """Power of the one-sample z test: the hit rate of a significance test.
 
+    Φ(effect × √n − z(1 − α / tails)), and with two tails also Φ(−effect × √n − z(1 − α / 2)).
     A one-tailed test looks for a positive effect.
     """
     shift, critical = expected_z(effect, n), critical_z(significance, tails)

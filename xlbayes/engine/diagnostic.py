@@ -24,12 +24,16 @@ _posterior = unchecked(bayes_post)
 
 
 class Estimate(NamedTuple):
+    """An estimate and its confidence interval."""
+
     estimate: Num
     low: Num
     high: Num
 
 
 class Diagnostics(NamedTuple):
+    """A test's measures with their confidence intervals, a row each."""
+
     measure: NDArray[Any]
     estimate: Floats
     low: Floats

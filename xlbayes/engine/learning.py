@@ -54,7 +54,10 @@ def learn_mean(wins: Wins, trials: Trials, a: A = 1, b: B = 1) -> Num:
     undefined="the density is infinite, or too large for a number",
 )
 def learn_density(x: Chance, wins: Wins, trials: Trials, a: A = 1, b: B = 1) -> Num:
-    """How believable each chance of winning is: the posterior density at x."""
+    """How believable each chance of winning is: the posterior density at x.
+
+    x^(A − 1) × (1 − x)^(B − 1) / Beta(A, B), where A = wins + a and B = trials − wins + b.
+    """
     a, b = _shape(wins, trials, a, b)
     near, far = IF(x == 0, a, b), IF(x == 0, b, a)
     end = np.where(near > 1, 0, np.where(near == 1, far, np.nan))
@@ -80,6 +83,7 @@ def learn_above(x: Chance, wins: Wins, trials: Trials, a: A = 1, b: B = 1) -> Nu
 
 
 def region_log_likelihood(region: Num, regions: Num, wins: Num, trials: Num) -> Num:
+    """The log probability of a sequence of outcomes, at the middle of a region of chances."""
     chance = (2 * region - 1) / (2 * regions)
     return wins * np.log(chance) + (trials - wins) * np.log(1 - chance)
 
@@ -107,7 +111,10 @@ def learn_population(
     trials: Annotated[Num, Number("Trials that each learner has had", Domain(0, whole=True))],
     chance: Annotated[Num, Number("The true chance of winning", PROBABILITY)],
 ) -> Num:
-    """The share of learners who have seen exactly this many wins."""
+    """The share of learners who have seen exactly this many wins.
+
+    C(trials, wins) × chance^wins × (1 − chance)^(trials − wins).
+    """
     certain = np.where(wins == chance * trials, 1, 0)
     return np.where(_at_end(chance), certain, binomial(wins, trials, chance))
 

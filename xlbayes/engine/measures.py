@@ -145,6 +145,8 @@ def sdt_bppd(hit_rate: HitRate, fa_rate: FaRate) -> Num:
 
 
 class Summary(NamedTuple):
+    """The measures of one yes/no table."""
+
     hit_rate: Num
     fa_rate: Num
     dprime: Num

@@ -43,7 +43,11 @@ def eu_value(
     dprime: DPrime, criterion: Criterion, prior: Prior,
     hit: Hit, miss: Miss, false_alarm: FalseAlarm, correct_rejection: Rejection,
 ) -> Num:  # fmt: skip
-    """Expected utility of a trial: each outcome's payoff, weighted by its probability."""
+    """Expected utility of a trial: each outcome's payoff, weighted by its probability.
+
+    prior × (H × hit + (1 − H) × miss) + (1 − prior) × (F × false_alarm + (1 − F) ×
+    correct_rejection), for the hit and false-alarm rates H and F.
+    """
     return _mean(_rates(dprime, criterion), prior, (hit, miss, false_alarm, correct_rejection))
 
 
@@ -52,7 +56,10 @@ def eu_variance(
     dprime: DPrime, criterion: Criterion, prior: Prior,
     hit: Hit, miss: Miss, false_alarm: FalseAlarm, correct_rejection: Rejection,
 ) -> Num:  # fmt: skip
-    """Variance of a trial's payoff around its expected utility."""
+    """Variance of a trial's payoff around its expected utility.
+
+    Σ probability × (payoff − expected utility)², over the four outcomes.
+    """
     return _moments(dprime, criterion, prior, hit, miss, false_alarm, correct_rejection)[1]
 
 
@@ -65,6 +72,7 @@ def stakes(prior: Num, *payoffs: Num) -> tuple[Num, Num]:
 def has_best_criterion(
     dprime: Num, prior: Num, hit: Num, miss: Num, false_alarm: Num, correct_rejection: Num
 ) -> Num:
+    """Whether expected value peaks at a finite criterion."""
     return (
         (dprime > 0) & (prior > 0) & (prior < 1) & (hit > miss) & (correct_rejection > false_alarm)
     )
@@ -151,4 +159,5 @@ def parabola_top(before: Num, here: Num, after: Num) -> Num:
 
 
 def parabola_height(before: Num, here: Num, after: Num, steps: Num) -> Num:
+    """The parabola through three evenly spaced heights, `steps` from the middle one."""
     return here + steps * (after - before + steps * (before + after - 2 * here)) / 2

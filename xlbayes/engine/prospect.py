@@ -36,6 +36,8 @@ def prospect_value(
 
 
 class ProspectFit(NamedTuple):
+    """The value function that best explains the observed criteria."""
+
     curvature: float
     loss_aversion: float
     rmse: float

@@ -26,7 +26,11 @@ def sdt_afc(
     ],
     alternatives: Annotated[Num, Number("Choices on each trial", Domain(2, 1000, whole=True))] = 2,
 ) -> Num:
-    """Sensitivity d′ in forced choice, for an unbiased observer. It is negative below chance."""
+    """Sensitivity d′ in forced choice, for an unbiased observer. It is negative below chance.
+
+    √2 × z(proportion_correct) for two alternatives. For m of them, the d′ at which
+    ∫ φ(x − d′) Φ(x)^(m − 1) dx is proportion_correct.
+    """
     correct, alternatives = np.broadcast_arrays(proportion_correct, alternatives)
     dprime = np.array(np.sqrt(2) * z(correct))
     for count in np.unique(alternatives[alternatives > 2]):
@@ -55,6 +59,8 @@ def _afc(correct: Floats, alternatives: float) -> Floats:
 
 
 class RatingFit(NamedTuple):
+    """The unequal-variance model that best fits a set of ratings."""
+
     mu: float
     sigma: float
     mu_se: float

@@ -15,7 +15,7 @@ from xlbayes.errors import DomainError
 from xlbayes.formula.expr import Num
 from xlbayes.formula.special import phi
 
-Scores = Annotated[Num, Column("A score for each case; higher means positive")]
+Scores = Annotated[Num, Column("A score for each case; higher means positive", logical=True)]
 Truth = Annotated[Any, Labels("What each case really is")]
 Positive = Annotated[Any, Label("The label of the positive cases")]
 
@@ -71,6 +71,8 @@ def roc_auc(scores: Scores, labels: Truth, positive: Positive = None) -> float:
 
 
 class RocSummary(NamedTuple):
+    """The area under an ROC curve, its precision, and the cases behind it."""
+
     auc: float
     auc_se: float
     auc_low: Num
@@ -97,6 +99,8 @@ def roc_summary(
 
 
 class Points(NamedTuple):
+    """Points of an ROC curve, a row for each cut-off."""
+
     cutoff: Floats
     sensitivity: Floats
     specificity: Floats
@@ -112,6 +116,8 @@ def _points(positives: Floats, negatives: Floats) -> Points:
 
 
 class PartialArea(NamedTuple):
+    """The area under part of an ROC curve."""
+
     area: Num
     standardised: Num
 
@@ -176,6 +182,8 @@ def roc_cutoff(
 
 
 class Comparison(NamedTuple):
+    """The difference between two areas, with its interval and test."""
+
     difference: float
     low: Num
     high: Num

@@ -31,7 +31,10 @@ def bayes_threshold(p_if_true: IfTrue, p_if_false: IfFalse = None, utility: Util
 
 @cell_function(closed_form=True, example=(0.2, 0.7))
 def take_average(prior: Prior, p_if_true: IfTrue) -> Num:
-    """Take the Average: the mean of the prior and the likelihood."""
+    """Take the Average: the mean of the prior and the likelihood.
+
+    (prior + p_if_true) / 2.
+    """
     return (prior + p_if_true) / 2
 
 
@@ -42,15 +45,20 @@ def weighted_update(
     prior_weight: Annotated[Num, Number("Weight of the prior", COUNT)] = 0.66,
     evidence_weight: Annotated[Num, Number("Weight of the likelihood", COUNT)] = 0.41,
 ) -> Num:
-    """How people were found to update: a weighted sum of prior and likelihood, capped at 1."""
+    """How people were found to update: a weighted sum of prior and likelihood, capped at 1.
+
+    min(prior_weight × prior + evidence_weight × p_if_true, 1).
+    """
     return np.minimum(prior_weight * prior + evidence_weight * p_if_true, 1)
 
 
 def pros(prior: Num, p_if_true: Num) -> Num:
+    """The sum of the reasons for the event."""
     return prior + p_if_true
 
 
 def cons(prior: Num, p_if_false: Num) -> Num:
+    """The sum of the reasons against the event."""
     return 1 - prior + p_if_false
 
 

@@ -18,6 +18,8 @@ _BLOCK = 16_000  # cases at a time, which stay in the processor's cache
 
 
 class Study(NamedTuple):
+    """How often a shortcut decides as Bayes' theorem does, and what it loses."""
+
     cases: int
     disagreements: int
     agreement: float

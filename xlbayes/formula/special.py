@@ -6,7 +6,6 @@ scipy's own functions do not always pass cells on, so the engine calls them thro
 import numpy as np
 from scipy import special
 
-from xlbayes.formula import saddle_point
 from xlbayes.formula.expr import Expr, Num, Op
 
 phi = Op("NORMSDIST", special.ndtr)
@@ -19,6 +18,7 @@ _normal = Op(
 
 
 def normal_density(x: Num, mean: Num = 0, sd: Num = 1) -> Num:
+    """The height of the normal curve at x."""
     return _normal(x, mean, sd, False)
 
 
@@ -29,10 +29,35 @@ def _beta_quantile(q: Num, a: Num, b: Num) -> Num:
     return found
 
 
+#: A difference of log-gammas loses a digit with each tenfold count. Past this one, scipy.stats is
+#: worth its slow import.
+_LARGE_COUNT = 1e6
+
+
+def _beta_pdf(x: Num, a: Num, b: Num) -> Num:
+    density = np.exp((a - 1) * np.log(x) + (b - 1) * np.log1p(-x) - special.betaln(a, b))
+    if np.any(large := (a + b > _LARGE_COUNT) & (x > 1e-300)):  # below, it raises OverflowError
+        from scipy.stats import beta
+
+        return np.where(large, beta.pdf(np.where(large, x, 0.5), a, b), density)
+    return density
+
+
+def _binomial_pmf(wins: Num, trials: Num, chance: Num) -> Num:
+    losses, gammaln = trials - wins, special.gammaln
+    log_sequence = wins * np.log(chance) + losses * np.log1p(-chance)
+    share = np.exp(log_sequence + gammaln(trials + 1) - gammaln(wins + 1) - gammaln(losses + 1))
+    if np.any(large := (trials > _LARGE_COUNT) & (chance > 1e-300)):
+        from scipy.stats import binom
+
+        return np.where(large, binom.pmf(wins, trials, np.where(large, chance, 0.5)), share)
+    return share
+
+
 beta_quantile = Op("BETAINV", _beta_quantile)
 _beta_below = Op("BETADIST", lambda x, a, b: special.betainc(a, b, x))
-_beta_density = Op("_xlfn.BETA.DIST", lambda x, a, b, _: saddle_point.beta_density(x, a, b))
-_binomial = Op("BINOMDIST", lambda k, n, p, _: saddle_point.binomial(k, n - k, p))
+_beta_density = Op("_xlfn.BETA.DIST", lambda x, a, b, _: _beta_pdf(x, a, b))
+_binomial = Op("BINOMDIST", lambda k, n, p, _: _binomial_pmf(k, n, p))
 
 
 def beta_above(x: Num, a: Num, b: Num) -> Num:

@@ -6,7 +6,6 @@ import subprocess
 import sys
 from importlib.metadata import version
 from pathlib import Path
-from typing import NamedTuple
 
 from xlbayes.catalog import help
 from xlbayes.engine import CATALOGUE
@@ -16,12 +15,8 @@ from xlbayes.engine import CATALOGUE
 ISOLATED = ["-E", "-P"]
 
 
-class Finding(NamedTuple):
-    words: str
-    mend: str = ""  # the command, if something is broken
-
-
 def settings_folder() -> Path:
+    """Where an installation's record is kept."""
     return Path.home() / ".xlbayes"
 
 

@@ -46,6 +46,7 @@ _DOCUMENT = "[in] com::sun::star::beans::XPropertySet document"  # Calc supplies
 
 
 def build() -> bytes:
+    """The .oxt file, which starts this Python."""
     command = [sys.executable, *ISOLATED, "-m", "xlbayes.hosts.calc.worker"]
     functions = {
         _identifier(name): {

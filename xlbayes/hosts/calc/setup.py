@@ -14,7 +14,7 @@ from xlbayes.errors import InputError, option
 from xlbayes.hosts import environment
 from xlbayes.hosts.calc.extension import IDENTIFIER, digest
 from xlbayes.hosts.calc.extension import build as build
-from xlbayes.hosts.environment import Finding
+from xlbayes.hosts.installation import Status
 
 NAME, SUFFIX = "Calc extension", ".oxt"
 _INSTALL = "xlbayes install calc"
@@ -25,6 +25,7 @@ _USUAL_PLACES = [
 
 
 def install(force: bool) -> str:
+    """Install the extension, and say what to do next."""
     with TemporaryDirectory() as folder:
         files.write(path := Path(folder, "xlbayes.oxt"), build())
         _change("add", "--force", str(path))
@@ -40,6 +41,7 @@ def install(force: bool) -> str:
 
 
 def uninstall(force: bool) -> str:
+    """Remove the extension and its record, and say so."""
     if installed := _is_installed():
         _change("remove", IDENTIFIER)
     with suppress(OSError):
@@ -48,20 +50,21 @@ def uninstall(force: bool) -> str:
     return f"Removed the {NAME}." if installed else f"The {NAME} is not installed."
 
 
-def examine() -> Finding:
+def examine() -> Status:
+    """Whether the extension is installed, and still fits its Python."""
     if not _find():
-        return Finding("not available: LibreOffice was not found")
+        return Status("not available: LibreOffice was not found")
     if not _is_installed():
-        return Finding(f"not installed ({_INSTALL} adds it)")
+        return Status(f"not installed ({_INSTALL} adds it)")
     try:
         installed = msgspec.json.decode(_record().read_bytes(), type=dict[str, str])
     except (OSError, msgspec.DecodeError):
-        return Finding(f"installed from a file, so it cannot be checked ({_INSTALL} replaces it)")
+        return Status(f"installed from a file, so it cannot be checked ({_INSTALL} replaces it)")
     if change := environment.changed(installed):
-        return Finding(f"broken: {change}", _INSTALL)
+        return Status(f"broken: {change}", _INSTALL)
     if installed.get("extension") != digest():
-        return Finding("broken: it was built by another version of xlbayes", _INSTALL)
-    return Finding(f"installed, with {installed['python']}")
+        return Status("broken: it was built by another version of xlbayes", _INSTALL)
+    return Status(f"installed, with {installed['python']}")
 
 
 def _record() -> Path:

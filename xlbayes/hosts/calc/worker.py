@@ -9,6 +9,7 @@ from xlbayes.engine import CATALOGUE
 
 
 def serve() -> None:
+    """Answer calls, a line of JSON each, until the input ends."""
     for line in sys.stdin.buffer:
         name, args = msgspec.json.decode(line)
         result = cells.call(CATALOGUE[name], args)

@@ -16,6 +16,7 @@ _FIRST_PROCEDURE = re.compile(r"^(Public |Private )?(Function|Sub) ", re.M)
 
 
 def build() -> bytes:
+    """The .xlam file."""
     template = distribution("xlwings").locate_file("xlwings/quickstart_addin.xlam")
     with ExcelFile(str(template)) as addin, TemporaryDirectory() as folder:
         project = addin.vba_project()
@@ -52,7 +53,8 @@ def _declarations(module: str) -> str:
 
 def _wrapper(function: CellFunction) -> str:
     declared = ", ".join(
-        "Optional " * p.optional + f"{p.name} As Variant" for p in function.parameters
+        f"Optional {p.name} As Variant" if p.optional else f"{p.name} As Variant"
+        for p in function.parameters
     )
     passed = ", ".join(p.name for p in function.parameters)
     return (

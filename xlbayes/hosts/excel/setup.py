@@ -13,8 +13,8 @@ from pathlib import Path
 from xlbayes import files
 from xlbayes.errors import InputError, option
 from xlbayes.hosts import environment
-from xlbayes.hosts.environment import Finding
 from xlbayes.hosts.excel.addin import build as build
+from xlbayes.hosts.installation import Status
 
 NAME, SUFFIX = "Excel add-in", ".xlam"
 _INSTALL = "xlbayes install excel"
@@ -22,6 +22,7 @@ _RECORDED = {"python": "INTERPRETER_WIN", "xlwings": "XLWINGS_VERSION", "functio
 
 
 def install(force: bool) -> str:
+    """Install the add-in, and say what to do next."""
     addin, conf = _paths()
     data, old = build(), _settings(conf)
     replace = force or _is_ours(addin, old)
@@ -42,6 +43,7 @@ def install(force: bool) -> str:
 
 
 def uninstall(force: bool) -> str:
+    """Remove the add-in and its record, and say so."""
     addin, conf = _paths()
     settings = _settings(conf)
     if addin.exists() and not (force or _is_ours(addin, settings)):
@@ -59,28 +61,29 @@ def uninstall(force: bool) -> str:
     return f"Removed the {NAME}."
 
 
-def examine() -> Finding:
+def examine() -> Status:
+    """Whether the add-in is installed, and still fits its Python."""
     if not _has_profile():
-        return Finding("not available: it needs Windows")
+        return Status("not available: it needs Windows")
     addin, conf = _paths()
     settings = _settings(conf)
     if not (addin.exists() or settings):
-        return Finding(f"not installed ({_INSTALL} adds it)")
+        return Status(f"not installed ({_INSTALL} adds it)")
     if not addin.exists():
-        return Finding(f"broken: {addin} is missing", _INSTALL)
+        return Status(f"broken: {addin} is missing", _INSTALL)
     if not _is_ours(addin, settings):
-        return Finding(
+        return Status(
             f"broken: {addin} does not match its settings", f"{_INSTALL} {option('force', True)}"
         )
     if change := environment.changed(
         {key: settings.get(name, "") for key, name in _RECORDED.items()}
     ):
-        return Finding(f"broken: {change}", _INSTALL)
+        return Status(f"broken: {change}", _INSTALL)
     dll = f"xlwings*-{settings['XLWINGS_VERSION']}.dll"
     if sys.platform == "win32" and not any(Path(settings.get("DLL_FOLDER", "")).glob(dll)):
-        reinstall = "python -m pip install --force-reinstall xlwings"
-        return Finding("broken: xlwings' DLL is missing", f"{reinstall} && {_INSTALL}")
-    return Finding(f"installed, with {settings['INTERPRETER_WIN']}")
+        reinstall = "python -m pip uninstall xlwings && python -m pip install xlwings"
+        return Status("broken: xlwings' DLL is missing", f"{reinstall} && {_INSTALL}")
+    return Status(f"installed, with {settings['INTERPRETER_WIN']}")
 
 
 def _has_profile() -> bool:

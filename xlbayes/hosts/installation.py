@@ -1,0 +1,64 @@
+"""Installing, removing and checking the functions in any spreadsheet program."""
+
+from dataclasses import dataclass
+from importlib import import_module
+from pathlib import Path
+from types import ModuleType
+from typing import NamedTuple
+
+from xlbayes import files
+from xlbayes.errors import pick
+
+#: Each has a package with a `setup` module, which is loaded only when it is needed.
+HOSTS = ("excel", "calc")
+
+
+class Status(NamedTuple):
+    """How the installation in one program stands."""
+
+    description: str
+    remedy: str = ""  # the command, if something is broken
+
+
+@dataclass(frozen=True)
+class Diagnosis:
+    """The versions in use, and the status of each program's installation."""
+
+    versions: str
+    statuses: dict[str, Status]
+
+    @property
+    def broken(self) -> bool:
+        return any(status.remedy for status in self.statuses.values())
+
+
+def install(host: str, *, output: Path | None = None, force: bool = False) -> str:
+    """Add the functions to a program, or only write its add-in to `output`. Says what was done."""
+    setup = _setup(host)
+    if output is None:
+        return str(setup.install(force))
+    files.ending(output, setup.SUFFIX)
+    files.write(output, setup.build(), force=force)
+    return f"Wrote {output}"
+
+
+def uninstall(host: str, *, force: bool = False) -> str:
+    """Remove what `install` added. Says what was done."""
+    return str(_setup(host).uninstall(force))
+
+
+def diagnose() -> Diagnosis:
+    """Find what is installed, what is broken, and how to mend it."""
+    from importlib.metadata import version
+
+    from xlbayes.hosts.environment import describe
+
+    now = describe()
+    return Diagnosis(
+        f"xlbayes {version('xlbayes')}, with xlwings {now['xlwings']}, in {now['python']}",
+        {setup.NAME: setup.examine() for setup in map(_setup, HOSTS)},
+    )
+
+
+def _setup(host: str) -> ModuleType:
+    return import_module(f"xlbayes.hosts.{pick(host, HOSTS, 'host')}.setup")
