@@ -8,7 +8,8 @@ from zipfile import ZipFile
 
 from tests.headless.cases import agree
 from tests.support import ROOT, contents, load
-from xlbayes.classroom.template import find
+from xlbayes.generator.template import Template
+from xlbayes.generator.variants import Generator
 from xlbayes.lessons import LESSONS
 from xlbayes.lessons.lesson import inputs_of
 from xlbayes.workbook.cell import Field
@@ -20,7 +21,7 @@ SOURCES = {name: name for name in LESSONS} | {path.stem: str(path) for path in T
 
 @cache
 def made(lesson, mode):
-    book = find(lesson).book(mode)
+    book = Generator(Template.load(lesson).changed(formulas=mode)).book
     return book, CompiledWorkbook(book)
 
 

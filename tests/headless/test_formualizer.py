@@ -7,8 +7,7 @@ import pytest
 import xlbayes
 from tests.headless import books
 from tests.headless.engines import in_formualizer
-from xlbayes.classroom.build import build
-from xlbayes.classroom.template import find
+from xlbayes.generator.build import workbook
 from xlbayes.lessons import LESSONS
 from xlbayes.workbook.values import CellValues
 
@@ -18,7 +17,7 @@ MODES = pytest.mark.parametrize("mode", ["native", "addin"])
 @MODES
 @pytest.mark.parametrize("source", books.SOURCES)
 def test_as_built(source, mode):
-    data = build(find(books.SOURCES[source]), {}, mode)
+    data = workbook(books.SOURCES[source], formulas=mode)
     cells = books.formula_cells(data)
     found = in_formualizer(books.with_wrong_values(data), cells)
     assert cells

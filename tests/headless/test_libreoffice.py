@@ -6,8 +6,7 @@ import pytest
 from tests.headless import books
 from tests.headless.engines import in_libreoffice
 from tests.support import FISHER, load, named
-from xlbayes.classroom.build import build
-from xlbayes.classroom.template import find
+from xlbayes.generator.build import workbook
 from xlbayes.lessons import LESSONS
 
 
@@ -20,7 +19,7 @@ def check(files, folder):
 
 
 def test_as_built(tmp_path):
-    check([build(find(source), {}, "native") for source in books.SOURCES.values()], tmp_path)
+    check([workbook(source, formulas="native") for source in books.SOURCES.values()], tmp_path)
 
 
 @pytest.mark.parametrize("lesson", LESSONS)

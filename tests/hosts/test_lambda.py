@@ -11,9 +11,8 @@ from tests.headless import books
 from tests.headless.cases import BLANK, OMITTED, agree, cases, engine
 from tests.support import load
 from xlbayes.catalog import Option
-from xlbayes.classroom.build import build
-from xlbayes.classroom.template import find
 from xlbayes.engine import CATALOGUE
+from xlbayes.generator.build import workbook
 from xlbayes.lessons import LESSONS
 
 CLOSED = {name: function for name, function in CATALOGUE.items() if function.closed_form}
@@ -27,7 +26,7 @@ def in_ironcalc(data, folder):
 
 @pytest.fixture(scope="module")
 def data():
-    return build(find("functions"), {}, "lambda")
+    return workbook("functions", formulas="lambda")
 
 
 @pytest.fixture
@@ -99,7 +98,7 @@ def test_each_has_its_help_and_fits_excels_limits(data):
 
 @pytest.mark.parametrize("lesson", LESSONS)
 def test_every_lesson(lesson, tmp_path):
-    data = build(find(lesson), {}, "lambda")
+    data = workbook(lesson, formulas="lambda")
     model, sheets = in_ironcalc(books.with_wrong_values(data), tmp_path), load(data).sheetnames
     model.evaluate()
     cells = books.formula_cells(data)

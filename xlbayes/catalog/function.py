@@ -148,6 +148,8 @@ class CellFunction:
 
     def _leading_series(self, given: Arguments, shape: tuple[int, ...]) -> Any:
         """The Series that the result takes after, if any, once all that go together agree."""
+        if not any(hasattr(each, "to_numpy") for each in given.values()):
+            return None
         numbers = {p.name: given.get(p.name) for p in self.parameters if p.is_number}
         columns = {name: given.get(name) for name in self._paired}
         series.check_indexes(numbers)
