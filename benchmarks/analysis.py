@@ -6,11 +6,13 @@ The R baselines need Debian's r-cran-proc and r-cran-ordinal.
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import polars as pl
 from sklearn.metrics import roc_auc_score
 
 import xlbayes
 from benchmarks.timing import XLBAYES, Row, memory, process, python, race
+from xlbayes.analyze import trials
 
 PROC = """d <- read.csv("scores.csv"); suppressMessages(library(pROC))
 cat(system.time(ci.auc(roc(d$y, d$x, direction = "<", quiet = TRUE), method = "delong"))[[3]])"""
@@ -91,6 +93,20 @@ def rows():
         2,
         memory(*TRIALS),
     )
+    keywords = {
+        "stimulus": "stimulus",
+        "signal": "old",
+        "response": "response",
+        "by": "participant",
+    }
+    for library in (pd, pl):
+        frame = library.read_csv("trials.csv")
+        yield Row(
+            f"`analyze.trials`, 1,000,000 rows in {library.__name__}",
+            "the same in a CSV file",
+            *race(lambda f=frame: trials(f, **keywords), lambda: trials("trials.csv", **keywords)),
+            1,
+        )
     write_trials(10_000_000, rng)
     yield Row(
         "`analyze trials`, 10,000,000 rows",

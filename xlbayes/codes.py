@@ -10,7 +10,7 @@ SPACE = " "
 #: The code of any number has this form.
 PLAIN_NUMBER = re.compile(r"-?\d+(\.\d+)?", re.A)
 _NUMBER = re.compile(r"([+-]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[+-]?\d\d?)?) ?(%?)", re.A)
-_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")  # 1,234 is not surely 1.234
+THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")  # 1,234 is not surely 1.234
 _LOGICAL = {"true": "1", "false": "0"}
 _DIGITS = 28  # that Decimal keeps
 
@@ -21,7 +21,7 @@ def code(text: str) -> str:
     if not folded:
         return SPACE if text else ""
     match = _NUMBER.fullmatch(folded) if len(folded) < _DIGITS else None
-    if not match or _THOUSANDS.fullmatch(match[1]):
+    if not match or THOUSANDS.fullmatch(match[1]):
         return _LOGICAL.get(folded, folded)
     number = Decimal(match[1].replace(",", ".")) / (100 if match[2] else 1)
     return f"{(number + 0).normalize():f}"  # adding 0 turns -0 into 0

@@ -9,8 +9,7 @@ from pathlib import Path
 import pytest
 
 from tests.support import shared, shared_rows
-from xlbayes.analysis import ratings
-from xlbayes.analysis.data import Request
+from xlbayes.analyze import ratings
 from xlbayes.errors import AmbiguityError, InputError
 
 RATED = "--stimulus s --signal old --rating r"
@@ -261,13 +260,13 @@ def test_the_library_names_parameters(tmp_path):
     (path := tmp_path / "data.csv").write_text(rated(range(1, 7), 99))
     given = {"stimulus": "s", "signal": ["old"]}
     with pytest.raises(AmbiguityError) as asked:
-        ratings.analyze(Request([path]), **given, rating="r")
+        ratings(path, **given, rating="r")
     assert [each.options for each in asked.value.readings] == [
         {"missing": ["99"]},
         {"real": ["99"]},
     ]
     with pytest.raises(InputError, match="Give `stimulus`"):
-        ratings.analyze(Request([path]), **given)
+        ratings(path, **given)
 
 
 def test_no_published_roc_is_asked_about(analyze):

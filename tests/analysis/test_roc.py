@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 from tests.analysis.test_ratings import answers, text
 from tests.support import shared
-from xlbayes.analysis import roc
-from xlbayes.analysis.data import Request
+from xlbayes.analysis.roc.compute import curve
+from xlbayes.analyze import roc
 
 ROC = "--score x --label y --positive 1"
 WELL, ILL = [0.3, 1.2, 2.5, 4.1, 7.7], [3.3, 6.4, 18.5, 41.0]  # 17 of the 20 pairs are in order
@@ -138,14 +138,14 @@ def test_semicolons_show_that_a_comma_marks_decimals(analyze):
 
 
 def test_the_curve_runs_from_corner_to_corner():
-    x, y = roc.curve(np.array([0.0, 1, 0, 1]), np.array([1.0, 2, 3, 4]))
+    x, y = curve(np.array([0.0, 1, 0, 1]), np.array([1.0, 2, 3, 4]))
     assert (x.tolist(), y.tolist()) == ([1, 0.5, 0.5, 0, 0], [1, 1, 0.5, 0.5, 0])
 
 
 def test_a_long_curve_keeps_its_shape():
     labels = np.arange(20_000) % 2.0
     values = np.random.default_rng(1).normal(labels)
-    x, y = roc.curve(labels, values)
+    x, y = curve(labels, values)
     assert 600 <= len(x) <= 1202
     assert -np.diff(x) @ (y[1:] + y[:-1]) / 2 == pytest.approx(0.7602, abs=0.01)  # Φ(1/√2)
 
@@ -227,15 +227,15 @@ def test_a_printed_rule_gives_the_printed_rates(tmp_path_factory, steps, start, 
     values = np.array([start + step * each * abs(start) for each in steps])
     path = tmp_path_factory.mktemp("rule") / "data.csv"
     path.write_text(scores(values[::2].tolist(), values[1::2].tolist()))
-    found = roc.analyze(
-        Request([path]),
+    found = roc(
+        path,
         score=["x"],
         label="y",
         positive=["1"],
         lower_is_positive=lower,
         real=list(map(str, values)),
     )
-    for _, rule, sensitivity, specificity, *_ in found.other_tables["Best cut-offs"][1:]:
+    for _, rule, sensitivity, specificity, *_ in found.tables["cutoffs"].rows():
         called = np.ones(len(values), bool)
         if rule != "every case is positive":
             sign, bar = rule.split()[2:4]

@@ -63,13 +63,15 @@ def test_a_space_is_not_an_empty_cell(read, save):
     assert table.read(column(1))["1"].to_list() == [" ", "", " "]
 
 
-@pytest.mark.parametrize("data", ["a,b", "a,b\r\n", as_xlsx([["a", "b"]])], ids=len)
+@pytest.mark.parametrize(
+    "data", ["a,b", "a,b\r\n", as_xlsx([["a", "b"]])], ids=["bare", "crlf", "xlsx"]
+)
 def test_a_header_alone_gives_no_rows(read, data):
     table = read(data)
     assert (table.header, table.read(column(1)).shape) == (["a", "b"], (0, 2))
 
 
-@pytest.mark.parametrize("data", ["", "\ufeff", " \r\n\n", ",,\n,,\n", as_xlsx([])], ids=len)
+@pytest.mark.parametrize("data", ["", "\ufeff", " \r\n\n", ",,\n,,\n", as_xlsx([])], ids=range(5))
 def test_a_file_with_nothing_in_it(read, data):
     with pytest.raises(EmptyTable, match="is empty"):
         read(data)

@@ -1,17 +1,16 @@
-"""The rows of one or more files that an analysis uses, and an account of those it leaves out."""
+"""The rows of files or a frame that an analysis uses, and an account of those it leaves out."""
 
-import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
-from typing import NamedTuple, TypeAlias
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from xlbayes.analysis import people
-from xlbayes.analysis.request import Request as Request
+from xlbayes.analysis import filters, people
+from xlbayes.analysis.filters import Rows as Rows
+from xlbayes.analysis.request import Request
 from xlbayes.analysis.sessions import FILE as FILE
 from xlbayes.analysis.sessions import Sessions
 from xlbayes.codes import code
@@ -19,37 +18,19 @@ from xlbayes.errors import (
     AmbiguityError,
     InputError,
     Reading,
-    brief,
     count,
     fold,
     listing,
     option,
     pick,
 )
-from xlbayes.tables import text
 from xlbayes.tables.columns import Codes, spelling
-from xlbayes.tables.numbers import Texts, blank, numbers
+from xlbayes.tables.numbers import Texts
 from xlbayes.tables.table import ROW
-
-Rows: TypeAlias = NDArray[np.bool_]
-
-_CONDITION = re.compile(r"(.+?)(!=|<=|>=|==|=|<|>)(.*)", re.S)
-_COMPARE = {"<": np.less, ">": np.greater, "<=": np.less_equal, ">=": np.greater_equal}
-_NO_TIME = (0, -1, -99, -999)  # what programs log as the time of a key that was never pressed
-
-
-class _Filter(NamedTuple):
-    column: str
-    passes: Rows
-    unjudged: Rows  # those that fail for want of a value
-    reason: str
 
 
 class Data:
     """The wanted columns of the rows that pass the filters."""
-
-    _frame: pl.DataFrame
-    _unjudged: pl.DataFrame  # the rows that failed the filters only for want of a value
 
     def __init__(
         self,
@@ -58,14 +39,15 @@ class Data:
         numbers: Sequence[str] = (),
         *,
         also: Sequence[str] = (),
+        participant: str = "",
         find_people: bool = False,
     ) -> None:
         """`codes` and `numbers` name the columns that are analysed as each; `also` other codes."""
-        self.request, self._analysed = request, codes
+        self.request, self._participant = request, participant
         self.left_out: Counter[str] = Counter()
-        conditions = [_condition(each) for each in request.where]
-        compared = [name for name, sign, _ in conditions if sign in _COMPARE]
-        matched = [name for name, sign, _ in conditions if sign not in _COMPARE]
+        conditions = list(map(filters.Condition.of, request.where))
+        compared = [each.column for each in conditions if each.compares]
+        matched = [each.column for each in conditions if not each.compares]
         self.sessions = Sessions(
             request,
             [*codes, *request.by, *matched, *also],
@@ -78,14 +60,21 @@ class Data:
         self.rows_read = len(self._frame)
         self._missing = [self._missing_value(each) for each in request.missing]
         self._exact, self._merged = self._either("exact", "merge")
-        #: For a filtered column, the numbers that it holds where no key was pressed.
-        self.stand_ins: dict[str, list[str]] = {}
-        self._filter(conditions)
+        judged = filters.Filtering(
+            self, conditions, codes, *self._either("keep_empty", "drop_empty")
+        )
+        self.stand_ins, self._filtered = judged.stand_ins, list(judged.wanting)
+        marks = (pl.Series(f"empty {name}", rows) for name, rows in judged.wanting.items())
+        #: The rows that failed the filters only for want of a value.
+        self._unjudged = self._frame.with_columns(marks).filter(judged.possible & ~judged.passed)
+        if not judged.passed.all():
+            self._frame = self._frame.filter(judged.passed)
 
     def __len__(self) -> int:
         return len(self._frame)
 
     def keep(self, rows: Rows, reason: str) -> None:
+        """Leave out the other rows, for a `reason` that the account gives."""
         if not rows.any():
             raise InputError(f"No rows are left: in all {len(self):,}, {reason}.")
         if not rows.all():
@@ -93,6 +82,7 @@ class Data:
             self._frame = self._frame.filter(rows)
 
     def codes(self, name: str) -> Codes:
+        """A column's different values, and which each row has."""
         return Codes.of(self.header[name], self._frame[f"code {name}"])
 
     def kinds(self, name: str, only: Collection[str] | None = None) -> Codes:
@@ -142,15 +132,6 @@ class Data:
             lambda row: f"{self.place(row)}: {self.header[name]}",
         )
 
-    def numbers(self, name: str) -> NDArray[np.float64]:
-        return self._numbers(name, self._frame[f"text {name}"])
-
-    def _numbers(self, name: str, cells: pl.Series) -> NDArray[np.float64]:
-        def where(row: int) -> str:
-            return f"{self.place(row)}: {self.header[name]}"
-
-        return numbers(cells, self.missing(name), self.sessions.decimal_comma, where)
-
     def missing(self, name: str) -> list[str]:
         """The values that `missing` names for a column: VALUE for all, or COLUMN=VALUE for one."""
         return [value for column, value in self._missing if column in ("", fold(name))]
@@ -170,10 +151,12 @@ class Data:
         self._unjudged = self._unjudged.filter(wanted[found.index])
 
     def place(self, row: int) -> str:
+        """Where a row is, for a message."""
         return f"{self.request.files[self._frame[FILE][row]]}, row {self._frame[ROW][row]}"
 
     @property
     def file_index(self) -> NDArray[np.int32]:
+        """Which of the request's files each row is from."""
         return self._frame[FILE].to_numpy()
 
     @property
@@ -207,71 +190,15 @@ class Data:
             sentences.append(f"Files left out: {'; '.join(unused)}.")
         return sentences
 
-    def _matches(self, conditions: list[tuple[str, str, str]]) -> Iterator[_Filter]:
-        for name in self.request.require:
-            empty = blank(self._frame[f"text {name}"])
-            yield _Filter(name, ~empty, empty, f"{name} is empty")
-        for name in dict.fromkeys(name for name, sign, _ in conditions if sign == "="):
-            values = [value for each, sign, value in conditions if (each, sign) == (name, "=")]
-            passes = self.among(name, values, "where")
-            reason = f"{name} is not {' or '.join(values)}"
-            yield _Filter(name, passes, self._empty(name) & ~passes, reason)
-        for name, sign, value in conditions:
-            if sign == "!=":
-                passes = ~self.among(name, [value], "where")
-                yield _Filter(name, passes, np.zeros(len(self), bool), f"{name} is {value}")
-
-    def _comparison(self, name: str, sign: str, value: str, wanted: Rows) -> _Filter:
-        cells = self._frame[f"text {name}"]
-        if not wanted.all():  # text in a row that is already out must do no harm
-            is_number = cells.cast(pl.Float64, strict=False).is_finite().fill_null(False)
-            cells = cells.set(~(is_number | pl.Series(wanted)), "")
-        values = self._numbers(name, cells)
-        passes = _COMPARE[sign](values, text.number(value, f"{option('where')} {name}{sign}"))
-        timeless = ~passes & np.isin(values, _NO_TIME)
-        if timeless.any():
-            timeless &= np.any([self._empty(each) for each in self._analysed], axis=0)
-            stand_ins = [f"{each:g}" for each in np.unique(values[timeless])]
-            self.stand_ins.setdefault(self.header[name], []).extend(stand_ins)
-        return _Filter(name, passes, np.isnan(values) | timeless, f"{name} is not {sign} {value}")
-
-    def _filter(self, conditions: list[tuple[str, str, str]]) -> None:
-        kept, dropped = self._either("keep_empty", "drop_empty")
-        filtered = [*self.request.require, *(name for name, _, _ in conditions)]
-        self._filtered = list(dict.fromkeys(self.header[name] for name in filtered))
-        wanting = {name: np.zeros(len(self), bool) for name in self._filtered}
-        passed, possible = np.ones((2, len(self)), bool)  # possible: passed, or never judged
-
-        def apply(name: str, passes: Rows, unjudged: Rows, reason: str) -> None:
-            if self.header[name] in kept:
-                passes = passes | unjudged
-            elif self.header[name] in dropped:
-                unjudged = passes
-            else:
-                wanting[self.header[name]] |= unjudged
-            if not (passed & passes).any():
-                raise InputError(f"No rows are left: in all {passed.sum():,}, {reason}.")
-            self.left_out[reason] += int((passed & ~passes).sum())
-            passed[~passes] = possible[~(passes | unjudged)] = False
-
-        for each in self._matches(conditions):
-            apply(*each)
-        for name, sign, value in conditions:
-            if sign in _COMPARE:
-                apply(*self._comparison(name, sign, value, passed))
-        marks = (pl.Series(f"empty {name}", rows) for name, rows in wanting.items())
-        self._unjudged = self._frame.with_columns(marks).filter(possible & ~passed)
-        if not passed.all():
-            self._frame = self._frame.filter(passed)
-
-    def _empty(self, name: str) -> Rows:
+    def empty(self, name: str) -> Rows:
+        """The rows in which a column of codes has a usual spelling of a missing value."""
         found = self.codes(name)
         return np.array(found.missing)[found.index]
 
     def _may_differ(self, name: str, spellings: list[str]) -> bool:
         if self.header[name] in self._merged or not people.differ(spellings):
             return False
-        if fold(name) == fold(self.request.participant or "") or people.identifies(name):
+        if fold(name) == fold(self._participant) or people.identifies(name):
             return True
         if len(set(map(fold, spellings))) == 1:
             return any(map(people.has_odd_case, spellings))
@@ -302,12 +229,3 @@ class Data:
 def _group_code(cell: str) -> str:
     """As `code`, but all blank cells are one group."""
     return code(cell.strip())
-
-
-def _condition(typed: str) -> tuple[str, str, str]:
-    if not (match := _CONDITION.fullmatch(typed)):
-        raise InputError(
-            f"{option('where')} {brief(typed)} is not a condition. Write COLUMN=VALUE, or use !=, "
-            "< or >."
-        )
-    return match[1].strip(), match[2].replace("==", "="), match[3].strip()

@@ -33,6 +33,7 @@ class Groups:
         return counts.reshape(-1, size).astype(np.int64)
 
     def rows(self) -> list[NDArray[np.intp]]:
+        """The rows of each group."""
         return np.split(self.index.argsort(kind="stable"), np.bincount(self.index).cumsum()[:-1])
 
     def over(self, columns: Collection[str]) -> NDArray[np.intp]:
@@ -48,6 +49,7 @@ class Groups:
         return replace(self, keys=list(compress(self.keys, kept)), index=index)
 
     def name(self, group: int) -> str:
+        """A group in words."""
         return (
             ", ".join(
                 f"{column} {value}"

@@ -1,23 +1,95 @@
-"""What every analysis is told about its files and rows."""
+"""What every analysis is told about its data, and the parameters that several of them share."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+# ruff: noqa: RUF009 (the defaults are descriptors)
+
+from collections.abc import Iterable, Iterator
+from dataclasses import KW_ONLY, dataclass
+from importlib import import_module
 from pathlib import Path
+from typing import Any, TypeAlias, cast
+
+from xlbayes.analysis.parameters import Choice, Codes, Columns, Conditions, Parameter, Text
+from xlbayes.analysis.result import Result
+from xlbayes.errors import InputError
+from xlbayes.files import AnyPath, ending
+from xlbayes.progress import Progress, unwatched
+from xlbayes.tables.source import TableSource, is_path, name_of
+
+#: A path, several paths, or a pandas or polars data frame.
+DataSource: TypeAlias = "TableSource | Iterable[AnyPath]"
+
+NOISE = Codes("The stimulus of a noise trial.", of="stimulus")
+YES = Codes("The response that means yes. Default: as `signal`.", of="response")
+NO = Codes("The response that means no.", of="response")
+ORDER = Codes(
+    "The values from lowest to highest, if they are words: one by one, or with commas between.",
+    placeholder="A,B,C",
+)
+REAL = Codes("A number that looks like a missing-value code, but is data.", rare=True)
+BARE = Choice(
+    "What the numbers without % are, in a column where others have it.",
+    ["percent", "fraction"],
+    rare=True,
+)
+THOUSANDS = Choice("The mark that separates thousands.", ["comma", "point", "none"], rare=True)
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Request:
-    """The files, and the options that choose and group their rows."""
+    """The data, and how to choose and group their rows. An analysis adds its own parameters."""
 
-    files: Sequence[Path]
-    sheet: str | None = None
-    encoding: str | None = None
-    by: Sequence[str] = ()
-    where: Sequence[str] = ()
-    require: Sequence[str] = ()
-    missing: Sequence[str] = ()
-    keep_empty: Sequence[str] = ()
-    drop_empty: Sequence[str] = ()
-    exact: Sequence[str] = ()
-    merge: Sequence[str] = ()
-    participant: str | None = None
+    data: DataSource
+    _: KW_ONLY
+    by: Columns = Columns("A result for each value. `file` is the file's name.")
+    where: Conditions = Conditions("Keep these rows; also != < > <= >=")
+    require: Columns = Columns("Leave out rows where it is empty.", rare=True)
+    keep_empty: Columns = Columns("Rows where it is empty pass its filter.", rare=True)
+    drop_empty: Columns = Columns("Rows where it is empty fail its filter, unasked.", rare=True)
+    exact: Columns = Columns("Each spelling is a group of its own: 1.1 is not 1.10.", rare=True)
+    merge: Columns = Columns("Spellings of one code are one group: P1 is p1.", rare=True)
+    missing: Conditions = Conditions(
+        "A code to leave out; COLUMN=VALUE for one column.", placeholder="VALUE"
+    )
+    sheet: Text = Text("The sheet to read from a workbook.", rare=True)
+    encoding: Text = Text("Of a text file that is not Unicode. Default: cp1252.", rare=True)
+    progress: Progress = unwatched
+
+    def __post_init__(self) -> None:
+        data: Any = self.data
+        several = isinstance(data, list | tuple | Iterator)
+        self.sources: list[TableSource] = list(data) if several else [data]
+        if not self.sources or (len(self.sources) > 1 and not all(map(is_path, self.sources))):
+            raise InputError("The data must be a file's path, several paths, or one data frame.")
+        if several:
+            self.data = cast(list[AnyPath], self.sources)  # an iterator is now used up
+        #: What messages call each source.
+        self.files = list(map(name_of, self.sources))
+
+    @classmethod
+    def parameters(cls) -> list[Parameter[Any, Any]]:
+        """The analysis's own, and then those that it shares."""
+        found: dict[str, Parameter[Any, Any]] = {}
+        for owner in cls.__mro__:
+            for name, each in vars(owner).items():
+                if isinstance(each, Parameter):
+                    found.setdefault(name, each)
+        return list(found.values())
+
+    def run(self) -> Result:
+        """Do the analysis, which is loaded only now."""
+        result: Result = import_module(".compute", type(self).__module__).analyze(self)
+        self.done(len(self.sources) + 1)
+        return result
+
+    def done(self, steps: int) -> None:
+        """Report progress. Each file is a step, and the analysis is the last."""
+        self.progress(steps, len(self.sources) + 1)
+
+    def check_output(self, path: Path) -> str:
+        """The ending of a file for the results, which must not replace the data."""
+        suffix = ending(path, ".xlsx", ".csv")
+        if path.resolve() in map(Path.resolve, self.files):
+            raise InputError(
+                f"{path} is one of the data files. Choose another name for the results."
+            )
+        return suffix

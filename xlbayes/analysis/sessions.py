@@ -55,11 +55,15 @@ class Sessions:
         self._find_people = find_people and not person_column(request.by)
         self._seen: set[str] = set()
         self._incomplete: list[_Incomplete] = []
-        frames = [frame for at in range(len(paths)) if (frame := self._read(at)) is not None]
+        frames = []
+        request.done(0)
+        for at in range(len(paths)):
+            if (frame := self._read(at)) is not None:
+                frames.append(frame)
+            request.done(at + 1)
         longest = max(map(len, frames), default=0)
-        self._incomplete.sort(
-            key=lambda each: -each.rows
-        )  # the longest explains a misspelling best
+        # The longest explains a misspelling best.
+        self._incomplete.sort(key=lambda each: -each.rows)
         for path, header, rows, has_trials, error in self._incomplete:
             renamed = header & set(map(fold, analysed)) and not header <= self._seen
             if not frames or 2 * rows > longest or (rows and (has_trials or renamed)):
@@ -75,7 +79,7 @@ class Sessions:
         request, names = self._request, dict.fromkeys([*self._codes, *self._texts])
         path = request.files[number]
         try:
-            table = read_table(path, names, request.sheet, request.encoding)
+            table = read_table(request.sources[number], names, request.sheet, request.encoding)
         except EmptyTable:
             if len(request.files) == 1:
                 raise

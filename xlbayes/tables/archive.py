@@ -25,6 +25,7 @@ DAMAGE = (
 
 @contextmanager
 def workbook(data: bytes, limit: int) -> Iterator[ZipFile]:
+    """A workbook's parts, with any damage put into words."""
     try:
         with ZipFile(BytesIO(data)) as archive:
             if sum(entry.file_size for entry in archive.infolist()) > limit:

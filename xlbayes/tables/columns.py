@@ -11,18 +11,17 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from xlbayes.codes import PLAIN_NUMBER, SPACE
-from xlbayes.codes import code as code
+from xlbayes.codes import PLAIN_NUMBER, SPACE, code
 from xlbayes.errors import InputError, brief, fold, listing
 
 #: The usual spellings of a missing value. Python's `None` is one; a condition called `none` is not.
 MISSING = {"", "na", "n/a", "#n/a", "<na>", "nan", "null", ".", "[]"}
-_NONE = "None"
-_PLAIN_NUMBER = PLAIN_NUMBER
+NONE = "None"
 
 
 def is_missing(text: str) -> bool:
-    return fold(text) in MISSING or text.strip() == _NONE
+    """Whether a cell is a usual spelling of a missing value."""
+    return fold(text) in MISSING or text.strip() == NONE
 
 
 def spelling(text: str) -> str:
@@ -91,10 +90,12 @@ class Codes:
         return list(np.bincount(self.index, minlength=len(self.codes)).tolist())
 
     def found(self) -> str:
+        """The values and their counts, for a message."""
         pairs = zip(self.labels, self.counts, strict=True)
         return listing((f"{shown(label)} ({n:,})" for label, n in pairs), 30)
 
     def check(self, values: Collection[str], option: str) -> None:
+        """Refuse any of these values that the column does not have."""
         for value in values:
             if code(value) not in self.codes:
                 raise self.lacks(value, option)

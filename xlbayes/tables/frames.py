@@ -1,8 +1,7 @@
-"""A pandas or polars data frame, with the text that each cell would have in a file."""
+"""A pandas or polars data frame, in and out. Going in, each cell gets the text of a file's."""
 
 import sys
-from collections.abc import Iterator
-from pathlib import Path
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any, TypeGuard
 
 import numpy as np
@@ -11,12 +10,10 @@ import polars as pl
 from xlbayes.errors import InputError
 from xlbayes.tables import header
 from xlbayes.tables.header import Body
+from xlbayes.tables.output import Below, Row
 
 if TYPE_CHECKING:
     from xlbayes.tables.source import PandasFrame
-
-#: What messages call a frame, in place of a file's name.
-NAME = Path("the data frame")
 
 
 def is_pandas(source: object) -> TypeGuard["PandasFrame"]:
@@ -51,6 +48,23 @@ def read(source: object) -> Body | None:
     labels = header.label_rows(names, top)
     rows = rows.slice(labels) if labels else rows
     return Body(names, -1, labels, rows, header.label_notes(labels))
+
+
+def to_frame(table: Sequence[Row], like: object) -> Any:
+    """Rows under a header as a pandas frame if `like` is one, and otherwise as a polars frame.
+
+    Of two columns with one name, the earlier gets an underscore after it.
+    """
+    columns: dict[str, list[float | str]] = {}
+    for title, *cells in reversed(list(zip(*table, strict=True))):
+        name = str(title)
+        while name in columns:
+            name += "_"
+        columns[name] = [cell.limit if isinstance(cell, Below) else cell for cell in cells]
+    columns = dict(reversed(columns.items()))
+    if is_pandas(like):
+        return sys.modules["pandas"].DataFrame(columns)
+    return pl.DataFrame(columns, strict=False).fill_nan(None)
 
 
 def _pandas_columns(frame: Any) -> Iterator[tuple[str, Any]]:

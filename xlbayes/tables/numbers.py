@@ -7,13 +7,9 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from xlbayes.codes import PLAIN_NUMBER, code
+from xlbayes.codes import PLAIN_NUMBER, THOUSANDS, code
 from xlbayes.errors import AmbiguityError, InputError, Reading, brief, count, fold, option
-from xlbayes.tables.columns import _NONE, MISSING
-from xlbayes.tables.text import THOUSANDS
-
-Bare = Literal["percent", "fraction"] | None
-Thousands = Literal["comma", "point", "none"] | None
+from xlbayes.tables.columns import MISSING, NONE
 
 _MARKS = {"comma": ",", "point": "."}
 _GROUPED = {
@@ -39,8 +35,8 @@ class Texts(NamedTuple):
 class Notation(NamedTuple):
     """What the user said of a column that writes its numbers in two ways."""
 
-    bare: Bare = None  # numbers without % among percentages
-    thousands: Thousands = None
+    bare: str = ""  # what numbers without % are among percentages: "percent" or "fraction"
+    thousands: str = ""  # "comma", "point" or "none"
 
 
 class Written(NamedTuple):
@@ -62,7 +58,7 @@ class NotANumber(InputError):
 
 
 def _absent(texts: pl.Series, also: Collection[str] = ()) -> pl.Series:
-    return texts.str.to_lowercase().is_in([*MISSING, *map(fold, also)]) | (texts == _NONE)
+    return texts.str.to_lowercase().is_in([*MISSING, *map(fold, also)]) | (texts == NONE)
 
 
 def blank(column: pl.Series) -> NDArray[np.bool_]:
@@ -94,7 +90,7 @@ def _as_typed(texts: Texts, codes: list[float], notation: Notation | None) -> Wr
     # A missing-value code says nothing of how the other numbers are written.
     absent |= _cast(digits).is_in(codes).fill_null(False) & ~signed
     digits = digits.set(absent, "")
-    thousands = notation.thousands if notation else None
+    thousands = notation.thousands if notation else ""
     if thousands in _MARKS:
         marked = digits.filter(digits.str.contains(_MARKS[thousands], literal=True))
         if marked.str.contains(_GROUPED[thousands]).all():  # in another column it may not be so
@@ -114,7 +110,7 @@ def _as_typed(texts: Texts, codes: list[float], notation: Notation | None) -> Wr
     signed &= ~absent
     if not signed.any():
         return Written(values.to_numpy(), "")
-    bare = notation.bare if notation else None
+    bare = notation.bare if notation else ""
     if bare == "fraction":
         return Written(values.zip_with(~signed, _fractions(values)).to_numpy(), "")
     if not bare:

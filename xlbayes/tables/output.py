@@ -1,14 +1,30 @@
-"""Tables as CSV, and for the terminal."""
+"""Tables as CSV, and for the terminal or a notebook."""
 
 import csv
 import io
 import re
 from collections.abc import Iterable, Sequence
+from html import escape
 from typing import TypeAlias
 
 Row: TypeAlias = Sequence[float | str]
 
 _FORMULA = re.compile(r"\s*(?:[=@]|[+-](?![\d.,() -]*%?$|[\d.]+[eE][+-]?\d+$))")
+_MOST_SHOWN = 30  # rows in a notebook
+
+
+class Below(str):
+    """A figure too small to give, which is shown as "< limit". In a data frame it is the limit."""
+
+    @classmethod
+    def of(cls, limit: float) -> "Below":
+        """The text for anything under this limit."""
+        return cls(f"< {limit}")
+
+    @property
+    def limit(self) -> float:
+        """The number in the text."""
+        return float(self.removeprefix("< "))
 
 
 def to_csv(rows: Iterable[Row], separator: str = ",", encoding: str = "utf-8-sig") -> bytes:
@@ -30,6 +46,22 @@ def to_text(rows: Sequence[Row]) -> str:
     cells = [[_rounded(value) for value in row] for row in rows]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in cells)
+
+
+def to_html(table: Sequence[Row], title: str) -> str:
+    """The header and first rows, rounded as for the terminal."""
+
+    def line(row: Row, tag: str) -> str:
+        return f"<tr>{''.join(f'<{tag}>{escape(_rounded(cell))}</{tag}>' for cell in row)}</tr>"
+
+    header, *rows = table
+    if len(rows) > _MOST_SHOWN:
+        title += f" (the first {_MOST_SHOWN} of {len(rows):,} rows)"
+    body = "".join(line(row, "td") for row in rows[:_MOST_SHOWN])
+    return (
+        f"<table><caption>{escape(title)}</caption><thead>{line(header, 'th')}</thead>"
+        f"<tbody>{body}</tbody></table>"
+    )
 
 
 def _rounded(value: float | str) -> str:

@@ -1,6 +1,8 @@
 """What a caller may give as a table. Nothing heavy is imported here."""
 
-from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Protocol, TypeAlias, TypeGuard
 
 from xlbayes.files import AnyPath
 
@@ -20,3 +22,13 @@ class PandasFrame(Protocol):
 
 #: A file's path, or a pandas or polars data frame.
 TableSource: TypeAlias = "AnyPath | PandasFrame | pl.DataFrame | pl.LazyFrame"
+
+
+def is_path(source: object) -> TypeGuard[AnyPath]:
+    """Whether a table is given as a file."""
+    return isinstance(source, str | os.PathLike)
+
+
+def name_of(source: TableSource) -> Path:
+    """What messages call a table."""
+    return Path(source if is_path(source) else "the data frame")

@@ -1,6 +1,5 @@
 """A user's table, from text, a workbook or a data frame. Every cell stays text, even 007 and NA."""
 
-import os
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -9,12 +8,14 @@ from pathlib import Path
 import polars as pl
 
 from xlbayes import files
+from xlbayes.codes import THOUSANDS
 from xlbayes.errors import InputError, brief, fold, option, pick, place
 from xlbayes.tables import delimited, formats, frames, spreadsheet, text
 from xlbayes.tables.header import FILLED, Body
 from xlbayes.tables.sheets import Sheets
 from xlbayes.tables.source import TableSource as TableSource
-from xlbayes.tables.text import THOUSANDS
+from xlbayes.tables.source import is_path
+from xlbayes.tables.source import name_of as name_of
 
 MAX_BYTES = 1000 * files.MB
 ROW = "row"  # a row's number, as a spreadsheet shows it
@@ -37,6 +38,7 @@ class Table:
     encoding: str = ""  # what its text was read as; "" for a workbook or a frame
 
     def find(self, name: str) -> int:
+        """The position of a column, whatever its letter case."""
         with place(self.path):
             spelled = fold(pick(name, filter(None, self.header), "column"))
             found = [index for index, each in enumerate(self.header) if fold(each) == spelled]
@@ -52,6 +54,7 @@ class Table:
         )
 
     def has(self, name: str) -> bool:
+        """Whether there is such a column."""
         return fold(name) in map(fold, self.header)
 
     def read(self, *wanted: pl.Expr) -> pl.DataFrame:
@@ -74,6 +77,7 @@ class Table:
         return frame.drop("beyond")
 
     def rows(self) -> list[tuple[int, list[str]]]:
+        """The number and trimmed cells of each row that is not empty."""
         frame = self.read(*(column(index).str.strip_chars() for index in range(len(self.header))))
         return [(row, cells) for row, *cells in frame.iter_rows()]
 
@@ -83,11 +87,6 @@ def column(index: int) -> pl.Expr:
     return pl.col(str(index)).fill_null("")
 
 
-def name_of(source: TableSource) -> Path:
-    """What messages call a table: its file's path, or "the data frame"."""
-    return Path(source) if isinstance(source, str | os.PathLike) else frames.NAME
-
-
 def read_table(
     source: TableSource,
     expected: Iterable[str],
@@ -95,9 +94,9 @@ def read_table(
     encoding: str | None = None,
 ) -> Table:
     """A file's header is its first row with the most of the `expected` column names."""
-    if not isinstance(source, str | os.PathLike):
-        return _table(frames.NAME, frames.read(source), [])
-    path, names = Path(source), set(map(fold, expected))
+    path, names = name_of(source), set(map(fold, expected))
+    if not is_path(source):
+        return _table(path, frames.read(source), [])
     data = files.read(path, MAX_BYTES)
     formats.check(path, data)
     notes, separator, read_as = [], "", ""

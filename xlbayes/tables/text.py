@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from charset_normalizer import from_bytes
 
+from xlbayes.codes import THOUSANDS
 from xlbayes.errors import InputError, brief, option
 
 _NUMBER = re.compile(r"([+-]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[+-]?\d+)?)\s*(%?)", re.I | re.A)
-THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
 ENCODINGS = (
     "cp1250 (Central European), cp1251 (Cyrillic), cp1252 (Western European), cp1253 (Greek), "
     "cp1254 (Turkish), mac_roman, gbk (Chinese) and cp932 (Japanese)"

@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import ROUND_FLOOR, Context, Decimal
-from typing import Literal
 
 import numpy as np
 import polars as pl
@@ -13,8 +12,6 @@ from xlbayes.analysis.data import Data
 from xlbayes.catalog.arguments import Floats
 from xlbayes.errors import AmbiguityError, InputError, Reading, count, fold, listing, option
 from xlbayes.tables.numbers import NotANumber, Notation, Texts, Written, as_written
-
-Limits = Literal["tie", "ends"] | None
 
 _LIMIT = r"^(<=|>=|[<>≤≥])\s*"
 _NAMED_LIMIT = r"^\p{L}[\p{L} .]*$"  # <LOD
@@ -65,7 +62,7 @@ def read(
     order: Sequence[str],
     notation: Notation,
     real: Sequence[str],
-    limits: Limits,
+    limits: str,
 ) -> list[Score]:
     """`order` ranks the columns that hold words or, if none does, every column."""
     if order:
@@ -107,7 +104,7 @@ def _in_words(data: Data, column: str, order: Sequence[str]) -> Score:
 
 
 def _in_numbers(
-    data: Data, column: str, labels: Floats, notation: Notation, real: Sequence[str], limits: Limits
+    data: Data, column: str, labels: Floats, notation: Notation, real: Sequence[str], limits: str
 ) -> Score:
     """A score in numbers, of which some may be limits such as <0.01."""
     texts = data.texts(column)
@@ -146,7 +143,7 @@ def _with_limits(texts: Texts, notation: Notation) -> tuple[Written, pl.Series]:
     return Written(values, unit), signs.set(~limited, "")
 
 
-def _beyond_limit(score: Score, texts: Texts, signs: pl.Series, side: int, limits: Limits) -> Score:
+def _beyond_limit(score: Score, texts: Texts, signs: pl.Series, side: int, limits: str) -> Score:
     """Rank the values below a limit (side 1) lowest, or those above one (side -1) highest."""
     strict, loose = "<≤" if side > 0 else ">≥"
     beyond = signs.is_in([strict, loose]).to_numpy()

@@ -1,7 +1,9 @@
+"""The workbook of the ratings analysis."""
+
 import numpy as np
 
-from xlbayes.analysis.ratings import Ratings
-from xlbayes.analysis.reports.parts import COMPUTED, check_size, finish, fixed_page
+from xlbayes.analysis.ratings.compute import RatingsResult
+from xlbayes.analysis.report import COMPUTED, check_size, finish, fixed_page
 from xlbayes.catalog import Domain
 from xlbayes.charts.detection import roc_chart, roc_curve, z_roc_chart
 from xlbayes.engine.detection import z_roc
@@ -15,7 +17,7 @@ from xlbayes.workbook.chart import Series, points
 from xlbayes.workbook.dashboard import STAGE, Dashboard, Stack
 
 
-def report(found: Ratings) -> bytes:
+def report(found: RatingsResult) -> bytes:
     """The workbook of a ratings analysis."""
     groups = found.groups
     check_size(len(groups) * max(1, len(found.categories) // 10))
@@ -34,7 +36,7 @@ def report(found: Ratings) -> bytes:
         "Counts", "Trials with each rating, from surest noise to surest signal.", table
     )
     pages = [results, _curves(len(groups), fits, list(columns.values())[1:]), counts]
-    return finish("Signal detection in ratings", pages, found.methods)
+    return finish("Signal detection in ratings", pages, found.sentences)
 
 
 def _curves(groups: int, fits: dict[str, Cell], counts: list[Cell]) -> Dashboard:

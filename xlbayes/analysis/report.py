@@ -25,6 +25,7 @@ COUNT = style.DATUM.showing(style.WHOLE)
 
 
 def check_size(rows: int) -> None:
+    """Refuse a report that is too long to be of use."""
     if rows > MAX_ROWS:
         raise InputError(
             f"A workbook of {rows:,} rows is over the limit of {MAX_ROWS:,}. Write a .csv file "
@@ -72,6 +73,7 @@ class Block:
         page.row += rows
 
     def fixed(self, values: Row) -> Cell:
+        """A plain value for each row."""
         look = (
             TEXT
             if isinstance(values[0], str)
@@ -111,6 +113,7 @@ def fixed_page(name: str, lead: str, table: Sequence[Row]) -> tuple[Page, dict[s
 
 
 def finish(title: str, pages: Sequence[Page], sentences: Sequence[Num]) -> bytes:
+    """The workbook, with a last sheet of methods."""
     methods = Page("Methods", "Methods", [900])
     for text in [*sentences, f"The analysis was made with xlbayes {version('xlbayes')}."]:
         methods.paragraph(text)

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from xlbayes.analysis import filters
+from xlbayes.analysis import unjudged
+from xlbayes.analysis.coding import MISSING, ONE, OTHER, Coded, Coding, classify, values_of
 from xlbayes.analysis.data import Data
-from xlbayes.analysis.sides import MISSING, ONE, OTHER, Placing, Sides, sides, values_of
 from xlbayes.codes import code
 from xlbayes.errors import AmbiguityError, InputError, Reading, count, option
 from xlbayes.tables.columns import quoted
@@ -17,7 +17,7 @@ _WRONG = {"0", "incorrect", "wrong", "error", "no", "n", "f", "miss", "fa", "fal
 
 
 def from_accuracy(
-    data: Data, shown: Sides, correct: str, incorrect: Sequence[str], response: Placing | None
+    data: Data, shown: Coded, correct: str, incorrect: Sequence[str], response: Coding | None
 ) -> tuple[NDArray[np.int8], str]:
     """The side of each answer, and a sentence on how it was found."""
     found = data.codes(correct)
@@ -28,8 +28,8 @@ def from_accuracy(
             f"{option('correct')}: {found.name} must hold 1 and 0, TRUE and FALSE, or correct and "
             f"incorrect. It has: {found.found()}."
         )
-    placing = Placing(correct, right or ["1"], wrong, "", "incorrect")
-    scored = sides(data, placing, need_both=False)
+    coding = Coding(correct, right or ["1"], wrong, "", "incorrect")
+    scored = classify(data, coding, need_both=False)
     unanswered = scored.side == MISSING
     how = (
         f"The answer was taken to match the stimulus if {scored.column} was {scored.one}, and to "
@@ -50,23 +50,23 @@ def from_accuracy(
     lost = _unjudged_but_right(data, correct, scored)
     if lost.any() and not (ONE in answers and OTHER in answers):
         rows = f"{count(int(lost.sum()), 'row')} scored as right, leaving one answer only"
-        raise filters.question(data, filters.at_fault(data, lost), rows)
+        raise unjudged.question(data, unjudged.at_fault(data, lost), rows)
     return answers, how
 
 
-def _unjudged_but_right(data: Data, correct: str, scored: Sides) -> NDArray[np.bool_]:
+def _unjudged_but_right(data: Data, correct: str, scored: Coded) -> NDArray[np.bool_]:
     lost = data.unjudged(correct)
     return np.isin(lost.codes, list(scored.one_codes))[lost.index]
 
 
 def _timeouts(
-    data: Data, response: Placing, correct: str, scored: Sides
+    data: Data, response: Coding, correct: str, scored: Coded
 ) -> tuple[NDArray[np.bool_], str]:
     """The rows in which the response shows that there was no answer, and its codes in words."""
     found = data.codes(response.column)
     answers = set(map(code, [*response.one, *response.other]))
     missing = set(map(code, data.missing(response.column)))
-    filters.ask_if_lopsided(data, response.column, answers)
+    unjudged.ask_if_lopsided(data, response.column, answers)
     ever_right = np.bincount(found.index[scored.side == ONE], minlength=len(found.codes)) > 0
     keys = int(ever_right.sum())
     absent, doubtful = [], []
@@ -90,7 +90,7 @@ def _timeouts(
             [
                 Reading(
                     "It is an answer",
-                    {"no": doubtful} | filters.keeping(data, filters.at_fault(data, withheld)),
+                    {"no": doubtful} | unjudged.keeping(data, unjudged.at_fault(data, withheld)),
                 ),
                 Reading("It is missing", {"missing": [f"{found.name}={v}" for v in doubtful]}),
             ],

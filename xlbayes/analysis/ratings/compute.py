@@ -1,4 +1,4 @@
-"""Confidence ratings."""
+"""From confidence ratings to the unequal-variance model."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,26 +6,27 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from xlbayes.analysis import counts as count_tables
 from xlbayes.analysis import scales, sentinels
-from xlbayes.analysis.data import Data, Request
-from xlbayes.analysis.findings import Findings
+from xlbayes.analysis.coding import MISSING, ONE, Coded, Coding, classify, stimuli
+from xlbayes.analysis.data import Data
 from xlbayes.analysis.groups import Groups, groups
+from xlbayes.analysis.ratings import RatingsRequest
+from xlbayes.analysis.ratings import counts as count_tables
+from xlbayes.analysis.result import Result
 from xlbayes.analysis.scales import Scale
-from xlbayes.analysis.sides import MISSING, ONE, Placing, Sides, sides, stimuli
 from xlbayes.catalog.arguments import Floats
 from xlbayes.codes import code
 from xlbayes.engine import sdt_fit
 from xlbayes.engine.ratings import MAX_CATEGORIES, RatingFit
 from xlbayes.errors import DomainError, InputError, listing, option
-from xlbayes.tables.numbers import Bare, Notation, Thousands
+from xlbayes.tables.numbers import Notation
 from xlbayes.tables.output import Row
 
 MAX_COUNTS = 20_000_000  # groups times categories
 
 
-@dataclass(frozen=True)
-class Ratings(Findings):
+@dataclass(frozen=True, repr=False, eq=False)
+class RatingsResult(Result):
     """A fit for each group, and the counts that it was fitted to."""
 
     categories: list[str]
@@ -54,36 +55,21 @@ class _Reader:
         return scale
 
 
-def analyze(
-    request: Request,
-    *,
-    stimulus: str | None = None,
-    signal: Sequence[str] = (),
-    noise: Sequence[str] = (),
-    rating: str | None = None,
-    response: str | None = None,
-    yes: Sequence[str] = (),
-    no: Sequence[str] = (),
-    confidence: str | None = None,
-    counts: tuple[str, str] | None = None,
-    order: Sequence[str] = (),
-    real: Sequence[str] = (),
-    one_scale: bool = False,
-    bare: Bare = None,
-    thousands: Thousands = None,
-) -> Ratings:
+def analyze(request: RatingsRequest) -> RatingsResult:
     """Fit the unequal-variance model to ratings, to answers with confidences, or to counts."""
-    order = [each for each in ([order] if isinstance(order, str) else order) if each]
-    reader = _Reader(order, real, Notation(bare, thousands))
+    stimulus, signal, counts = request.stimulus, request.signal, request.counts
+    rating, response, confidence = request.rating, request.response, request.confidence
+    order = [each for each in request.order if each]
+    reader = _Reader(order, request.real, Notation(request.bare, request.thousands))
     if counts:
         if not (stimulus or signal or response or confidence) and (rating or not order):
-            return _from_counts(request, counts, rating, reader, one_scale)
+            return _from_counts(request, counts, rating, reader)
     elif stimulus and signal:
-        shown = Placing(stimulus, signal, noise, "signal", "noise")
+        shown = Coding(stimulus, signal, request.noise, "signal", "noise")
         if rating and not (response or confidence):
             return _from_ratings(request, shown, rating, reader)
         if response and confidence and not rating:
-            answered = Placing(response, yes or signal, no, "yes", "no")
+            answered = Coding(response, request.yes or signal, request.no, "yes", "no")
             return _from_confidence(request, shown, answered, confidence, reader)
     raise InputError(
         f"Give {option('stimulus')} and {option('signal')} with either {option('rating')}, or "
@@ -92,7 +78,9 @@ def analyze(
     )
 
 
-def _from_ratings(request: Request, stimulus: Placing, rating: str, reader: _Reader) -> Ratings:
+def _from_ratings(
+    request: RatingsRequest, stimulus: Coding, rating: str, reader: _Reader
+) -> RatingsResult:
     data = Data(request, [stimulus.column, *reader.as_codes(rating)], [rating])
     shown, name = stimuli(data, stimulus), data.header[rating]
     scale = reader.scale(data, rating, (shown.side == ONE).astype(float), None)
@@ -100,13 +88,13 @@ def _from_ratings(request: Request, stimulus: Placing, rating: str, reader: _Rea
 
 
 def _from_confidence(
-    request: Request, stimulus: Placing, response: Placing, confidence: str, reader: _Reader
-) -> Ratings:
+    request: RatingsRequest, stimulus: Coding, response: Coding, confidence: str, reader: _Reader
+) -> RatingsResult:
     data = Data(
         request, [stimulus.column, response.column, *reader.as_codes(confidence)], [confidence]
     )
     shown = stimuli(data, stimulus)
-    answered = sides(data, response, need_both=False, expected=shown.other_codes)
+    answered = classify(data, response, need_both=False, expected=shown.other_codes)
     name, unanswered = data.header[confidence], answered.side == MISSING
     correct = answered.side == shown.side
     sure = reader.scale(data, confidence, correct.astype(float), (~unanswered).astype(float))
@@ -131,8 +119,8 @@ def _from_confidence(
 
 
 def _from_counts(
-    request: Request, columns: tuple[str, str], rating: str | None, reader: _Reader, one_scale: bool
-) -> Ratings:
+    request: RatingsRequest, columns: Sequence[str], rating: str, reader: _Reader
+) -> RatingsResult:
     if rating:
         data = Data(request, reader.as_codes(rating), [*columns, rating])
         nothing = np.zeros(len(data))
@@ -141,11 +129,11 @@ def _from_counts(
         both, grouped = count_tables.read(data, columns, reader.notation, reader.real), groups(data)
         scale = reader.scale(data, rating, both[1], both.sum(axis=0))
     else:
-        others = [] if one_scale else count_tables.other_columns(request, columns)
+        others = [] if request.one_scale else count_tables.other_columns(request, columns)
         data = Data(request, [], [*columns, *others])
         both, grouped = count_tables.read(data, columns, reader.notation, reader.real), groups(data)
         scale = count_tables.by_position(data, grouped, both)
-        if not one_scale:
+        if not request.one_scale:
             count_tables.check_not_stacked(data, grouped, both, others)
             count_tables.check_row_labels(data, both, others, reader.real)
     _check_size(grouped, scale)
@@ -164,7 +152,7 @@ def _check_size(grouped: Groups, scale: Scale) -> None:
         )
 
 
-def _from_trials(data: Data, shown: Sides, scale: Scale, column: str, how: str) -> Ratings:
+def _from_trials(data: Data, shown: Coded, scale: Scale, column: str, how: str) -> RatingsResult:
     grouped, size = groups(data), len(scale.names)
     _check_size(grouped, scale)
     kinds = np.where(scale.rank < 0, 2 * size, (shown.side == ONE) * size + scale.rank)
@@ -179,7 +167,7 @@ def _from_trials(data: Data, shown: Sides, scale: Scale, column: str, how: str) 
 
 def _fitted(
     data: Data, grouped: Groups, categories: list[str], counts: NDArray[np.int64], how: str
-) -> Ratings:
+) -> RatingsResult:
     extras = ["noise_trials", "signal_trials", "categories", "note"]
     table: list[Row] = [[*grouped.columns, *RatingFit._fields, *extras]]
     for key, both in zip(grouped.keys, counts, strict=True):
@@ -203,7 +191,7 @@ def _fitted(
         "The unequal-variance normal model was fitted by maximum likelihood, with no correction to "
         "the counts. Noise has mean 0 and standard deviation 1; mu and sigma are the signal's.",
     ]
-    return Ratings(grouped, table, methods, categories, counts)
+    return RatingsResult(data.request, grouped, table, methods, categories, counts)
 
 
 def _listed(categories: list[str]) -> str:

@@ -1,6 +1,5 @@
-"""Scores against a true label."""
+"""From scores and a true label to areas, cut-offs and comparisons."""
 
-from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,12 +9,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from xlbayes.analysis import scores as score_columns
-from xlbayes.analysis.data import Data, Request
-from xlbayes.analysis.findings import Findings
+from xlbayes.analysis.coding import MISSING, ONE, Coding, classify
+from xlbayes.analysis.data import Data
 from xlbayes.analysis.groups import groups
-from xlbayes.analysis.scores import Limits, Score
-from xlbayes.analysis.sides import MISSING, ONE, Placing, sides
+from xlbayes.analysis.result import OtherTable, Result
+from xlbayes.analysis.roc import RocRequest
+from xlbayes.analysis.roc import scores as score_columns
+from xlbayes.analysis.roc.scores import Score
 from xlbayes.catalog.arguments import Floats
 from xlbayes.engine import (
     diagnostic_summary,
@@ -28,12 +28,17 @@ from xlbayes.engine import (
 from xlbayes.engine.diagnostic import Diagnostics
 from xlbayes.engine.scores import Comparison, RocSummary
 from xlbayes.errors import DomainError, listing, pick
-from xlbayes.tables.numbers import Bare, Notation, Thousands
-from xlbayes.tables.output import Row
+from xlbayes.tables.numbers import Notation
+from xlbayes.tables.output import Below, Row
 
 MOST_CUTOFFS = 10  # listed, of those that tie for best
 SMALLEST_P = 1e-300
 _CHART_STEPS = 300
+_OF_CUTOFFS = "The best cut-offs maximise Youden's index on these same data, which flatters them."
+_OF_COMPARISONS = (
+    "Each paired comparison uses only the cases with both scores, and gives their number and "
+    "their areas. Its 95% interval and two-sided test are DeLong's; p values are not adjusted."
+)
 
 
 class Sample(NamedTuple):
@@ -60,8 +65,8 @@ class Cutoff(NamedTuple):
         return sum(self.counts[:2]), sum(self.counts[2:])
 
 
-@dataclass(frozen=True)
-class Roc(Findings):
+@dataclass(frozen=True, repr=False, eq=False)
+class RocResult(Result):
     """The areas. Cut-offs and comparisons are worked out when they are asked for."""
 
     samples: list[Sample]
@@ -69,33 +74,20 @@ class Roc(Findings):
     prevalence: float
 
     @property
-    def other_tables(self) -> dict[str, list[Row]]:
+    def other_tables(self) -> dict[str, OtherTable]:
         columns = ["score", "rule", "sensitivity", "specificity", "positives", "negatives"]
         best: list[Row] = [[*self.groups.columns, *columns]]
         best += [
             [*c.key, c.score, c.rule, *c.measures.estimate[:2], *c.cases] for c in self.cutoffs
         ]
-        tables = {"Best cut-offs": best, "Paired comparisons": self.comparisons}
-        return {title: rows for title, rows in tables.items() if len(rows) > 1}
-
-    @property
-    def other_methods(self) -> list[str]:
-        """How the other tables were made."""
-        sentences = []
-        if self.cutoffs:
-            sentences.append(
-                "The best cut-offs maximise Youden's index on these same data, which flatters them."
-            )
-        if len(self.comparisons) > 1:
-            sentences.append(
-                "Each paired comparison uses only the cases with both scores, and gives their "
-                "number and their areas. Its 95% interval and two-sided test are DeLong's; p "
-                "values are not adjusted."
-            )
-        return sentences
+        return {
+            "cutoffs": OtherTable("Best cut-offs", best, [_OF_CUTOFFS]),
+            "comparisons": OtherTable("Paired comparisons", self.comparisons, [_OF_COMPARISONS]),
+        }
 
     @cached_property
     def cutoffs(self) -> list[Cutoff]:
+        """The best of each score in each group."""
         return [
             cutoff
             for sample in self.samples
@@ -115,33 +107,21 @@ class Roc(Findings):
         return rows
 
 
-def analyze(
-    request: Request,
-    *,
-    score: Sequence[str],
-    label: str,
-    positive: Sequence[str],
-    negative: Sequence[str] = (),
-    lower_is_positive: bool = False,
-    lower: Sequence[str] = (),
-    order: Sequence[str] = (),
-    real: Sequence[str] = (),
-    limits: Limits = None,
-    bare: Bare = None,
-    thousands: Thousands = None,
-) -> Roc:
+def analyze(request: RocRequest) -> RocResult:
     """The area under each score's ROC curve, for each group."""
-    order = [order] if isinstance(order, str) else order
+    score, label, order = request.score, request.label, request.order
+    lower = score if request.lower_is_positive else request.lower
+    notation = Notation(request.bare, request.thousands)
     data = Data(request, [label, *score] if order else [label], score)
-    turned = {
-        data.header[pick(name, score, "score")] for name in (score if lower_is_positive else lower)
-    }
-    truth = sides(data, Placing(label, positive, negative, "positive", "negative"))
+    turned = {data.header[pick(name, score, "score")] for name in lower}
+    truth = classify(
+        data, Coding(label, request.positive, request.negative, "positive", "negative")
+    )
     labels = np.where(truth.side == MISSING, np.nan, truth.side == ONE)
     scores = {
         each.name: each.turned() if each.name in turned else each
         for each in score_columns.read(
-            data, score, labels, order, Notation(bare, thousands), real, limits
+            data, score, labels, order, notation, request.real, request.limits
         )
     }
     grouped = groups(data)
@@ -171,7 +151,7 @@ def analyze(
         methods.append("The area counts ties as half, with no correction.")
         if any(np.isfinite(area.auc_se) for area in areas):
             methods[-1] += " Its 95% interval is DeLong's."
-    return Roc(grouped, table, methods, samples, scores, _prevalence(labels, scores))
+    return RocResult(request, grouped, table, methods, samples, scores, _prevalence(labels, scores))
 
 
 def curve(labels: Floats, scores: Floats) -> tuple[Floats, Floats]:
@@ -271,4 +251,4 @@ def _compared(sample: Sample, a: str, b: str) -> Row | None:
         for whole in [sample.areas[name]]
     ]
     *test, p = roc_compare(sample.scores[a], sample.scores[b], sample.labels)
-    return [*test, f"< {SMALLEST_P}" if p < SMALLEST_P else p, *areas, *counts]
+    return [*test, Below.of(SMALLEST_P) if p < SMALLEST_P else p, *areas, *counts]

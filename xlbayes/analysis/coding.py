@@ -1,4 +1,4 @@
-"""Sorting a column's codes into two sides, without guessing."""
+"""Sorting a column's codes into two sides, such as signal and noise, without guessing."""
 
 from collections.abc import Collection, Iterable, Sequence, Set
 from dataclasses import dataclass, replace
@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from xlbayes.analysis import filters
+from xlbayes.analysis import unjudged
 from xlbayes.analysis.data import Data
-from xlbayes.analysis.doubts import RARE, Value, may_be_stray, means_no_answer
+from xlbayes.analysis.stray_codes import RARE, Value, may_be_stray, means_no_answer
 from xlbayes.codes import code
 from xlbayes.errors import AmbiguityError, InputError, Reading, listing, option
 from xlbayes.tables.columns import Codes, is_missing, quoted, shown
@@ -18,8 +18,8 @@ ONE, OTHER, MISSING = 0, 1, 2
 _MOST_READINGS = 4  # that take one code alone as the other side
 
 
-class Placing(NamedTuple):
-    """What the user said of a column, and the parameters that said it."""
+class Coding(NamedTuple):
+    """Which codes the user put on each side, and the parameters that did so."""
 
     column: str
     one: Sequence[str]
@@ -29,7 +29,7 @@ class Placing(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Sides:
+class Coded:
     """The side of each row."""
 
     column: str
@@ -40,20 +40,21 @@ class Sides:
     other_codes: Set[str]
 
 
-def sides(
+def classify(
     data: Data,
-    placing: Placing,
+    coding: Coding,
     *,
     need_both: bool = True,
     expected: Collection[str] = (),
     ask_later: bool = False,
-) -> Sides:
-    """`need_both` is false for answers, of which an observer may have given only one.
+) -> Coded:
+    """Each row's side.
 
-    A code in `expected` is a likely other side. With `ask_later`, and rows left on both sides, the
-    caller asks about lopsided filters.
+    `need_both` is false for answers, of which an observer may have given only one. A code in
+    `expected` is a likely other side. With `ask_later`, and rows left on both sides, the caller
+    asks about lopsided filters.
     """
-    column = _Column(data, placing, need_both)
+    column = _Column(data, coding, need_both)
     found, one, other = column.found, column.one, column.other
     one_option, other_option = column.options
     if one & other:
@@ -61,9 +62,9 @@ def sides(
     if not (ask_later and column.has_both):
         column.ask_about_filters()
     if need_both or not other:
-        found.check(placing.one, one_option)
+        found.check(coding.one, one_option)
     if need_both:
-        found.check(placing.other, other_option)
+        found.check(coding.other, other_option)
     column.ask_about_codes(expected)
     rest = {each.code for each in column.rest}
     if len(rest) > (not other):
@@ -79,25 +80,25 @@ def sides(
         raise InputError(
             f"{found.name} has one class only, and both are needed. It has: {found.found()}."
         )
-    data.narrow_unjudged(placing.column, one | other | rest)
+    data.narrow_unjudged(coding.column, one | other | rest)
 
     def words(side: int, named: Sequence[str]) -> str:
         labels = [label for label, at in zip(found.labels, placed, strict=True) if at == side]
         return quoted(labels or named) or "nothing found"
 
-    return Sides(
+    return Coded(
         found.name,
         np.array(placed, np.int8)[found.index],
-        words(ONE, placing.one),
-        words(OTHER, placing.other),
+        words(ONE, coding.one),
+        words(OTHER, coding.other),
         one,
         other | rest,
     )
 
 
-def stimuli(data: Data, placing: Placing, *, ask_later: bool = False) -> Sides:
+def stimuli(data: Data, coding: Coding, *, ask_later: bool = False) -> Coded:
     """Rows without a stimulus are no trials, and leave the data."""
-    found = sides(data, placing, ask_later=ask_later)
+    found = classify(data, coding, ask_later=ask_later)
     known = found.side != MISSING
     data.keep(known, f"{found.column} is missing")
     return replace(found, side=found.side[known])
@@ -111,16 +112,16 @@ def values_of(found: Codes) -> list[Value]:
 class _Column:
     """A column's codes, by what the user has said of them."""
 
-    def __init__(self, data: Data, placing: Placing, need_both: bool) -> None:
-        self._data, self._placing, self._need_both = data, placing, need_both
-        self._parameter = placing.other_option
-        names = placing.one_option, self._parameter
+    def __init__(self, data: Data, coding: Coding, need_both: bool) -> None:
+        self._data, self._coding, self._need_both = data, coding, need_both
+        self._parameter = coding.other_option
+        names = coding.one_option, self._parameter
         self.options = [option(name) if name else "" for name in names]
-        self.found = data.codes(placing.column)
-        self.one, self.other = set(map(code, placing.one)), set(map(code, placing.other))
-        named = self.one | self.other | set(map(code, data.missing(placing.column)))
+        self.found = data.codes(coding.column)
+        self.one, self.other = set(map(code, coding.one)), set(map(code, coding.other))
+        named = self.one | self.other | set(map(code, data.missing(coding.column)))
         self._values = values_of(self.found)
-        self._lost = data.unjudged(placing.column)
+        self._lost = data.unjudged(coding.column)
         self._kept = [each for each in self._values if each.code not in named]
         self._dropped = [each for each in values_of(self._lost) if each.code not in named]
         self.rest = [each for each in self._kept if not each.blank]
@@ -137,7 +138,7 @@ class _Column:
                     for each in self._dropped
                     if each.rows > _rows(self.rest) and not each.is_absence
                 }
-        filters.ask_if_lopsided(self._data, self._placing.column, answers)
+        unjudged.ask_if_lopsided(self._data, self._coding.column, answers)
 
     def ask_about_codes(self, expected: Collection[str]) -> None:
         absences: dict[str, Value] = {}
@@ -160,7 +161,7 @@ class _Column:
 
     def _other_may_have_more_spellings(self, blanks: list[Value]) -> bool:
         """Where no key press is an answer, programs and their versions log it differently."""
-        if self._need_both or not all(map(is_missing, self._placing.other)):
+        if self._need_both or not all(map(is_missing, self._coding.other)):
             return False
         if _rows(blanks) > RARE * len(self._data):
             return True
@@ -191,9 +192,11 @@ class _Column:
         labels = [each.label for each in chosen]
         others = [each.label for each in unplaced if each not in chosen]
         lost = np.isin(self._lost.codes, [each.code for each in chosen])[self._lost.index]
-        filtered = filters.at_fault(self._data, lost) if 2 * lost.sum() > _rows(chosen) else []
+        filtered = unjudged.at_fault(self._data, lost) if 2 * lost.sum() > _rows(chosen) else []
         options = {self._parameter: labels} if labels else {}
-        options |= filters.keeping(self._data, filtered, [f"{self.found.name}={v}" for v in others])
+        options |= unjudged.keeping(
+            self._data, filtered, [f"{self.found.name}={v}" for v in others]
+        )
         meanings = [
             f"{quoted(named)} is {meaning}"
             for named, meaning in [(labels, f"“{self._parameter}”"), (others, "missing")]

@@ -1,23 +1,27 @@
-"""Yes/no trials."""
+"""From yes/no trials to counts, d′ and bias."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
 
-from xlbayes.analysis.accuracy import from_accuracy
-from xlbayes.analysis.data import Data, Request
-from xlbayes.analysis.filters import ask_if_lopsided
-from xlbayes.analysis.findings import Findings
+from xlbayes.analysis.coding import MISSING, Coding, classify, stimuli
+from xlbayes.analysis.data import Data
 from xlbayes.analysis.groups import Groups, groups
 from xlbayes.analysis.people import participant_among
-from xlbayes.analysis.reversed_keys import ask_before_pooling, far_below_chance, swapped_values
-from xlbayes.analysis.sides import MISSING, Placing, sides, stimuli
+from xlbayes.analysis.result import Result
+from xlbayes.analysis.trials import TrialsRequest
+from xlbayes.analysis.trials.accuracy import from_accuracy
+from xlbayes.analysis.trials.reversed_keys import (
+    ask_before_pooling,
+    far_below_chance,
+    swapped_values,
+)
+from xlbayes.analysis.unjudged import ask_if_lopsided
 from xlbayes.catalog import unchecked
 from xlbayes.engine import sdt_rate, sdt_summary
 from xlbayes.engine.measures import Summary
-from xlbayes.errors import InputError, listing, option, pick
+from xlbayes.errors import InputError, listing, option
 from xlbayes.formula.expr import Num
 from xlbayes.tables.output import Row
 
@@ -35,8 +39,8 @@ CORRECTED = {
 }
 
 
-@dataclass(frozen=True)
-class Trials(Findings):
+@dataclass(frozen=True, repr=False, eq=False)
+class TrialsResult(Result):
     """Counts and measures for each group."""
 
     counts: NDArray[np.int64]
@@ -48,6 +52,7 @@ class Trials(Findings):
 
 
 def raw_rates(hits: Num, misses: Num, false_alarms: Num, rejections: Num) -> list[Num]:
+    """The hit and false-alarm rates, with no correction."""
     return [
         unchecked(sdt_rate)(yes, yes + no, "none")
         for yes, no in [(hits, misses), (false_alarms, rejections)]
@@ -65,23 +70,12 @@ def _flag(*counts: Num) -> Num:
     return np.where(far_below_chance(*counts), BELOW, np.where(_is_extreme(*counts), EXTREME, ""))
 
 
-def analyze(
-    request: Request,
-    *,
-    stimulus: str,
-    signal: Sequence[str],
-    noise: Sequence[str] = (),
-    response: str | None = None,
-    yes: Sequence[str] = (),
-    no: Sequence[str] = (),
-    correct: str | None = None,
-    incorrect: Sequence[str] = (),
-    swap_keys: Sequence[str] = (),
-    below_chance: str | None = None,
-    shared_noise: Sequence[str] = (),
-    correction: str = "loglinear",
-) -> Trials:
+def analyze(request: TrialsRequest) -> TrialsResult:
     """Counts, d′ and bias for each group."""
+    stimulus, signal, noise = request.stimulus, request.signal, request.noise
+    response, yes, no = request.response, request.yes, request.no
+    correct, incorrect, correction = request.correct, request.incorrect, request.correction
+    below_chance, shared_noise = request.below_chance, request.shared_noise
     if not response and (yes or no or not correct):
         raise InputError(
             f"Name the column of answers with {option('response')}, or give {option('correct')} "
@@ -89,29 +83,28 @@ def analyze(
         )
     if incorrect and not correct:
         raise InputError(f"{option('incorrect')} needs {option('correct')}.")
-    correction = pick(correction, CORRECTED, "correction")
-    below_chance = below_chance and pick(below_chance, ["keep", "omit"], "choice")
     named = [request.participant] if request.participant else []
-    swapped = swapped_values(swap_keys)
+    swapped = swapped_values(request.swap_keys)
     data = Data(
         replace(request, by=[*named, *request.by, *shared_noise]),
         [name for name in (stimulus, response, correct) if name],
         also=list(swapped),
+        participant=request.participant,
         find_people=not named and below_chance != "keep",
     )
-    shown = stimuli(data, Placing(stimulus, signal, noise, "signal", "noise"), ask_later=True)
+    shown = stimuli(data, Coding(stimulus, signal, noise, "signal", "noise"), ask_later=True)
     if correct:
-        keys = Placing(response, yes, no, "yes", "no") if response else None
+        keys = Coding(response, yes, no, "yes", "no") if response else None
         answers, how = from_accuracy(data, shown, correct, incorrect, keys)
     else:
-        keys = Placing(str(response), yes or signal, no, "yes", "no")
-        said = sides(data, keys, need_both=False, expected=shown.other_codes)
+        keys = Coding(response, yes or signal, no, "yes", "no")
+        said = classify(data, keys, need_both=False, expected=shown.other_codes)
         answers = said.side
         how = f"The answer was yes if {said.column} was {said.one}, and no if it was {said.other}."
     # The answers show best why a filter is lopsided, so they were asked about first.
     ask_if_lopsided(data, stimulus, shown.one_codes | shown.other_codes)
     unanswered = answers == MISSING
-    data.left_out[f"{data.header[str(response or correct)]} is missing"] += int(unanswered.sum())
+    data.left_out[f"{data.header[response or correct]} is missing"] += int(unanswered.sum())
     if swapped:
         rows = [data.among(name, values, "swap_keys") for name, values in swapped.items()]
         answers = answers ^ np.any(rows, axis=0)
@@ -148,8 +141,17 @@ def analyze(
     table = _table(grouped, counts, correction, notes)
     below = np.array([row[-2] == BELOW for row in table[1:]])
     summarised, omitted, sentences = _summary(data, grouped, who, below, below_chance)
-    return Trials(
-        grouped, table, methods + sentences, counts, correction, who, summarised, omitted, notes
+    return TrialsResult(
+        request,
+        grouped,
+        table,
+        methods + sentences,
+        counts,
+        correction,
+        who,
+        summarised,
+        omitted,
+        notes,
     )
 
 
@@ -204,7 +206,7 @@ def _how_to_share(grouped: Groups, noises: NDArray[np.int64], settled: list[str]
 
 
 def _summary(
-    data: Data, grouped: Groups, who: int | None, below: NDArray[np.bool_], choice: str | None
+    data: Data, grouped: Groups, who: int | None, below: NDArray[np.bool_], choice: str
 ) -> tuple[bool, NDArray[np.bool_], list[str]]:
     """Whether there is a summary, the groups that it leaves out, and sentences that say so."""
     omitted, sentences = np.zeros(len(grouped), bool), []

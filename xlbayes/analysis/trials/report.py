@@ -1,9 +1,11 @@
+"""The workbook of the trials analysis."""
+
 from collections import defaultdict
 from typing import NamedTuple
 
 import numpy as np
 
-from xlbayes.analysis.reports.parts import (
+from xlbayes.analysis.report import (
     COUNT,
     TEXT,
     Block,
@@ -12,7 +14,7 @@ from xlbayes.analysis.reports.parts import (
     table_input,
     table_page,
 )
-from xlbayes.analysis.trials import CORRECTED, COUNTS, Trials, raw_rates
+from xlbayes.analysis.trials.compute import CORRECTED, COUNTS, TrialsResult, raw_rates
 from xlbayes.catalog import unchecked
 from xlbayes.charts.detection import roc_chart, roc_curve
 from xlbayes.engine import sdt_summary
@@ -30,6 +32,8 @@ _AVERAGED = ["hit_rate", "fa_rate", "dprime", "criterion", "aprime", "bppd"]
 
 
 class Condition(NamedTuple):
+    """The rows that differ only in their participant."""
+
     key: tuple[str, ...]
     omitted: bool  # from the summary
     measures: Summary
@@ -37,7 +41,7 @@ class Condition(NamedTuple):
     y: Cell
 
 
-def report(found: Trials) -> bytes:
+def report(found: TrialsResult) -> bytes:
     """The workbook: results, any summary, ROC space and methods."""
     check_size(len(found.groups))
     columns, keys, participant = found.groups.columns, found.groups.keys, found.participant
@@ -63,7 +67,7 @@ def report(found: Trials) -> bytes:
     live = first_of(
         *((correction == name, words) for name, words in CORRECTED.items()), otherwise=""
     )
-    methods = [live if text == CORRECTED[found.correction] else text for text in found.methods]
+    methods = [live if text == CORRECTED[found.correction] else text for text in found.sentences]
     if participant is not None and found.summarised:
         who, apart = (
             columns[participant],
@@ -75,7 +79,7 @@ def report(found: Trials) -> bytes:
 
 def _condition(
     page: Page,
-    found: Trials,
+    found: TrialsResult,
     key: tuple[str, ...],
     omitted: bool,
     members: list[int],

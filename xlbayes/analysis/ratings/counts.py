@@ -8,8 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from xlbayes.analysis import sentinels
-from xlbayes.analysis.data import Data, Request
+from xlbayes.analysis.data import Data
 from xlbayes.analysis.groups import Groups
+from xlbayes.analysis.request import Request
 from xlbayes.analysis.scales import Scale
 from xlbayes.catalog.arguments import Floats
 from xlbayes.codes import code
@@ -27,9 +28,9 @@ _CLEAR = 3  # standard errors
 def other_columns(request: Request, counts: Sequence[str]) -> list[str]:
     """The columns that every file has beside its counts and groups."""
     headers = []
-    for path in request.files:
+    for source in request.sources:
         with suppress(EmptyTable):  # Data accounts for it
-            table = read_table(path, counts, request.sheet, request.encoding)
+            table = read_table(source, counts, request.sheet, request.encoding)
             if all(map(table.has, counts)):
                 headers.append(table.header)
     folded = [list(map(fold, header)) for header in headers]

@@ -1,6 +1,8 @@
+"""The workbook of the roc analysis."""
+
 import numpy as np
 
-from xlbayes.analysis.reports.parts import (
+from xlbayes.analysis.report import (
     COMPUTED,
     Block,
     check_size,
@@ -9,7 +11,7 @@ from xlbayes.analysis.reports.parts import (
     table_input,
     table_page,
 )
-from xlbayes.analysis.roc import MOST_CUTOFFS, Cutoff, Roc, Sample, curve
+from xlbayes.analysis.roc.compute import MOST_CUTOFFS, Cutoff, RocResult, Sample, curve
 from xlbayes.charts.detection import roc_chart
 from xlbayes.engine.diagnostic import MEASURES, Estimate, predictive_values
 from xlbayes.engine.quantities import PROBABILITY
@@ -25,13 +27,13 @@ _OF_THE_TEST = 4  # the first MEASURES, which do not depend on the prevalence
 _COUNTS = ["hits", "misses", "false_alarms", "correct_rejections"]
 
 
-def report(found: Roc) -> bytes:
+def report(found: RocResult) -> bytes:
     """The workbook of an ROC analysis."""
     check_size(len(found.table) * len(MEASURES))
     cutoffs, comparisons = found.cutoffs, found.comparisons
     check_size(max(len(cutoffs) * len(MEASURES), len(comparisons)))
     pages = [_with_small_values("Results", COMPUTED, found.table, "auc_se")]
-    methods = [*found.methods, *found.other_methods]
+    methods = found.all_sentences
     if cutoffs:
         pages += [_cutoffs(found, cutoffs), _predictive_values(found, cutoffs)]
         methods.append(
@@ -58,7 +60,7 @@ def _with_small_values(name: str, lead: str, table: list[Row], column: str) -> P
     return page
 
 
-def _cutoffs(found: Roc, cutoffs: list[Cutoff]) -> Page:
+def _cutoffs(found: RocResult, cutoffs: list[Cutoff]) -> Page:
     table: list[Row] = [
         [*found.groups.columns, "score", "rule", *_COUNTS, "measure", "estimate", "low", "high"]
     ]
@@ -71,7 +73,7 @@ def _cutoffs(found: Roc, cutoffs: list[Cutoff]) -> Page:
     return fixed_page("Cut-offs", lead, table)[0]
 
 
-def _predictive_values(found: Roc, cutoffs: list[Cutoff]) -> Page:
+def _predictive_values(found: RocResult, cutoffs: list[Cutoff]) -> Page:
     given = ["sensitivity", "specificity", "LR+ low", "LR+ high", "LR− low", "LR− high"]
     fixed: list[Row] = []
     for cutoff in cutoffs:

@@ -1,1 +1,0 @@
-"""Each analysis as a workbook."""

@@ -1,0 +1,74 @@
+"""A command for each analysis, generated from its declaration."""
+
+import re
+from collections.abc import Collection, Sequence
+from inspect import cleandoc
+from pathlib import Path
+from typing import Any
+
+import click
+
+from xlbayes.analysis.parameters import Choice, ColumnPair, Flag, Parameter
+from xlbayes.analysis.request import Request
+from xlbayes.analyze import ANALYSES
+from xlbayes.cli import options
+
+
+@click.group()
+def analyze() -> None:
+    """Analyse your own trials, ratings or scores, from CSV, TSV or xlsx."""
+
+
+def _command(name: str, declared: type[Request]) -> click.Command:
+    parameters = declared.parameters()
+    names = [each.name for each in parameters]
+
+    @click.command(
+        name,
+        help=cleandoc(declared.__doc__ or "").partition("\n\n")[0],
+        params=[_option(each, names) for each in parameters],
+    )
+    @click.argument("paths", metavar="FILE...", type=options.PATH, nargs=-1, required=True)
+    @click.option(
+        "-o", "--output", type=options.PATH, metavar="FILE", help="A .xlsx report or a .csv table."
+    )
+    @options.force
+    def command(paths: Sequence[Path], output: Path | None, force: bool, **given: Any) -> None:
+        request = declared(paths, **given)
+        if not output:
+            click.echo(str(request.run()))
+            return
+        request.check_output(output)  # before the work, which may be long
+        result = request.run()
+        result.save(output, force)
+        click.echo("\n".join([f"Wrote {output}", "", *result.sentences]))
+
+    return command
+
+
+def _option(parameter: Parameter[Any, Any], names: Collection[str]) -> click.Option:
+    def spelled(quoted: re.Match[str]) -> str:
+        return options.spelled(quoted[1], None) if quoted[1] in names else quoted[0]
+
+    settings: dict[str, Any] = {"metavar": parameter.placeholder or parameter.word or None}
+    match parameter:
+        case Choice():
+            settings["type"] = click.Choice(parameter.choices, case_sensitive=False)
+        case ColumnPair():
+            settings["nargs"] = 2
+        case Flag():
+            settings["is_flag"] = True
+    if parameter.default is not None:
+        settings["default"] = parameter.default
+    flags = [options.spelled(name, None) for name in (parameter.name, *parameter.aliases)]
+    return click.Option(
+        [*flags, parameter.name],
+        help=re.sub(r"`(\w+)`", spelled, parameter.help),
+        required=parameter.required,
+        multiple=parameter.repeatable,
+        **settings,
+    )
+
+
+for name, declared in ANALYSES.items():
+    analyze.add_command(_command(name, declared))
