@@ -9,10 +9,11 @@ import openpyxl
 import xlsxwriter
 
 from benchmarks.timing import XLBAYES, Row, memory, process, race
-from xlbayes.classroom import key
+from xlbayes.classroom.key import read_key
 from xlbayes.classroom.marking import submissions
 from xlbayes.classroom.marking.results import mark_class
-from xlbayes.classroom.template import find
+from xlbayes.generator.template import Template
+from xlbayes.generator.variants import Generator
 from xlbayes.workbook.chart_writer import address
 from xlbayes.workbook.compiled import CompiledWorkbook
 from xlbayes.workbook.formulas import formulas
@@ -82,7 +83,7 @@ def timed(students, jobs):
 
 
 def rows():
-    book, rng = find("sdt").book(), random.Random(1)
+    book, rng = Generator(Template(lesson="sdt")).book, random.Random(1)
     copies = [{name: rng.uniform(*ends) for name, ends in RANGES.items()} for _ in range(20)]
     compiled = CompiledWorkbook(book)
     texts = {cell.key: lines for page in book.pages for cell, lines in formulas(page, "native")}
@@ -102,7 +103,7 @@ def rows():
     yield Row("`batch` of 10,000", "10 × a batch of 1,000", many, 10 * timed(1000, 2), 1, note)
 
     def grade(paths):
-        return mark_class(key.read(Path("ps-KEY-private.xlsx")), submissions.collect(paths, []))
+        return mark_class(read_key(Path("ps-KEY-private.xlsx")), submissions.collect(paths, []))
 
     timed(50, 2)
     paths = list(Path("ps").iterdir())

@@ -4,7 +4,7 @@ import shutil
 from pathlib import Path
 
 from tests.support import ROOT
-from xlbayes.classroom import key
+from xlbayes.classroom.key import read_key
 
 STORED = ROOT / "tests" / "format-1"
 
@@ -23,6 +23,6 @@ def test_the_template_gives_the_same_numbers_and_extends_the_key(run):
     Path("class.csv").write_text("id\n007\né2\nlate\n", encoding="utf-8")
     run("batch", STORED / "assignment.toml", "class.csv", "-o", "ps").ok()
     old, new = (
-        key.read(path).papers[:2] for path in (STORED / "key.xlsx", Path("ps-KEY-private.xlsx"))
+        read_key(path).variants[:2] for path in (STORED / "key.xlsx", Path("ps-KEY-private.xlsx"))
     )
     assert [(p.values, p.fingerprint) for p in new] == [(p.values, p.fingerprint) for p in old]

@@ -1,6 +1,7 @@
 """Bayesian updating, signal detection and learning from experience.
 
-The cell function `SDT_HIT` is `xlbayes.sdt_hit` here, and so on for all of them.
+The jobs are `build`, `batch`, `grade` and those in `analyze`. The cell function `SDT_HIT` is
+`sdt_hit` here, and so on for all of them.
 """
 
 from importlib import import_module
@@ -10,11 +11,36 @@ from typing import TYPE_CHECKING
 from xlbayes.errors import AmbiguityError as AmbiguityError
 from xlbayes.errors import InputError as InputError
 
+__version__ = "0.2.0"
+
 if TYPE_CHECKING:
+    from xlbayes import analyze as analyze
+    from xlbayes.classroom.handout.batch import Batch as Batch
+    from xlbayes.classroom.handout.batch import batch as batch
+    from xlbayes.classroom.marking.grades import Grades as Grades
+    from xlbayes.classroom.marking.grades import grade as grade
+    from xlbayes.classroom.marking.results import Status as Status
     from xlbayes.engine import *  # noqa: F403
+    from xlbayes.generator.build import build as build
+    from xlbayes.generator.template import Template as Template
 else:
-    # The engine loads on first use, so that the command line starts without numpy.
+    # Everything loads on first use, so that the command line starts without numpy, and the
+    # functions work where only numpy and scipy exist.
+    _JOBS = {
+        "build": "generator.build",
+        "Template": "generator.template",
+        "batch": "classroom.handout.batch",
+        "Batch": "classroom.handout.batch",
+        "grade": "classroom.marking.grades",
+        "Grades": "classroom.marking.grades",
+        "Status": "classroom.marking.results",
+    }
+
     def __getattr__(name: str) -> object:
+        if name == "analyze":
+            return import_module("xlbayes.analyze")
+        if name in _JOBS:
+            return getattr(import_module(f"xlbayes.{_JOBS[name]}"), name)
         if not find_spec(f"xlbayes.{name}"):  # `from xlbayes import files` asks here first
             engine = import_module("xlbayes.engine")
             functions = {key: getattr(engine, key) for key in map(str.lower, engine.CATALOGUE)}
@@ -24,4 +50,4 @@ else:
         return globals()[name]
 
     def __dir__() -> list[str]:
-        return __getattr__("__all__")
+        return [*__getattr__("__all__"), *_JOBS, "analyze"]

@@ -88,7 +88,8 @@ def place(where: object) -> Iterator[None]:
 
 
 def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+    """A number with its noun: 1 row, 2 rows."""
+    return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"
 
 
 def listing(items: Iterable[object], most: int = 60) -> str:

@@ -7,22 +7,22 @@ from tests.classroom.course import CANVAS, CLASS, KEY, MOODLE, TEMPLATE, dprime,
 from tests.headless.audit import audit
 from tests.support import ROOT, contents, load, named
 from tests.tables.saving import as_xlsx
-from xlbayes.classroom import key
+from xlbayes.classroom.key import read_key
 from xlbayes.lessons import LESSONS
 
 
 def test_each_student_gets_a_file_and_the_key_stays_outside(batch):
     batch().ok()
     assert sorted(folder()) == ["007.xlsx", "NA.xlsx", "b2.xlsx"]
-    papers = key.read(Path(KEY)).papers
-    assert [(p.student.id, p.student.name) for p in papers] == [
+    variants = read_key(Path(KEY)).variants
+    assert [(p.student.id, p.student.name) for p in variants] == [
         ("007", "José"),
         ("NA", "NA"),
         ("b2", "=1+1"),
     ]
-    for paper in papers:
-        assert paper.answers == pytest.approx(
-            (hit_rate(f"ps/{paper.student.id}.xlsx"), 0.69), abs=5e-4
+    for variant in variants:
+        assert variant.answers == pytest.approx(
+            (hit_rate(f"ps/{variant.student.id}.xlsx"), 0.69), abs=5e-4
         )
     for path in ("ps/b2.xlsx", KEY):
         audit(Path(path), "addin")
@@ -41,7 +41,7 @@ def test_a_file_holds_nothing_secret(batch):
     assert not {"Problems", "Answers"} & set(load("ps/007.xlsx").sheetnames)
     with ZipFile("ps/007.xlsx") as archive:
         inside = b"".join(map(archive.read, archive.namelist())).decode()
-    answer = f"{key.read(Path(KEY)).papers[0].answers[0]:.12f}"[:12]
+    answer = f"{read_key(Path(KEY)).variants[0].answers[0]:.12f}"[:12]
     for secret in ("open sesame", answer, "SDT_HIT", ">b2<"):
         assert secret not in inside
 
@@ -51,7 +51,7 @@ def test_a_late_student_changes_nobody_else(batch):
     before = folder()
     assert "Wrote 1 workbook" in batch(table="id,name\nlate,L\nb2,Renamed\n007,José\n").ok()
     assert before.items() < folder().items()
-    assert [p.student.id for p in key.read(Path(KEY)).papers] == ["late", "b2", "007", "NA"]
+    assert [p.student.id for p in read_key(Path(KEY)).variants] == ["late", "b2", "007", "NA"]
 
 
 def test_correcting_an_answer_reaches_the_key_and_leaves_the_files(batch):
@@ -60,10 +60,10 @@ def test_correcting_an_answer_reaches_the_key_and_leaves_the_files(batch):
     batch(
         template=TEMPLATE.replace("69/100", "0.7").replace("0.005", "0.1"), table="id\n007\n"
     ).ok()
-    corrected = key.read(Path(KEY))
+    corrected = read_key(Path(KEY))
     assert folder() == before
-    assert [p.answers[1] for p in corrected.papers] == [0.7] * 3
-    assert corrected.items[0].tolerance.written == 0.1
+    assert [p.answers[1] for p in corrected.variants] == [0.7] * 3
+    assert corrected.questions[0].within.written == 0.1
 
 
 @pytest.mark.parametrize("change", [("open sesame", "other"), ("what is the", "find the")])
@@ -126,7 +126,7 @@ def test_unsafe_ids_stay_inside_the_folder(batch):
         for name in folder()
         if set(name) & set(":\\") or name.split(".")[0].lower() in ("", "con", "nul")
     ]
-    assert [p.student.id for p in key.read(Path(KEY)).papers] == ids
+    assert [p.student.id for p in read_key(Path(KEY)).variants] == ids
 
 
 @pytest.mark.parametrize(
@@ -208,7 +208,7 @@ def test_the_shipped_assignments(run, lesson):
     run(
         "batch", templates / f"assignment-{lesson}.toml", templates / "class-list.csv", "-o", "ps"
     ).ok()
-    assert len({paper.answers for paper in key.read(Path(KEY)).papers}) == len(folder()) == 4
+    assert len({variant.answers for variant in read_key(Path(KEY)).variants}) == len(folder()) == 4
 
 
 def test_a_column_that_sets_an_unshown_variable_is_refused(batch):

@@ -12,9 +12,9 @@ from hypothesis import strategies as st
 from tests.classroom.course import KEY, TEMPLATE, grades, hand_in, hit_rate
 from tests.headless.engines import soffice
 from tests.support import load, named, shared
-from xlbayes.classroom.key import Item
-from xlbayes.classroom.marking.marks import judge
-from xlbayes.classroom.tolerance import Tolerance
+from xlbayes.questions import NumberQuestion
+
+QUESTION = NumberQuestion(text="", answer="0")
 
 
 def outcome(run, *sources):
@@ -73,11 +73,11 @@ def test_a_row_inserted_under_a_question(run, issued):
 @given(st.floats(0.02, 900), st.sampled_from([1, -1]), st.integers(3, 6))
 def test_a_lost_decimal_mark_never_earns_a_silent_0(size, sign, decimals):
     stored = float(f"{sign * size:.{decimals}f}".replace(".", ""))
-    assert judge(stored, sign * size, Item("q", "", "", Tolerance(), 1)).points is None
+    assert QUESTION.mark(stored, sign * size).points is None
 
 
 def test_a_thousands_mark_taken_for_a_decimal_one():
-    assert judge(1.25, 1250, Item("q", "", "", Tolerance(), 1)).points is None
+    assert QUESTION.mark(1.25, 1250).points is None
 
 
 def test_answer_cells_refuse_text(issued):
@@ -217,4 +217,4 @@ def test_a_damaged_file_is_found_by_an_id_with_a_full_stop(batch, run):
     ],
 )  # fmt: skip
 def test_which_wrong_entries_are_in_doubt(typed, answer, points):
-    assert judge(float(typed), answer, Item("q", "", "", Tolerance(), 1)).points == points
+    assert QUESTION.mark(float(typed), answer).points == points

@@ -9,7 +9,7 @@ import pytest
 from openpyxl import Workbook
 
 from tests.classroom.course import KEY, folder, grades, hand_in
-from xlbayes.classroom import key
+from xlbayes.classroom.key import read_key
 
 WHEN = '"Monday, 5 October 2026, 9:00 AM"'
 
@@ -97,7 +97,7 @@ def grades_in(site, rows):
 def test_from_the_class_list_to_the_upload(batch, run, site):
     batch(table=site.gradebook()).ok()
     assert sorted(folder()) == sorted(f"{student}.xlsx" for student in site.ids)
-    assert sorted(key.read(Path(KEY)).papers[0].student.name.split()) == ["One", "Stüdent"]
+    assert sorted(read_key(Path(KEY)).variants[0].student.name.split()) == ["One", "Stüdent"]
     everyone_hands_in(site, second=0)
     for name in site.litter:
         Path("in", name).parent.mkdir(exist_ok=True)
@@ -197,7 +197,7 @@ def anonymous(text):
 )
 def test_moodles_other_layouts(batch, run, listed, later):
     batch("--moodle", table=listed(MOODLE.gradebook().decode())).ok()
-    assert "Submitted" not in {paper.student.name for paper in key.read(Path(KEY)).papers}
+    assert "Submitted" not in {variant.student.name for variant in read_key(Path(KEY)).variants}
     everyone_hands_in(MOODLE, list(map(later, MOODLE.files)), second=0)
     rows, said = upload(run, later(MOODLE.gradebook().decode()).encode(), "Grade", "--unscaled")
     assert [row["Grade"] for row in rows] == ["3", "2", "3"]
@@ -263,7 +263,7 @@ def test_names_in_another_encoding(batch):
     assert "£ódŸ" in said
     assert "--encoding" in said
     assert "--encoding" not in batch("--encoding", "cp1250", "--force", table=export).ok()
-    assert key.read(Path(KEY)).papers[0].student.name == "Łódź Żółć"
+    assert read_key(Path(KEY)).variants[0].student.name == "Łódź Żółć"
 
 
 def test_a_folder_named_by_its_date_hides_no_sender(batch, run):

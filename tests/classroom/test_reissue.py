@@ -8,8 +8,9 @@ import pytest
 
 from tests.classroom.course import KEY, TEMPLATE, dprime, folder, grades, hand_in
 from tests.support import contents, load
-from xlbayes.classroom import key, reissue
-from xlbayes.classroom.tolerance import Tolerance
+from xlbayes.classroom.handout import reissue
+from xlbayes.classroom.key import read_key
+from xlbayes.questions.tolerance import Tolerance
 
 CLASS = "id\n" + "\n".join(f"s{n}" for n in range(6))
 PUBLISHED = TEMPLATE.replace("open sesame", reissue.PUBLISHED_SEEDS[0])
@@ -27,7 +28,7 @@ def start_again():
 @pytest.mark.parametrize("template", [PUBLISHED, TEMPLATE.replace('seed = "open sesame"', "")])
 def test_a_set_without_a_secret_seed_gets_one_that_its_key_keeps(batch, template):
     batch(template=template, table=CLASS).ok()
-    first, seed = numbers(), key.read(Path(KEY)).seed
+    first, seed = numbers(), read_key(Path(KEY)).seed
     assert len(seed) == 32
     assert not any(seed in str(value) for value in contents(load("ps/s0.xlsx")).values())
     assert "Wrote 1 workbook" in batch(template=template, table=CLASS + "\nlate").ok()
@@ -92,9 +93,9 @@ def test_students_keep_the_tolerance_that_they_were_told(batch, old, new):
     for late in ("late", "later"):
         assert "q2 keeps the tolerance" in batch(template=TINY + new, table=f"id\n{late}").ok()
         assert load(f"ps/{late}.xlsx")["Questions"]["E9"].value == f"± {old}"
-    assert key.read(Path(KEY)).items[1].tolerance.written == float(old)
+    assert read_key(Path(KEY)).questions[1].within.written == float(old)
     batch("--force", template=TINY + new).ok()
-    assert key.read(Path(KEY)).items[1].tolerance.kind != "absolute"
+    assert read_key(Path(KEY)).questions[1].within.kind != "absolute"
 
 
 def scribble(book):

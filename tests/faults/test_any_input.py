@@ -17,7 +17,7 @@ from tests.headless.cases import each_function
 from tests.tables.saving import as_xlsx
 from xlbayes import InputError, udfs
 from xlbayes.catalog.cells import ERRORS
-from xlbayes.classroom.answer import Answer
+from xlbayes.questions.language import Scope, read
 
 ODD = [None, "", " ", "x", "half", "#N/A", "#SPILL!", True, False, 0, -1, 2, 10**400, -2146826243]
 ODD += [
@@ -87,7 +87,7 @@ PIECES = [
 @given(st.lists(st.sampled_from(PIECES), max_size=12).map("".join))
 def test_any_answer_gives_a_number_or_a_message(text):
     try:
-        found = Answer(text, ["d", "w"])({"d": 1.5, "w": "half"})
+        found = Scope(1, {"d": [1.5], "w": ["half"]}).each(read(text, ["d", "w"]))[0]
     except InputError as error:
         found = str(error)
     assert isinstance(found, str) or math.isfinite(found)

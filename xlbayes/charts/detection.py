@@ -18,6 +18,8 @@ _STRIPES = 70
 
 
 class Region(NamedTuple):
+    """A shaded stretch under a normal curve."""
+
     name: str
     colour: str
     low: Num = None  # None for the end of the curve
@@ -25,6 +27,8 @@ class Region(NamedTuple):
 
 
 class Bell(NamedTuple):
+    """A normal curve and its regions."""
+
     title: str
     mean: Num
     sd: Num
@@ -75,6 +79,7 @@ def shading(board: Dashboard, title: str) -> tuple[Workings, Cell, Cell]:
 
 
 def shade(x: Cell, y: Cell, name: str, colour: str) -> Series:
+    """A translucent fill under a curve."""
     return Series(x, y, name, colour, width=3.75, opacity=0.55)
 
 
@@ -114,11 +119,13 @@ def mark(
 
 
 def diagonal(board: Dashboard, name: str, low: float = 0, high: float = 1) -> Series:
+    """The line of chance."""
     ends = board.table(name, 2).steps("x and y", low, high)
     return Series(ends, ends, name, style.GREY, 1, dashed=True)
 
 
 def roc_curve(board: Dashboard, dprime: Num, sigma: Num = None) -> tuple[Data, Data]:
+    """The normal model's false-alarm and hit rates."""
     table = board.table("ROC curve", 67)
     # Even steps in z crowd the corners, where a steep curve bends.
     fa_rate = table.column("False alarms", [0, *phi(np.linspace(-4, 4, table.rows - 2)), 1])
@@ -126,6 +133,7 @@ def roc_curve(board: Dashboard, dprime: Num, sigma: Num = None) -> tuple[Data, D
 
 
 def roc_chart(board: Dashboard, series: Sequence[Series], title: str = "ROC curve") -> Chart:
+    """Hit rate against false-alarm rate."""
     return Chart(
         title,
         "Hit rate against false-alarm rate, above the diagonal of chance.",
@@ -136,6 +144,7 @@ def roc_chart(board: Dashboard, series: Sequence[Series], title: str = "ROC curv
 
 
 def z_roc_chart(board: Dashboard, series: Sequence[Series]) -> Chart:
+    """The same on normal-deviate axes, where the model is a line."""
     return Chart(
         "z-ROC",
         "The ROC curve on z axes, where it is a line with a slope of 1/σ.",

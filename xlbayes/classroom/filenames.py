@@ -4,9 +4,9 @@ import hashlib
 import re
 import unicodedata
 
-from xlbayes.classroom.paper import Student
 from xlbayes.classroom.platforms import MOODLE
 from xlbayes.errors import fold
+from xlbayes.generator.variants import Student
 
 _UNSAFE = re.compile(r'[<>:"/\\|?*\x00-\x1f\x7f]|^[.~ ]|[. ]$')
 _DEVICE = re.compile(r"(con|prn|aux|nul|com[\d¹²³]|lpt[\d¹²³]|conin\$|conout\$) *(\.|$)", re.I)
@@ -22,5 +22,6 @@ def workbook_name(student: Student) -> str:
 
 
 def moodle_path(student: Student) -> str:
+    """Where a student's workbook goes in the zip for Moodle."""
     folder = MOODLE.folder(_UNSAFE.sub(" ", student.name), student.account)
     return f"{folder}/{workbook_name(student)}"

@@ -4,14 +4,13 @@ import hashlib
 import json
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import NamedTuple
 
 from xlbayes import files
-from xlbayes.classroom.paper import Paper, Student
-from xlbayes.classroom.questions import shown
-from xlbayes.classroom.settings import number
-from xlbayes.classroom.tolerance import Tolerance
 from xlbayes.errors import InputError, place
+from xlbayes.formula.sheet import shown
+from xlbayes.generator.variants import Student, Variant
+from xlbayes.questions import NumberQuestion, Question, question_from
+from xlbayes.settings import number
 from xlbayes.tables.sheets import Sheets
 from xlbayes.workbook.cell import Value
 from xlbayes.workbook.plain import plain_workbook
@@ -19,77 +18,84 @@ from xlbayes.workbook.plain import plain_workbook
 FORMAT = "1"
 _MAX_BYTES = 200 * files.MB
 _WHO = ["id", "name", "account", "fingerprint"]
+_ASKED = ["id", "text", "answer", "tolerance", "points", "kind"]
 _ANSWER, _NUMBER, _TEXT = "answer: ", "number: ", "text: "  # what begins the other headers
 _ABOUT = (
     "Keep this file from students. To correct it, edit the template and run xlbayes batch again."
 )
 
 
-class Item(NamedTuple):
-    id: str
-    text: str
-    answer: str
-    tolerance: Tolerance
-    points: float
-
-
 @dataclass(frozen=True)
 class Key:
+    """What marking needs to know of a set."""
+
     title: str
     id_column: str
-    items: list[Item]
-    papers: list[Paper]
+    questions: list[Question]
+    variants: list[Variant]
     platform: str = ""  # that the class list came from
     handed_out: bool = False  # in a zip for that platform
     seed: str = ""  # if the template has no secret one of its own
     edited: bool = field(default=False, compare=False)  # by hand, since it was written
 
     @property
+    def rows(self) -> list[list[Value]]:
+        """The Questions sheet."""
+        return [[q.id, q.text, q.formula, _tolerance(q), q.points, q.kind] for q in self.questions]
+
+    @property
     def checksum(self) -> str:
         """Of what marking depends on."""
-        items = [
-            (item.id, shown(item.tolerance.written), shown(item.points)) for item in self.items
+        asked = [(q.id, shown(_tolerance(q)), shown(q.points)) for q in self.questions]
+        answers = [
+            (
+                v.student.id,
+                v.fingerprint,
+                [a if isinstance(a, str) else f"{a:.6g}" for a in v.answers],
+            )
+            for v in self.variants
         ]
-        papers = [
-            (p.student.id, p.fingerprint, [f"{a:.6g}" for a in p.answers]) for p in self.papers
-        ]
-        return "X" + hashlib.sha256(json.dumps([items, papers]).encode()).hexdigest()[:16]
+        return "X" + hashlib.sha256(json.dumps([asked, answers]).encode()).hexdigest()[:16]
 
-
-def to_xlsx(key: Key) -> bytes:
-    kinds = dict.fromkeys(
-        (_TEXT if isinstance(value, str) else _NUMBER, name)
-        for p in key.papers
-        for name, value in p.values.items()
-    )
-    students: list[list[Value]] = [
-        [*_WHO, *(_ANSWER + item.id for item in key.items), *(kind + name for kind, name in kinds)]
-    ]
-    for p in key.papers:
-        values = [
-            value if isinstance(value := p.values.get(name, ""), str) == (kind == _TEXT) else ""
-            for kind, name in kinds
+    def to_xlsx(self) -> bytes:
+        about = [
+            ["xlbayes key", _ABOUT],
+            ["format", FORMAT],
+            ["title", self.title],
+            ["id column", self.id_column],
+            ["platform", self.platform],
+            ["handed out there", "yes" if self.handed_out else "no"],
+            ["seed", self.seed],
+            ["checksum", self.checksum],
         ]
-        students.append(
-            [p.student.id, p.student.name, p.student.account, p.fingerprint, *p.answers, *values]
+        return plain_workbook(
+            self.title,
+            {"Students": self._students(), "Questions": [_ASKED, *self.rows], "About": about},
         )
-    about = [
-        ["xlbayes key", _ABOUT],
-        ["format", FORMAT],
-        ["title", key.title],
-        ["id column", key.id_column],
-        ["platform", key.platform],
-        ["handed out there", "yes" if key.handed_out else "no"],
-        ["seed", key.seed],
-        ["checksum", key.checksum],
-    ]
-    items = [[i.id, i.text, i.answer, i.tolerance.written, i.points] for i in key.items]
-    return plain_workbook(
-        key.title, {"Students": students, "Questions": [Item._fields, *items], "About": about}
-    )
+
+    def _students(self) -> list[list[Value]]:
+        numbers = [
+            {_header(n, value): value for n, value in v.values.items()} for v in self.variants
+        ]
+        headers = dict.fromkeys(header for each in numbers for header in each)
+        rows: list[list[Value]] = [[*_WHO, *(_ANSWER + q.id for q in self.questions), *headers]]
+        for variant, own in zip(self.variants, numbers, strict=True):
+            student, values = variant.student, (own.get(header, "") for header in headers)
+            who = [student.id, student.name, student.account, variant.fingerprint]
+            rows.append([*who, *variant.answers, *values])
+        return rows
 
 
-def read(path: Path) -> Key:
+def _header(name: str, value: Value) -> str:
+    return (_TEXT if isinstance(value, str) else _NUMBER) + name
+
+
+def _tolerance(question: Question) -> Value:
+    return question.within.written if isinstance(question, NumberQuestion) else ""
+
+
+def read_key(path: Path) -> Key:
+    """The key in a file, of any released format."""
     data = files.read(path, _MAX_BYTES)
     with place(path):
         book = Sheets(data)
@@ -111,44 +117,30 @@ def _read(book: Sheets) -> Key:
     about = {row["xlbayes key"]: list(row.values())[1] for row in _records(book, "About")}
     if about["format"] != FORMAT:
         raise InputError(f"This xlbayes reads keys of format {FORMAT} only. Upgrade xlbayes.")
-    items = [
-        Item(
-            row["id"],
-            row["text"],
-            row["answer"],
-            Tolerance.of(row["tolerance"]),
-            number(f"{row['id']}'s points", row["points"]),
-        )
+    questions = [
+        question_from({name: row[name] for name in _ASKED if row.get(name)})
         for row in _records(book, "Questions")
     ]
-    papers = []
-    for row in _records(book, "Students"):
-        values: dict[str, Value] = {}
-        for header, text in row.items():
-            if text and header.startswith((_NUMBER, _TEXT)):
-                values[header.partition(": ")[2]] = (
-                    number(header, text) if header.startswith(_NUMBER) else text
-                )
-        answers = tuple(
-            number(f"{row['id']}'s answer to {item.id}", row[_ANSWER + item.id]) for item in items
-        )
-        papers.append(
-            Paper(
-                Student(row["id"], row["name"], row.get("account", row.get("moodle", ""))),
-                values,
-                row["fingerprint"],
-                answers,
-            )
-        )
-    platform = about.get("platform", "Moodle" if any(p.student.account for p in papers) else "")
+    variants = [_variant(row, questions) for row in _records(book, "Students")]
+    platform = about.get("platform", "Moodle" if any(v.student.account for v in variants) else "")
     handed_out = about.get("handed out there", "yes") == "yes"  # where it is not known, it may be
     key = Key(
-        about["title"],
-        about["id column"],
-        items,
-        papers,
-        platform,
-        handed_out,
+        about["title"], about["id column"], questions, variants, platform, handed_out,
         about.get("seed", ""),
-    )
+    )  # fmt: skip
     return replace(key, edited=key.checksum != about["checksum"])
+
+
+def _variant(row: dict[str, str], questions: list[Question]) -> Variant:
+    values = {
+        header.partition(": ")[2]: number(header, text) if header.startswith(_NUMBER) else text
+        for header, text in row.items()
+        if text and header.startswith((_NUMBER, _TEXT))
+    }
+    answers = tuple(
+        number(f"{row['id']}'s answer to {q.id}", text) if isinstance(q, NumberQuestion) else text
+        for q in questions
+        for text in [row[_ANSWER + q.id]]
+    )
+    student = Student(row["id"], row["name"], row.get("account", row.get("moodle", "")))
+    return Variant(student, values, row["fingerprint"], answers)

@@ -9,12 +9,13 @@ from typing import NoReturn
 
 import click
 
+from xlbayes import __version__
 from xlbayes.cli import analyze, classroom, hosts, options, teach
 from xlbayes.errors import SPELLING, AmbiguityError, InputError
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
-@click.version_option(package_name="xlbayes")
+@click.version_option(__version__)
 def xlbayes() -> None:
     """Bayesian updating, signal detection and learning from experience, inside spreadsheets.
 
@@ -38,6 +39,7 @@ for command in (
 
 
 def main() -> None:
+    """Run a command, and turn any error into one message."""
     # Imports and workbooks make many objects and little garbage: sweeping took a fifth of the time.
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)

@@ -1,16 +1,12 @@
 """Commands for a whole class."""
 
-import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
+import xlbayes
 from xlbayes.cli import options
-from xlbayes.errors import count
-
-if TYPE_CHECKING:
-    from xlbayes.workbook.page import Formulas
 
 
 @click.command()
@@ -19,7 +15,7 @@ if TYPE_CHECKING:
 @click.option(
     "-o", "--output", type=options.PATH, metavar="DIR", required=True, help="The folder to fill."
 )
-@click.option("--id", "id_column", metavar="COLUMN", help="The column of ids, if it is not `id`.")
+@click.option("--id", metavar="COLUMN", help="The column of ids, if it is not `id`.")
 @options.sheet
 @options.encoding
 @click.option("--moodle", is_flag=True, help="Also write the zip that Moodle hands out.")
@@ -28,29 +24,11 @@ if TYPE_CHECKING:
 )
 @options.formulas
 @options.force
-def batch(
-    source: str, table: Path, output: Path, id_column: str | None, sheet: str | None,
-    encoding: str | None, moodle: bool, jobs: int | None, formulas: "Formulas | None", force: bool,
-) -> None:  # fmt: skip
+def batch(source: str, table: Path, output: Path, **given: Any) -> None:
     """Build a workbook for each row of a class list or a table of scenarios."""
-    from xlbayes.classroom.batch import Batch
-    from xlbayes.classroom.paper import Setter
-    from xlbayes.classroom.roster import read_roster
-    from xlbayes.classroom.template import find
-
-    setter = Setter(find(source), formulas)
-    roster = read_roster(table, setter.checks, id_column, sheet, encoding, moodle)
-    job = Batch(setter, roster, table, output, moodle=moodle, force=force)
-    new, kept = len(job.to_write), len(job.papers) - len(job.to_write)
-    with click.progressbar(
-        length=new, file=sys.stderr, hidden=new < 50 or not sys.stderr.isatty()
-    ) as bar:
-        for done in job.write(jobs):
-            bar.update(done)
-    summary = f"Wrote {count(new, 'workbook')} in {output}"
-    if kept:
-        summary += f", and kept {kept:,} already there (--force makes them again)"
-    click.echo("\n".join([summary, *job.notes]))
+    with options.progress_bar() as progress:
+        made = xlbayes.batch(source, table, output, progress=progress, **given)
+    click.echo(made)
 
 
 @click.command()
@@ -76,9 +54,8 @@ def batch(
 @options.force
 def grade(key_path: Path, sources: tuple[Path, ...], output: Path, **saving: Any) -> None:
     """Mark the workbooks that students handed in."""
-    from xlbayes.classroom.marking.grades import grade
-
-    grades = grade(key_path, sources, ignore=[output, saving["into"] or output])
+    with options.progress_bar() as progress:
+        ignore = [output, saving["into"] or output]
+        grades = xlbayes.grade(key_path, sources, ignore=ignore, progress=progress)
     notes = grades.save(output, **saving)
-    first, *rest = grades.summary
-    click.echo("\n".join([f"Wrote {output}: {first}", *rest, *notes]))
+    click.echo("\n".join([f"Wrote {output}: {grades}", *notes]))

@@ -3,12 +3,15 @@
 import os
 import re
 import shlex
-from collections.abc import Iterable
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import click
 
 from xlbayes.errors import InputError, Setting, brief
+from xlbayes.progress import Progress
 
 PATH = click.Path(path_type=Path, readable=False)
 
@@ -25,7 +28,15 @@ formulas = click.option(
 )
 
 
+@contextmanager
+def progress_bar() -> Iterator[Progress]:
+    """A callback that draws a bar, on a terminal only."""
+    with click.progressbar(length=1000, file=sys.stderr, hidden=not sys.stderr.isatty()) as bar:
+        yield lambda done, total: bar.update(1000 * done // max(total, 1) - bar.pos)
+
+
 def pairs(texts: Iterable[str], option: str) -> dict[str, str]:
+    """From repeated NAME=VALUE options."""
     found = {}
     for text in texts:
         name, equals, value = text.partition("=")
@@ -43,7 +54,7 @@ def ending(path: Path, *suffixes: str) -> Path:
 
 def spelled(name: str, value: Setting) -> str:
     """A library parameter as the option that sets it."""
-    flag = f"--{name.replace('_', '-')}"
+    flag = "--set" if name == "inputs" else f"--{name.replace('_', '-')}"
     if value is None or isinstance(value, bool):
         return flag
     values = [value] if isinstance(value, str) else value

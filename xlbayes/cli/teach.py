@@ -1,16 +1,13 @@
 """Commands for one workbook."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Any
 
 import click
 
-from xlbayes import files
+import xlbayes
 from xlbayes.cli import options
 from xlbayes.errors import pick
-
-if TYPE_CHECKING:
-    from xlbayes.workbook.page import Formulas
 
 
 @click.command()
@@ -19,31 +16,19 @@ if TYPE_CHECKING:
 @click.option("--set", "settings", multiple=True, metavar="NAME=VALUE", help="Set an input.")
 @options.formulas
 @options.force
-def build(
-    source: str,
-    output: Path | None,
-    settings: tuple[str, ...],
-    formulas: "Formulas | None",
-    force: bool,
-) -> None:
+def build(source: str, output: Path | None, settings: tuple[str, ...], **given: Any) -> None:
     """Build a workbook from a template file or a lesson: sdt, bayes, experience, functions."""
-    from xlbayes.classroom.build import build
-    from xlbayes.classroom.template import find
-
-    template = find(source)
-    output = options.ending(output or Path(f"{Path(template.source).stem}.xlsx"), ".xlsx")
-    files.write(output, build(template, options.pairs(settings, "--set"), formulas), force=force)
-    click.echo(f"Wrote {output}")
+    inputs = options.pairs(settings, "--set")
+    click.echo(f"Wrote {xlbayes.build(source, output, inputs=inputs, **given)}")
 
 
 @click.command()
 @click.argument("lesson")
 def template(lesson: str) -> None:
     """Print a template to start from."""
-    from xlbayes.classroom.starter import starter
-    from xlbayes.lessons import LESSONS
+    from xlbayes.generator.starter import starter
 
-    click.echo(starter(LESSONS[pick(lesson, LESSONS, "lesson")]))
+    click.echo(starter(lesson))
 
 
 @click.command()

@@ -5,18 +5,21 @@ value is 0 or 1, and an array that may hold text has the dtype `object`.
 """
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from xlbayes.formula.expr import IF, Apply, Call, Constant, Expr, Op, Ref
+from xlbayes.formula.expr import IF, Apply, Constant, Expr, Op, Ref, parts
 from xlbayes.formula.sheet import numbers
 
 Values: TypeAlias = NDArray[Any]
 
 
 class Evaluator(ABC):
+    """Computes each part of a formula once. A subclass says what references hold."""
+
     def __init__(self) -> None:
         self._known: dict[str, Values] = {}
 
@@ -25,21 +28,24 @@ class Evaluator(ABC):
 
     def __call__(self, expr: Expr) -> Values:
         if expr.key not in self._known:
-            self._known[expr.key] = self._compute(expr)
+            with np.errstate(all="ignore"):
+                for part in parts(expr, lambda part: part.key in self._known):
+                    self._known[part.key] = self._compute(part)
         return self._known[expr.key]
 
     def _compute(self, expr: Expr) -> Values:
         match expr:
             case Constant(value=value):
-                return np.full((1, 1), value, dtype=object if isinstance(value, str) else float)
-            case Call(body=body):
-                return self(body)
+                return column_of([np.nan if value in (np.inf, -np.inf) else value])
             case Apply(op=op, args=args):
-                values = [self(arg) for arg in args]
-                with np.errstate(all="ignore"):
-                    return _apply(op, values)
+                return _apply(op, [self._known[arg.key] for arg in args])
         assert isinstance(expr, Ref)
         return self.look_up(expr)
+
+
+def column_of(values: Sequence[object]) -> Values:
+    """One value for each copy."""
+    return np.array([values], dtype=object if str in map(type, values) else float).T
 
 
 def _apply(op: Op, args: list[Values]) -> Values:

@@ -1,6 +1,6 @@
 """The expression tree that numpy code builds when it is called on cells."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import reduce
 from itertools import count
@@ -55,6 +55,8 @@ class Expr(NDArrayOperatorsMixin):
 
 
 class Constant(Expr):
+    """A number, a text or a logical value."""
+
     def __init__(self, value: float | str) -> None:
         self.value = value
         self.key = repr(value)
@@ -70,6 +72,8 @@ class Ref(Expr):
 
 
 class Apply(Expr):
+    """An operator or function, with its arguments."""
+
     def __init__(self, op: Op, args: list[Expr]) -> None:
         self.op, self.args = op, args
         self.key = f"{op.spelling}({','.join(arg.key for arg in args)})"
@@ -89,6 +93,23 @@ def lift(value: Num) -> Expr:
         return value
     plain = np.asarray(value).item()
     return Constant(plain if isinstance(plain, str | bool) else float(plain))
+
+
+def parts(expr: Expr, skip: Callable[[Expr], object] = lambda _: False) -> Iterator[Expr]:
+    """Each different part of a formula, after its own parts. It leaves out what `skip` takes."""
+    seen, stack = set(), [(expr, False)]
+    while stack:
+        part, is_opened = stack.pop()
+        if is_opened:
+            yield part
+        elif part.key not in seen and not skip(part):
+            while isinstance(part, Call):
+                part = part.body
+            seen.add(part.key)
+            stack.append((part, True))
+            stack += (
+                [(arg, False) for arg in reversed(part.args)] if isinstance(part, Apply) else []
+            )
 
 
 def _simplified(op: Op, args: list[Expr]) -> Expr:

@@ -11,6 +11,8 @@ _SUM, _SIGNED, _POWER, _ATOM = 3, 4, 5, 9
 
 @dataclass(frozen=True)
 class Renderer:
+    """Writes formulas as a file spells them."""
+
     #: The reference to a cell that already holds this expression, if there is one.
     reference: Callable[[Expr], str | None]
     #: Write `SDT_HIT(…)` in place of its mathematics.

@@ -17,13 +17,36 @@ def numbers(values: Num) -> NDArray[np.float64]:
     return np.asarray(_number(values) if values.dtype == object else values, dtype=float)
 
 
+def shown(value: float | str) -> str:
+    """A value as text."""
+    return value if isinstance(value, str) else f"{value + 0.0:.12g}"
+
+
+def side_by_side(*blocks: Num) -> Num:
+    """The rows of several columns as one column, in every copy."""
+    copies = max(map(len, blocks))
+    return np.hstack([np.broadcast_to(block, (copies, block.shape[1])) for block in blocks])
+
+
+def _joined(left: float | str, right: float | str) -> float | str:
+    return shown(left) + shown(right) if left == left and right == right else np.nan
+
+
+def _round(value: Num, digits: Num) -> Num:
+    """Halves go away from 0, even those such as 1.005 that are stored as a little less."""
+    scale = 10.0 ** np.trunc(digits)
+    return np.sign(value) * np.floor(abs(value) * scale * (1 + 2e-15) + 0.5) / scale
+
+
 def _iferror(value: Num, fallback: Num) -> Num:
     return np.where(value != value, fallback, value)
 
 
 is_number = Op("ISNUMBER", lambda x: np.isfinite(numbers(x)), logical=True, takes_text=True)
 if_error = Op("IFERROR", _iferror, takes_text=True)
-_concatenate = Op("&", np.add, 2, takes_text=True)
+CONCATENATE = Op("&", np.frompyfunc(_joined, 2, 1), 2, takes_text=True)
+ARRAY = Op("{}", side_by_side, takes_text=True)
+rounded = Op("ROUND", _round)
 
 # These take a whole column, whose rows are the last axis.
 largest = Op("MAX", lambda column: np.max(column, axis=-1, keepdims=True))
@@ -54,7 +77,7 @@ index = Op("INDEX", _index, takes_text=True)
 
 def join(*texts: Num) -> Num:
     """Texts and text cells, end to end."""
-    return reduce(lambda a, b: a + b if type(a) is type(b) is str else _concatenate(a, b), texts)
+    return reduce(lambda a, b: a + b if type(a) is type(b) is str else CONCATENATE(a, b), texts)
 
 
 def charted(cell: Num) -> Num:

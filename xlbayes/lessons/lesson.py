@@ -3,7 +3,8 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from xlbayes.lessons import problems
+from xlbayes.lessons.problems import answers_page, problems_page
+from xlbayes.questions import Question
 from xlbayes.workbook import style
 from xlbayes.workbook.cell import Field
 from xlbayes.workbook.dashboard import Dashboard
@@ -21,6 +22,8 @@ _NEEDS = {
 
 @dataclass(frozen=True)
 class Sheet:
+    """One sheet of a lesson, not yet laid out."""
+
     name: str
     about: str  # on the Start sheet
     make: Callable[[Formulas], Page]
@@ -41,12 +44,14 @@ def sheet(name: str, about: str, lead: str) -> Callable[[Callable[[Dashboard], N
 
 @dataclass(frozen=True)
 class Lesson:
+    """A subject's sheets and exercises."""
+
     name: str
     title: str
     intro: str
     source: str
     sheets: Sequence[Sheet]
-    exercises: Sequence[problems.Problem] = ()
+    exercises: Sequence[Question] = ()
 
     @property
     def sheet_names(self) -> list[str]:
@@ -59,11 +64,9 @@ class Lesson:
             Sheet(
                 PROBLEMS,
                 "Exercises. The numeric ones check your answer.",
-                lambda _: problems.ask(exercises),
+                lambda _: problems_page(exercises),
             ),
-            Sheet(
-                ANSWERS, "Worked answers to the exercises.", lambda _: problems.answer(exercises)
-            ),
+            Sheet(ANSWERS, "Worked answers to the exercises.", lambda _: answers_page(exercises)),
         ]
         return [*self.sheets, *(closing if exercises else [])]
 

@@ -12,6 +12,8 @@ Marker: TypeAlias = Literal["circle", "diamond", "square", "triangle"]
 
 @dataclass(frozen=True)
 class Axis:
+    """An axis. Ends that are left out follow the data."""
+
     title: str  # an axis without one is not shown
     low: float | None = None
     high: float | None = None
@@ -21,6 +23,8 @@ class Axis:
 
 @dataclass(frozen=True)
 class Series:
+    """A line, some markers, or both."""
+
     x: Data
     y: Data
     name: str | Cell = ""  # a series without one stays out of the legend
@@ -34,6 +38,8 @@ class Series:
 
 @dataclass(frozen=True)
 class Chart:
+    """Series on two axes."""
+
     title: str
     description: str  # the alt text
     x: Axis
@@ -44,6 +50,7 @@ class Chart:
 def points(
     x: Data, y: Data, name: str | Cell, colour: str, marker: Marker = "circle", size: int = 9
 ) -> Series:
+    """Markers with no line between them."""
     return Series(x, y, name, colour, width=0, marker=marker, size=size)
 
 

@@ -34,14 +34,17 @@ _POINT, _PIXEL = 12_700, 9_525  # in English metric units
 
 
 def whole(data: Data) -> Whole:
+    """A series' values as a range."""
     return data if isinstance(data, Whole) else Whole(data)
 
 
 def address(data: Data) -> str:
+    """The reference to a series' values."""
     return f"{quote_sheetname(whole(data).cells[0].sheet)}!{whole(data).address}"
 
 
 def write_chart(chart: Chart, box: Box, size: tuple[int, int]) -> ScatterChart:
+    """The chart that fills `box`, which is `size` pixels."""
     drawn: Any = ScatterChart(scatterStyle="lineMarker", varyColors=False)
     drawn.title = _title(chart.title, 11, style.NAVY, bold=True)
     drawn.roundedCorners = False

@@ -32,6 +32,8 @@ AT_ONCE = 50  # copies computed together
 
 
 class CompiledWorkbook:
+    """A workbook laid out once, which `fill` turns into a file for any values of its fields."""
+
     def __init__(self, book: Book) -> None:
         charts = [chart for page in book.pages for chart, _ in page.charts]
         charted = {

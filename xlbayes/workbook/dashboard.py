@@ -27,6 +27,8 @@ SQUARE = STAGE._replace(columns=29)
 
 
 class Dashboard(Page):
+    """A page of inputs, results and charts."""
+
     def __init__(self, name: str, lead: str) -> None:
         super().__init__(name, name, [212, 88, 88, MARGIN, *[19] * STAGE.columns])
         self.put(2, _LABEL, lead, style.LEAD)

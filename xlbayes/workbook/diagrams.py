@@ -16,6 +16,8 @@ _BRANCH = Style(edge_colour=style.GREY)
 
 @dataclass(frozen=True)
 class Node:
+    """A box of a tree, and those under it."""
+
     label: Num
     value: Num = None
     branches: Sequence["Node"] = ()
@@ -44,7 +46,7 @@ def tree(board: Dashboard, title: str, root: Node, number: str) -> Figure:
             ]
             middle = (below[0] + below[-1]) // 2 if below else left + slot // 2
             look = _NODE.tinted(node.colour) if node.colour else _NODE
-            reach = half + 2 * bool(below)
+            reach = half + 2 if below else half
             board.put(row, middle - reach, node.label, look, across=2 * reach)
             if node.value is not None:
                 look = replace(look, bold=True, size=11, number=number)
@@ -52,7 +54,7 @@ def tree(board: Dashboard, title: str, root: Node, number: str) -> Figure:
             if below:
                 board.put(row + rows, middle, "", replace(_BRANCH, edges="l"))
                 for column in range(below[0], below[-1] + 1):
-                    edges = "l" * (column in below) + "t" * (column < below[-1])
+                    edges = ("l" if column in below else "") + ("t" if column < below[-1] else "")
                     board.put(row + rows + 1, column, "", replace(_BRANCH, edges=edges))
             return middle
 
@@ -69,5 +71,6 @@ def spans(box: Box, widths: Sequence[int]) -> Iterator[tuple[int, int]]:
 def header(
     board: Dashboard, box: Box, row: int, widths: Sequence[int], texts: Sequence[Num]
 ) -> None:
+    """A row of a small table's headings."""
     for (column, across), text in zip(spans(box, widths), texts, strict=True):
         board.put(row, column, text, replace(style.HEADER, wrap=False, shrink=True), across=across)

@@ -46,6 +46,7 @@ def clean(text: str) -> str:
 
 
 def parts(book: Book) -> dict[str, bytes]:
+    """A book's XML, by the name of each part."""
     workbook = Workbook()
     workbook.remove(workbook.worksheets[0])
     # Excel must not recalculate an add-in's functions before the add-in has loaded.
@@ -81,11 +82,13 @@ class _InMemoryWriter(ExcelWriter):
 
 
 def start_writing(sheet: Any) -> Any:
+    """Have a sheet's XML written to memory."""
     sheet._writer = WorksheetWriter(sheet, BytesIO())
     return sheet._writer
 
 
 def saved(workbook: Workbook, title: str) -> dict[str, bytes]:
+    """A workbook's parts, with nothing in them that depends on the time."""
     workbook.properties.title, workbook.properties.creator = clean(title)[:255], "xlbayes"
     workbook.properties.identifier = _UNSEALED
     workbook.properties.created = workbook.properties.modified = EPOCH
@@ -195,6 +198,7 @@ def _validation(field: Field, where: str) -> DataValidation | None:
 
 
 def dress(cell: Any, look: Style) -> None:
+    """Give an openpyxl cell a style."""
     underline: Any = "single" if look.underline else None
     cell.font = Font("Calibri", look.size, look.bold, color=f"FF{look.colour}", u=underline)
     cell.alignment = Alignment(
@@ -221,6 +225,7 @@ def _set_up(sheet: Worksheet, page: Page) -> None:
 
 
 def print_wide(sheet: Any, *, one_page: bool) -> None:
+    """Print in landscape, one page across."""
     sheet.sheet_properties.pageSetUpPr = PageSetupProperties(fitToPage=True)
     sheet.page_setup.orientation, sheet.page_setup.fitToHeight = "landscape", int(one_page)
     sheet.page_margins = PageMargins(0.4, 0.4, 0.4, 0.4)

@@ -17,6 +17,8 @@ MARGIN = 12
 
 
 class Box(NamedTuple):
+    """A rectangle of cells."""
+
     row: int
     column: int
     rows: int
@@ -98,6 +100,8 @@ def _height(text: str, width: int) -> int:
 
 @dataclass
 class Book:
+    """The pages of one workbook."""
+
     title: str
     pages: list[Page] = field(default_factory=list)
     formulas: Formulas = "native"

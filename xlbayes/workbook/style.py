@@ -20,6 +20,8 @@ ANY_SIZE = "[>=100000]0.00E+00;[<0.001]0.00E+00;0.000"  # for what is always abo
 
 @dataclass(frozen=True)
 class Style:
+    """How a cell looks."""
+
     size: float = 11
     bold: bool = False
     colour: str = INK

@@ -5,8 +5,9 @@ from typing import TypeAlias
 
 import numpy as np
 
-from xlbayes.formula.evaluate import Evaluator, Values
+from xlbayes.formula.evaluate import Evaluator, Values, column_of
 from xlbayes.formula.expr import Expr, Ref
+from xlbayes.formula.sheet import side_by_side
 from xlbayes.workbook.cell import Cell, Field, Neighbour, Value, Whole
 
 #: The fields that one copy sets, by name.
@@ -23,21 +24,15 @@ class CellValues(Evaluator):
     def look_up(self, ref: Ref) -> Values:
         match ref:
             case Whole(cells=cells):
-                blocks = [self(cell) for cell in cells]
-                depth = max(map(len, blocks))
-                return np.hstack([np.broadcast_to(b, (depth, b.shape[1])) for b in blocks])
+                return np.asarray(side_by_side(*map(self, cells)))
             case Neighbour(cell=cell, offset=offset):
                 shifted = np.roll(self(cell), -offset, axis=1)
                 shifted[:, 0 if offset < 0 else -1] = np.nan
                 return shifted
             case Cell(content=Field(name=name, default=default)):
-                return _array([copy.get(name, default) for copy in self._copies]).T
+                return column_of([copy.get(name, default) for copy in self._copies])
             case Cell(content=Expr() as formula):
                 values = self(formula)
                 return np.broadcast_to(values, (len(values), ref.rows))
         assert isinstance(ref, Cell)
-        return _array(ref.content if isinstance(ref.content, list | tuple) else [ref.content])
-
-
-def _array(values: Sequence[object]) -> Values:
-    return np.array([values], dtype=object if str in map(type, values) else float)
+        return column_of(ref.content if isinstance(ref.content, list | tuple) else [ref.content]).T

@@ -6,7 +6,6 @@ from a blank, and one stray cell in a far corner must not cost a gigabyte.
 
 import re
 from contextlib import suppress
-from dataclasses import dataclass
 from typing import TypeAlias
 from zipfile import ZipFile
 
@@ -14,6 +13,7 @@ from lxml import etree
 
 from xlbayes.errors import InputError
 from xlbayes.files import MB
+from xlbayes.questions.question import Entry, Unusable
 from xlbayes.tables import archive
 from xlbayes.tables.sheets import Sheets
 
@@ -25,14 +25,6 @@ _ADDRESS = re.compile(r"([A-Z]{1,3})(\d{1,7})")
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 
 
-@dataclass(frozen=True)
-class Unusable:
-    """A cell that holds neither a number nor text."""
-
-    why: str
-
-
-Entry: TypeAlias = float | str | Unusable
 Rows: TypeAlias = list[dict[int, Entry]]  # each row's filled cells, by column
 
 

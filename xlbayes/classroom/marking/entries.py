@@ -4,10 +4,12 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from xlbayes.classroom import questions
-from xlbayes.classroom.marking.cells import Entry, Rows, Unusable, sheets_with
+from xlbayes.classroom.marking.cells import Rows, sheets_with
 from xlbayes.errors import InputError, fold
 from xlbayes.files import MB
+from xlbayes.formula.sheet import shown
+from xlbayes.questions import sheet
+from xlbayes.questions.question import Entry, Unusable
 from xlbayes.tables import text
 
 MAX_BYTES = 50 * MB
@@ -39,7 +41,7 @@ class Entries:
 
 def read(data: bytes) -> Entries:
     """Of several copies of the sheet, the fullest; where they disagree, every entry."""
-    sheets = [found for rows in sheets_with(questions.FINGERPRINT, data) if (found := _sheet(rows))]
+    sheets = [found for rows in sheets_with(sheet.FINGERPRINT, data) if (found := _sheet(rows))]
     if not sheets:
         raise NoQuestionsError("It has no Questions sheet with its labels.")
     if len({each.fingerprint for each in sheets}) > 1:
@@ -64,6 +66,7 @@ def fullest(copies: list[Entries]) -> Entries | None:
 
 
 def as_number(entry: Entry) -> float | None:
+    """The number that an entry is or spells, if any."""
     if isinstance(entry, str):
         with suppress(InputError):
             return text.number(entry.replace(",", "."), "")
@@ -71,22 +74,22 @@ def as_number(entry: Entry) -> float | None:
 
 
 def _label(entry: Entry) -> str:
-    return "" if isinstance(entry, Unusable) else fold(questions.shown(entry))
+    return "" if isinstance(entry, Unusable) else fold(shown(entry))
 
 
 def _sheet(rows: Rows) -> Entries | None:
-    question, answer = fold(questions.QUESTION_ID), fold(questions.YOUR_ANSWER)
+    question, answer = fold(sheet.QUESTION_ID), fold(sheet.YOUR_ANSWER)
     beside: dict[str, str] = {}
     for at, row in enumerate(rows):
         labels = {column: _label(entry) for column, entry in row.items()}
         columns = {label: column for column, label in reversed(labels.items())}
         if {question, answer} <= columns.keys():
-            if not (fingerprint := beside.get(fold(questions.FINGERPRINT))):
+            if not (fingerprint := beside.get(fold(sheet.FINGERPRINT))):
                 return None
-            found = Entries(beside.get(fold(questions.STUDENT_ID), ""), fingerprint.upper(), {})
+            found = Entries(beside.get(fold(sheet.STUDENT_ID), ""), fingerprint.upper(), {})
             for below in rows[at + 1 :]:
                 label = _label(below.pop(columns[question], ""))
-                _add_row(found, label, below, columns[answer], columns.get(fold(questions.POINTS)))
+                _add_row(found, label, below, columns[answer], columns.get(fold(sheet.POINTS)))
             return found
         beside = dict(pairwise(labels.values())) | beside
     return None

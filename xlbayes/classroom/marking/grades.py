@@ -3,34 +3,55 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from html import escape
+from os import PathLike
 from pathlib import Path
 
+import polars as pl
+
 from xlbayes import files
-from xlbayes.classroom import key as keys
+from xlbayes.classroom.key import Key, read_key
 from xlbayes.classroom.marking import gradebook
 from xlbayes.classroom.marking.results import Result, Status, mark_class
 from xlbayes.classroom.marking.submissions import collect
 from xlbayes.classroom.marking.upload import Upload
 from xlbayes.errors import InputError, count, listing, option
+from xlbayes.files import AnyPath
+from xlbayes.progress import Progress, unwatched
 from xlbayes.tables.output import to_csv
 
 _FEW = 5  # students or files that a summary names
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Grades:
     """Every student's result."""
 
     key_path: Path
-    key: keys.Key
+    key: Key
     results: list[Result]
     strays: list[str]  # a line for each file that is nobody's
 
+    @property
+    def table(self) -> pl.DataFrame:
+        """A row for each student: points for each question, `total` and `status`."""
+        header, *rows = gradebook.grades(self.key, self.results)
+        points = {str(name): pl.Float64 for name in header[2:-1]}
+        schema = {"id": pl.String, "name": pl.String, **points, "status": pl.String}
+        cells = [[*r[:2], *(None if p == "" else p for p in r[2:-1]), r[-1]] for r in rows]
+        return pl.DataFrame(cells, schema, orient="row")
+
+    def __repr__(self) -> str:
+        return "\n".join(self.summary)
+
+    def _repr_html_(self) -> str:
+        return f"<pre>{escape(repr(self))}</pre>{self.table._repr_html_()}"
+
     def save(
         self,
-        output: Path,
+        output: AnyPath,
         *,
-        into: Path | None = None,
+        into: AnyPath | None = None,
         column: str | None = None,
         unscaled: bool = False,
         replace_grades: bool = False,
@@ -38,6 +59,7 @@ class Grades:
         force: bool = False,
     ) -> list[str]:
         """Write the gradebook, or the platform's export filled in. Returns notes on it."""
+        output, into = Path(output), None if into is None else Path(into)
         if (into is None) != (column is None):
             raise InputError(
                 f"{option('into')} and {option('column')} go together. Give both, or neither."
@@ -77,7 +99,7 @@ class Grades:
             group = by_status[status]
             lines.append(f"{len(group):,} {status}: {_ids(group)}")
             if status is not Status.MISSING:
-                lines += [f"  {r.paper.student.id}: {r.explained}" for r in group[:2]]
+                lines += [f"  {r.variant.student.id}: {r.explained}" for r in group[:2]]
         if unanswered := [result for result in marked if result.is_unanswered]:
             lines.append(f"{len(unanswered):,} with no answer at all, and so 0: {_ids(unanswered)}")
         if self.strays:
@@ -86,21 +108,37 @@ class Grades:
         return lines
 
 
-def grade(key: Path, sources: Sequence[Path], ignore: Sequence[Path] = ()) -> Grades:
-    """Mark the workbooks in these files, folders and zips."""
-    answers = keys.read(key)
-    submissions = list(collect(sources, [key, *ignore]))
+def grade(
+    key: AnyPath,
+    sources: AnyPath | Sequence[AnyPath],
+    *,
+    ignore: Sequence[AnyPath] = (),
+    progress: Progress = unwatched,
+) -> Grades:
+    """Mark the workbooks that students handed in. Nothing is written until `save`.
+
+    Parameters
+    ----------
+    key : the -KEY-private.xlsx file that `batch` wrote
+    sources : files, folders or zips
+    ignore : files among them that are nobody's work, such as an earlier gradebook
+    progress : called with the files read so far, and how many there are
+    """
+    key = Path(key)
+    paths = [Path(each) for each in ([sources] if isinstance(sources, str | PathLike) else sources)]
+    answers = read_key(key)
+    submissions = collect(paths, [key, *map(Path, ignore)], progress)
     results, strays = mark_class(answers, submissions)
     if not any(result.work for result in results):
         faults = [str(f) for r in results for f in r.faults if f.status is not Status.MISSING]
         first = f" The first: {reasons[0].rstrip('.')}." if (reasons := faults + strays) else ""
         raise InputError(
             f"0 of {count(len(results), 'student')} ({_ids(results)}) can be marked: none of the "
-            f"{count(len(submissions), 'file')} in {listing(sources, _FEW)} is a workbook of "
+            f"{count(len(submissions), 'file')} in {listing(paths, _FEW)} is a workbook of "
             f"{key}.{first} Check that the key is that of this assignment."
         )
     return Grades(key, answers, results, strays)
 
 
 def _ids(results: Sequence[Result]) -> str:
-    return listing((result.paper.student.id for result in results), _FEW)
+    return listing((result.variant.student.id for result in results), _FEW)

@@ -53,7 +53,7 @@ class Matcher:
     def _holds_ids(self, column: int) -> bool:
         """For half the class, and each once: a column of scores may hold some by chance."""
         students = list(self._by_id(column).values())
-        enough = min(len(self._key.papers), len(self._listed)) / 2
+        enough = min(len(self._key.variants), len(self._listed)) / 2
         return len(students) == len(set(students)) >= enough
 
     def _by_id(self, column: int) -> dict[int, int]:

@@ -16,8 +16,8 @@ class Register:
 
     def __init__(self, key: Key) -> None:
         self._platform = key.platform
-        students = list(enumerate(paper.student for paper in key.papers))
-        self._by_fingerprint = {paper.fingerprint: at for at, paper in enumerate(key.papers)}
+        students = list(enumerate(variant.student for variant in key.variants))
+        self._by_fingerprint = {variant.fingerprint: at for at, variant in enumerate(key.variants)}
         self._by_id = {fold(s.id).removeprefix("#"): at for at, s in students}
         self._by_id |= {fold(s.id): at for at, s in students}
         self._by_account = {fold(s.account): at for at, s in students if s.account}

@@ -11,12 +11,13 @@ from typing import NamedTuple
 from xlbayes.classroom import platforms
 from xlbayes.classroom.key import Key
 from xlbayes.classroom.marking.entries import Entries, NoQuestionsError, fullest
-from xlbayes.classroom.marking.marks import BLANK, Mark, mark_all
+from xlbayes.classroom.marking.marks import mark_all
 from xlbayes.classroom.marking.register import Register
 from xlbayes.classroom.marking.submissions import Submission
-from xlbayes.classroom.paper import Paper
 from xlbayes.classroom.platforms.platform import Platform, Sender
 from xlbayes.errors import fold, listing
+from xlbayes.generator.variants import Variant
+from xlbayes.questions.question import Mark, Verdict
 
 _SPREADSHEET = re.compile(r"\.(xl\w+|f?ods|numbers|csv|zip|7z|rar)$", re.I)
 
@@ -34,6 +35,8 @@ class Status(StrEnum):
 
 
 class Fault(NamedTuple):
+    """One reason for a status."""
+
     status: Status
     words: str  # which follow the status
 
@@ -53,7 +56,7 @@ class Work(NamedTuple):
 class Result:
     """One student's outcome."""
 
-    paper: Paper
+    variant: Variant
     work: list[Work] = field(default_factory=list)
     faults: list[Fault] = field(default_factory=list)  # each leaves the total empty
     remarks: list[Fault] = field(default_factory=list)  # faults only if there is no answer
@@ -65,7 +68,7 @@ class Result:
 
     @property
     def is_unanswered(self) -> bool:
-        return {mark.verdict for mark in self.marks} == {BLANK}
+        return {mark.verdict for mark in self.marks} == {Verdict.BLANK}
 
     @property
     def status(self) -> Status:
@@ -76,7 +79,7 @@ class Result:
         """The status, with its reasons."""
         if self.faults:
             return "; ".join(map(str, self.faults))
-        blank = sum(mark.verdict == BLANK for mark in self.marks)
+        blank = sum(mark.verdict is Verdict.BLANK for mark in self.marks)
         unanswered = [f"{blank} left blank"] if blank else []
         return "; ".join(map(str, [Status.OK, *unanswered, *self.remarks]))
 
@@ -98,10 +101,10 @@ def _mark(key: Key, result: Result) -> None:
     elif not entries or len(senders) > 1:
         result.faults.append(Fault(Status.DUPLICATE, f": {listing(w.where for w in result.work)}"))
     elif not result.faults:
-        result.marks = mark_all(entries, key.items, result.paper.answers)
+        result.marks = mark_all(entries, key.questions, result.variant.answers)
         result.faults = [
-            Fault(Status.CHECK, f" {item.id}: {mark.verdict}")
-            for item, mark in zip(key.items, result.marks, strict=True)
+            Fault(Status.CHECK, f" {question.id}: {mark.why}")
+            for question, mark in zip(key.questions, result.marks, strict=True)
             if mark.points is None
         ]
         if result.is_unanswered:  # the answers may be in the other file
@@ -112,7 +115,7 @@ class _Sorter:
     """Puts each file with its student."""
 
     def __init__(self, key: Key, submissions: list[Submission]) -> None:
-        self.results = [Result(paper) for paper in key.papers]
+        self.results = [Result(variant) for variant in key.variants]
         self.strays: list[str] = []
         self._register = Register(key)
         origins = [self._origin(each.where) for each in submissions]
@@ -160,13 +163,13 @@ class _Sorter:
         owner = self.results[author]
         owner.remarks.append(Fault(status, f"{lead} another student handed in this one's workbook"))
         for result in (self.results[at] for at in senders):
-            fault = Fault(status, f"{lead} it is the workbook of {owner.paper.student.id}")
+            fault = Fault(status, f"{lead} it is the workbook of {owner.variant.student.id}")
             (result.faults if len(senders) == 1 else result.remarks).append(fault)
 
     def _own(self, work: Work, result: Result) -> None:
-        if work.entries.fingerprint != result.paper.fingerprint:
+        if work.entries.fingerprint != result.variant.fingerprint:
             why = "it has other questions or numbers"
-        elif work.entries.id not in _spellings(result.paper.student.id):
+        elif work.entries.id not in _spellings(result.variant.student.id):
             why = f"its student ID was changed to {work.entries.id!r}"
         else:
             result.work.append(work)

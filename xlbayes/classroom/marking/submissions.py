@@ -1,6 +1,7 @@
 """The files that were handed in, from files, folders and zips."""
 
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from io import BytesIO
@@ -13,6 +14,7 @@ from xlbayes.classroom.marking import entries
 from xlbayes.classroom.marking.cells import MAX_UNPACKED
 from xlbayes.classroom.marking.entries import MAX_BYTES, Entries
 from xlbayes.errors import InputError
+from xlbayes.progress import Progress, unwatched
 from xlbayes.tables import archive
 
 MAX_DEPTH = 3  # zips inside one another
@@ -28,16 +30,35 @@ class Submission:
     fault: InputError | None = None
 
 
-def collect(sources: Iterable[Path], ignore: Iterable[Path] = ()) -> Iterator[Submission]:
+def collect(
+    sources: Iterable[Path], ignore: Iterable[Path] = (), progress: Progress = unwatched
+) -> list[Submission]:
+    """Every file in these files, folders and zips, read once."""
     sources, seen = list(sources), {path.resolve() for path in ignore}
     for source in sources:
         if not source.exists():
             raise InputError(f"There is no file or folder {source}. Check its name.")
+    paths = []
     for source in sources:
         for path in sorted(source.rglob("*")) if source.is_dir() else [source]:
             if path.is_file() and path.resolve() not in seen:
                 seen.add(path.resolve())
-                yield from _opened(path.as_posix(), partial(files.read, path, MAX_BYTES), 0, path)
+                paths.append(path)
+    submissions: list[Submission] = []
+    total = sum(map(_files_in, paths))
+    for path in paths:
+        for each in _opened(path.as_posix(), partial(files.read, path, MAX_BYTES), 0, path):
+            submissions.append(each)
+            progress(min(len(submissions), total), total)
+    progress(total, total)
+    return submissions
+
+
+def _files_in(path: Path) -> int:
+    if path.suffix.lower() == ".zip":
+        with suppress(*archive.DAMAGE), ZipFile(path) as bundle:
+            return sum(not entry.is_dir() for entry in bundle.infolist())
+    return 1
 
 
 def _opened(

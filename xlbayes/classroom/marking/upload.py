@@ -9,8 +9,8 @@ from xlbayes.classroom.key import Key
 from xlbayes.classroom.marking.matching import Matcher
 from xlbayes.classroom.marking.results import Result
 from xlbayes.classroom.platforms.platform import Rows, grade_in
-from xlbayes.classroom.questions import shown
 from xlbayes.errors import InputError, count, fold, listing, option
+from xlbayes.formula.sheet import shown
 from xlbayes.tables.output import to_csv
 from xlbayes.tables.table import column as cells_of
 from xlbayes.tables.table import read_table
@@ -54,7 +54,7 @@ class Upload:
             )
         students = matcher.students(ids, results)
         present = set(students.values())
-        if absent := [p.student.id for at, p in enumerate(key.papers) if at not in present]:
+        if absent := [p.student.id for at, p in enumerate(key.variants) if at not in present]:
             self.notes.append(
                 f"{export} has no row for {count(len(absent), 'student')}: {listing(absent, 5)}"
             )
@@ -76,7 +76,7 @@ class Upload:
     def _fill(self, students: dict[int, Result], unscaled: bool, replace_grades: bool) -> None:
         table, platform = self._table, self._platform
         stated = platform.maximum(table, self._rows, self._target)
-        maximum, worth = grade_in(stated), sum(item.points for item in self._key.items)
+        maximum, worth = grade_in(stated), sum(question.points for question in self._key.questions)
         factor = maximum / worth if maximum and worth and not unscaled else 1
         if factor != 1:
             self.notes.append(
@@ -111,14 +111,16 @@ class Upload:
                 self._cells[row][self._target] = shown(grade).replace(".", mark)
                 graded.append(cells)
                 continue
-            kept[why].append(f"{result.paper.student.id} ({entry or 'empty'}, not {shown(grade)})")
+            kept[why].append(
+                f"{result.variant.student.id} ({entry or 'empty'}, not {shown(grade)})"
+            )
         self.filled = len(graded)
         self.notes += [
             f"Kept {count(len(who), 'grade')} {why}: {listing(who, 10)}"
             for why, who in kept.items()
         ]
         same_assignment = any(
-            platform.account(table, self._rows[row]) == result.paper.student.account
+            platform.account(table, self._rows[row]) == result.variant.student.account
             for row, result in students.items()
         )
         if self._key.handed_out and same_assignment:

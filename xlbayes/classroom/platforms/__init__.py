@@ -28,4 +28,5 @@ def origins(path: str) -> Iterator[tuple[Platform, Sender]]:
 
 
 def is_receipt(path: str) -> bool:
+    """Whether a platform, and no student, made this file."""
     return any(each.is_receipt(path) for each in PLATFORMS)

@@ -14,6 +14,8 @@ _THOUSANDS = re.compile(r"[.,](?=\d\d0\b)")  # its decimals never end in 0
 
 
 class Blackboard(Platform):
+    """Students are known by their usernames."""
+
     name = "Blackboard"
     id_headers = ("id", "username")
     ungraded = ("", "-", "needs grading", "needs marking", "in progress")

@@ -11,6 +11,8 @@ _MAXIMUM = re.compile(r"MaxPoints:\s*(\d+(?:[.,]\d+)?)", re.I)
 
 
 class Brightspace(Platform):
+    """A download shows only each student's name."""
+
     name = "Brightspace"
     id_headers = ("orgdefinedid", "username")
     has_folders = True

@@ -14,6 +14,8 @@ _TEST_LOGIN = re.compile(r"[0-9a-f]{40}")  # the test student's, in every langua
 
 
 class Canvas(Platform):
+    """Students are known by the number in the ID column."""
+
     name = "Canvas"
 
     def exported(self, table: Table, rows: Rows) -> bool:

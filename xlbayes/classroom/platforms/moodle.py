@@ -15,6 +15,8 @@ _STATUS = re.compile(r"(stat|stan|stav|estad|estat|état|tila|durum|состоя
 
 
 class Moodle(Platform):
+    """Students are participants, numbered afresh for each assignment."""
+
     name = "Moodle"
     has_folders = renumbers = skips_excess = True
 

@@ -12,7 +12,9 @@ EVENT = Field("event", "recession", "The event")
 PRIOR = Field("prior", 0.2, "The prior", PROBABILITY)
 
 
-class Question(NamedTuple):
+class Situation(NamedTuple):
+    """An event, a piece of evidence, and their three probabilities."""
+
     event: Cell
     evidence: Cell
     prior: Cell
@@ -25,19 +27,22 @@ class Question(NamedTuple):
 
 
 def no(name: Cell) -> Num:
+    """The words for its absence."""
     return join("no ", name)
 
 
 def chance_of(what: Num, given: Num) -> Num:
+    """The label P(what | given)."""
     return join("P(", what, " | ", given, ")")
 
 
-def question(board: Dashboard) -> Question:
+def situation_inputs(board: Dashboard) -> Situation:
+    """Place the five inputs."""
     board.heading("Inputs")
     event, evidence = board.input(EVENT), board.input(Field("evidence", "forecast", "The evidence"))
     if_true = Field("p_if_true", 0.7, "The likelihood if the event is true", PROBABILITY)
     if_false = Field("p_if_false", 0.05, "The likelihood if it is false", PROBABILITY)
-    return Question(
+    return Situation(
         event,
         evidence,
         board.input(PRIOR, join("Prior P(", event, ")")),
@@ -47,8 +52,10 @@ def question(board: Dashboard) -> Question:
 
 
 def cannot_occur(prior: Num, p_if_true: Num, p_if_false: Num) -> Num:
+    """Whether the evidence has no chance at all."""
     return ((prior == 0) | (p_if_true == 0)) & ((prior == 1) | (p_if_false == 0))
 
 
 def impossible(prior: Num, p_if_true: Num, p_if_false: Num) -> Unless:
+    """What to show in place of a posterior that is undefined."""
     return [(cannot_occur(prior, p_if_true, p_if_false), "cannot occur")]

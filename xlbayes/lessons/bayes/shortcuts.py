@@ -15,7 +15,7 @@ from xlbayes.engine.quantities import PROBABILITY
 from xlbayes.engine.shortcuts import HEURISTICS, cons, estimate, pros
 from xlbayes.formula.expr import Num
 from xlbayes.formula.sheet import first_of, is_number, join
-from xlbayes.lessons.bayes.inputs import Question, cannot_occur, no, question
+from xlbayes.lessons.bayes.inputs import Situation, cannot_occur, no, situation_inputs
 from xlbayes.lessons.lesson import sheet
 from xlbayes.workbook import style
 from xlbayes.workbook.cell import Cell, Field
@@ -34,7 +34,7 @@ _SIDE = 20  # of a map, in points
     "Find inputs at which a shortcut decides wrongly. How much utility does it lose?",
 )
 def shortcuts(board: Dashboard) -> None:
-    asked = question(board)
+    asked = situation_inputs(board)
     event, _, prior, p_if_true, p_if_false = asked
     utility = board.input(Field("utility", 0.6, "Utility of the sure thing", PROBABILITY))
     mapped = board.input(Field("shortcut", "pros-cons", "Shortcut on the maps", choices=HEURISTICS))
@@ -121,7 +121,7 @@ def shortcuts(board: Dashboard) -> None:
     )
 
 
-def _comparison(board: Dashboard, box: Box, asked: Question, utility: Cell) -> Cell:
+def _comparison(board: Dashboard, box: Box, asked: Situation, utility: Cell) -> Cell:
     """Each method's estimate and decisions. Returns the cell of the true posterior."""
     event, _, prior, p_if_true, _ = asked
     methods = [
@@ -164,7 +164,7 @@ def _comparison(board: Dashboard, box: Box, asked: Question, utility: Cell) -> C
     return cells[0]
 
 
-def _maps(board: Dashboard, asked: Question, utility: Cell, mapped: Cell) -> list[Chart]:
+def _maps(board: Dashboard, asked: Situation, utility: Cell, mapped: Cell) -> list[Chart]:
     table = board.table("Where the shortcut decides wrongly", _SIDE**2)
     across, up = np.divmod(np.arange(table.rows), _SIDE)
     case = (

@@ -5,7 +5,7 @@ from xlbayes.charts.detection import diagonal, mark
 from xlbayes.engine import bayes_freq, bayes_post
 from xlbayes.formula.expr import Num
 from xlbayes.formula.sheet import charted, if_error, join
-from xlbayes.lessons.bayes.inputs import chance_of, impossible, no, question
+from xlbayes.lessons.bayes.inputs import chance_of, impossible, no, situation_inputs
 from xlbayes.lessons.lesson import sheet
 from xlbayes.workbook import style
 from xlbayes.workbook.chart import Axis, Chart, Series, points, share
@@ -21,7 +21,7 @@ CASES, DOWN = 1000, 20
     "Make the event rare, and see the false positives outnumber the true ones.",
 )
 def theorem(board: Dashboard) -> None:
-    event, evidence, prior, p_if_true, p_if_false = question(board)
+    event, evidence, prior, p_if_true, p_if_false = situation_inputs(board)
     positive, negative = (p_if_true, p_if_false), (1 - p_if_true, 1 - p_if_false)
     board.gap()
     board.heading("The posterior")

@@ -24,6 +24,8 @@ _COLOURS = {
 
 
 class Play(NamedTuple):
+    """One learner's trials."""
+
     belief: Whole  # what the gamble seems worth before each trial
     share: Whole  # of gambles so far
     gambles: Cell

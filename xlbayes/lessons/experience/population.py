@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from xlbayes import errors
 from xlbayes.catalog import Domain
 from xlbayes.engine import learn_population
 from xlbayes.engine.shortcuts import exceeds
@@ -51,9 +52,7 @@ def _learners(
             table.column("Share", wins / count),
             table.column("Learners", learn_population(wins, count, chance)),
         )
-        early.append(
-            Series(x, y, f"{count} trial{'s' * (count > 1)}", colour, 1, marker="circle", size=6)
-        )
+        early.append(Series(x, y, errors.count(count, "trial"), colour, 1, marker="circle", size=6))
 
     table = board.table("After your trials", _MOST_TRIALS + 1)
     wins = table.column("Wins", np.arange(table.rows))

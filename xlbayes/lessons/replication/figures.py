@@ -17,6 +17,8 @@ GAMBLES = [(4, 0.8, 0.48), (32, 0.1, 0.22)]
 
 
 class PrintedFigure(NamedTuple):
+    """A figure as a paper prints it, and as the engine gives it."""
+
     label: str
     printed: str
     ours: float
@@ -28,6 +30,7 @@ class PrintedFigure(NamedTuple):
 
 
 def goodwin() -> dict[str, list[PrintedFigure]]:
+    """Goodwin's figures, by section."""
     average = xb.heuristic_study("average", "symmetric")
     likelier = xb.heuristic_study("pros-cons", "any")
     symmetric = xb.heuristic_study("average", "symmetric", UTILITIES)
@@ -65,6 +68,7 @@ def goodwin() -> dict[str, list[PrintedFigure]]:
 
 @cache
 def learning_curves(payoff: float, chance: float) -> dict[str, Floats]:
+    """Each learner's share of risky choices, trial by trial."""
     return {name: xb.learn_simulate(name, payoff, chance, 3, agents=AGENTS) for name in xb.LEARNERS}
 
 

@@ -49,6 +49,7 @@ learners, whose standard error is up to 0.01.
 
 
 def comparison() -> str:
+    """The page, in Markdown."""
     examples = [
         PrintedFigure("Prior 0.2, symmetric 0.7: Bayes", "0.37", xb.bayes_post(0.2, 0.7)),
         PrintedFigure("… the average", "0.45", xb.take_average(0.2, 0.7)),

@@ -24,6 +24,7 @@ _PAYOFFS = [
 
 
 def payoff_inputs(board: Dashboard) -> list[Cell]:
+    """The four payoffs, as a matrix."""
     board.gap()
     board.heading("Payoffs")
     return board.matrix(

@@ -3,44 +3,59 @@
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections.abc import Iterator, Sequence
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
-from functools import cache, partial
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
+from types import ModuleType
 from typing import TypeAlias
 
 from xlbayes import files
-from xlbayes.classroom.paper import Setter
-from xlbayes.classroom.template import find
 from xlbayes.errors import InputError
+from xlbayes.generator.template import Template
+from xlbayes.generator.variants import Generator
 from xlbayes.workbook.compiled import AT_ONCE, CompiledWorkbook
-from xlbayes.workbook.page import Formulas
 from xlbayes.workbook.values import Copy
 
+#: Where to write a workbook, and its fields.
 Order: TypeAlias = tuple[Path, Copy]
 
 _LEAST_A_CORE = 100  # workbooks, which take about as long as starting a process does
+_compiled: CompiledWorkbook  # in a worker
 
 
 def write_all(
-    setter: Setter, orders: Sequence[Order], jobs: int | None, force: bool
+    generator: Generator, orders: Sequence[Order], jobs: int | None, force: bool
 ) -> Iterator[int]:
     """Yields how many workbooks each step has finished."""
     shares = [orders[first : first + AT_ONCE] for first in range(0, len(orders), AT_ONCE)]
     jobs = min(jobs or min(os.cpu_count() or 1, 8), len(orders) // _LEAST_A_CORE)
     if jobs < 2:
-        yield from (_write(setter.compiled, force, share) for share in shares)
+        yield from (_write(generator.compiled, force, share) for share in shares)
         return
-    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _follow_parent)
+    context = multiprocessing.get_context("spawn")
+    pool = ProcessPoolExecutor(jobs, context, _start, (generator.template,))
     try:
-        yield from pool.map(
-            partial(_work, setter.template.source, setter.book.formulas, force), shares
-        )
+        with _without_main():
+            steps = pool.map(partial(_work, force), shares)
+        yield from steps
     except BrokenExecutor:
-        raise InputError("A worker process was stopped. Run the command again to finish.") from None
+        raise InputError("A worker process was stopped. Run the batch again to finish.") from None
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+@contextmanager
+def _without_main() -> Iterator[None]:
+    """A new process would first run the user's script again, unless the script guards itself."""
+    main, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
+    try:
+        yield
+    finally:
+        sys.modules["__main__"] = main
 
 
 def _write(compiled: CompiledWorkbook, force: bool, orders: Sequence[Order]) -> int:
@@ -50,17 +65,13 @@ def _write(compiled: CompiledWorkbook, force: bool, orders: Sequence[Order]) -> 
     return len(orders)
 
 
-def _work(source: str, formulas: Formulas, force: bool, orders: Sequence[Order]) -> int:
-    return _write(_mould(source, formulas), force, orders)
+def _work(force: bool, orders: Sequence[Order]) -> int:
+    return _write(_compiled, force, orders)
 
 
-@cache
-def _mould(source: str, formulas: Formulas) -> CompiledWorkbook:
-    return CompiledWorkbook(find(source).book(formulas))
-
-
-def _follow_parent() -> None:
+def _start(template: Template) -> None:
     """Leave Ctrl+C to the parent, and end when it does, however it does."""
+    global _compiled
 
     def wait() -> None:
         if parent := multiprocessing.parent_process():
@@ -69,3 +80,4 @@ def _follow_parent() -> None:
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=wait, daemon=True).start()
+    _compiled = Generator(template).compiled

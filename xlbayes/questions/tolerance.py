@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from xlbayes.catalog import Domain
-from xlbayes.classroom.settings import number
+from xlbayes.settings import number
 
 _USUAL = 0.005
 _SHARE = 0.05  # what two significant digits can be out by

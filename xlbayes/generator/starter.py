@@ -3,7 +3,9 @@
 import json
 import secrets
 
-from xlbayes.lessons.lesson import Lesson, inputs_of
+from xlbayes.errors import pick
+from xlbayes.lessons import LESSONS
+from xlbayes.lessons.lesson import inputs_of
 
 _ASSIGNMENT = """
 
@@ -19,7 +21,9 @@ _ASSIGNMENT = """
 # points = 1"""
 
 
-def starter(lesson: Lesson) -> str:
+def starter(name: str) -> str:
+    """The text of a template for this lesson, with every input in a comment."""
+    lesson = LESSONS[pick(name, LESSONS, "lesson")]
     book = lesson.book(lesson.title, lesson.sheet_names, "native")
     lines = [
         "# Save this as lesson.toml, edit it, and run: xlbayes build lesson.toml",

@@ -3,12 +3,12 @@ from collections import Counter
 import pytest
 
 from xlbayes import InputError
-from xlbayes.classroom.answer import Answer
-from xlbayes.classroom.draws import draw
+from xlbayes.generator.draws import draw
+from xlbayes.questions.language import Scope, StudentError, read
 
 
 def value(text):
-    return Answer(text, ["d", "way"])({"d": 3.0, "way": "none"})
+    return Scope(1, {"d": [3.0], "way": ["none"]}).each(read(text, ["d", "way"]))[0]
 
 
 @pytest.mark.parametrize(
@@ -39,6 +39,18 @@ def test_as_in_a_cell(text, expected):
 def test_refused(text, words):
     with pytest.raises(InputError, match=words):
         value(text)
+
+
+@pytest.mark.parametrize("text", ["SDT_DPRIME(h, 0.5)", "SDT_DPRIME(SDT_RATE(h*2, 2, way), 0.5)"])
+def test_a_class_at_once_and_the_student_for_whom_it_fails(text):
+    def answers(*rates):
+        scope = Scope(len(rates), {"h": rates, "way": ["none"] * len(rates)})
+        return scope.each(read(text, ["h", "way"]))
+
+    assert answers(0.5, 0.975) == pytest.approx([0, 1.959964])
+    with pytest.raises(StudentError, match="hit_rate") as failure:
+        answers(0.5, 0.6, 1.0, 0.7)
+    assert failure.value.student == 2
 
 
 def test_steps_are_exact_and_evenly_drawn():

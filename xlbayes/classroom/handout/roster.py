@@ -4,34 +4,29 @@ import re
 from collections.abc import Collection
 from dataclasses import dataclass
 from difflib import get_close_matches
-from pathlib import Path
 
 from xlbayes.classroom import platforms
-from xlbayes.classroom.paper import Student
 from xlbayes.classroom.platforms import MOODLE
 from xlbayes.errors import InputError, fold, listing, option
-from xlbayes.tables.table import Table, read_table
+from xlbayes.generator.variants import Request, Student
+from xlbayes.tables.table import Table, TableSource, read_table
 
 MAX_ROWS = 100_000
 
 
 @dataclass(frozen=True)
-class Entry:
-    row: int
-    student: Student
-    settings: dict[str, str]
-
-
-@dataclass(frozen=True)
 class Roster:
-    entries: list[Entry]
+    """The workbooks that a table asks for."""
+
+    source: str
+    requests: list[Request]
     id_column: str
     platform: str
     notes: list[str]
 
 
 def read_roster(
-    path: Path,
+    source: TableSource,
     settable: Collection[str],
     id_column: str | None = None,
     sheet: str | None = None,
@@ -40,8 +35,8 @@ def read_roster(
 ) -> Roster:
     """`settable` names the inputs and variables that a column may set."""
     headers = [id_column] if id_column else platforms.ID_HEADERS
-    table = read_table(path, [*headers, "name", *settable], sheet, encoding)
-    numbered = table.rows()
+    table = read_table(source, [*headers, "name", *settable], sheet, encoding)
+    path, numbered = table.path, table.rows()
     if len(numbered) > MAX_ROWS:
         raise InputError(f"{path} has more than the limit of {MAX_ROWS:,} rows. Split it.")
     rows = [cells for _, cells in numbered]
@@ -59,7 +54,7 @@ def read_roster(
     names = platform.name_columns(table, rows)
     columns = _setting_columns(table, settable, [ids, *names])
 
-    entries: dict[str, Entry] = {}
+    requests, row_of = [], dict[str, int]()
     notes = list(table.notes)
     if columns:
         notes.append(f"Columns that set values: {', '.join(columns)}.")
@@ -73,15 +68,16 @@ def read_roster(
             platform.account(table, cells),
         )
         _check_id(f"{path}, row {row}", student.id, table.header[ids])
-        if twin := entries.get(fold(student.id)):
+        if twin := row_of.get(fold(student.id)):
             raise InputError(
-                f"{path}, rows {twin.row} and {row} have the same id, {student.id!r}. Change one."
+                f"{path}, rows {twin} and {row} have the same id, {student.id!r}. Change one."
             )
         settings = {name: table.with_point(cells[at]) for name, at in columns.items() if cells[at]}
-        entries[fold(student.id)] = Entry(row, student, settings)
-    if not entries:
+        requests.append(Request(student, settings, f"{path}, row {row} ({student.id})"))
+        row_of[fold(student.id)] = row
+    if not requests:
         raise InputError(f"{path} has no rows under its header.")
-    return Roster(list(entries.values()), table.header[ids], platform.name, notes)
+    return Roster(str(path), requests, table.header[ids], platform.name, notes)
 
 
 def _check_id(where: str, student: str, header: str) -> None:

@@ -1,0 +1,1 @@
+"""From a class list to a workbook for each student, and their key."""

@@ -1,0 +1,140 @@
+"""A workbook for each row of a table, and the key."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from xlbayes import files
+from xlbayes.classroom.handout.folder import Folder
+from xlbayes.classroom.handout.reissue import EarlierSet
+from xlbayes.classroom.handout.roster import read_roster
+from xlbayes.classroom.key import Key
+from xlbayes.errors import InputError, count, option, place
+from xlbayes.files import AnyPath
+from xlbayes.generator.template import TemplateSource, template_from
+from xlbayes.generator.variants import Generator, Variant
+from xlbayes.generator.workers import write_all
+from xlbayes.progress import Progress, unwatched
+from xlbayes.questions import NumberQuestion, Question
+from xlbayes.tables.table import TableSource
+from xlbayes.workbook.page import Formulas
+
+MAX_JOBS = 60  # that Windows allows
+
+
+@dataclass(frozen=True, repr=False)
+class Batch:
+    """What `batch` made."""
+
+    folder: Path
+    workbooks: dict[str, Path]  # by id
+    written: int  # the others were there already
+    key: Path | None  # None where there are no questions
+    moodle_zip: Path | None
+    notes: list[str]
+
+    def __repr__(self) -> str:
+        summary = f"Wrote {count(self.written, 'workbook')} in {self.folder}"
+        if kept := len(self.workbooks) - self.written:
+            summary += (
+                f", and kept {kept:,} already there ({option('force', True)} makes them again)"
+            )
+        return "\n".join([summary, *self.notes])
+
+
+def batch(
+    template: TemplateSource,
+    table: TableSource,
+    output: AnyPath,
+    *,
+    id: str | None = None,
+    sheet: str | None = None,
+    encoding: str | None = None,
+    moodle: bool = False,
+    jobs: int | None = None,
+    formulas: Formulas | None = None,
+    force: bool = False,
+    progress: Progress = unwatched,
+) -> Batch:
+    """Build a workbook for each row of a table. Everything is checked before anything is written.
+
+    Parameters
+    ----------
+    template : a lesson's name, a template file's path, or a Template
+    table : a class list or table of scenarios, as a path or a pandas or polars frame
+    output : the folder to fill; the key goes beside it
+    id : the column of ids, if it is not the usual one
+    sheet, encoding : how to read the table's file
+    moodle : also write the zip that Moodle hands out
+    jobs : cores to use; by default all, up to 8
+    formulas : "native", "lambda" or "addin", in place of the template's choice
+    force : make the files again; any that may hold work are moved aside first
+    progress : called with the workbooks written so far, and how many there will be
+    """
+    if jobs is not None and not 1 <= jobs <= MAX_JOBS:
+        raise InputError(f"{option('jobs')} is {jobs}, but must be from 1 to {MAX_JOBS}.")
+    template = template_from(template)
+    template = template.changed(formulas=formulas or template.formulas)
+    folder, earlier, seed = Folder(Path(output)), None, ""
+    if template.questions:
+        earlier = EarlierSet(folder.key, force=force)
+        seed = earlier.kept_seed(template)
+        with place(template.source):
+            questions = [earlier.as_told(question) for question in template.questions]
+        template = template.changed(seed=seed or template.seed, questions=questions)
+    generator = Generator(template)
+    roster = read_roster(table, generator.checks, id, sheet, encoding, moodle)
+    with place(roster.source):
+        generator.assignment.check_shown({n for each in roster.requests for n in each.settings})
+    requests = roster.requests
+    if earlier:
+        requests = [each._replace(student=earlier.as_issued(each.student)) for each in requests]
+    variants = generator.variants(requests)
+
+    key, notes = None, [*roster.notes, *_guessable(template.questions, variants)]
+    if earlier:
+        key = Key(
+            generator.book.title,
+            roster.id_column,
+            template.questions,
+            [*variants, *earlier.no_longer_listed(generator, variants)],
+            roster.platform,
+            handed_out=moodle or bool(earlier.key and earlier.key.handed_out),
+            seed=seed,
+        )
+        notes += earlier.notes
+        if earlier.key and earlier.key.rows != key.rows:
+            notes.append("The key now has your corrections.")
+    if moodle and not force:
+        folder.check_moodle_zip()
+    wanted = variants if force else folder.not_yet_issued(generator, variants)
+
+    folder.prepare()
+    if earlier and earlier.is_superseded:
+        notes.append(f"The earlier key is now {folder.set_key_aside()}")
+    if key:  # first, so that no workbook exists without its key
+        files.write(folder.key, key.to_xlsx(), force=True)
+        notes.append(f"The key, which students must not see, is {folder.key}")
+    if force and (moved := folder.set_work_aside(variants)):
+        notes.append(f"Moved {count(len(moved), 'file')} that may hold work to {folder.aside}")
+    orders = [(folder.workbook(each), generator.fields(each)) for each in wanted]
+    progress(done := 0, len(orders))
+    for step in write_all(generator, orders, jobs, force):
+        progress(done := done + step, len(orders))
+    if moodle:
+        folder.write_moodle_zip(variants)
+        notes.append(f"Upload {folder.moodle_zip} to Moodle as feedback files.")
+    workbooks = {each.student.id: folder.workbook(each) for each in variants}
+    key_path, zip_path = folder.key if key else None, folder.moodle_zip if moodle else None
+    return Batch(folder.path, workbooks, len(orders), key_path, zip_path, notes)
+
+
+def _guessable(questions: Sequence[Question], variants: Sequence[Variant]) -> Iterator[str]:
+    for at, question in enumerate(questions):
+        if isinstance(question, NumberQuestion):
+            answers = (float(variant.answers[at]) for variant in variants)
+            if lucky := sum(map(question.within.accepts_a_guess, answers)):
+                yield (
+                    f"In {question.id}, a guess of 0 is within the tolerance ({question.hint}) for "
+                    f'{count(lucky, "student")}. Leave the tolerance out, or give one such as "2%".'
+                )

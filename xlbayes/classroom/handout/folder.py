@@ -1,0 +1,103 @@
+"""The folder of a set, and what lies beside it."""
+
+import itertools
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from zipfile import ZipFile, ZipInfo
+
+from xlbayes import files
+from xlbayes.classroom import filenames
+from xlbayes.classroom.marking import entries
+from xlbayes.errors import InputError, option
+from xlbayes.generator.variants import Generator, Variant
+from xlbayes.tables.archive import DAMAGE
+from xlbayes.workbook.package import is_untouched
+
+_OURS = b"xlbayes"  # the comment of a Moodle zip that may be written again
+
+
+class Folder:
+    """The workbooks are inside, and the key is not, so that zipping it gives nothing away."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        with files.writing(path):
+            whole = path.resolve()
+            if not whole.name or (path.exists() and not path.is_dir()):
+                raise InputError(f"{path} cannot be the folder for the workbooks. Choose another.")
+        self.key = whole.with_name(f"{whole.name}-KEY-private.xlsx")
+        self.moodle_zip = whole.with_name(f"{whole.name}-moodle.zip")
+        self.aside = whole.with_name(f"{whole.name}-answered")
+
+    def workbook(self, variant: Variant) -> Path:
+        return self.path / filenames.workbook_name(variant.student)
+
+    def not_yet_issued(self, generator: Generator, variants: Sequence[Variant]) -> list[Variant]:
+        """A file that asks the right questions stays as it was handed out."""
+        with files.writing(self.path):
+            issued = {each.student.id: each for each in variants if self.workbook(each).exists()}
+        if generator.template.questions:
+            for variant in issued.values():
+                if _fingerprint(path := self.workbook(variant)) != variant.fingerprint:
+                    raise InputError(
+                        f"{path} exists with other questions or numbers. Choose another folder, "
+                        f"or add {option('force', True)}."
+                    )
+        elif issued:
+            made = generator.compiled.fill_all([generator.fields(v) for v in issued.values()])
+            for variant, data in zip(issued.values(), made, strict=True):
+                files.is_written(self.workbook(variant), data, force=False)
+        return [each for each in variants if each.student.id not in issued]
+
+    def prepare(self) -> None:
+        """Make it, and clear what an interrupted run left."""
+        with files.writing(self.path):
+            self.path.mkdir(parents=True, exist_ok=True)
+            for leftover in self.path.glob(files.DRAFTS):
+                leftover.unlink(missing_ok=True)
+
+    def set_work_aside(self, variants: Sequence[Variant]) -> list[Path]:
+        """Only a file that is provably as it was issued may be replaced."""
+        present = filter(Path.is_file, map(self.workbook, variants))
+        return [_moved(path, self.aside) for path in present if not is_untouched(_bytes(path))]
+
+    def set_key_aside(self) -> Path:
+        return _moved(self.key, self.key.parent)
+
+    def check_moodle_zip(self) -> None:
+        if self.moodle_zip.exists():
+            with suppress(*DAMAGE), ZipFile(self.moodle_zip) as archive:
+                if archive.comment == _OURS:
+                    return
+            raise InputError(
+                f"{self.moodle_zip} exists and differs. Move it, or add {option('force', True)}."
+            )
+
+    def write_moodle_zip(self, variants: Sequence[Variant]) -> None:
+        with files.replacing(self.moodle_zip) as draft, ZipFile(draft, "w") as archive:
+            archive.comment = _OURS
+            for variant in variants:
+                entry = ZipInfo(filenames.moodle_path(variant.student))
+                archive.writestr(entry, self.workbook(variant).read_bytes())
+
+
+def _bytes(path: Path) -> bytes:
+    with suppress(InputError):
+        return files.read(path, entries.MAX_BYTES)
+    return b""
+
+
+def _fingerprint(path: Path) -> str:
+    with suppress(InputError):
+        return entries.read(_bytes(path)).fingerprint
+    return ""
+
+
+def _moved(path: Path, folder: Path) -> Path:
+    """Move a file to a name in `folder` that is free."""
+    numbered = (f"{path.stem} ({n}){path.suffix}" for n in itertools.count(1))
+    names = (folder / name for name in itertools.chain([path.name], numbered))
+    with files.writing(folder):
+        folder.mkdir(exist_ok=True)
+        return path.rename(next(name for name in names if not name.exists()))

@@ -1,0 +1,1 @@
+"""Templates, and building one workbook or many from them."""

@@ -1,0 +1,96 @@
+"""A question whose answer is one number."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Annotated
+
+from msgspec import Meta
+
+from xlbayes.catalog import Domain
+from xlbayes.errors import InputError, brief
+from xlbayes.formula.expr import Num
+from xlbayes.formula.sheet import first_of, is_number, rounded, shown
+from xlbayes.questions.language import StudentError
+from xlbayes.questions.question import Mark, Question, Verdict
+from xlbayes.questions.tolerance import Tolerance
+from xlbayes.tables import text
+from xlbayes.workbook.cell import Cell, Field, Value
+
+_DATES = (36_526, 73_051)  # the years 2000 to 2100, as a spreadsheet counts days
+
+
+class NumberQuestion(Question, kw_only=True):
+    """A number that is right within a tolerance."""
+
+    kind = "number"
+
+    answer: str
+    tolerance: Annotated[float | str, Meta(description='a number, or a share such as "2%"')] = ""
+
+    @cached_property
+    def within(self) -> Tolerance:
+        return Tolerance.of(self.tolerance)
+
+    @property
+    def formula(self) -> str:
+        return self.answer
+
+    @property
+    def hint(self) -> str:
+        return self.within.told
+
+    def check(self) -> None:
+        Tolerance.of(self.tolerance)
+
+    def check_answers(self, answers: Sequence[Value]) -> None:
+        for student, answer in enumerate(answers):
+            if isinstance(answer, str):
+                raise StudentError(f"The answer is {brief(answer)}, not one number.", student)
+
+    def field(self, name: str) -> Field:
+        return Field(name, domain=Domain())
+
+    def self_check(self, typed: Cell, answer: Value) -> Num:
+        allowed = self.within.around(float(answer))
+        near = rounded(abs(typed - float(f"{answer:.9g}")), 9) <= float(f"{allowed:.9g}")
+        return first_of(
+            (typed == "", self.hint),
+            (~is_number(typed), "Type a number"),
+            (near, "Right"),
+            otherwise="Not yet",
+        )
+
+    def is_right(self, entry: Value, answer: Value) -> bool:
+        return not isinstance(entry, str) and self.within.accepts(entry, float(answer))
+
+    def mark(self, entry: Value, answer: Value) -> Mark:
+        try:
+            typed = text.number(entry, "the entry") if isinstance(entry, str) else entry
+        except InputError as error:
+            return Mark(entry, Verdict.CHECK, why=str(error).partition(". Write")[0].rstrip("."))
+        if self.is_right(typed, answer):
+            return Mark(entry, Verdict.RIGHT, self.points)
+        if doubt := self._other_reading(typed, float(answer)):
+            return Mark(entry, Verdict.CHECK, why=f"ambiguous: {doubt}")
+        return Mark(entry, Verdict.WRONG, 0)
+
+    def _other_reading(self, typed: float, answer: float) -> str:
+        """How a right answer could have been stored as this wrong one."""
+
+        def fits(value: float) -> bool:
+            return self.within.accepts(value, answer)
+
+        if fits(typed / 100) and abs(answer) <= 1 and (abs(typed) > 1 or not fits(0)):
+            return f"{shown(typed)} may mean {shown(typed)}%"
+        # A cell that once held a percentage adds the sign to whatever is typed next.
+        if fits(typed * 100) and abs(typed) <= 1 and not fits(0):
+            return f"{shown(typed * 100)}% may mean {shown(typed * 100)}"
+        # The other language's decimal mark is taken to group digits: 0,802 is stored as 802.
+        for decimals in [3] if fits(0) else range(3, 16):
+            if abs(typed) >= 1 and fits(meant := typed / 10**decimals):
+                return f"{shown(typed)} may be {shown(meant)} with its decimal mark lost"
+        if abs(answer) >= 1000 and fits(typed * 1000):
+            return f"{shown(typed)} may be {shown(typed * 1000)} with a mark between its thousands"
+        if _DATES[0] <= typed <= _DATES[1] and typed.is_integer() and abs(answer) < 100:
+            return f"{shown(typed)} may be a number that became a date"
+        return ""
