@@ -14,11 +14,6 @@ from xlbayes.analyze import ANALYSES
 from xlbayes.cli import options
 
 
-@click.group()
-def analyze() -> None:
-    """Analyse your own trials, ratings or scores, from CSV, TSV or xlsx."""
-
-
 def _command(name: str, declared: type[Request]) -> click.Command:
     parameters = declared.parameters()
     names = [each.name for each in parameters]
@@ -70,5 +65,4 @@ def _option(parameter: Parameter[Any, Any], names: Collection[str]) -> click.Opt
     )
 
 
-for name, declared in ANALYSES.items():
-    analyze.add_command(_command(name, declared))
+COMMANDS = {name: _command(name, declared) for name, declared in ANALYSES.items()}
