@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from xlbayes.catalog import help, stub
-from xlbayes.generator.build import workbook
 from xlbayes.engine import CATALOGUE
+from xlbayes.generator.build import workbook
 from xlbayes.lessons.replication.page import comparison
 
 ROOT = Path(__file__).parent.parent

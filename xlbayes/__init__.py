@@ -20,9 +20,9 @@ if TYPE_CHECKING:
     from xlbayes.classroom.marking.grades import Grades as Grades
     from xlbayes.classroom.marking.grades import grade as grade
     from xlbayes.classroom.marking.results import Status as Status
-    from xlbayes.engine import *  # noqa: F403
     from xlbayes.generator.build import build as build
     from xlbayes.generator.template import Template as Template
+    from xlbayes.signatures import *  # noqa: F403
 else:
     # Everything loads on first use, so that the command line starts without numpy, and the
     # functions work where only numpy and scipy exist.
