@@ -113,17 +113,54 @@ def parts(expr: Expr, skip: Callable[[Expr], object] = lambda _: False) -> Itera
 
 
 def _simplified(op: Op, args: list[Expr]) -> Expr:
-    """Drop what an omitted argument leaves behind, such as a division by a sigma of 1."""
+    """Work out what is constant, and drop what changes nothing, such as a division by 1."""
     first, last = args[0], args[-1]
     if op is IF and isinstance(first, Constant):
         return args[1] if first.value else last
-    if (op.spelling, last.key) in {("*", "1.0"), ("/", "1.0"), ("+", "0.0"), ("-", "0.0")}:
+    if op in (AND, OR):
+        return _connected(op, args)
+    if op in UFUNCS.values() and (folded := _folded(op, args)) is not None:
+        return folded
+    if (op.spelling, last.key) in {
+        ("*", "1.0"),
+        ("/", "1.0"),
+        ("^", "1.0"),
+        ("+", "0.0"),
+        ("-", "0.0"),
+    }:
         return first
     if (op.spelling, first.key) in {("*", "1.0"), ("+", "0.0")}:
         return last
-    if op in (AND, OR) and isinstance(first, Apply) and first.op is op:
-        return Apply(op, [*first.args, *args[1:]])
     return Apply(op, args)
+
+
+def _folded(op: Op, args: list[Expr]) -> Constant | None:
+    """The value of constants, unless it would be harder to read than they are, as 1/3 is."""
+    values = [a.value for a in args if isinstance(a, Constant) and not isinstance(a.value, str)]
+    if len(values) < len(args) or np.isnan(values).any():
+        return None
+    with np.errstate(all="ignore"):
+        exact = op.compute(*map(np.float64, values))
+    if op.logical:
+        return Constant(bool(exact))
+    short = float(f"{exact:.6g}")
+    return Constant(short) if abs(short - exact) <= 4e-16 * abs(exact) < np.inf else None
+
+
+def _connected(op: Op, args: list[Expr]) -> Expr:
+    """One AND or OR of the different conditions that are still open."""
+    flat = [
+        each
+        for arg in args
+        for each in (arg.args if isinstance(arg, Apply) and arg.op is op else [arg])
+    ]
+    deciding = op is OR
+    if any(isinstance(each, Constant) and bool(each.value) == deciding for each in flat):
+        return Constant(deciding)
+    rest = list({each.key: each for each in flat if not isinstance(each, Constant)}.values())
+    if len(rest) == 1 and isinstance(rest[0], Apply) and rest[0].op.logical:
+        return rest[0]
+    return Apply(op, rest) if rest else Constant(not deciding)
 
 
 IF = Op("IF", np.where, takes_text=True)
@@ -143,6 +180,7 @@ UFUNCS: dict[np.ufunc, Op] = {
     np.subtract: Op("-", np.subtract, 3),
     np.multiply: Op("*", np.multiply, 4),
     np.divide: Op("/", np.divide, 4),
+    np.remainder: Op("MOD", np.remainder),
     np.power: Op("^", np.power, 5),
     np.negative: NEGATE,
     np.bitwise_and: AND,

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from xlbayes.catalog import Domain
+from xlbayes.formula.luck import SEEDS
 from xlbayes.lessons.problems import answers_page, problems_page
 from xlbayes.questions import Question
 from xlbayes.workbook import style
@@ -19,6 +21,11 @@ _NEEDS = {
     "addin": "The results call the xlbayes functions, which must be installed for them to change.",
 }
 
+#: The input of every sheet that has luck in it.
+SEED = Field(
+    "seed", 1, "Seed: change it for new luck", Domain(0, SEEDS, whole=True), slider=(1, 100, 1)
+)
+
 
 @dataclass(frozen=True)
 class Sheet:
@@ -29,12 +36,15 @@ class Sheet:
     make: Callable[[Formulas], Page]
 
 
-def sheet(name: str, about: str, lead: str) -> Callable[[Callable[[Dashboard], None]], Sheet]:
-    """Declare a live sheet. `lead` stands under its title and says what to try."""
+def sheet(
+    name: str, about: str, lead: str, equation: str = ""
+) -> Callable[[Callable[[Dashboard], None]], Sheet]:
+    """Declare a live sheet. `lead` stands under its title and says what to try, and its main
+    `equation`, in ordinary notation, beside the title."""
 
     def declare(draw: Callable[[Dashboard], None]) -> Sheet:
         def make(_: Formulas) -> Page:
-            draw(board := Dashboard(name, lead))
+            draw(board := Dashboard(name, lead, equation))
             return board
 
         return Sheet(name, about, make)

@@ -26,6 +26,8 @@ class Field:
     domain: Domain | None = None  # of a number; None for text
     choices: tuple[str, ...] = ()
     optional: bool = False  # a number that may be left blank
+    #: A slider's lowest value, highest value and step, where the domain's ends would not suit.
+    slider: tuple[float, float, float] | None = None
 
     @property
     def allowed(self) -> str:
@@ -55,6 +57,8 @@ class Cell(Ref):
         self.link: str | None = None  # the sheet that a click leads to
         #: What formulas placed later need not repeat, because this cell holds it.
         self.holds: Expr | None = None
+        #: Advice that it may show instead. Only cells with the same advice rely on its value.
+        self.unless: Cell | None = None
         self.by_name = False  # whether it may call the add-in
         self.table: object = None  # cells of one table refer to each other row by row
 

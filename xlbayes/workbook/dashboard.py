@@ -22,20 +22,26 @@ Unless: TypeAlias = Sequence[tuple[Num, Num]]
 
 _TOP = 4
 _LABEL, _VALUE = 2, 3
-STAGE = Box(row=_TOP, column=6, rows=28, columns=48)
+#: What shows beside the inputs on a small screen. The page may go on below it.
+STAGE = Box(row=_TOP, column=6, rows=25, columns=48)
+ZOOM = 90
 SQUARE = STAGE._replace(columns=29)
 
 
 class Dashboard(Page):
     """A page of inputs, results and charts."""
 
-    def __init__(self, name: str, lead: str) -> None:
-        super().__init__(name, name, [212, 88, 88, MARGIN, *[19] * STAGE.columns])
+    def __init__(self, name: str, lead: Content, equation: str = "") -> None:
+        super().__init__(name, name, [220, 88, 88, MARGIN, *[19] * STAGE.columns])
+        self.zoom = ZOOM
+        self.put(1, STAGE.column, equation, style.EQUATION, across=STAGE.columns)
         self.put(2, _LABEL, lead, style.LEAD)
         self.row = _TOP
         self._free_column = self.last_column + 2
         self._faults: list[Cell] = []
         self._checks = self._claim("Checks on the inputs", 260)
+        self._step_names, self._steps = self._claim("Step", 150), 0
+        self._claim("Its value", 190)
         self._status = self.put(3, _LABEL, lift(""), style.ALERT)
         self.ok = self.put(_TOP, self._checks, self._status == "", style.WORKING, name="inputs_ok")
 
@@ -48,11 +54,32 @@ class Dashboard(Page):
             self._labelled(field.label if label is None else label), _VALUE, field, across=2
         )
 
-    def input_at(self, row: int, column: int, field: Field, across: int = 1) -> Cell:
+    def input_at(
+        self, row: int, column: int, field: Field, across: int = 1, slider: Box | None = None
+    ) -> Cell:
+        """An input anywhere. `slider` is the room for its scroll bar, if it is a number."""
         cell = self.put(row, column, field, style.INPUT, across=across, name=field.name)
         self.inputs[field.name] = field
         if field.domain or field.choices:
             self.require(field.usable(cell), f"{field.label} must be {field.allowed}.")
+        return cell
+
+    def entry(self, row: int, column: int, field: Field, across: int = 1) -> Cell:
+        """A cell for the student's own answer. It is no input: it has no slider, and no check."""
+        return self.put(row, column, field, style.INPUT, across=across, name=field.name)
+
+    def advice(self, name: str, unless: Unless) -> Cell:
+        """A named cell that says why results are undefined, or is "". Give it as their `unless`."""
+        return self.step(name, self.step(None, first_of(*unless, otherwise="")))
+
+    def step(self, name: str | None, value: Num) -> Cell:
+        """A value among the workings. Formulas placed later refer to it, and do not repeat it."""
+        row = _TOP + self._steps
+        self._steps += 1
+        self.put(row, self._step_names, name or "", style.WORKING)
+        shown = value if isinstance(value, Cell) else IF(self.ok, value, "")
+        cell = self.put(row, self._step_names + 1, shown, style.WORKING, name=name)
+        cell.holds = _worth_holding(value)
         return cell
 
     def require(self, condition: Num, sentence: str) -> None:
@@ -69,7 +96,7 @@ class Dashboard(Page):
         value: Num,
         name: str | None = None,
         number: str = style.DECIMALS,
-        unless: Unless = (),
+        unless: Cell | Unless = (),
     ) -> Cell:
         look = style.RESULT.showing(number)
         return self.result_at(self._labelled(label), _VALUE, value, look, 2, name, unless)
@@ -82,11 +109,14 @@ class Dashboard(Page):
         look: Style,
         across: int = 1,
         name: str | None = None,
-        unless: Unless = (),
+        unless: Cell | Unless = (),
     ) -> Cell:
-        shown = IF(self.ok, first_of(*unless, otherwise=value), "")
-        cell = self.put(row, column, shown, look, across=across, name=name)
-        cell.by_name, cell.holds = True, None if unless else _worth_holding(value)
+        if not isinstance(unless, Cell) and unless:
+            unless = self.advice(f"no_{name}" if name else f"advice_{self._steps}", unless)
+        advice = unless if isinstance(unless, Cell) else None
+        shown = value if advice is None else IF(advice == "", value, advice)
+        cell = self.put(row, column, IF(self.ok, shown, ""), look, across=across, name=name)
+        cell.by_name, cell.holds, cell.unless = True, _worth_holding(value), advice
         return cell
 
     def sentence(self, text: Num, name: str | None = None, lines: int = 2) -> Cell:

@@ -12,11 +12,13 @@ from xlbayes.workbook.page import Formulas, Page
 
 # A column is rendered once, with these standing for its own row and those either side.
 _ROW = {-1: "\x01", 0: "\x02", 1: "\x03"}
+#: The cell that holds an expression: for every cell, or for those of one table or one advice.
+_Held = dict[tuple[object, str], Cell]
 
 
 def formulas(page: Page, mode: Formulas) -> Iterator[tuple[Cell, list[str]]]:
     """Each cell that holds a formula, with the text for each of its rows."""
-    held: dict[tuple[object, str], Cell] = {}
+    held: _Held = {}
     for cell in page.cells:
         if not isinstance(cell.content, Expr):
             continue
@@ -27,11 +29,17 @@ def formulas(page: Page, mode: Formulas) -> Iterator[tuple[Cell, list[str]]]:
         rows = range(cell.row, cell.row + cell.rows)
         yield cell, ["=" + text.format(row - 1, row, row + 1) for row in rows]
         if cell.holds is not None:
-            held.setdefault((cell.table if cell.rows > 1 else None, cell.holds.key), cell)
+            table = cell.table if cell.rows > 1 else None
+            held.setdefault((table or _advice(cell), cell.holds.key), cell)
 
 
-def _reference(source: Cell, held: dict[tuple[object, str], Cell], expr: Expr) -> str | None:
-    target = held.get((None, expr.key), held.get((source.table, expr.key), expr))
+def _advice(cell: Cell) -> str | None:
+    return None if cell.unless is None else cell.unless.key
+
+
+def _reference(source: Cell, held: _Held, expr: Expr) -> str | None:
+    places = ((scope, expr.key) for scope in (None, source.table, _advice(source)))
+    target = next((held[place] for place in places if place in held), expr)
     match target:
         case Whole():
             return _sheet(source, target.cells[0]) + target.address

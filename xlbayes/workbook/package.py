@@ -200,7 +200,7 @@ def _validation(field: Field, where: str) -> DataValidation | None:
 def dress(cell: Any, look: Style) -> None:
     """Give an openpyxl cell a style."""
     underline: Any = "single" if look.underline else None
-    cell.font = Font("Calibri", look.size, look.bold, color=f"FF{look.colour}", u=underline)
+    cell.font = Font(look.font, look.size, look.bold, color=f"FF{look.colour}", u=underline)
     cell.alignment = Alignment(
         look.align, look.vertical, wrapText=look.wrap, shrinkToFit=look.shrink
     )
@@ -212,7 +212,7 @@ def dress(cell: Any, look: Style) -> None:
 
 
 def _set_up(sheet: Worksheet, page: Page) -> None:
-    sheet.sheet_view.showGridLines = False
+    sheet.sheet_view.showGridLines, sheet.sheet_view.zoomScale = False, page.zoom
     sheet.sheet_format.defaultRowHeight, sheet.sheet_format.customHeight = LINE * 0.75, True
     for column, pixels in page.widths.items():
         sheet.column_dimensions[get_column_letter(column)].width = pixels / 7

@@ -38,6 +38,7 @@ class Page:
         self.last_column = len(self.widths)
         self.row = 2  # the next free one
         self.frozen_rows = 0
+        self.zoom = 100
         self.long = False  # whether it may print on several pages
         self.put(1, 2, title, style.TITLE)
 

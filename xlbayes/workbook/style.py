@@ -22,6 +22,7 @@ ANY_SIZE = "[>=100000]0.00E+00;[<0.001]0.00E+00;0.000"  # for what is always abo
 class Style:
     """How a cell looks."""
 
+    font: str = "Calibri"
     size: float = 11
     bold: bool = False
     colour: str = INK
@@ -45,6 +46,7 @@ class Style:
 
 
 TITLE = Style(size=18, bold=True, colour=NAVY)
+EQUATION = Style(font="Cambria", size=14, colour=NAVY, shrink=True)
 HEADING = Style(bold=True, colour=NAVY, edges="b", edge_colour=NAVY)
 LABEL = Style(shrink=True)
 PROSE = Style(wrap=True, vertical="top")
