@@ -1,35 +1,73 @@
 """Inputs that mean the same on several sheets."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from xlbayes.catalog import Domain
 from xlbayes.engine.observer import has_best_criterion, stakes
-from xlbayes.formula.expr import Num
-from xlbayes.formula.sheet import first_of
+from xlbayes.formula.expr import IF, Num
+from xlbayes.formula.sheet import first_of, join
 from xlbayes.workbook.cell import Cell, Field
 from xlbayes.workbook.dashboard import Dashboard, Unless
 
-DPRIME = Field("dprime", 1, "Sensitivity d′", Domain(-6, 6))
+DPRIME = Field("dprime", 1, "Sensitivity d′", Domain(-6, 6), slider=(0, 4, 0.1))
 KEENER_DPRIME = replace(DPRIME, default=2)
-CRITERION = Field("criterion", 0, "Criterion c", Domain(-4, 4))
-PRIOR = Field("prior", 0.5, "Prior probability of a signal", Domain(0, 1))
+CRITERION = Field("criterion", 0, "Criterion c", Domain(-4, 4), slider=(-3, 3, 0.05))
+PRIOR = Field("prior", 0.5, "Prior probability of a signal", Domain(0, 1), slider=(0, 1, 0.01))
+SIGNAL_NAME = Field("signal_name", "Signal", "The name of the signal")
+NOISE_NAME = Field("noise_name", "Noise", "The name of the noise")
 
 ANSWERS = ("Answer yes", "Answer no")
 STATES = ("Signal: hit, miss", "Noise: false alarm, correct rejection")
 
-_PAYOFFS = [
-    Field(f"payoff_{name.replace(' ', '_')}", default, f"The payoff of a {name}", Domain(-1e6, 1e6))
-    for name, default in {"hit": 10, "miss": -10, "false alarm": -5, "correct rejection": 5}.items()
-]
+_OUTCOMES = ("hit", "miss", "false alarm", "correct rejection")
 
 
-def payoff_inputs(board: Dashboard) -> list[Cell]:
-    """The four payoffs, as a matrix."""
-    board.gap()
-    board.heading("Payoffs")
-    return board.matrix(
-        ANSWERS, STATES, lambda row, column, i: board.input_at(row, column, _PAYOFFS[i])
-    )
+class Names(NamedTuple):
+    """What a sheet calls signal and noise. They read best at the start of a label."""
+
+    signal: Cell
+    noise: Cell
+
+    @property
+    def states(self) -> tuple[Num, Num]:
+        """The row labels of a matrix of outcomes."""
+        return join(self.signal, ": hit, miss"), join(self.noise, ": false alarm, rejection")
+
+    @property
+    def prior(self) -> Num:
+        """The label of the prior."""
+        return join("Prior p = P(", self.signal, ")")
+
+
+def name_inputs(board: Dashboard) -> Names:
+    """`signal_name` and `noise_name`, side by side in one row. A blank one has its default."""
+    fields = SIGNAL_NAME, NOISE_NAME
+    board.put(board.row, 2, "Names of the two cases")
+    typed = [board.input_at(board.row, column, field) for column, field in enumerate(fields, 3)]
+    board.row += 1
+    # Labels must outlast a bad input, so these are not blanked as steps are.
+    shown = [board.step(None, cell) for cell in typed]
+    for step, cell, field in zip(shown, typed, fields, strict=True):
+        step.content = IF(cell == "", field.default, join(cell, ""))
+    return Names(*shown)
+
+
+def payoff_inputs(board: Dashboard, defaults: Sequence[float] = (10, -10, -5, 5)) -> list[Cell]:
+    """The payoffs of a hit, a miss, a false alarm and a correct rejection, in four rows."""
+    return [
+        board.input(
+            Field(
+                f"payoff_{outcome.replace(' ', '_')}",
+                default,
+                f"Payoff of a {outcome}",
+                Domain(-1e6, 1e6),
+                slider=(-100, 100, 1),
+            )
+        )
+        for outcome, default in zip(_OUTCOMES, defaults, strict=True)
+    ]
 
 
 def no_best_criterion(dprime: Num, prior: Num, *payoffs: Num) -> Unless:
