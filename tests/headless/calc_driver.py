@@ -126,6 +126,27 @@ def answer(source, typed, target):
     document.close(True)
 
 
+def drag(source, sheet_name, actions, names):
+    """Move sliders (an index and a position) or type (a name and a text). Gives the named cells
+    after each action, and the line under the title."""
+    document = DESKTOP.loadComponentFromURL(source, "_blank", 0, HIDDEN)
+    sheet = document.Sheets.getByName(sheet_name)
+    shapes = [s for s in sheet.DrawPage if s.supportsService("com.sun.star.drawing.ControlShape")]
+
+    def cell(name):
+        return sheet.NamedRanges.getByName(name).ReferredCells.getCellByPosition(0, 0)
+
+    seen = []
+    for target, value in actions:
+        if isinstance(target, int):
+            shapes[target].Control.ScrollValue = value
+        elif target:
+            cell(target).Formula = value
+        seen.append([*(cell(name).Value for name in names), sheet.getCellRangeByName("B3").String])
+    document.close(True)
+    return seen
+
+
 for line in sys.stdin:
     action, args = json.loads(line)
     print(json.dumps(globals()[action](*args)), flush=True)

@@ -23,6 +23,7 @@ from xlbayes.cli import options
     "--jobs", type=click.IntRange(1, 60), metavar="N", help="Cores to use. Default: all, up to 8."
 )
 @options.formulas
+@options.sliders
 @options.force
 def batch(source: str, table: Path, output: Path, **given: Any) -> None:
     """Build a workbook for each row of a class list or a table of scenarios."""

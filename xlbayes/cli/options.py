@@ -20,6 +20,9 @@ sheet = click.option("--sheet", metavar="NAME", help="The sheet to read from a w
 encoding = click.option(
     "--encoding", metavar="NAME", help="Of a text file that is not Unicode. Default: cp1252."
 )
+sliders = click.option(
+    "--sliders", is_flag=True, default=None, help="Put a scroll bar beside each numeric input."
+)
 formulas = click.option(
     "--formulas",
     type=click.Choice(["native", "lambda", "addin"], case_sensitive=False),

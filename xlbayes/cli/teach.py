@@ -15,6 +15,7 @@ from xlbayes.errors import pick
 @click.option("-o", "--output", type=options.PATH, metavar="FILE", help="Default: NAME.xlsx, here.")
 @click.option("--set", "settings", multiple=True, metavar="NAME=VALUE", help="Set an input.")
 @options.formulas
+@options.sliders
 @options.force
 def build(source: str, output: Path | None, settings: tuple[str, ...], **given: Any) -> None:
     """Build a workbook from a template file or a lesson: sdt, bayes, experience, functions."""

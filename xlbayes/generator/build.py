@@ -18,6 +18,7 @@ def build(
     *,
     inputs: Mapping[str, float | str] = {},
     formulas: Formulas | None = None,
+    sliders: bool | None = None,
     force: bool = False,
 ) -> Path:
     """Build one workbook. An assignment gets the numbers of the student `preview`.
@@ -28,13 +29,14 @@ def build(
     output : where to write; by default, the template's name in the current folder
     inputs : values for the lesson's input cells, which overrule the template's
     formulas : "native", "lambda" or "addin", in place of the template's choice
+    sliders : put a scroll bar beside each numeric input
     force : replace a file that exists and differs
 
     Returns
     -------
     The path of the workbook.
     """
-    template = template_from(template)
+    template = template_from(template).changed(sliders=sliders)
     path = Path(output or f"{Path(template.source).stem}.xlsx")
     files.ending(path, ".xlsx")
     files.write(path, workbook(template, inputs, formulas), force=force)
@@ -48,7 +50,7 @@ def workbook(
 ) -> bytes:
     """The file that `build` writes."""
     template = template_from(template)
-    generator = Generator(template.changed(formulas=formulas or template.formulas))
+    generator = Generator(template.changed(formulas=formulas))
     with place(option("inputs")):
         given = named(inputs, generator.checks, "input")
         values = {name: generator.checks[name](value) for name, value in given.items()}

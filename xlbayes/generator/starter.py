@@ -31,6 +31,8 @@ def starter(name: str) -> str:
         f"title = {_toml(lesson.title)}",
         "# Each student's numbers follow from this seed and their id. Keep it secret.",
         f"seed = {_toml(secrets.token_hex(16))}",
+        "# For a scroll bar beside each number, change this to true.",
+        "sliders = false",
         "",
         "# To leave sheets out, remove the # below and delete their names.",
         f"# sheets = {_toml(lesson.sheet_names)}",

@@ -33,6 +33,7 @@ class Template(Struct, kw_only=True, dict=True):
     title: str = ""
     sheets: Annotated[list[str] | None, Meta(description="a list of names in [brackets]")] = None
     formulas: str = "native"
+    sliders: bool = False
     seed: str = ""
     inputs: dict[str, Any] = {}
     variables: dict[str, Any] = {}
@@ -68,9 +69,10 @@ class Template(Struct, kw_only=True, dict=True):
         return template
 
     def changed(self, **settings: Any) -> "Template":
-        """A checked copy, with these settings in place of its own."""
+        """A checked copy, with any of these settings that are not None in place of its own."""
+        given = {name: value for name, value in settings.items() if value is not None}
         with place(self.source):
-            return self.of(structs.asdict(self) | settings, self.source)
+            return self.of(structs.asdict(self) | given, self.source)
 
     def __repr__(self) -> str:
         return f"<Template {self.source}: lesson {self.lesson}, {len(self.questions)} questions>"

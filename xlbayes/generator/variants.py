@@ -148,9 +148,9 @@ class Generator:
         if not template.questions:
             if not names:
                 raise InputError("sheets is empty. Name at least one, or remove the line.")
-            return lesson.book(title, names, formulas)
+            return lesson.book(title, names, formulas, sliders=template.sliders)
         about = "Your own questions. Type your answers there."
         asking = Sheet(sheet.SHEET, about, lambda _: self.assignment.page(title))
         rest = [name for name in names if name not in (START, PROBLEMS, ANSWERS, sheet.SHEET)]
         first = [START, sheet.SHEET] if START in names else [sheet.SHEET]
-        return lesson.book(title, first + rest, formulas, asking)
+        return lesson.book(title, first + rest, formulas, asking, sliders=template.sliders)

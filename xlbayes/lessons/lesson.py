@@ -21,6 +21,12 @@ _NEEDS = {
     "addin": "The results call the xlbayes functions, which must be installed for them to change.",
 }
 
+_SLIDERS = (
+    "Drag the slider beside a yellow cell, or type an exact value. Typing turns that slider off, "
+    "and a line under the title says how to turn it on again. Sliders need Excel on a desktop, "
+    "with editing enabled, or LibreOffice."
+)
+
 #: The input of every sheet that has luck in it.
 SEED = Field(
     "seed", 1, "Seed: change it for new luck", Domain(0, SEEDS, whole=True), slider=(1, 100, 1)
@@ -80,17 +86,30 @@ class Lesson:
         ]
         return [*self.sheets, *(closing if exercises else [])]
 
-    def book(self, title: str, names: Sequence[str], formulas: Formulas, *extra: Sheet) -> Book:
+    def book(
+        self,
+        title: str,
+        names: Sequence[str],
+        formulas: Formulas,
+        *extra: Sheet,
+        sliders: bool = False,
+    ) -> Book:
         """The named sheets, in the order given."""
         known = {each.name: each for each in (*self._after_start, *extra)}
         listed = [known[name] for name in names if name != START]
         pages = [
-            self._start(title, listed, formulas) if name == START else known[name].make(formulas)
+            self._start(title, listed, formulas, sliders)
+            if name == START
+            else known[name].make(formulas)
             for name in names
         ]
+        for page in pages if sliders else []:
+            page.add_sliders()
         return Book(title, pages, formulas)
 
-    def _start(self, title: str, listed: Sequence[Sheet], formulas: Formulas) -> Page:
+    def _start(
+        self, title: str, listed: Sequence[Sheet], formulas: Formulas, sliders: bool
+    ) -> Page:
         page = Page(START, title, [170, 720])
         page.paragraph(self.intro)
         page.paragraph("Sheets", style.HEADING)
@@ -101,6 +120,8 @@ class Lesson:
             "Type in the yellow cells, and the results and charts follow. Each sheet has its own "
             f"inputs, and any workings are to the right of its charts. {_NEEDS[formulas]}"
         )
+        if sliders:
+            page.paragraph(_SLIDERS)
         page.paragraph(self.source, style.NOTE)
         return page
 

@@ -59,6 +59,10 @@ class Cell(Ref):
         self.holds: Expr | None = None
         #: Advice that it may show instead. Only cells with the same advice rely on its value.
         self.unless: Cell | None = None
+        #: What may be typed in it.
+        self.accepts = content if isinstance(content, Field) else None
+        #: Whether the file holds only its value, and no formula.
+        self.is_stored = isinstance(content, Field)
         self.by_name = False  # whether it may call the add-in
         self.table: object = None  # cells of one table refer to each other row by row
 

@@ -18,6 +18,7 @@ from xlbayes.workbook import package
 from xlbayes.workbook.cell import Cell, Field, Value
 from xlbayes.workbook.chart import Chart, Data
 from xlbayes.workbook.chart_writer import address, whole
+from xlbayes.workbook.controls import add_scroll_bars
 from xlbayes.workbook.page import Book, Page
 from xlbayes.workbook.values import CellValues, Copy
 
@@ -50,6 +51,11 @@ class CompiledWorkbook:
         self._start = {cell.key: start for cell, start in zip(self._cells, starts, strict=True)}
 
         parts = package.parts(book)
+        # A scroll bar's position must be written with no decimal point.
+        self._whole = {bar.start.key for page in book.pages for bar in page.scroll_bars}
+        for number, page in enumerate(book.pages, 1):
+            if page.scroll_bars:
+                add_scroll_bars(parts, number, page, lambda cell: _slot(self._start[cell.key]))
         trees: dict[str, etree._Element] = {}
 
         def tree(name: str) -> etree._Element:
@@ -80,7 +86,12 @@ class CompiledWorkbook:
         others = []
         for cell in self._cells:
             values, start = evaluate(cell), self._start[cell.key]
-            if values.dtype == object or isinstance(cell.content, Field) or _is_logical(cell):
+            if (
+                values.dtype == object
+                or cell.is_stored
+                or _is_logical(cell)
+                or cell.key in self._whole
+            ):
                 others.append(
                     (cell, start, np.broadcast_to(values, (len(copies), cell.rows)).tolist())
                 )
@@ -147,7 +158,7 @@ def _is_logical(cell: Cell) -> bool:
 
 def _stored(cell: Cell, value: Value) -> tuple[bytes, bytes]:
     """A value as XML, and its type."""
-    given = isinstance(cell.content, Field)
+    given = cell.is_stored
     if isinstance(value, str):
         text = escape(package.clean(value)).encode()
         if not given:

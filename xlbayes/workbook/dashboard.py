@@ -9,7 +9,7 @@ import numpy as np
 
 from xlbayes.formula.expr import IF, Constant, Expr, Num, Ref, lift
 from xlbayes.formula.sheet import first_of, join
-from xlbayes.workbook import style
+from xlbayes.workbook import sliders, style
 from xlbayes.workbook.cell import Cell, Content, Field, Whole
 from xlbayes.workbook.chart import Chart
 from xlbayes.workbook.page import MARGIN, Box, Page
@@ -22,6 +22,7 @@ Unless: TypeAlias = Sequence[tuple[Num, Num]]
 
 _TOP = 4
 _LABEL, _VALUE = 2, 3
+_SLIDER_GAP = 42  # between the inputs and the stage, where sliders run on into it
 #: What shows beside the inputs on a small screen. The page may go on below it.
 STAGE = Box(row=_TOP, column=6, rows=25, columns=48)
 ZOOM = 90
@@ -39,6 +40,7 @@ class Dashboard(Page):
         self.row = _TOP
         self._free_column = self.last_column + 2
         self._faults: list[Cell] = []
+        self._slider_room: list[tuple[Cell, Box]] = []
         self._checks = self._claim("Checks on the inputs", 260)
         self._step_names, self._steps = self._claim("Step", 150), 0
         self._claim("Its value", 190)
@@ -50,9 +52,8 @@ class Dashboard(Page):
         self.row += 1
 
     def input(self, field: Field, label: Num = None) -> Cell:
-        return self.input_at(
-            self._labelled(field.label if label is None else label), _VALUE, field, across=2
-        )
+        row = self._labelled(field.label if label is None else label)
+        return self.input_at(row, _VALUE, field, 2, Box(row, _VALUE + 1, 1, 2))
 
     def input_at(
         self, row: int, column: int, field: Field, across: int = 1, slider: Box | None = None
@@ -60,9 +61,31 @@ class Dashboard(Page):
         """An input anywhere. `slider` is the room for its scroll bar, if it is a number."""
         cell = self.put(row, column, field, style.INPUT, across=across, name=field.name)
         self.inputs[field.name] = field
+        if field.domain and slider:
+            self._slider_room.append((cell, slider))
         if field.domain or field.choices:
             self.require(field.usable(cell), f"{field.label} must be {field.allowed}.")
         return cell
+
+    def add_sliders(self) -> None:
+        self.widths[STAGE.column - 1] = _SLIDER_GAP
+        table = self.table("Sliders")
+        columns = [table.stack(header).put for header in sliders.COLUMNS]
+        notes = []
+        for cell, box in self._slider_room:
+            if cell.column < box.column < cell.column + cell.span[1]:
+                cell.span = (1, box.column - cell.column)
+            bar, note = sliders.connect(cell, box, columns)
+            self.scroll_bars.append(bar)
+            notes.append(note)
+        if notes:  # which stop no result
+            self.ok.content = (
+                self.put(
+                    _TOP + 1 + len(self._faults), self._checks, self._status.content, style.WORKING
+                )
+                == ""
+            )
+            self._status.content = join(*self._faults, *notes)
 
     def entry(self, row: int, column: int, field: Field, across: int = 1) -> Cell:
         """A cell for the student's own answer. It is no input: it has no slider, and no check."""
@@ -229,6 +252,10 @@ class Stack:
     def add(self, value: Num) -> Cell:
         if isinstance(value, Expr) or np.isnan(value):
             value = IF(self._board.ok, value, np.nan)
+        return self.put(value)
+
+    def put(self, value: Content) -> Cell:
+        """As `add`, whether or not the inputs are usable."""
         row = _TOP + len(self._cells)
         self._cells.append(self._board.put(row, self._column, value, style.WORKING))
         return self._cells[-1]

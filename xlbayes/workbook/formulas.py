@@ -20,7 +20,7 @@ def formulas(page: Page, mode: Formulas) -> Iterator[tuple[Cell, list[str]]]:
     """Each cell that holds a formula, with the text for each of its rows."""
     held: _Held = {}
     for cell in page.cells:
-        if not isinstance(cell.content, Expr):
+        if cell.is_stored or not isinstance(cell.content, Expr):
             continue
         render = Renderer(partial(_reference, cell, held), cell.by_name and mode != "native")
         text = render(cell.content).replace("{", "{{").replace("}", "}}")

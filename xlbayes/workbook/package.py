@@ -152,7 +152,7 @@ def _fill(sheet: Worksheet, page: Page, mode: Formulas, styles: dict[Style, Any]
 
 
 def _fixed(cell: Cell) -> Iterator[Value | None]:
-    content = "" if isinstance(cell.content, Field) else cell.content
+    content = "" if cell.is_stored else cell.content
     for value in content if isinstance(content, list | tuple) else [content]:
         if isinstance(value, str):
             yield clean(value) or None
@@ -175,7 +175,7 @@ def _attach(sheet: Worksheet, cell: Cell) -> None:
         sheet.defined_names[cell.name] = DefinedName(cell.name, attr_text=target)
     if cell.link:
         sheet[where].hyperlink = Hyperlink(where, f"{quote_sheetname(cell.link)}!A1")
-    if isinstance(cell.content, Field) and (rule := _validation(cell.content, where)):
+    if cell.accepts and (rule := _validation(cell.accepts, where)):
         rule.add(where)
         sheet.add_data_validation(rule)
 

@@ -25,6 +25,16 @@ class Box(NamedTuple):
     columns: int
 
 
+class ScrollBar(NamedTuple):
+    """A slider, which writes a whole number from 0 to `steps` into the cell `position`."""
+
+    box: Box
+    position: Cell
+    start: Cell  # holds the position that it opens at
+    steps: int
+    label: str
+
+
 class Page:
     """Column 1 is a margin and row 1 the title. `widths` gives the printed columns from 2 on."""
 
@@ -34,6 +44,7 @@ class Page:
         self.heights = {1: 36}
         self.cells: list[Cell] = []
         self.charts: list[tuple[Chart, Box]] = []
+        self.scroll_bars: list[ScrollBar] = []
         self.inputs: dict[str, Field] = {}
         self.last_column = len(self.widths)
         self.row = 2  # the next free one
@@ -75,6 +86,9 @@ class Page:
 
     def paragraph(self, text: Content, look: Style = style.PROSE) -> Cell:
         return self.line((text, look))[0]
+
+    def add_sliders(self) -> None:
+        """Put a scroll bar beside each numeric input. A plain page has none."""
 
     def gap(self) -> None:
         self.row += 1

@@ -53,6 +53,7 @@ def batch(
     moodle: bool = False,
     jobs: int | None = None,
     formulas: Formulas | None = None,
+    sliders: bool | None = None,
     force: bool = False,
     progress: Progress = unwatched,
 ) -> Batch:
@@ -68,13 +69,13 @@ def batch(
     moodle : also write the zip that Moodle hands out
     jobs : cores to use; by default all, up to 8
     formulas : "native", "lambda" or "addin", in place of the template's choice
+    sliders : put a scroll bar beside each numeric input
     force : make the files again; any that may hold work are moved aside first
     progress : called with the workbooks written so far, and how many there will be
     """
     if jobs is not None and not 1 <= jobs <= MAX_JOBS:
         raise InputError(f"{option('jobs')} is {jobs}, but must be from 1 to {MAX_JOBS}.")
-    template = template_from(template)
-    template = template.changed(formulas=formulas or template.formulas)
+    template = template_from(template).changed(formulas=formulas, sliders=sliders)
     folder, earlier, seed = Folder(Path(output)), None, ""
     if template.questions:
         earlier = EarlierSet(folder.key, force=force)
