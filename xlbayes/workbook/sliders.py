@@ -44,7 +44,7 @@ def connect(
     )
     value = put(put(IF(position == home, IF(start == "", "", start), dragged)))
     value.name = f"{field.name}_slider"
-    cell.content, cell.accepts = value, field
+    cell.content, cell.is_stored = value, False
     words = f"{field.name} was typed, so its slider is off. To turn it on, type ={value.name}. "
     note = put(IF(if_error(cell == value, False), "", words))
     return ScrollBar(box, position, home, steps, field.label), note
