@@ -8,7 +8,7 @@ from typing import NamedTuple
 import pytest
 from openpyxl import Workbook
 
-from tests.classroom.course import KEY, folder, grades, hand_in
+from tests.classroom.course import KEY, TEMPLATE, folder, grades, hand_in
 from xlbayes.classroom.key import read_key
 
 WHEN = '"Monday, 5 October 2026, 9:00 AM"'
@@ -397,3 +397,19 @@ def test_a_column_of_scores_is_not_taken_for_the_ids(batch, run):
     batch(table="id\n1\n2\n3\n").ok()
     Path("e.csv").write_text("id,quiz,mark\nx,1,\ny,2,\nz,2,\n")
     run("grade", KEY, "ps", "--into", "e.csv", "--column", "mark", "-o", "u.csv").refused("ids")
+
+
+def test_a_row_that_is_passed_over_stops_no_later_one(batch, run):
+    batch(table="id\na\nb\nc\n").ok()
+    hand_in("ps/b.xlsx", "in/1.xlsx")
+    hand_in("ps/c.xlsx", "in/2.xlsx")
+    rows, _ = upload(run, b"id,mark\na,\nb,3.00\nc,\n", "mark")
+    assert [row["mark"] for row in rows] == ["", "3.00", "3"]
+
+
+@pytest.mark.parametrize("signature", [b"", b"\xef\xbb\xbf"])
+def test_an_upload_is_written_as_its_export_was(batch, run, signature):
+    batch(template=TEMPLATE.replace("points = 2", "points = 0.5")).ok()
+    hand_in("ps/007.xlsx", "in/1.xlsx")
+    upload(run, signature + "id;name;mark\r\n007;José;\r\n".encode(), "mark", separator=";")
+    assert Path("up.csv").read_bytes() == signature + "id;name;mark\r\n007;José;1,5\r\n".encode()
