@@ -1,6 +1,7 @@
 """Charts and parts of charts that several sheets draw."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -13,57 +14,67 @@ from xlbayes.workbook.cell import Cell
 from xlbayes.workbook.chart import Axis, Chart, Data, Marker, Series, points, share
 from xlbayes.workbook.dashboard import Dashboard, Workings
 
-_REACH = 3.5  # standard deviations drawn either side of a mean
+_PER_UNIT = 20  # points of a normal curve in one unit of its axis
+_STEEP = 200  # the slope of a line that looks upright
 _STRIPES = 70
 
 
-class Region(NamedTuple):
-    """A shaded stretch under a normal curve."""
-
-    name: str
-    colour: str
-    low: Num = None  # None for the end of the curve
-    high: Num = None
-
-
 class Bell(NamedTuple):
-    """A normal curve and its regions."""
+    """A normal curve, and its outcomes after a yes and after a no."""
 
-    title: str
+    name: str | Cell
     mean: Num
     sd: Num
-    regions: Sequence[Region]
+    yes: str
+    no: str
 
 
 def bells(
-    board: Dashboard, axis: str, cuts: Sequence[Num], cut_name: str, *both: Bell
-) -> list[Chart]:
-    """Two normal curves on the same scales, with their regions shaded and a line at each cut."""
-    first, second = both
-    frame = board.table("Shared scales and cuts", 2)
-    end = frame.steps("End", 0, 1)
-    low = np.minimum(np.minimum(*(b.mean - _REACH * b.sd for b in both)), cuts[0])
-    high = np.maximum(np.maximum(*(b.mean + _REACH * b.sd for b in both)), cuts[-1])
-    floor = Series(
-        frame.column("x", np.where(end == 0, low, high)), frame.column("Floor", 0), width=0
+    board: Dashboard,
+    title: str,
+    axis: Axis,
+    noise: Bell,
+    signal: Bell,
+    cut_name: str,
+    beyond: Callable[[Num], Num],
+) -> Chart:
+    """Two normal curves on one fixed axis, shaded by outcome. `beyond(x)` is how far x lies past
+    the cut: the answer is yes where it is above 0."""
+    assert axis.low is not None
+    assert axis.high is not None
+    table = board.table(title, round((axis.high - axis.low) * _PER_UNIT) + 1)
+    grid = axis.low + np.arange(table.rows) / _PER_UNIT
+    x, labels = table.column("x", grid), table.column("Label", grid)
+    labels.content = ["" if at % 1 else f"{at:g}" for at in grid]
+    # The cut is a line so steep that only its crossing of the axis is in view.
+    past = table.column(cut_name, _STEEP * beyond(x))
+    yes = past > 1e-6  # a point on the cut is a no, however a program rounds
+    tallest = board.step(None, normal_density(0, 0, np.minimum(noise.sd, signal.sd)))
+    of_noise, of_signal = (
+        table.column("Height", normal_density(x, bell.mean, bell.sd) / tallest)
+        for bell in (noise, signal)
     )
-    height = frame.column(
-        "Height", 1.15 * end * normal_density(0, 0, np.minimum(first.sd, second.sd))
+
+    def area(name: str, height: Num, where: Num, colour: str, opacity: float) -> Series:
+        inside = table.column(name, np.where(where, height, 0))
+        return Series(labels, inside, name, colour, width=0, opacity=opacity, filled=True)
+
+    return Chart(
+        title,
+        f"Two overlapping bell curves, shaded either side of the {cut_name.lower()}.",
+        Axis(axis.title),
+        replace(share("Relative likelihood"), high=1.1),
+        [
+            # The errors look as if in front: of the right answers, only what shows is stacked.
+            area(signal.no, of_signal, ~yes, style.MISS, 0.6),
+            area(noise.yes, of_noise, yes, style.FALSE_ALARM, 0.6),
+            area(signal.yes, np.maximum(of_signal - of_noise, 0), yes, style.HIT, 0.25),
+            area(noise.no, np.maximum(of_noise - of_signal, 0), ~yes, style.REJECTION, 0.25),
+            Series(labels, of_noise, noise.name, style.REJECTION),
+            Series(labels, of_signal, signal.name, style.HIT),
+            Series(labels, past, cut_name, style.CHOSEN, 2.25),
+        ],
     )
-    lines = [
-        Series(frame.column("Cut", cut), height, "" if index else cut_name, style.CHOSEN, 2)
-        for index, cut in enumerate(cuts)
-    ]
-    return [
-        Chart(
-            bell.title,
-            f"{bell.title}: a bell curve, shaded either side of the {cut_name.lower()}.",
-            Axis(axis),
-            Axis("Density", 0, number="0.0"),
-            [*_bell(board, bell), *lines, floor],
-        )
-        for bell in both
-    ]
 
 
 def shading(board: Dashboard, title: str) -> tuple[Workings, Cell, Cell]:
@@ -81,26 +92,6 @@ def shading(board: Dashboard, title: str) -> tuple[Workings, Cell, Cell]:
 def shade(x: Cell, y: Cell, name: str, colour: str) -> Series:
     """A translucent fill under a curve."""
     return Series(x, y, name, colour, width=3.75, opacity=0.55)
-
-
-def _bell(board: Dashboard, bell: Bell) -> list[Series]:
-    stripes, across, up = shading(board, f"{bell.title}: shading")
-    left, right = bell.mean - _REACH * bell.sd, bell.mean + _REACH * bell.sd
-    series = []
-    for name, colour, low, high in bell.regions:
-        start = left if low is None else np.clip(low, left, right)
-        stop = right if high is None else np.clip(high, left, right)
-        x = stripes.column(
-            f"{name or 'Region'} x", np.minimum(start + across * (2 * _REACH) * bell.sd, stop)
-        )
-        y = stripes.column(f"{name or 'Region'} y", up * normal_density(x, bell.mean, bell.sd))
-        series.append(shade(x, y, name, colour))
-    curve = board.table(f"{bell.title}: curve", 57)
-    x = curve.column("x", bell.mean + curve.steps("z", -_REACH, _REACH) * bell.sd)
-    return [
-        *series,
-        Series(x, curve.column("Density", normal_density(x, bell.mean, bell.sd)), width=1.5),
-    ]
 
 
 def mark(
@@ -143,21 +134,22 @@ def roc_chart(board: Dashboard, series: Sequence[Series], title: str = "ROC curv
     )
 
 
-def z_roc_chart(board: Dashboard, series: Sequence[Series]) -> Chart:
-    """The same on normal-deviate axes, where the model is a line."""
+def z_roc_chart(board: Dashboard, series: Sequence[Series], reach: float | None = None) -> Chart:
+    """The same on normal-deviate axes, where the model is a line. `reach` fixes the axes' ends."""
+    ends = (None, None) if reach is None else (-reach, reach)
     return Chart(
         "z-ROC",
         "The ROC curve on z axes, where it is a line with a slope of 1/σ.",
-        Axis("z(false-alarm rate)"),
-        Axis("z(hit rate)"),
-        [diagonal(board, "Chance", -3, 3), *series],
+        Axis("z(false-alarm rate)", *ends),
+        Axis("z(hit rate)", *ends),
+        [diagonal(board, "Chance", -(reach or 3), reach or 3), *series],
     )
 
 
 def outcome_matrix(
     board: Dashboard,
     columns: tuple[str, str],
-    rows: tuple[str, str],
+    rows: tuple[Num, Num],
     rates: Sequence[tuple[str | None, Num]],
 ) -> list[Cell]:
     """The four outcomes in their colours: each one's cell name and rate, in reading order."""

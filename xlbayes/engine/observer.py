@@ -1,5 +1,6 @@
 """The ideal observer (Fisher, 2014)."""
 
+from collections.abc import Sequence
 from typing import Annotated
 
 import numpy as np
@@ -18,24 +19,36 @@ Rejection = Annotated[Num, Number("Payoff of a correct rejection")]
 
 RISK_LIMIT = 4.0  # the risk-averse criterion is sought this far either side of 0
 RISK_STEP = 0.05
-RISK_TIE = 1 - 1e-9  # of peaks this nearly equal, the lowest criterion is taken
+_RISK_TIE = 1e-9  # of peaks this nearly equal, the lowest criterion is taken
 
 _RATES = [unchecked(rate) for rate in (sdt_hit, sdt_miss, sdt_fa, sdt_cr)]
 
 
-def _rates(dprime: Num, criterion: Num) -> list[Num]:
+def outcome_rates(dprime: Num, criterion: Num) -> list[Num]:
+    """The rates of hits, misses, false alarms and correct rejections."""
     return [rate(dprime, criterion) for rate in _RATES]
 
 
-def _mean(rates: list[Num], prior: Num, values: list[Num] | tuple[Num, ...]) -> Num:
+def state_means(rates: Sequence[Num], values: Sequence[Num]) -> tuple[Num, Num]:
+    """The mean of the outcomes' values on signal trials, and on noise trials."""
     hit, miss, alarm, rejection = (rate * value for rate, value in zip(rates, values, strict=True))
-    return prior * (hit + miss) + (1 - prior) * (alarm + rejection)
+    return hit + miss, alarm + rejection
+
+
+def squared_deviations(payoffs: Sequence[Num], mean: Num) -> list[Num]:
+    """The square of each payoff's distance from the mean."""
+    return [(payoff - mean) ** 2 for payoff in payoffs]
+
+
+def _mean(rates: Sequence[Num], prior: Num, values: Sequence[Num]) -> Num:
+    signal, noise = state_means(rates, values)
+    return prior * signal + (1 - prior) * noise
 
 
 def _moments(dprime: Num, criterion: Num, prior: Num, *payoffs: Num) -> tuple[Num, Num]:
-    rates = _rates(dprime, criterion)
+    rates = outcome_rates(dprime, criterion)
     mean = _mean(rates, prior, payoffs)
-    return mean, _mean(rates, prior, [(payoff - mean) ** 2 for payoff in payoffs])
+    return mean, _mean(rates, prior, squared_deviations(payoffs, mean))
 
 
 @cell_function(closed_form=True, example=(2, 0, 0.5, 10, -10, -5, 5))
@@ -48,7 +61,9 @@ def eu_value(
     prior × (H × hit + (1 − H) × miss) + (1 − prior) × (F × false_alarm + (1 − F) ×
     correct_rejection), for the hit and false-alarm rates H and F.
     """
-    return _mean(_rates(dprime, criterion), prior, (hit, miss, false_alarm, correct_rejection))
+    return _mean(
+        outcome_rates(dprime, criterion), prior, (hit, miss, false_alarm, correct_rejection)
+    )
 
 
 @cell_function(closed_form=True, example=(2, 0, 0.5, 10, -10, -5, 5))
@@ -67,6 +82,12 @@ def stakes(prior: Num, *payoffs: Num) -> tuple[Num, Num]:
     """What always answering yes gains on signals, and loses on noise."""
     hit, miss, false_alarm, correct_rejection = payoffs
     return prior * (hit - miss), (1 - prior) * (correct_rejection - false_alarm)
+
+
+def best_beta(prior: Num, *payoffs: Num) -> Num:
+    """The likelihood ratio above which a yes pays better than a no."""
+    gain, loss = stakes(prior, *payoffs)
+    return loss / gain
 
 
 def has_best_criterion(
@@ -97,8 +118,7 @@ def eu_criterion(
 
     ln((1 − prior)(correct_rejection − false_alarm) / (prior × (hit − miss))) / d′.
     """
-    gain, loss = stakes(prior, hit, miss, false_alarm, correct_rejection)
-    return np.log(loss / gain) / dprime
+    return np.log(best_beta(prior, hit, miss, false_alarm, correct_rejection)) / dprime
 
 
 @cell_function(
@@ -119,6 +139,11 @@ def eu_risk_criterion(
     return np.concatenate(best).reshape(arguments[0].shape)
 
 
+def is_as_high(height: Num, peak: Num) -> Num:
+    """Whether a height reaches a positive peak, but for rounding."""
+    return height >= peak - _RISK_TIE * peak
+
+
 def _highest_peak(*case: Floats) -> Floats:
     grid = np.linspace(-RISK_LIMIT, RISK_LIMIT, round(2 * RISK_LIMIT / RISK_STEP) + 1)
     height, slope = _ratio(grid, *(column[:, None] for column in case))
@@ -133,7 +158,7 @@ def _highest_peak(*case: Floats) -> Floats:
     ends = np.maximum(height[:, 0], height[:, -1])
     highest = ends.copy()
     np.maximum.at(highest, row, top)
-    wins = (top > 0) & (top >= highest[row] * RISK_TIE) & (top * RISK_TIE > ends[row])
+    wins = (top > 0) & is_as_high(top, highest[row]) & ~is_as_high(ends[row], top)
     best = np.full(len(ends), np.nan)
     np.fmin.at(best, row[wins], at[wins])
     return best
@@ -148,7 +173,7 @@ def _ratio(criterion: Floats, dprime: Floats, prior: Floats, *payoffs: Floats) -
     )
     changes = [-signal, signal, -noise, noise]
     mean_slope = _mean(changes, prior, payoffs)
-    variance_slope = _mean(changes, prior, [(payoff - mean) ** 2 for payoff in payoffs])
+    variance_slope = _mean(changes, prior, squared_deviations(payoffs, mean))
     return mean / variance, mean_slope - mean * variance_slope / variance
 
 

@@ -22,6 +22,11 @@ _TYPICAL = np.log([0.88, 2.25])
 _OUTSIDE = "outside a curvature of 0.01 to 10 or a loss aversion of 0.001 to 1,000"
 
 
+def loss_weight(outcome: Num, loss_aversion: Num) -> Num:
+    """1 for a gain, and −λ for a loss."""
+    return np.where(outcome < 0, -loss_aversion, 1)
+
+
 @cell_function(closed_form=True, example=(-100, 0.88, 2.25))
 def prospect_value(
     outcome: Annotated[Num, Number("A gain, or a loss if negative")],
@@ -32,7 +37,7 @@ def prospect_value(
 
     x^α for gains, and −λ(−x)^α for losses.
     """
-    return np.where(outcome < 0, -loss_aversion, 1) * abs(outcome) ** curvature
+    return loss_weight(outcome, loss_aversion) * abs(outcome) ** curvature
 
 
 class ProspectFit(NamedTuple):

@@ -1,4 +1,4 @@
-"""What a chart shows. Every chart is a scatter chart, which all programs draw alike."""
+"""What a chart shows. It is a scatter chart, which all programs draw alike, unless it has areas."""
 
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
@@ -23,7 +23,7 @@ class Axis:
 
 @dataclass(frozen=True)
 class Series:
-    """A line, some markers, or both."""
+    """A line, some markers, both, or an area."""
 
     x: Data
     y: Data
@@ -34,6 +34,9 @@ class Series:
     opacity: float = 1
     marker: Marker | None = None
     size: int = 9
+    #: Whether it is an area, stacked on the areas before it. Areas come first in their chart, and
+    #: all its series then share one `x`: the labels of evenly spaced points, blank between ticks.
+    filled: bool = False
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import math
 from functools import cache
 from typing import Any
 
-from openpyxl.chart import ScatterChart
+from openpyxl.chart import AreaChart, LineChart, ScatterChart
 from openpyxl.chart import series as xl
 from openpyxl.chart.axis import ChartLines
 from openpyxl.chart.data_source import AxDataSource, NumDataSource, NumFmt, NumRef, StrRef
@@ -43,15 +43,12 @@ def address(data: Data) -> str:
     return f"{quote_sheetname(whole(data).cells[0].sheet)}!{whole(data).address}"
 
 
-def write_chart(chart: Chart, box: Box, size: tuple[int, int]) -> ScatterChart:
+def write_chart(chart: Chart, box: Box, size: tuple[int, int]) -> ScatterChart | AreaChart:
     """The chart that fills `box`, which is `size` pixels."""
-    drawn: Any = ScatterChart(scatterStyle="lineMarker", varyColors=False)
+    drawn = _areas(chart) if chart.series and chart.series[0].filled else _scatter(chart)
     drawn.title = _title(chart.title, 11, style.NAVY, bold=True)
     drawn.roundedCorners = False
     drawn.graphical_properties = GraphicalProperties(solidFill="FFFFFF", ln=_line(style.RULE, 0.5))
-    _set_axis(drawn.x_axis, chart.x, "b")
-    _set_axis(drawn.y_axis, chart.y, "l")
-    drawn.series = [_series(series, index) for index, series in enumerate(chart.series)]
     unnamed = [index for index, series in enumerate(chart.series) if not _is_named(series)]
     entries = [LegendEntry(idx=index, delete=True) for index in unnamed]
     legend = Legend("b", legendEntry=entries, overlay=False, txPr=_text(9, style.INK))
@@ -62,6 +59,34 @@ def write_chart(chart: Chart, box: Box, size: tuple[int, int]) -> ScatterChart:
         to=AnchorMarker(box.column + box.columns - 1, 0, box.row + box.rows - 1, 0),
     )
     return drawn  # type: ignore[no-any-return]
+
+
+def _scatter(chart: Chart) -> Any:
+    drawn = ScatterChart(scatterStyle="lineMarker", varyColors=False)
+    drawn.series = [_series(series, index) for index, series in enumerate(chart.series)]
+    _set_axis(drawn.x_axis, chart.x, "b")
+    _set_axis(drawn.y_axis, chart.y, "l")
+    return drawn
+
+
+def _areas(chart: Chart) -> Any:
+    """Stacked areas under lines. A scatter chart cannot fill, so x is an axis of categories."""
+    areas: Any = AreaChart(grouping="stacked", varyColors=False)
+    lines: Any = LineChart(varyColors=False)
+    for index, series in enumerate(chart.series):
+        drawn: Any = _series(series, index)
+        drawn.cat, drawn.val = AxDataSource(strRef=StrRef(address(series.x))), drawn.yVal
+        if series.filled:
+            drawn.spPr.solidFill = series.colour
+        (areas if series.filled else lines).series.append(drawn)
+    x, y = areas.x_axis, areas.y_axis
+    _set_axis(x, chart.x, "b")
+    _set_axis(y, chart.y, "l")
+    x.majorGridlines, x.majorTickMark, x.tickLblSkip = None, "none", 1
+    x.txPr = RichText(RichTextProperties(rot=0, vert="horz"), p=x.txPr.p)
+    y.crossBetween = "midCat"
+    areas += lines
+    return areas
 
 
 def _plot_area(chart: Chart, width: int, height: int) -> Layout:

@@ -1,18 +1,31 @@
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from xlbayes.charts.detection import mark, roc_chart, roc_curve
-from xlbayes.engine import eu_criterion, eu_value, eu_variance, sdt_fa, sdt_hit, sdt_post
-from xlbayes.engine.observer import RISK_LIMIT, RISK_STEP, RISK_TIE, parabola_height, parabola_top
+from xlbayes.engine import eu_value, eu_variance, sdt_fa, sdt_hit, sdt_post
+from xlbayes.engine.observer import (
+    RISK_LIMIT,
+    RISK_STEP,
+    is_as_high,
+    outcome_rates,
+    parabola_height,
+    parabola_top,
+    squared_deviations,
+    state_means,
+)
 from xlbayes.formula.expr import Num
-from xlbayes.formula.sheet import charted, if_error, is_number, largest, smallest
+from xlbayes.formula.sheet import charted, if_error, is_number, join, largest, smallest
 from xlbayes.lessons.lesson import sheet
 from xlbayes.lessons.sdt.inputs import (
     CRITERION,
     KEENER_DPRIME,
+    OUTCOMES,
     PRIOR,
-    no_best_criterion,
+    RICH_HIT,
+    best_criterion,
+    name_inputs,
     payoff_inputs,
 )
 from xlbayes.workbook import style
@@ -33,36 +46,49 @@ class Utility(NamedTuple):
 @sheet(
     "Ideal Observer",
     "The criterion that pays best, given the prior and the payoffs.",
-    "Make signals likelier, or misses dearer, and watch the best criterion fall.",
+    "Raise the prior, or make misses dearer, and watch the best criterion fall.",
+    "Best c = ln β / d′        β = (1 − p)(correct rejection − false alarm) / (p (hit − miss))",
 )
 def ideal_observer(board: Dashboard) -> None:
     board.heading("Inputs")
-    dprime, criterion, prior = (
-        board.input(KEENER_DPRIME),
-        board.input(CRITERION),
-        board.input(PRIOR),
-    )
-    payoffs = payoff_inputs(board)
+    names = name_inputs(board)
+    dprime, criterion = board.input(KEENER_DPRIME), board.input(CRITERION)
+    prior = board.input(PRIOR, names.prior)
+    payoffs = payoff_inputs(board, RICH_HIT)
 
     board.gap()
     board.heading("At your criterion")
     hit_rate = board.result("Hit rate", sdt_hit(dprime, criterion), "hit_rate")
     fa_rate = board.result("False-alarm rate", sdt_fa(dprime, criterion), "fa_rate")
-    board.result(
-        "Expected utility", eu_value(dprime, criterion, prior, *payoffs), "expected_utility"
-    )
+    _, miss_rate, _, cr_rate = rates = outcome_rates(dprime, criterion)
+    board.step("miss_rate", miss_rate)
+    board.step("cr_rate", cr_rate)
+    _name_means(board, "utility", rates, payoffs)
+    mean = eu_value(dprime, criterion, prior, *payoffs)
+    board.result("Expected utility", mean, "expected_utility")
+    squares = squared_deviations(payoffs, mean)
+    for outcome, square in zip(OUTCOMES, squares, strict=True):
+        board.step(f"{outcome}_square", square)
+    _name_means(board, "square", rates, squares)
     board.result("Its variance", eu_variance(dprime, criterion, prior, *payoffs), "variance")
-    board.result("P(signal) after a yes", sdt_post(dprime, criterion, prior), "posterior_yes")
-    board.result("P(signal) after a no", sdt_post(dprime, criterion, prior, 0), "posterior_no")
+    for answer, response in ("yes", 1), ("no", 0):
+        label = join("P(", names.signal, f") after a {answer}")
+        board.result(label, sdt_post(dprime, criterion, prior, response), f"posterior_{answer}")
 
     board.gap()
-    board.heading("The best criterion")
-    none = no_best_criterion(dprime, prior, *payoffs)
-    exact = eu_criterion(dprime, prior, *payoffs)
-    best = board.result("For expected utility", exact, "optimal_criterion", unless=none)
-    there = eu_value(dprime, best, prior, *payoffs)
+    board.heading("The ideal observer")
+    best = best_criterion(board, "optimal_criterion", "", dprime, prior, payoffs)
+    there = board.step("best_or_zero", np.where(is_number(best), best, 0))
+    rates = outcome_rates(dprime, there)
+    for outcome, rate in zip(("hit", "miss", "fa", "cr"), rates, strict=True):
+        board.step(f"best_{outcome}_rate", rate)
+    _name_means(board, "best", rates, payoffs)
+    most = eu_value(dprime, there, prior, *payoffs)
     board.result(
-        "Expected utility there", there, "optimal_utility", unless=[(~is_number(best), "")]
+        "Expected utility there",
+        most,
+        "optimal_utility",
+        unless=() if best.unless is None else best.unless,
     )
 
     def utility(table: Workings, at: Cell) -> Utility:
@@ -84,11 +110,13 @@ def ideal_observer(board: Dashboard) -> None:
     curve = utility(table, table.steps("c", -reach, reach))
     peak, height = _highest_peak(board, table, curve)
     no_peak = if_error((abs(peak) >= RISK_LIMIT) | (height <= 0), True)
-    label = "Risk-averse: utility over variance"
     careful = board.result(
-        label, peak, "risk_criterion", "0.00", [(no_peak, "none between −4 and 4")]
+        "Risk-averse criterion",
+        board.step("highest_peak", if_error(peak, "")),
+        "risk_criterion",
+        "0.00",
+        [(no_peak, "none between −4 and 4")],
     )
-    board.gap()
     board.note(
         "The risk-averse criterion is the highest peak of utility over variance, to within 0.01. "
         "There is none if that peak is not above 0, or the curve is higher at an end.",
@@ -140,6 +168,11 @@ def ideal_observer(board: Dashboard) -> None:
     )
 
 
+def _name_means(board: Dashboard, what: str, rates: Sequence[Num], values: Sequence[Num]) -> None:
+    for state, mean in zip(("signal", "noise"), state_means(rates, values), strict=True):
+        board.step(f"{what}_on_{state}", mean)
+
+
 def _highest_peak(board: Dashboard, table: Workings, curve: Utility) -> tuple[Cell, Cell]:
     """Where utility over variance is highest, and how high, by a parabola through each row."""
     c, here = curve.criterion, curve.ratio
@@ -153,6 +186,6 @@ def _highest_peak(board: Dashboard, table: Workings, curve: Utility) -> tuple[Ce
     highest = largest(Whole(height))
     # An end that ties with a peak beats it, and of two peaks the lower criterion wins.
     rank = np.where(abs(place) < RISK_LIMIT, place, -RISK_LIMIT)
-    tied = table.column("If highest", np.where(height >= highest * RISK_TIE, rank, RISK_LIMIT))
+    tied = table.column("If highest", np.where(is_as_high(height, highest), rank, RISK_LIMIT))
     found = board.table("Highest peak")
     return found.column("c", smallest(Whole(tied))), found.column("Height", highest)

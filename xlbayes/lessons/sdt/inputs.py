@@ -5,23 +5,26 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from xlbayes.catalog import Domain
-from xlbayes.engine.observer import has_best_criterion, stakes
+from xlbayes.engine import eu_criterion
+from xlbayes.engine.observer import best_beta, has_best_criterion, stakes
 from xlbayes.formula.expr import IF, Num
 from xlbayes.formula.sheet import first_of, join
+from xlbayes.workbook import style
 from xlbayes.workbook.cell import Cell, Field
 from xlbayes.workbook.dashboard import Dashboard, Unless
 
 DPRIME = Field("dprime", 1, "Sensitivity d′", Domain(-6, 6), slider=(0, 4, 0.1))
 KEENER_DPRIME = replace(DPRIME, default=2)
 CRITERION = Field("criterion", 0, "Criterion c", Domain(-4, 4), slider=(-3, 3, 0.05))
-PRIOR = Field("prior", 0.5, "Prior probability of a signal", Domain(0, 1), slider=(0, 1, 0.01))
+PRIOR = Field("prior", 0.5, "Prior probability", Domain(0, 1), slider=(0, 1, 0.01))
 SIGNAL_NAME = Field("signal_name", "Signal", "The name of the signal")
 NOISE_NAME = Field("noise_name", "Noise", "The name of the noise")
 
 ANSWERS = ("Answer yes", "Answer no")
-STATES = ("Signal: hit, miss", "Noise: false alarm, correct rejection")
 
-_OUTCOMES = ("hit", "miss", "false alarm", "correct rejection")
+OUTCOMES = ("hit", "miss", "false_alarm", "correct_rejection")
+#: Payoffs under which attitudes to risk and loss move the best criterion.
+RICH_HIT = (50, -10, -5, 5)
 
 
 class Names(NamedTuple):
@@ -59,14 +62,14 @@ def payoff_inputs(board: Dashboard, defaults: Sequence[float] = (10, -10, -5, 5)
     return [
         board.input(
             Field(
-                f"payoff_{outcome.replace(' ', '_')}",
+                f"payoff_{outcome}",
                 default,
-                f"Payoff of a {outcome}",
+                f"Payoff of a {outcome.replace('_', ' ')}",
                 Domain(-1e6, 1e6),
                 slider=(-100, 100, 1),
             )
         )
-        for outcome, default in zip(_OUTCOMES, defaults, strict=True)
+        for outcome, default in zip(OUTCOMES, defaults, strict=True)
     ]
 
 
@@ -80,3 +83,16 @@ def no_best_criterion(dprime: Num, prior: Num, *payoffs: Num) -> Unless:
         otherwise="always answer no",
     )
     return [(~has_best_criterion(dprime, prior, *payoffs), advice)]
+
+
+def best_criterion(
+    board: Dashboard, name: str, prefix: str, dprime: Cell, prior: Cell, payoffs: Sequence[Cell]
+) -> Cell:
+    """Rows for the best β and the criterion `name`. `prefix` begins the names of their steps."""
+    for state, stake in zip(("signal", "noise"), stakes(prior, *payoffs), strict=True):
+        board.step(f"{prefix}{state}_stake", stake)
+    advice = board.advice(f"no_{prefix}best", no_best_criterion(dprime, prior, *payoffs))
+    beta = best_beta(prior, *payoffs)
+    board.result("Best likelihood ratio β", beta, f"{prefix}best_beta", style.ANY_SIZE, advice)
+    criterion = eu_criterion(dprime, prior, *payoffs)
+    return board.result("Best criterion, ln β / d′", criterion, name, unless=advice)

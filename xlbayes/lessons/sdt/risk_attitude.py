@@ -4,63 +4,63 @@ from xlbayes.catalog import Domain
 from xlbayes.charts.detection import mark
 from xlbayes.engine import eu_criterion, prospect_value
 from xlbayes.engine.observer import has_best_criterion
+from xlbayes.engine.prospect import loss_weight
 from xlbayes.formula.expr import Num
 from xlbayes.formula.sheet import charted
 from xlbayes.lessons.lesson import sheet
 from xlbayes.lessons.sdt.inputs import (
     ANSWERS,
     KEENER_DPRIME,
+    OUTCOMES,
     PRIOR,
-    STATES,
-    no_best_criterion,
+    RICH_HIT,
+    best_criterion,
+    name_inputs,
     payoff_inputs,
 )
 from xlbayes.workbook import style
-from xlbayes.workbook.cell import Field
+from xlbayes.workbook.cell import Cell, Field
 from xlbayes.workbook.chart import Axis, Chart, Series, points
 from xlbayes.workbook.dashboard import Dashboard
 
-CURVATURE = Field("curvature", 0.88, "Curvature α", Domain(0.1, 2))
-LOSS_AVERSION = Field("loss_aversion", 2.25, "Loss aversion λ", Domain(0.1, 10))
+CURVATURE = Field("curvature", 0.88, "Curvature α", Domain(0.1, 2), slider=(0.1, 2, 0.02))
+LOSS_AVERSION = Field(
+    "loss_aversion", 2.25, "Loss aversion λ", Domain(0.1, 10), slider=(0.25, 10, 0.25)
+)
 
 
 @sheet(
     "Risk Attitude",
     "How feeling gains and losses unevenly moves the best criterion.",
-    "Lower α to flatten large amounts. Then make the hit worth 50, and see λ begin to matter.",
+    "Lower α to flatten large amounts, or raise λ to make losses hurt, and watch the best "
+    "criterion move.",
+    "v(x) = xᵅ for a gain        v(x) = −λ(−x)ᵅ for a loss        Best c = ln β / d′",
 )
 def risk_attitude(board: Dashboard) -> None:
     board.heading("Inputs")
+    names = name_inputs(board)
     curvature, aversion = board.input(CURVATURE), board.input(LOSS_AVERSION)
-    dprime, prior = board.input(KEENER_DPRIME), board.input(PRIOR)
-    payoffs = payoff_inputs(board)
+    dprime, prior = board.input(KEENER_DPRIME), board.input(PRIOR, names.prior)
+    payoffs = payoff_inputs(board, RICH_HIT)
 
     board.gap()
-    board.heading("What the payoffs feel like")
-    values = [prospect_value(payoff, curvature, aversion) for payoff in payoffs]
-    felt = board.matrix(
-        ANSWERS,
-        STATES,
-        lambda row, column, i: board.result_at(row, column, values[i], style.RESULT),
-    )
+    board.heading("For the payoffs as they are")
+    neutral = best_criterion(board, "optimal_criterion", "", dprime, prior, payoffs)
+
+    def feeling(row: int, column: int, index: int) -> Cell:
+        outcome, payoff = OUTCOMES[index], payoffs[index]
+        board.step(f"{outcome}_weight", loss_weight(payoff, aversion))
+        value = prospect_value(payoff, curvature, aversion)
+        return board.result_at(row, column, value, style.RESULT, name=f"felt_{outcome}")
 
     board.gap()
-    board.heading("The best criterion")
-    none = no_best_criterion(dprime, prior, *payoffs)
-    neutral = board.result(
-        "For the payoffs", eu_criterion(dprime, prior, *payoffs), "optimal_criterion", unless=none
-    )
-    none = no_best_criterion(dprime, prior, *felt)
-    best = board.result(
-        "For what they feel like",
-        eu_criterion(dprime, prior, *felt),
-        "prospect_criterion",
-        unless=none,
-    )
+    board.heading("For what they feel like, v(x)")
+    felt = board.matrix(ANSWERS, names.states, feeling)
+    best = best_criterion(board, "prospect_criterion", "felt_", dprime, prior, felt)
     board.gap()
     board.note(
-        "A gain x feels like x^α, and a loss like −λ(−x)^α. With α and λ at 1, payoffs are taken "
-        "as they are. λ has no effect while each gain is matched by an equal loss.",
+        "With α and λ at 1, payoffs are taken as they are. λ has no effect while each gain is "
+        "matched by an equal loss: change one payoff to see it matter.",
         lines=3,
     )
 
@@ -76,8 +76,8 @@ def risk_attitude(board: Dashboard) -> None:
     value_chart = Chart(
         "The value function",
         "Felt value against the gain or loss, beside the line of a risk-neutral person.",
-        Axis("Gain or loss", number=style.COMPACT),
-        Axis("What it feels like", number=style.COMPACT),
+        Axis("Gain or loss"),
+        Axis("What it feels like"),
         [
             Series(outcome, outcome, "Risk neutral", style.GREY, 1, dashed=True),
             Series(
