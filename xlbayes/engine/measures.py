@@ -46,6 +46,22 @@ def four_counts(for_rates: str) -> tuple[Needs, ...]:
     )
 
 
+def inward_shift(yes: Num, total: Num) -> Num:
+    """Half a trial away from none or all, and nothing for any other count."""
+    return np.where(yes == 0, 0.5, np.where(yes == total, -0.5, 0))
+
+
+def added_yes(yes: Num, total: Num, correction: Num) -> Num:
+    """What a correction adds to the trials answered yes."""
+    otherwise = np.where(correction == "half", inward_shift(yes, total), 0)
+    return np.where(correction == "loglinear", 0.5, otherwise)
+
+
+def added_trials(correction: Num) -> Num:
+    """What a correction adds to the number of trials."""
+    return np.where(correction == "loglinear", 1, 0)
+
+
 @cell_function(
     closed_form=True,
     example=(20, 20),
@@ -66,9 +82,7 @@ def sdt_rate(
 
     loglinear gives (yes + 0.5) / (total + 1). half moves only 0 and 1, by 1 / (2 × total).
     """
-    moved = np.where(yes == 0, 0.5, np.where(yes == total, total - 0.5, yes))
-    plain = np.where(correction == "half", moved, yes) / total
-    return np.where(correction == "loglinear", (yes + 0.5) / (total + 1), plain)
+    return (yes + added_yes(yes, total, correction)) / (total + added_trials(correction))
 
 
 @cell_function(closed_form=True, example=(0.9, 0.3), undefined=_AT_AN_END)

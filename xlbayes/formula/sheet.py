@@ -72,6 +72,7 @@ def _index(column: Num, row: Num) -> Num:
 how_many = _of_numbers("COUNT", len, 0)
 average = _of_numbers("AVERAGE", np.mean, 1)
 spread = _of_numbers("STDEV", lambda row: row.std(ddof=1), 2)
+product = _of_numbers("PRODUCT", np.prod, 1)
 index = Op("INDEX", _index, takes_text=True)
 
 
@@ -90,3 +91,17 @@ def first_of(*cases: tuple[Num, Num], otherwise: Num) -> Num:
     for condition, value in reversed(cases):
         otherwise = IF(condition, value, otherwise)
     return otherwise
+
+
+def _on_text(spelling: str, change: Callable[[str], str]) -> Op:
+    """A function from text to text, which passes errors on."""
+    each = np.frompyfunc(lambda value: change(shown(value)) if value == value else np.nan, 1, 1)
+    return Op(spelling, each, takes_text=True)
+
+
+lower_case = _on_text("LOWER", str.lower)
+trimmed = _on_text("TRIM", lambda text: " ".join(filter(None, text.split(" "))))
+#: How many cells of a column hold a text, which must be in their case and have no wildcards.
+count_of = Op(
+    "COUNTIF", lambda column, text: np.sum(column == text, axis=-1, keepdims=True), takes_text=True
+)
