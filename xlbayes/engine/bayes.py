@@ -21,6 +21,37 @@ def or_symmetric(p_if_true: Num, p_if_false: Num) -> Num:
     return 1 - p_if_true if p_if_false is None else p_if_false
 
 
+def _joints(prior: Num, p_if_true: Num, p_if_false: Num, scale: float = 1) -> tuple[Num, Num]:
+    """The chances of the evidence together with the event, and together with its absence."""
+    return scale * prior * p_if_true, scale * (1 - prior) * or_symmetric(p_if_true, p_if_false)
+
+
+def total_probability(prior: Num, p_if_true: Num, p_if_false: Num) -> Num:
+    """The chance of the evidence: the denominator of Bayes' theorem."""
+    with_event, without = _joints(prior, p_if_true, p_if_false)
+    return with_event + without
+
+
+def to_odds(probability: Num) -> Num:
+    """The odds in favour."""
+    return probability / (1 - probability)
+
+
+def from_odds(odds: Num) -> Num:
+    """The probability that has these odds."""
+    return odds / (1 + odds)
+
+
+def likelihood_ratio(p_if_true: Num, p_if_false: Num) -> Num:
+    """How many times as likely the evidence is with the event as without it."""
+    return p_if_true / p_if_false
+
+
+def updated_odds(odds: Num, ratio: Num) -> Num:
+    """Bayes' theorem in odds."""
+    return odds * ratio
+
+
 @cell_function(
     closed_form=True, example=(0.2, 0.7, 0.05), undefined="the evidence could not have occurred"
 )
@@ -30,8 +61,8 @@ def bayes_post(prior: Prior, p_if_true: IfTrue, p_if_false: IfFalse = None) -> N
     prior × p_if_true / (prior × p_if_true + (1 − prior) × p_if_false).
     """
     scale = headroom(prior, p_if_true, p_if_false)
-    joint = scale * prior * p_if_true
-    return joint / (joint + scale * (1 - prior) * or_symmetric(p_if_true, p_if_false))
+    with_event, without = _joints(prior, p_if_true, p_if_false, scale)
+    return with_event / (with_event + without)
 
 
 @cell_function(

@@ -7,15 +7,23 @@ import numpy as np
 from xlbayes.catalog import Number, cell_function, unchecked
 from xlbayes.engine.bayes import IfFalse, IfTrue, or_symmetric
 from xlbayes.engine.quantities import COUNT, PROBABILITY, Prior
-from xlbayes.formula.expr import Num
+from xlbayes.formula.expr import Expr, Num, lift
 from xlbayes.formula.special import headroom
 
 HEURISTICS = ("average", "pros-cons", "weighted")
+PRIOR_WEIGHT, EVIDENCE_WEIGHT = 0.66, 0.41
 
 Probability = Annotated[Num, Number("Probability of the event", PROBABILITY)]
 Utility = Annotated[
     Num, Number("Utility of the sure option, against a gamble that pays 1 or 0", PROBABILITY)
 ]
+
+
+def gamble_stakes(
+    p_if_true: Num, p_if_false: Num, utility: Num, scale: float = 1
+) -> tuple[Num, Num]:
+    """What the gamble gains if the event is true and loses if not, each times its likelihood."""
+    return scale * p_if_true * (1 - utility), scale * or_symmetric(p_if_true, p_if_false) * utility
 
 
 @cell_function(closed_form=True, example=(0.7, 0.05), undefined="no prior would decide the matter")
@@ -24,9 +32,10 @@ def bayes_threshold(p_if_true: IfTrue, p_if_false: IfFalse = None, utility: Util
 
     With utility omitted, p_if_false / (p_if_true + p_if_false).
     """
-    scale = headroom(p_if_true, p_if_false, utility)
-    against = scale * or_symmetric(p_if_true, p_if_false) * utility
-    return against / (scale * p_if_true * (1 - utility) + against)
+    gain, loss = gamble_stakes(
+        p_if_true, p_if_false, utility, headroom(p_if_true, p_if_false, utility)
+    )
+    return loss / (gain + loss)
 
 
 @cell_function(closed_form=True, example=(0.2, 0.7))
@@ -42,8 +51,8 @@ def take_average(prior: Prior, p_if_true: IfTrue) -> Num:
 def weighted_update(
     prior: Prior,
     p_if_true: IfTrue,
-    prior_weight: Annotated[Num, Number("Weight of the prior", COUNT)] = 0.66,
-    evidence_weight: Annotated[Num, Number("Weight of the likelihood", COUNT)] = 0.41,
+    prior_weight: Annotated[Num, Number("Weight of the prior", COUNT)] = PRIOR_WEIGHT,
+    evidence_weight: Annotated[Num, Number("Weight of the likelihood", COUNT)] = EVIDENCE_WEIGHT,
 ) -> Num:
     """How people were found to update: a weighted sum of prior and likelihood, capped at 1.
 
@@ -83,7 +92,9 @@ def estimate(heuristic: str, prior: Num, p_if_true: Num, p_if_false: Num) -> Num
 
 def exceeds(probability: Num, utility: Num) -> Num:
     """A tie in decimals is a tie, whichever way the floats were rounded."""
-    return probability > utility * (1 + 1e-12)
+    if isinstance(probability, Expr):  # a formula shows the margin apart from the bar
+        utility = lift(utility)
+    return probability > utility + 1e-12 * utility
 
 
 def regret(posterior: Num, utility: Num) -> Num:

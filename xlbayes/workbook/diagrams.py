@@ -30,10 +30,14 @@ class Node:
 
 
 def tree(board: Dashboard, title: str, root: Node, number: str) -> Figure:
-    """A tree that grows downwards. Each node is a label over a live number."""
+    """A tree that grows downwards. Each node is a label over a live number.
+
+    Without a title, its root stands in the first row.
+    """
 
     def draw(box: Box) -> None:
-        board.put(box.row, box.column, title, style.HEADING, across=box.columns - 1)
+        if title:
+            board.put(box.row, box.column, title, style.HEADING, across=box.columns - 1)
         slot = box.columns // root.leaves // 4 * 4
         half = slot // 2 - 1
 
@@ -47,7 +51,8 @@ def tree(board: Dashboard, title: str, root: Node, number: str) -> Figure:
             middle = (below[0] + below[-1]) // 2 if below else left + slot // 2
             look = _NODE.tinted(node.colour) if node.colour else _NODE
             reach = half + 2 if below else half
-            board.put(row, middle - reach, node.label, look, across=2 * reach)
+            label = replace(look, bold=True, colour=style.NAVY) if node.value is None else look
+            board.put(row, middle - reach, node.label, label, across=2 * reach)
             if node.value is not None:
                 look = replace(look, bold=True, size=11, number=number)
                 board.result_at(row + 1, middle - reach, node.value, look, 2 * reach, node.name)
@@ -58,7 +63,8 @@ def tree(board: Dashboard, title: str, root: Node, number: str) -> Figure:
                     board.put(row + rows + 1, column, "", replace(_BRANCH, edges=edges))
             return middle
 
-        place(root, box.row + 1, box.column + (box.columns - slot * root.leaves) // 2)
+        top = box.row + 1 if title else box.row
+        place(root, top, box.column + (box.columns - slot * root.leaves) // 2)
 
     return draw
 

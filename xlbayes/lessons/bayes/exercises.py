@@ -6,21 +6,23 @@ EXERCISES = [
         "it, and wrongly flags 9% of the others. How likely is the disease after a "
         "positive test?",
         answer="BAYES_POST(0.01, 0.9, 0.09)",
-        solution="Of 1,000 people, 9 are true positives and about 89 false ones. The healthy are "
-        "so many that their few errors outnumber the sick.",
+        solution="In a population of 10,000, 90 are true positives and 891 false ones. The healthy "
+        "are so many that their few errors outnumber the sick.",
     ),
     NumberQuestion(
         text="The same test is given at a clinic where 30% of patients have the disease. What "
         "is the probability now, after a positive test?",
         answer="BAYES_POST(0.3, 0.9, 0.09)",
-        solution="The test has not changed, but the prior has. A result has no meaning without it.",
+        solution="The likelihood ratio is still 10, but the prior odds are 3 to 7, and no longer 1 "
+        "to 99. A result has no meaning without them.",
     ),
     NumberQuestion(
         text="Evidence sheet. The person of problem 1 takes a second, independent test of the "
-        "same quality, and is positive again. How likely is the disease?",
+        "same quality, and is positive again. How likely is the disease? Empty the rows "
+        "that you do not need.",
         answer="BAYES_POST(BAYES_POST(0.01, 0.9, 0.09), 0.9, 0.09)",
         solution="The first posterior is the second prior. Each positive test multiplies the odds "
-        "by 10.",
+        "by its likelihood ratio, 10: from 1 to 99, to 100 to 99.",
     ),
     NumberQuestion(
         text="Shortcuts sheet. The prior for a recession is 0.2. One is forecast before 70% of "

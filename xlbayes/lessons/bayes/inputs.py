@@ -9,7 +9,9 @@ from xlbayes.workbook.cell import Cell, Field
 from xlbayes.workbook.dashboard import Dashboard, Unless
 
 EVENT = Field("event", "recession", "The event")
-PRIOR = Field("prior", 0.2, "The prior", PROBABILITY)
+HUNDREDTHS = (0, 1, 0.01)  # the slider of a probability
+PRIOR = Field("prior", 0.2, "The prior", PROBABILITY, slider=HUNDREDTHS)
+CANNOT_OCCUR = "cannot occur"
 
 
 class Situation(NamedTuple):
@@ -40,8 +42,12 @@ def situation_inputs(board: Dashboard) -> Situation:
     """Place the five inputs."""
     board.heading("Inputs")
     event, evidence = board.input(EVENT), board.input(Field("evidence", "forecast", "The evidence"))
-    if_true = Field("p_if_true", 0.7, "The likelihood if the event is true", PROBABILITY)
-    if_false = Field("p_if_false", 0.05, "The likelihood if it is false", PROBABILITY)
+    if_true = Field(
+        "p_if_true", 0.7, "The likelihood if the event is true", PROBABILITY, slider=HUNDREDTHS
+    )
+    if_false = Field(
+        "p_if_false", 0.05, "The likelihood if it is false", PROBABILITY, slider=HUNDREDTHS
+    )
     return Situation(
         event,
         evidence,
@@ -58,4 +64,4 @@ def cannot_occur(prior: Num, p_if_true: Num, p_if_false: Num) -> Num:
 
 def impossible(prior: Num, p_if_true: Num, p_if_false: Num) -> Unless:
     """What to show in place of a posterior that is undefined."""
-    return [(cannot_occur(prior, p_if_true, p_if_false), "cannot occur")]
+    return [(cannot_occur(prior, p_if_true, p_if_false), CANNOT_OCCUR)]

@@ -12,10 +12,18 @@ from xlbayes.engine import (
     weighted_update,
 )
 from xlbayes.engine.quantities import PROBABILITY
-from xlbayes.engine.shortcuts import HEURISTICS, cons, estimate, pros
+from xlbayes.engine.shortcuts import (
+    EVIDENCE_WEIGHT,
+    HEURISTICS,
+    PRIOR_WEIGHT,
+    cons,
+    estimate,
+    gamble_stakes,
+    pros,
+)
 from xlbayes.formula.expr import Num
 from xlbayes.formula.sheet import first_of, is_number, join
-from xlbayes.lessons.bayes.inputs import Situation, cannot_occur, no, situation_inputs
+from xlbayes.lessons.bayes.inputs import HUNDREDTHS, Situation, cannot_occur, no, situation_inputs
 from xlbayes.lessons.lesson import sheet
 from xlbayes.workbook import style
 from xlbayes.workbook.cell import Cell, Field
@@ -32,11 +40,14 @@ _SIDE = 20  # of a map, in points
     "Shortcuts",
     "Three rules of thumb beside Bayes, and what their wrong decisions cost.",
     "Find inputs at which a shortcut decides wrongly. How much utility does it lose?",
+    "pros and cons = [P(H) + P(E | H)] / [P(H) + P(E | H) + P(not H) + P(E | not H)]",
 )
 def shortcuts(board: Dashboard) -> None:
     asked = situation_inputs(board)
     event, _, prior, p_if_true, p_if_false = asked
-    utility = board.input(Field("utility", 0.6, "Utility of the sure thing", PROBABILITY))
+    utility = board.input(
+        Field("utility", 0.6, "Utility of the sure thing", PROBABILITY, slider=HUNDREDTHS)
+    )
     mapped = board.input(Field("shortcut", "pros-cons", "Shortcut on the maps", choices=HEURISTICS))
     cannot = cannot_occur(*asked.numbers)
     typed = is_number(prior) & is_number(p_if_true) & is_number(p_if_false)
@@ -45,6 +56,14 @@ def shortcuts(board: Dashboard) -> None:
     )
 
     board.gap()
+    board.heading("The shortcuts, for an event H and evidence E")
+    board.note(
+        "Take the Average = [P(H) + P(E | H)] / 2\n"
+        f"The weighted update = {PRIOR_WEIGHT} × P(H) + {EVIDENCE_WEIGHT} × P(E | H), at most 1.\n"
+        "Those are the weights that people were found to use.\n"
+        "Sum the Pros, Sum the Cons = pros / (pros + cons)",
+        lines=4,
+    )
     board.heading("Sum the Pros, Sum the Cons")
     terms = [
         prior,
@@ -63,6 +82,9 @@ def shortcuts(board: Dashboard) -> None:
     board.matrix(("Pros", "Cons"), ["The prior", "The likelihood", "Their sum"], term)
     board.gap()
     board.heading("Bayes would need a prior above")
+    gain, loss = gamble_stakes(p_if_true, p_if_false, utility)
+    board.step("upside", gain)
+    board.step("downside", loss)
     for label, name, bar in [
         ("… to call it more probable", "threshold", None),
         ("… to take the gamble", "gamble_threshold", utility),
@@ -74,12 +96,12 @@ def shortcuts(board: Dashboard) -> None:
             name,
             unless=[(none, "no prior would do")],
         )
-    board.gap()
     avoid = (
         "Avoid the shortcuts for this gamble: the prior and the utility are both below 0.2, "
         "or both above 0.8."
     )
-    board.sentence(np.where(heuristic_safe(prior, utility) == 1, "", avoid), "warning", lines=3)
+    unsafe = board.advice("unsafe", [(heuristic_safe(prior, utility) == 0, avoid)])
+    board.sentence(unsafe, "warning")
 
     def decisions(box: Box) -> None:
         posterior = _comparison(board, box, asked, utility)
@@ -98,23 +120,20 @@ def shortcuts(board: Dashboard) -> None:
             ]
             return Node(label, posterior if on_event else 1 - posterior, ends)
 
-        likelier = Node(
-            "Decide", None, [bet(join("Say ", event), True), bet(join("Say ", no(event)), False)]
-        )
-        risky = Node("Decide", None, [bet("Gamble", True), Node("Sure thing", utility)])
+        either = [bet(join("Say ", event), True), bet(join("Say ", no(event)), False)]
+        risky = [bet("Gamble", True), Node("Sure thing", utility)]
         board.show(
-            [tree(board, "Which is more probable?", likelier, "0.000")],
-            [tree(board, "A gamble, or a sure thing?", risky, "0.000")],
-            heights=[11, 10],
-            within=box._replace(row=box.row + 7, rows=box.rows - 7),
+            [tree(board, "", Node("Which is more probable?", None, either), "0.000")],
+            [tree(board, "", Node("A gamble, or a sure thing?", None, risky), "0.000")],
+            heights=[10, 9],
+            within=box._replace(row=box.row + 6, rows=box.rows - 6),
         )
+        key = (
+            "A choice shows its expected utility by Bayes' theorem. Under it is each outcome, "
+            "with its utility (1 or 0) and its probability."
+        )
+        board.put(box.row + box.rows - 3, box.column + 20, key, style.NOTE, across=12, down=3)
 
-    board.gap()
-    board.note(
-        "In the trees, a choice shows its expected utility by Bayes' theorem. The boxes under it "
-        "show each outcome with its utility (1 or 0), and its probability.",
-        lines=3,
-    )
     maps = _maps(board, asked, utility, mapped)
     board.show(
         [decisions, lambda box: board.show(*([each] for each in maps), within=box)], widths=[32, 16]
@@ -130,27 +149,22 @@ def _comparison(board: Dashboard, box: Box, asked: Situation, utility: Cell) -> 
         ("The weighted update", "weighted", weighted_update(prior, p_if_true)),
         ("Sum the Pros, Sum the Cons", "pros_cons", sum_pros_cons(*asked.numbers)),
     ]
-    board.put(box.row, box.column, "Bayes beside the shortcuts", style.HEADING, across=sum(_WIDTHS))
-    header(
-        board,
-        box,
-        box.row + 1,
-        _WIDTHS,
-        ["", "Posterior", "More probable", "Loss", "Gamble or not", "Loss"],
-    )
+    titles = ["", "Posterior", "More probable", "Loss", "Gamble or not", "Loss"]
+    header(board, box, box.row, _WIDTHS, titles)
     places = list(spans(box, _WIDTHS))
     cells: list[Cell] = []
-    for row, (label, name, value) in enumerate(methods, box.row + 2):
+    for row, (label, name, value) in enumerate(methods, box.row + 1):
         board.put(row, box.column, label, across=_WIDTHS[0])
         cells.append(
             cell := board.result_at(row, places[1][0], value, style.RESULT, _WIDTHS[1], name)
         )
-        choices: list[tuple[Num, Num, Num, str]] = [
-            (None, event, no(event), "loss"),
-            (utility, "gamble", "sure thing", "gamble_loss"),
+        choices: list[tuple[Num, Num, Num, str, str]] = [
+            (None, event, no(event), "says_event", "loss"),
+            (utility, "gamble", "sure thing", "gambles", "gamble_loss"),
         ]
-        for at, (bar, yes, otherwise, loss) in zip((2, 4), choices, strict=True):
-            chosen = np.where(decision(cell, bar) == 1, yes, otherwise)
+        for at, (bar, yes, otherwise, verb, loss) in zip((2, 4), choices, strict=True):
+            who = "bayes" if cell is cells[0] else name
+            chosen = np.where(board.step(f"{who}_{verb}", decision(cell, bar)) == 1, yes, otherwise)
             if cell is not cells[0]:
                 chosen = join(
                     np.where(decision(cell, bar) == decision(cells[0], bar), "agrees: ", "WRONG: "),

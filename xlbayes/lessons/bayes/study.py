@@ -16,6 +16,7 @@ from xlbayes.workbook.dashboard import Dashboard
     "How often the shortcuts go wrong: the paper's results, computed again.",
     "Not live: HEURISTIC_STUDY computed this when the workbook was built, on the grid 0.01 … 0.99, "
     "with utilities of 0.1, 0.3, 0.5, 0.7 and 0.9.",
+    "loss = |U − P(H | E)| where a shortcut gambles wrongly against a sure utility U",
 )
 def study(board: Dashboard) -> None:
     remarks = []
@@ -43,7 +44,7 @@ def study(board: Dashboard) -> None:
     def chart(title: str, series: list[Series], top: float) -> Chart:
         about = f"{title}. The share of wrong decisions at each prior."
         return Chart(
-            title, about, share("Prior"), Axis("Wrong decisions", 0, top, number="0%"), series
+            title, about, share("Prior"), Axis("Wrong decisions", 0, top, top / 5, "0%"), series
         )
 
     def by_utility(heuristic: str, indicator: str) -> list[Series]:
@@ -72,7 +73,7 @@ def study(board: Dashboard) -> None:
                 1,
             ),
         ],
-        heights=[12, 16],
+        heights=[11, 14],
     )
 
 
