@@ -114,7 +114,7 @@ def test_a_stray_cell_in_the_far_corner(run):
     [
         ("69/100", "(" * 10_000 + "1" + ")" * 10_000, "longer than the limit"),
         ('["Start"]', "[" * 10_000 + "]" * 10_000, "nested too deeply"),
-        ("[variables]", "[" + "a." * 100_000 + "a]", "t.toml"),
+        ("[variables]", "[" + "a." * 100_000 + "a]", "nested too deeply"),
         ("open sesame", "x" * 2_000_000, "limit of 1 MB"),
     ],
     ids=["answer", "list", "section", "size"],

@@ -19,6 +19,7 @@ from xlbayes.tables import text
 FORMAT = 1
 MAX_BYTES = files.MB
 MAX_VARIABLES, MAX_QUESTIONS = 1000, 200
+_MAX_DOTS = 2000  # in a section's name, where the time to read them grows as their square
 _TAKEN = {"id", "name", "total", "status"}  # the gradebook's other columns
 
 
@@ -89,6 +90,8 @@ def template_from(source: TemplateSource) -> Template:
 
 def _toml(content: str) -> dict[str, Any]:
     lines = [*content.splitlines(), ""]
+    if any(line.partition("=")[0].count(".") > _MAX_DOTS for line in lines):
+        raise InputError("Its sections are nested too deeply.")
     try:
         return tomllib.loads("\n".join(lines))
     except RecursionError:
