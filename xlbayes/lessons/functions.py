@@ -27,7 +27,7 @@ _MOST_ROWS = 10  # of a result
 def _page(formulas: Formulas) -> Page:
     shown = [each for each in CATALOGUE.values() if each.closed_form or formulas == "addin"]
     page = Page(
-        "Functions", "Functions", [340, 104, 96, *[100] * max(len(each.example) for each in shown)]
+        "Functions", "Functions", [340, 96, 88, *[94] * max(len(each.example) for each in shown)]
     )
     page.long = True
     page.paragraph("Change a yellow cell, or select a result to see its formula.", style.LEAD)

@@ -10,6 +10,7 @@ from xlbayes.workbook import style
 from xlbayes.workbook.cell import Value
 from xlbayes.workbook.page import Page
 
+_LEFT, _MIDDLE = style.HEADING, replace(style.HEADING, align="center")
 _REMARK = replace(style.VERDICT, size=10, align="center", edges="b")
 _FORMULA = replace(TEXT, size=10, colour=style.GREY)
 
@@ -21,6 +22,7 @@ def problems_page(questions: Sequence[Question]) -> Page:
         "Use the other sheets to find each answer, and type it in the yellow cell.", style.LEAD
     )
     page.gap()
+    page.line(("", _LEFT), ("Problem", _LEFT), ("Your answer", _MIDDLE), ("Check", _MIDDLE))
     for number, question in enumerate(questions, 1):
         field = question.field(f"problem_{number}")
         *_, typed, remark = page.line(
@@ -36,6 +38,7 @@ def answers_page(questions: Sequence[Question]) -> Page:
     page = Page("Answers", "Answers", [30, 90, 720, 340])
     page.paragraph("Try each problem before you read its answer.", style.LEAD)
     page.gap()
+    page.line(("", _LEFT), ("Answer", _MIDDLE), ("Why", _LEFT), ("With xlbayes functions", _LEFT))
     for number, question in enumerate(questions, 1):
         page.line(
             (number, LABEL),
