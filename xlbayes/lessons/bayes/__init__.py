@@ -1,5 +1,6 @@
 from xlbayes.lessons.bayes.evidence import evidence
 from xlbayes.lessons.bayes.exercises import EXERCISES
+from xlbayes.lessons.bayes.forecaster import forecaster
 from xlbayes.lessons.bayes.shortcuts import shortcuts
 from xlbayes.lessons.bayes.study import study
 from xlbayes.lessons.bayes.theorem import theorem
@@ -12,6 +13,6 @@ LESSON = Lesson(
     "Bayes' theorem gives the exact answer. Simpler rules, which only add and average, often lead "
     "to the same decision, and it is worth knowing when they do not.",
     "After P. Goodwin (2014), When simple alternatives to Bayes formula work well.",
-    [theorem, shortcuts, evidence, study],
+    [theorem, shortcuts, evidence, forecaster, study],
     EXERCISES,
 )

@@ -1,0 +1,190 @@
+"""Be the Forecaster, played as a student would, against exact fractions."""
+
+import re
+from fractions import Fraction
+from functools import cache
+from io import BytesIO
+from zipfile import ZipFile
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests.headless import books
+from tests.headless.engines import in_formualizer
+from tests.support import load, named
+from xlbayes.lessons.bayes.forecaster import forecaster
+from xlbayes.lessons.bayes.towns import telling_cases
+from xlbayes.workbook.compiled import CompiledWorkbook
+from xlbayes.workbook.page import Book
+from xlbayes.workbook.values import CellValues
+
+TOWNS = range(1, 11)
+HALF = Fraction(1, 2)
+RULES = {
+    "bayes": lambda p, wet, dry: p * wet / (p * wet + (1 - p) * dry),
+    "average": lambda p, wet, _: (p + wet) / 2,
+    "weighted": lambda p, wet, _: min((66 * p + 41 * wet) / 100, 1),
+    "pros_cons": lambda p, wet, dry: (p + wet) / (1 + wet + dry),
+}
+SHORTCUTS = list(RULES)[1:]
+GUESSES = [70, 40, 55, 30, 60, 80, 45, 35, 65, 50]
+
+
+@cache
+def made():
+    book = Book("Forecaster", [forecaster.make("native")])
+    return book, CompiledWorkbook(book)
+
+
+def entries(estimates, seed=1):
+    return {"seed": seed} | {f"estimate_{n}": value for n, value in enumerate(estimates, 1)}
+
+
+def play(estimates=(), seed=1):
+    """The value of each named cell."""
+    evaluate = CellValues([entries(estimates, seed)])
+    values = [(cell.name, evaluate(cell)) for cell in made()[0].pages[0].cells]
+    return {name: value.item() for name, value in values if name}
+
+
+def exact(numbers):
+    return tuple(Fraction(number).limit_denominator(100) for number in numbers)
+
+
+def cases(seed=1):
+    shown = play(seed=seed)
+    return [exact(shown[f"{name}_{n}"] for name in ("prior", "if_wet", "if_dry")) for n in TOWNS]
+
+
+def by(rule, seed=1):
+    return [RULES[rule](*case) for case in cases(seed)]
+
+
+def lost(posteriors, estimates):
+    """The chance of a right forecast by Bayes, less that by the estimates."""
+    pairs = zip(posteriors, estimates, strict=True)
+    return sum(max(p, 1 - p) - (p if estimate > HALF else 1 - p) for p, estimate in pairs)
+
+
+@pytest.mark.parametrize("seed", [0, 1, 1_000_000])
+def test_the_results_follow_from_the_towns_shown(seed):
+    shown, yours = play(GUESSES, seed), [Fraction(guess, 100) for guess in GUESSES]
+    posteriors = by("bayes", seed)
+    for rule in RULES:
+        theirs = by(rule, seed)
+        gap = sum(abs(a - b) for a, b in zip(yours, theirs, strict=True)) / 10
+        assert [shown[f"{rule}_{n}"] for n in TOWNS] == pytest.approx(theirs)
+        assert shown[f"{rule}_gap"] == pytest.approx(gap)
+        assert shown[f"{rule}_loss"] == pytest.approx(lost(posteriors, theirs))
+    assert shown["your_loss"] == pytest.approx(lost(posteriors, yours))
+    assert f"You lost {round(float(lost(posteriors, yours)), 2):g} in utility" in shown["message"]
+
+
+@pytest.mark.parametrize("seed", [1, 2, 3])
+@pytest.mark.parametrize(
+    ("rule", "label"),
+    [
+        ("bayes", "Bayes' theorem"),
+        ("average", "Take the Average"),
+        ("weighted", "The weighted update"),
+        ("pros_cons", "Sum the Pros, Sum the Cons"),
+    ],
+)
+def test_whoever_follows_a_rule_resembles_it(rule, label, seed):
+    shown = play([round(100 * estimate) for estimate in by(rule, seed)], seed)
+    assert shown["resembles"] == label
+    assert shown["message"].startswith(f"The method most like you: {label}.")
+    assert ("lost no utility" in shown["message"]) == (rule == "bayes")
+
+
+def test_wild_estimates_are_not_said_to_be_like_any_method():
+    assert play([0] * 10)["message"].startswith("No method is close to you.")
+
+
+def test_every_case_tells_the_methods_apart():
+    for case in map(exact, telling_cases()):
+        posterior, *shortcuts = (rule(*case) for rule in RULES.values())
+        assert min(abs(posterior - each) for each in shortcuts) > Fraction(1, 10)
+        assert len({round(100 * each) for each in shortcuts}) == 3
+
+
+@settings(max_examples=25, deadline=None, derandomize=True)
+@given(st.integers(0, 999_999))
+def test_any_seed_draws_ten_new_towns_at_which_each_shortcut_loses(seed):
+    towns = cases(seed)
+    assert len(set(towns)) == 10
+    assert towns != cases(seed + 1)
+    posteriors = [RULES["bayes"](*town) for town in towns]
+    assert min(posteriors) < 0.2 < 0.8 < max(posteriors)
+    assert all(lost(posteriors, [RULES[rule](*town) for town in towns]) for rule in SHORTCUTS)
+
+
+def stored_numbers(estimates):
+    """Every number in the cells and the chart, those within sentences too."""
+    data = made()[1].fill(entries(estimates))
+    chart = ZipFile(BytesIO(data)).read("xl/charts/chart1.xml").decode()
+    texts = [*map(str, books.stored(data).values()), *re.findall(r"<(?:\w+:)?v>([^<]*)", chart)]
+    return {round(float(n), 9) for text in texts for n in re.findall(r"\d+(?:\.\d+)?", text)}
+
+
+@pytest.mark.parametrize("estimates", [[], GUESSES[:1], GUESSES[:9], [*GUESSES[:9], "high"]])
+def test_nothing_is_revealed_before_the_last_estimate(estimates):
+    # A whole percentage may as well be a prior or an entry.
+    secrets = {round(float(e), 9) for rule in RULES for e in by(rule) if (100 * e).denominator > 1}
+    assert len(secrets) > 15
+    assert secrets <= stored_numbers(GUESSES)
+    assert not secrets & stored_numbers(estimates)
+
+    book, compiled = made()
+    page = load(compiled.fill(entries(estimates))).active
+    results = [f"{rule}_{end}" for rule in RULES for end in (*TOWNS, "gap", "loss")]
+    assert {named(page, name).value for name in (*results, "resembles", "your_loss")} == {"?"}
+    evaluate = CellValues([entries(estimates)])
+    for series in book.pages[0].charts[0][0].series[1:]:
+        assert all((values != values).all() for values in map(evaluate, (series.x, series.y)))
+
+
+def test_it_says_how_far_you_are_and_asks_about_the_next_town():
+    shown = play([0, 30, "", 20])
+    prior, if_wet, if_dry = (100 * share for share in cases()[2])
+    assert shown["answered"] == 3
+    assert shown["message"].startswith(
+        f"In town 3, {prior}% of days are wet. The barometer falls before {if_wet}% of the wet "
+        f"days, and before {if_dry}% of the dry days."
+    )
+
+
+@pytest.mark.parametrize(
+    ("typed", "read"),
+    [([70, 0.7, 100, 0], [0.7, 0.7, 1, 0]), ([70, 1], [0.7, 0.01]), ([0.7, 1], [0.7, 1])],
+)
+def test_percentages_and_probabilities_are_both_understood(typed, read):
+    shown = play(typed)
+    assert [shown[f"yours_{n}"] for n in TOWNS[: len(typed)]] == pytest.approx(read)
+
+
+@pytest.mark.parametrize("entry", ["high", " ", -5, 101])
+def test_an_entry_that_cannot_be_read_is_pointed_out(entry):
+    shown = play([50, entry, *GUESSES[2:]])
+    assert shown["answered"] == 9
+    assert shown["message"] == "Town 2: type a chance from 0 to 100, such as 70 for 70%."
+
+
+@pytest.mark.parametrize(
+    ("estimates", "seed"),
+    [
+        ([], 1),
+        ([0, 1, 0.3], 7),
+        (GUESSES, 1_000_000),
+        ([0.5, 1, 0, *GUESSES[3:]], 0),
+        (["high", -5, *GUESSES[2:]], 2),
+        (GUESSES, ""),
+    ],
+)
+def test_an_independent_engine_agrees(estimates, seed):
+    book, compiled = made()
+    data, typed = compiled.fill({}), entries(estimates, seed)
+    cells = books.formula_cells(data)
+    found = in_formualizer(books.with_wrong_values(data), cells, books.typed(book, typed))
+    assert not books.differences(found, books.stored(compiled.fill(typed)), cells)

@@ -1,0 +1,346 @@
+"""The student estimates ten posteriors, and only then sees Bayes' and the shortcuts'."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import reduce
+from operator import or_
+from typing import NamedTuple
+
+from xlbayes.catalog import Domain
+from xlbayes.engine import (
+    bayes_post,
+    decision,
+    sum_pros_cons,
+    take_average,
+    utility_loss,
+    weighted_update,
+)
+from xlbayes.engine.shortcuts import EVIDENCE_WEIGHT, PRIOR_WEIGHT
+from xlbayes.formula.expr import IF, Num
+from xlbayes.formula.sheet import (
+    average,
+    charted,
+    first_of,
+    how_many,
+    if_error,
+    index,
+    is_number,
+    join,
+    rounded,
+    smallest,
+    total,
+)
+from xlbayes.lessons.bayes.towns import TOWNS, Town, drawn
+from xlbayes.lessons.lesson import SEED, sheet
+from xlbayes.workbook import style
+from xlbayes.workbook.cell import Cell, Field, Whole
+from xlbayes.workbook.chart import Axis, Chart, Marker, Series, points
+from xlbayes.workbook.dashboard import STAGE, Dashboard, Unless
+from xlbayes.workbook.diagrams import header, spans
+
+
+class _Method(NamedTuple):
+    name: str
+    label: str
+    header: str
+    rule: str
+    estimate: Callable[[Town], Num]
+
+
+_METHODS = [
+    _Method(
+        "bayes", "Bayes' theorem", "Bayes", "The equation above", lambda town: bayes_post(*town)
+    ),
+    _Method(
+        "average",
+        "Take the Average",
+        "Average",
+        "(prior + if wet) / 2",
+        lambda town: take_average(town.prior, town.if_wet),
+    ),
+    _Method(
+        "weighted",
+        "The weighted update",
+        "Weighted",
+        f"{PRIOR_WEIGHT} × prior + {EVIDENCE_WEIGHT} × if wet",
+        lambda town: weighted_update(town.prior, town.if_wet),
+    ),
+    _Method(
+        "pros_cons",
+        "Sum the Pros, Sum the Cons",
+        "Pros and cons",
+        "Bayes, with + in place of ×",
+        lambda town: sum_pros_cons(*town),
+    ),
+]
+_SHORTCUT_MARKS: list[tuple[str, Marker]] = [
+    (style.ORANGE, "square"),
+    (style.SKY, "triangle"),
+    (style.GREEN, "diamond"),
+]
+#: Each column of the table of towns: its width and its header.
+_COLUMNS = {
+    "town": (2, "Town"),
+    "prior": (3, "Prior:\nshare of\nwet days"),
+    "if_wet": (3, "If wet:\nchance\nof a fall"),
+    "if_dry": (3, "If dry:\nchance\nof a fall"),
+    "estimate": (3, "Type the\nchance\nof rain"),
+    "yours": (2, "You"),
+    **{method.name: (3, method.header) for method in _METHODS},
+    "loss": (2, "Your loss"),
+}
+_WIDTHS = [width for width, _ in _COLUMNS.values()]
+_PLACES = dict(zip(_COLUMNS, spans(STAGE, _WIDTHS), strict=True))
+_LEFT = 2  # the column where words begin
+_HEADER_ROWS = 4
+_ABOVE_TOWNS = STAGE.row + _HEADER_ROWS
+_SHARE = style.DATUM.showing("0%")
+_CLOSE = 0.1  # the largest mean gap that counts as a likeness
+
+
+@sheet(
+    "Be the Forecaster",
+    "Estimate ten probabilities yourself, then see whether you think like Bayes or a shortcut.",
+    "Type your estimate for each of the ten towns. Go by feel: the point is to see how you think.",
+    "P(wet | fell) = prior × if wet / (prior × if wet + (1 − prior) × if dry)",
+)
+def forecaster(board: Dashboard) -> None:
+    board.heading("Inputs")
+    seed = board.input(SEED)
+    board.note("To play again, first clear your estimates, then change the seed.", lines=1)
+    board.gap()
+    board.heading("Your task")
+    task = (
+        "You forecast the weather for ten towns. Each has a barometer, which falls more often "
+        "before wet days than before dry ones. Today it fell in every town. How likely is rain "
+        "tomorrow? For 70%, type 70, 70% or 0.7."
+    )
+    board.put(board.row, _LEFT, task, style.PROSE, across=3, down=5)
+    board.row += 5
+
+    towns = _towns(board, drawn(board, seed))
+    yours, unread = _estimates(board)
+    answered = board.result("Towns done, of 10", how_many(Whole(*yours)), "answered", style.WHOLE)
+    # A single answer would teach the rest, so all stay hidden until the last estimate is in.
+    hidden = board.advice("wait", [(answered < len(TOWNS), "?")])
+    estimates = {
+        method.name: _column(board, method.name, [method.estimate(t) for t in towns], hidden)
+        for method in _METHODS
+    }
+    _name_forecasts(board, "bayes_says", estimates["bayes"], hidden)
+    _name_forecasts(board, "you_say", yours, hidden)
+    lost = [utility_loss(*pair) for pair in zip(estimates["bayes"], yours, strict=True)]
+    losses = _column(board, "loss", lost, hidden, style.DATUM.showing("0.00"))
+    verdict = _comparison(board, yours, estimates, losses, hidden)
+
+    board.gap()
+    next_step = first_of(
+        (unread > 0, join("Town ", unread, ": type a chance from 0 to 100, such as 70 for 70%.")),
+        (hidden == "", verdict),
+        otherwise=_question(board, towns, yours),
+    )
+    message = board.sentence(_named(board, "next_step", next_step), "message", lines=5)
+    message.style = replace(style.VERDICT, vertical="top")
+    board.gap()
+    board.heading("What is at stake")
+    board.note(
+        "You forecast rain where your estimate is above 50%. A right forecast has a utility of 1, "
+        "and a wrong one 0. Where you forecast as Bayes does, you lose nothing. Elsewhere your "
+        "loss is the utility that Bayes can expect, less yours.",
+        lines=4,
+    )
+    board.note(
+        "These towns are chosen to tell the methods apart, so the shortcuts lose more here than "
+        "they usually do.",
+    )
+    beside = STAGE._replace(
+        column=STAGE.column + sum(_WIDTHS), columns=STAGE.columns - sum(_WIDTHS)
+    )
+    board.show([_chart(board, yours, estimates)], within=beside)
+
+
+def _column(
+    board: Dashboard,
+    name: str,
+    values: Sequence[Num],
+    hidden: Cell | Unless = (),
+    look: style.Style = _SHARE,
+) -> list[Cell]:
+    """A column of the table of towns. Its cells are named `name_1` and so on."""
+    column, across = _PLACES[name]
+    return [
+        board.result_at(_ABOVE_TOWNS + town, column, value, look, across, f"{name}_{town}", hidden)
+        for town, value in zip(TOWNS, values, strict=True)
+    ]
+
+
+def _towns(board: Dashboard, cases: Sequence[Town]) -> list[Town]:
+    """The table's headers, and the cells that state each case."""
+    for first, last, title in [
+        ("town", "yours", "The barometer fell. Will it rain?"),
+        ("bayes", "loss", "Shown when all ten are done"),
+    ]:
+        left = _PLACES[first][0]
+        board.put(STAGE.row, left, title, style.HEADING, across=sum(_PLACES[last]) - left)
+    for name, (column, across) in _PLACES.items():
+        text = _COLUMNS[name][1]
+        board.put(STAGE.row + 1, column, text, style.HEADER, across=across, down=_HEADER_ROWS)
+    column, across = _PLACES["town"]
+    for town in TOWNS:
+        board.put(_ABOVE_TOWNS + town, column, town, _SHARE.showing("0"), across=across)
+    given = [
+        _column(board, name, values)
+        for name, values in zip(Town._fields, zip(*cases, strict=True), strict=True)
+    ]
+    return [Town(*cells) for cells in zip(*given, strict=True)]
+
+
+def _estimates(board: Dashboard) -> tuple[list[Cell], Cell]:
+    """The estimates as probabilities, and the first town whose entry cannot be read, or 0."""
+    column, across = _PLACES["estimate"]
+    fields = [Field(f"estimate_{town}", domain=Domain(0, 100)) for town in TOWNS]
+    typed = [
+        board.entry(_ABOVE_TOWNS + town, column, field, across)
+        for town, field in zip(TOWNS, fields, strict=True)
+    ]
+    numbers = board.table("Your entries").stack("Usable")
+    usable = [
+        numbers.add(IF(field.usable(cell), cell, ""))
+        for field, cell in zip(fields, typed, strict=True)
+    ]
+    # Among entries such as 70, a 1 means 1%. Among 0.7 or 70%, it means certainty.
+    in_percent = reduce(or_, (IF(is_number(each), each > 1, False) for each in usable))
+    one = board.step("one_means", board.step(None, IF(in_percent, 0.01, 1)))
+    read = [
+        IF(is_number(each), first_of((each > 1, each / 100), (each == 1, one), otherwise=each), "")
+        for each in usable
+    ]
+    yours = _column(
+        board,
+        "yours",
+        [_named(board, f"read_{t}", r) for t, r in zip(TOWNS, read, strict=True)],
+        look=style.RESULT.showing("0%"),
+    )
+    unread = [
+        ((each == "") & if_error(cell != "", True), town)
+        for town, cell, each in zip(TOWNS, typed, usable, strict=True)
+    ]
+    return yours, board.step(None, first_of(*unread, otherwise=0))
+
+
+def _named(board: Dashboard, name: str, value: Num) -> Cell:
+    """A name for working that is too long, or too dull, to show in a named cell."""
+    return board.step(name, board.step(None, value))
+
+
+def _name_forecasts(board: Dashboard, name: str, chances: Sequence[Cell], hidden: Cell) -> None:
+    """Steps that hold 1 for rain and 0 for none, for each town's loss to refer to."""
+    for town, chance in zip(TOWNS, chances, strict=True):
+        step = board.step(f"{name}_{town}", IF(hidden == "", decision(chance), ""))
+        step.holds, step.unless = decision(chance), hidden
+
+
+def _question(board: Dashboard, towns: Sequence[Town], yours: Sequence[Cell]) -> Num:
+    """The first town still to do, in words."""
+    blank = [(cell == "", town) for town, cell in zip(TOWNS, yours, strict=True)]
+    town = _named(board, "next_town", first_of(*blank[:-1], otherwise=TOWNS[-1]))
+    prior, if_wet, if_dry = (
+        rounded(100 * index(Whole(*cells), town), 0) for cells in zip(*towns, strict=True)
+    )
+    return join(
+        *("In town ", town, ", ", prior, "% of days are wet. The barometer falls before ", if_wet),
+        *("% of the wet days, and before ", if_dry, "% of the dry days. It has just fallen. "),
+        "What is the chance that tomorrow is wet?",
+    )
+
+
+def _comparison(
+    board: Dashboard,
+    yours: Sequence[Cell],
+    estimates: dict[str, list[Cell]],
+    losses: Sequence[Cell],
+    hidden: Cell,
+) -> Num:
+    """Each method's gap to the student and its loss, under the towns. Returns them in words."""
+    widths, top = [10, 10, 6, 4], _ABOVE_TOWNS + len(TOWNS) + 2
+    label, rule, gap, loss = spans(STAGE, widths)
+    board.put(top, STAGE.column, "Whom do you resemble?", style.HEADING, across=sum(widths))
+    header(board, STAGE, top + 1, widths, ["", "", "Mean gap to you", "Utility lost"])
+    table = board.table("Town by town")
+
+    def each_town(title: str, values: Sequence[Num]) -> Whole:
+        return table.stack(title, [IF(hidden == "", value, "") for value in values]).whole
+
+    def show(row: int, place: tuple[int, int], value: Num, name: str, number: str) -> Cell:
+        look = style.RESULT.showing(number)
+        return board.result_at(row, place[0], value, look, place[1], name, hidden)
+
+    gaps = []
+    for row, method in enumerate(_METHODS, top + 2):
+        theirs = estimates[method.name]
+        board.put(row, label[0], method.label, across=label[1])
+        board.put(row, rule[0], method.rule, replace(style.LEAD, shrink=True), across=rule[1])
+        apart = [abs(a - b) for a, b in zip(yours, theirs, strict=True)]
+        mean_gap = average(each_town(f"Gap: {method.header}", apart))
+        gaps.append(show(row, gap, mean_gap, f"{method.name}_gap", style.PERCENT))
+        lost = [utility_loss(*pair) for pair in zip(estimates["bayes"], theirs, strict=True)]
+        in_all = 0 if method.name == "bayes" else total(each_town(f"Loss: {method.header}", lost))
+        show(row, loss, in_all, f"{method.name}_loss", "0.00")
+    row = top + 2 + len(_METHODS)
+    board.put(row, label[0], "You", replace(style.LABEL, bold=True), across=label[1])
+    your_loss = show(row, loss, total(Whole(*losses)), "your_loss", "0.00")
+
+    least = smallest(Whole(*gaps))
+    nearest = [
+        (rounded(gap - least, 9) == 0, method.label)
+        for gap, method in zip(gaps, _METHODS, strict=True)
+    ]
+    chosen = IF(hidden == "", first_of(*nearest[:-1], otherwise=nearest[-1][1]), "")
+    board.put(row + 2, label[0], "The method nearest to you", across=label[1])
+    place = rule[0], sum(widths[1:])
+    resembles = show(row + 2, place, _named(board, "nearest", chosen), "resembles", "General")
+    return join(
+        IF(
+            rounded(least, 9) <= _CLOSE,
+            "The method most like you: ",
+            "No method is close to you. The nearest: ",
+        ),
+        *(resembles, ". Its estimates differ from yours by ", rounded(100 * least, 1)),
+        " percentage points on average. ",
+        IF(
+            your_loss == 0,
+            "You made the same forecast as Bayes in every town, and lost no utility.",
+            join(
+                *("You lost ", rounded(your_loss, 2), " in utility: of ten forecasts, you can "),
+                "expect that many fewer to come true than Bayes can.",
+            ),
+        ),
+    )
+
+
+def _chart(board: Dashboard, yours: Sequence[Cell], estimates: dict[str, list[Cell]]) -> Chart:
+    diagonal = board.table("Bayes' line", 2).steps("Chance", 0, 1)
+    table = board.table("The chart's points")
+    x, *shortcuts = (
+        table.stack(method.header, [charted(cell) for cell in estimates[method.name]]).whole
+        for method in _METHODS
+    )
+    shown = [
+        charted(IF(is_number(posterior), cell, ""))
+        for posterior, cell in zip(estimates["bayes"], yours, strict=True)
+    ]
+    return Chart(
+        "Each estimate beside Bayes'",
+        "Your ten estimates and each shortcut's, against the posterior by Bayes' theorem. It is "
+        "empty until all ten are typed.",
+        Axis("Chance of rain by Bayes' theorem", 0, 1, 0.2, "0%"),
+        Axis("Estimate", 0, 1, 0.2, "0%"),
+        [
+            Series(diagonal, diagonal, "Bayes", style.BEST, 1.5),
+            *(
+                points(x, y, method.header, *mark, size=7)
+                for method, y, mark in zip(_METHODS[1:], shortcuts, _SHORTCUT_MARKS, strict=True)
+            ),
+            points(x, table.stack("You", shown).whole, "You", style.CHOSEN),
+        ],
+    )
