@@ -73,10 +73,10 @@ def shortcuts(board: Dashboard) -> None:
         pros(prior, p_if_true),
         cons(prior, p_if_false),
     ]
-    names = [None] * 4 + ["pros", "cons"]
+    names = [None, "prior_against", None, None, "pros", "cons"]
 
     def term(row: int, column: int, index: int) -> Cell:
-        look = style.RESULT if names[index] else style.DATUM
+        look = style.RESULT if names[index] in ("pros", "cons") else style.DATUM
         return board.result_at(row, column, terms[index], look, name=names[index])
 
     board.matrix(("Pros", "Cons"), ["The prior", "The likelihood", "Their sum"], term)
