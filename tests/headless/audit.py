@@ -69,15 +69,17 @@ def _check_chart(chart, values):
     def settings(tag):
         return [element.get("val") for element in chart.iterfind(f".//{tag.replace('/', '/{*}')}")]
 
-    series = len(chart.findall(".//{*}ser"))
-    assert settings("{*}valAx/delete") == ["0", "0"]
+    has_areas = chart.find(".//{*}areaChart") is not None
+    lines = len(chart.findall(".//{*}ser")) - len(chart.findall(".//{*}areaChart/{*}ser"))
+    assert settings("{*}catAx/delete") + settings("{*}valAx/delete") == ["0", "0"]
     assert settings("{*}tickLblPos") == ["nextTo", "nextTo"]
     assert settings("{*}axPos") == ["b", "l"]
     assert settings("{*}title/overlay") == ["0"] * len(chart.findall(".//{*}title"))
     assert settings("{*}legend/overlay") == ["0"] * len(chart.findall(".//{*}legend"))
-    assert settings("{*}roundedCorners") == settings("{*}varyColors") == ["0"]
-    assert settings("{*}ser/smooth") == ["0"] * series
-    assert settings("{*}scatterStyle") == ["lineMarker"]
+    assert settings("{*}roundedCorners") == ["0"]
+    assert settings("{*}varyColors") == (["0", "0"] if has_areas else ["0"])
+    assert settings("{*}ser/smooth") == ["0"] * lines
+    assert settings("{*}scatterStyle") == ([] if has_areas else ["lineMarker"])
     for ref in chart.iter("{*}numRef", "{*}strRef"):
         sheet, cells = ref.findtext("{*}f").rsplit("!", 1)
         expected = [cell.value for (cell,) in values[sheet.strip("'")][cells.replace("$", "")]]
