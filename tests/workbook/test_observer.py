@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 from tests.headless import books
 from tests.headless.engines import in_formualizer, in_libreoffice
 from tests.support import load, named
+from xlbayes.formula.sheet import numbers
 from xlbayes.generator.template import Template
 from xlbayes.generator.variants import Generator
 from xlbayes.workbook.compiled import CompiledWorkbook
@@ -130,8 +131,8 @@ def test_both_observers_are_scored_on_the_same_readings(seed, said):
 
 @pytest.mark.parametrize(
     ("inputs", "ideal"),
-    [({"dprime": -2, "payoff_hit": 0}, lambda x: x < -1), ({"dprime": 0}, lambda x: x == x),
-     ({"payoff_hit": -20}, lambda x: x != x)],
+    [({"dprime": -2, "payoff_hit": -10}, lambda x: x < -1), ({"dprime": 0}, lambda x: x == x),
+     ({"payoff_hit": -30}, lambda x: x != x)],
 )  # fmt: skip
 def test_the_ideal_observer_plays_on_where_no_criterion_is_best(inputs, ideal):
     copies = [inputs | answers(["no"] * 40)]
@@ -194,6 +195,17 @@ def plays(sheet):
         yield above(1) | {"seed": ""}
 
 
+@pytest.mark.parametrize("sheet", [COUNTS, OBSERVER])
+def test_a_chart_has_no_heights_without_places_for_them(sheet):
+    """Spreadsheets would draw them at x = 1, 2, and so on."""
+    for typed in plays(sheet):
+        evaluate = CellValues([typed])
+        for chart, _ in made(sheet)[0].pages[0].charts:
+            for series in chart.series:
+                x, y = (np.isnan(numbers(evaluate(data))) for data in (series.x, series.y))
+                assert y[x].all(), (typed, chart.title, series.name)
+
+
 @pytest.mark.parametrize("mode", ["native", "addin"])
 @pytest.mark.parametrize("sheet", [COUNTS, OBSERVER])
 def test_formualizer_agrees_after_inputs_and_answers_change(sheet, mode):
@@ -211,3 +223,9 @@ def test_libreoffice_agrees_after_inputs_and_answers_change(sheet, tmp_path):
     recalculated = in_libreoffice(list(map(books.with_wrong_values, files)), tmp_path)
     for data, found in zip(files, recalculated, strict=True):
         assert not books.differences(found, books.stored(data), books.formula_cells(data))
+
+
+def test_at_the_defaults_ignoring_the_payoffs_costs_the_student():
+    found = results(OBSERVER, **above(0.75))
+    assert found["your_payoff"] < found["ideal_payoff"]
+    assert found["ideal_criterion"] < found["your_criterion"]

@@ -14,6 +14,7 @@ from xlbayes.formula.sheet import (
     count_of,
     first_of,
     index,
+    is_number,
     join,
     rounded,
     total,
@@ -30,7 +31,7 @@ from xlbayes.workbook.dashboard import STAGE, Dashboard, Workings
 from xlbayes.workbook.diagrams import header, spans
 
 _DOWN = 10  # trials in each block of the form
-_WIDTHS = 1, 3, 3, 4  # of a trial's number, reading, answer and outcome
+_WIDTHS = 1, 3, 3, 5  # of a trial's number, reading, answer and outcome
 _BLOCK = STAGE.columns * _DOWN // TRIALS
 
 
@@ -46,7 +47,7 @@ def be_the_observer(board: Dashboard) -> None:
     names = name_inputs(board)
     dprime = board.input(replace(DPRIME, default=1.5))
     prior = board.input(PRIOR, names.prior)
-    payoffs = payoff_inputs(board)
+    payoffs = payoff_inputs(board, (10, -20, -5, 5))  # misses so dear that a midway cut loses
     seed = board.input(SEED)
 
     responses = [_response(board, trial) for trial in range(1, TRIALS + 1)]
@@ -57,13 +58,13 @@ def be_the_observer(board: Dashboard) -> None:
     board.result_at(STAGE.row, STAGE.column, progress, look, STAGE.columns)
 
     board.gap()
-    yours, ideal = _results(board, game, names)
+    (your_fa, your_hit), (ideal_fa, ideal_hit) = _results(board, game, names)
     best = has_best_criterion(dprime, prior, *payoffs) & (game.pending == "")
     cut = IF(best, sdt_cut(dprime, eu_criterion(dprime, prior, *payoffs)), np.nan)
     on_roc = [
         Series(*roc_curve(board, dprime), colour=style.HIT),
-        mark(board, "Ideal", *map(charted, ideal), style.BEST, "diamond"),
-        mark(board, "You", *map(charted, yours), style.CHOSEN),
+        mark(board, "Ideal", charted(ideal_fa), charted(ideal_hit), style.BEST, "diamond"),
+        mark(board, "You", charted(your_fa), charted(your_hit), style.CHOSEN),
     ]
     used = _DOWN + 2
     board.show(
@@ -95,7 +96,7 @@ def _form(board: Dashboard, game: Game, responses: Sequence[Cell]) -> None:
     small = replace(style.DATUM, size=9, colour=style.GREY, number="General")
     for trial, response in enumerate(responses, 1):
         row, (number, reading, _, outcome) = _places(trial)
-        board.put(row, number[0], trial, small)
+        board.put(row, number[0], trial, replace(small, edges=""))
         value = index(Whole(game.reading), trial)
         board.result_at(row, reading[0], value, style.RESULT.showing("0.00"), reading[1])
         unclear = (index(Whole(game.said_yes), trial) == "") & (trimmed(response) != "")
@@ -173,7 +174,6 @@ def _results(board: Dashboard, game: Game, names: Names) -> list[tuple[Cell, Cel
     board.note(
         "The ideal observer sees the same readings, and gives the answer that pays more on "
         "average. The correction adds 0.5 to each count.",
-        lines=3,
     )
     return list(zip(fa_rates, hit_rates, strict=True))
 
@@ -207,10 +207,10 @@ def _readings_chart(board: Dashboard, game: Game, names: Names, dprime: Cell, cu
     ]
 
     line = board.table("Next reading, then the ideal cut", 2)
-    upright = line.column("Height", [0, 0.5])
     waiting = game.pending != ""
     x = line.column("x", IF(waiting, index(Whole(game.reading), game.next_trial), cut))
-    name = board.step(None, IF(waiting, "Next reading", "Ideal cut"))
+    upright = line.column("Height", IF(is_number(x), line.steps("End", 0, 0.5), np.nan))
+    name = line.stack("Name").put(IF(waiting, "Next reading", "Ideal cut"))
     return Chart(
         "The readings to expect, and your answers",
         "Bell curves of the readings from noise and from a signal, under the answers given so far.",

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
 from xlbayes.catalog import Domain
 from xlbayes.charts.detection import mark, roc_chart, roc_curve
 from xlbayes.engine import sdt_criterion, sdt_dprime, sdt_rate
@@ -34,7 +36,7 @@ class _Trials(NamedTuple):
 @sheet(
     "Counts",
     "From the four counts of an experiment to d′ and c, step by step.",
-    "Type your own counts. Then try no misses with the correction none, and see why one is needed.",
+    "Type your own counts. To see why rates are corrected, set the misses to 0 and choose “none”.",
     "d′ = z(H) − z(F)          c = −(z(H) + z(F)) / 2",
 )
 def counts(board: Dashboard) -> None:
@@ -109,8 +111,8 @@ def counts(board: Dashboard) -> None:
         join(
             "The yes answers lie to the right of the criterion: a share H of the ", names.signal,
             " curve, and a share F of the ", names.noise, " curve. That puts their peaks z(H) and "
-            "z(F) from the criterion. The criterion lies c to the right of the middle between the "
-            "peaks.",
+            "z(F) from the criterion. c says where the criterion lies, measured from midway "
+            "between the peaks.",
         ),
         style.PROSE,
         across=STAGE.columns,
@@ -123,7 +125,7 @@ def _count(label: str, default: int) -> Field:
     return Field(name, default, label, Domain(0, 1e6, whole=True), slider=(0, 100, 1))
 
 
-def _corrected(board: Dashboard, label: str, trials: _Trials, correction: Cell) -> Cell:
+def _corrected(board: Dashboard, label: str, trials: _Trials, correction: Num) -> Cell:
     rate, yes, total, absent = trials
     board.step(f"{rate}_shift", inward_shift(yes, total))
     board.step(f"added_{rate}", added_yes(yes, total, correction))
@@ -152,24 +154,30 @@ def _distance(board: Dashboard, names: Names, z_hit: Cell, z_fa: Cell) -> Chart:
         (charted(z_fa), names.noise, "z(F)", style.REJECTION, 0.44),
         (charted(z_hit), names.signal, "z(H)", style.HIT, 0.48),
     ]
+
+    def shown(height: Num) -> Num:
+        """Without z scores there is no height: a chart would draw it at x = 1, 2, and so on."""
+        return IF(is_number(z_hit), height, np.nan)
+
     curves = board.table("Curves", 57)
     offset = curves.steps("From the peak", -3.5, 3.5)
-    height = curves.column("Density", normal_density(offset))
+    height = curves.column("Density", shown(normal_density(offset)))
     series = [
         Series(curves.column(score, peak + offset), height, name, colour, 1.5)
         for peak, name, score, colour, _ in sides
     ]
     lines = board.table("Distances", 2)
     end = lines.steps("End", 0, 1)
-    top = lines.column("Height", [0, 0.54])
+    top = lines.column("Height", shown(0.54 * end))
     for peak, _, score, colour, level in sides:
+        bar = lines.column(score, end * peak), lines.column("At", shown(level))
         series += [
             Series(lines.column("Peak", peak), top, "", colour, 0.75, dashed=True),
-            Series(lines.column(score, end * peak), lines.column("At", level), score, colour, 5),
+            Series(*bar, score, colour, 5),
         ]
     between = lines.column("d′", IF(end == 0, sides[0][0], sides[1][0]))
     series += [
-        Series(between, lines.column("At", 0.54), "d′", style.PINK, 5),
+        Series(between, lines.column("At", shown(0.54)), "d′", style.PINK, 5),
         Series(lines.column("Criterion", 0), lines.column("Height", [0, 0.5]), "Criterion"),
     ]
     return Chart(
