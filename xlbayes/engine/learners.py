@@ -3,6 +3,7 @@
 They are xlbayes' own. Each sees only the payoff of the option that it chose.
 """
 
+from collections.abc import Callable
 from typing import Annotated
 
 import numpy as np
@@ -25,6 +26,21 @@ def believed_chance(learner: str, wins: Num, tries: Num) -> Num:
 def tie_margin(risky_payoff: Num, safe_payoff: Num) -> Num:
     """Values this close are equal but for rounding."""
     return 1e-12 * (abs(risky_payoff) + abs(safe_payoff))
+
+
+def takes_gamble(lead: Num, risky_payoff: Num, safe_payoff: Num, coin: Num) -> Num:
+    """Whether a learner gambles, when the gamble seems better by `lead`. The coin settles a tie."""
+    return np.where(abs(lead) <= tie_margin(risky_payoff, safe_payoff), coin, lead > 0)
+
+
+def is_trying_each(learner: str, trial: int) -> bool:
+    """Whether a learner has yet to try both options, and so has no beliefs. Trials count from 0."""
+    return learner == "hot-stove" and trial < 2
+
+
+def tries_gamble(trial: int, gambles: Num, toss: Callable[[], Num]) -> Num:
+    """Whether a learner who is trying each option gambles. A coin settles which comes first."""
+    return gambles == 0 if trial else toss()
 
 
 @cell_function(
@@ -79,8 +95,8 @@ def learn_simulate(
     shares = np.empty(trials)
     risky: Num
     for trial in range(trials):
-        if learner == "hot-stove" and trial < 2:
-            risky = tries == 0 if trial else rng.random(agents) < 0.5
+        if is_trying_each(learner, trial):
+            risky = tries_gamble(trial, tries, lambda: rng.random(agents) < 0.5)
         else:
             rough = lead(trial, *history)
             risky = rough > 0
@@ -90,8 +106,8 @@ def learn_simulate(
                     if learner == "thompson"
                     else lead(trial, *history[:, close].astype(float))
                 )
-                tied = abs(exact) <= tie_margin(risky_payoff, safe_payoff)
-                risky[close] = np.where(tied, rng.random(close.size) < 0.5, exact > 0)
+                coins = rng.random(close.size) < 0.5
+                risky[close] = takes_gamble(exact, risky_payoff, safe_payoff, coins)
         draw = rng.bit_generator.random_raw(agents // 2 + 1).view(np.uint32)[:agents]
         tries += risky.view(np.uint8)  # which converts faster than bool
         wins += (risky & (draw < round(risky_chance * 2**32))).view(np.uint8)

@@ -29,7 +29,7 @@ _ACCURATE = Needs(  # scipy's inverse is out by up to 2% further down
 )
 
 
-def _shape(wins: Num, trials: Num, a: Num, b: Num) -> tuple[Num, Num]:
+def posterior_shape(wins: Num, trials: Num, a: Num, b: Num) -> tuple[Num, Num]:
     """The posterior is Beta of these."""
     return wins + a, trials - wins + b
 
@@ -58,7 +58,7 @@ def learn_density(x: Chance, wins: Wins, trials: Trials, a: A = 1, b: B = 1) -> 
 
     x^(A − 1) × (1 − x)^(B − 1) / Beta(A, B), where A = wins + a and B = trials − wins + b.
     """
-    a, b = _shape(wins, trials, a, b)
+    a, b = posterior_shape(wins, trials, a, b)
     near, far = IF(x == 0, a, b), IF(x == 0, b, a)
     end = np.where(near > 1, 0, np.where(near == 1, far, np.nan))
     return np.where(_at_end(x), end, beta_density(x, a, b))
@@ -70,7 +70,7 @@ def learn_quantile(
     wins: Wins, trials: Trials, a: A = 1, b: B = 1,
 ) -> Num:  # fmt: skip
     """A quantile of the posterior. Those at 0.025 and 0.975 bound a 95% credible interval."""
-    return np.where(_at_end(q), q, beta_quantile(q, *_shape(wins, trials, a, b)))
+    return np.where(_at_end(q), q, beta_quantile(q, *posterior_shape(wins, trials, a, b)))
 
 
 @cell_function(closed_form=True, example=(0.75, 3, 4), needs=_COUNTED)
@@ -79,7 +79,12 @@ def learn_above(x: Chance, wins: Wins, trials: Trials, a: A = 1, b: B = 1) -> Nu
 
     With x as a sure payoff over the gamble's payoff: how sure one is that the gamble is better.
     """
-    return np.where(_at_end(x), 1 - x, beta_above(x, *_shape(wins, trials, a, b)))
+    return np.where(_at_end(x), 1 - x, beta_above(x, *posterior_shape(wins, trials, a, b)))
+
+
+def break_even_chance(risky_payoff: Num, safe_payoff: Num) -> Num:
+    """The chance of winning above which a gamble beats a sure payoff."""
+    return np.minimum(safe_payoff / risky_payoff, 1)
 
 
 def region_log_likelihood(region: Num, regions: Num, wins: Num, trials: Num) -> Num:
@@ -117,6 +122,11 @@ def learn_population(
     """
     certain = np.where(wins == chance * trials, 1, 0)
     return np.where(_at_end(chance), certain, binomial(wins, trials, chance))
+
+
+def never_won(trials: Num, chance: Num) -> Num:
+    """The share of learners who have seen no win, after at least one trial."""
+    return (1 - chance) ** trials
 
 
 @cell_function(

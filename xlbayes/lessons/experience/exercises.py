@@ -2,8 +2,8 @@ from xlbayes.questions import NumberQuestion, TextQuestion
 
 EXERCISES = [
     NumberQuestion(
-        text="Learning sheet. You try a gamble twice, and lose both times. What chance should "
-        "you give the next trial of winning?",
+        text="Learning sheet, with a uniform prior. You try a gamble twice, and lose both times. "
+        "What chance should you give the next trial of winning?",
         answer="LEARN_MEAN(0, 2)",
         solution="(0 + 1) / (2 + 2). The share of wins is 0, but two trials are too few to rule a "
         "win out.",
@@ -43,7 +43,14 @@ EXERCISES = [
         text="People gambled less on 32 with a chance of 0.1 than on 4 with a chance of 0.8, "
         "although both are worth 3.2. Which learners do the same, and which do the "
         "opposite?",
-        solution="hot-stove and thompson do the same. bayes and bayes-sure gamble more on the 32, "
-        "because a uniform prior makes so large a prize look very promising at first.",
+        solution="The hot-stove learner and the belief sampler do the same. The Bayesian and the "
+        "informed Bayesian gamble more on the 32, because a uniform prior makes so large a prize "
+        "look very promising at first.",
+    ),
+    TextQuestion(
+        text="Be the Gambler sheet. Play with three seeds. When you gave up on A, how wide was "
+        "the credible interval for its chance? Could A still have been the better option?",
+        solution="After a few tries the interval is wide, and usually takes in the chance at "
+        "which A breaks even. Only choosing A again can narrow it.",
     ),
 ]

@@ -1,9 +1,11 @@
+from typing import NamedTuple
+
 import numpy as np
 
 from xlbayes.catalog import Domain
 from xlbayes.charts.detection import shade, shading
 from xlbayes.engine import learn_above, learn_density, learn_ignorant, learn_mean, learn_quantile
-from xlbayes.engine.learning import region_log_likelihood
+from xlbayes.engine.learning import break_even_chance, posterior_shape, region_log_likelihood
 from xlbayes.formula.expr import Num
 from xlbayes.formula.sheet import largest, total
 from xlbayes.lessons.experience.inputs import PAYOFF, RISKY_PAYOFF, SAFE_PAYOFF
@@ -13,44 +15,66 @@ from xlbayes.workbook.cell import Cell, Field, Whole
 from xlbayes.workbook.chart import Axis, Chart, Series, share
 from xlbayes.workbook.dashboard import Dashboard
 
-_SEEN = Domain(0, 10_000, whole=True)
+_SEEN, _IMAGINED = Domain(0, 10_000, whole=True), Domain(0.5, 1000)
 _MOST_REGIONS = 40
 _CHANCE, _DENSITY = share("The gamble's chance of a win"), Axis("Density", 0)
+_INPUTS = [
+    Field("wins", 3, "Wins", _SEEN, slider=(0, 50, 1)),
+    Field("losses", 1, "Losses", _SEEN, slider=(0, 50, 1)),
+    Field("prior_a", 1, "Prior a, which counts as wins", _IMAGINED, slider=(0.5, 20, 0.5)),
+    Field("prior_b", 1, "Prior b, which counts as losses", _IMAGINED, slider=(0.5, 20, 0.5)),
+    RISKY_PAYOFF,
+    SAFE_PAYOFF,
+    Field(
+        "level",
+        0.95,
+        "Level of the credible interval",
+        Domain(0.5, 0.999),
+        slider=(0.5, 0.99, 0.01),
+    ),
+    Field("regions", 10, "Regions of the discrete model", Domain(2, _MOST_REGIONS, whole=True)),
+    Field("max_payoff", 10, "Highest payoff imagined", PAYOFF, slider=(1, 100, 1)),
+]
+
+
+class Belief(NamedTuple):
+    """What was seen, and the Beta(a, b) prior."""
+
+    wins: Num
+    trials: Num
+    a: Num
+    b: Num
 
 
 @sheet(
     "Learning",
     "What to believe about a gamble after some wins and losses.",
-    "Begin with no wins and no losses, and add them one at a time. Then try 30 and 10.",
+    "Add wins and losses one at a time, from none. Then try 30 and 10. The prior is uniform at "
+    "a = b = 1: see how a = b = 10 resists the evidence.",
+    "Posterior = Beta(α, β), where α = wins + a and β = losses + b.   Its mean = α / (α + β)",
 )
 def learning(board: Dashboard) -> None:
     board.heading("Inputs")
-    wins, losses = (
-        board.input(Field("wins", 3, "Wins", _SEEN)),
-        board.input(Field("losses", 1, "Losses", _SEEN)),
-    )
-    risky, safe = board.input(RISKY_PAYOFF), board.input(SAFE_PAYOFF)
-    level = board.input(Field("level", 0.95, "Level of the credible interval", Domain(0.5, 0.999)))
-    regions = board.input(
-        Field("regions", 10, "Regions of the discrete model", Domain(2, _MOST_REGIONS, whole=True))
-    )
-    imagined = board.input(Field("max_payoff", 10, "Highest payoff imagined", PAYOFF))
+    wins, losses, a, b, risky, safe, level, regions, imagined = map(board.input, _INPUTS)
     board.gap()
 
     board.heading("The chance of a win")
-    seen = wins, board.result("Trials", wins + losses, "trials", style.WHOLE)
-    mean = board.result("Mean: the next trial's chance", learn_mean(*seen), "posterior_mean")
-    low = board.result(
-        "Credible interval, from", learn_quantile((1 - level) / 2, *seen), "credible_low"
-    )
-    high = board.result("… to", learn_quantile((1 + level) / 2, *seen), "credible_high")
-    even = np.minimum(safe / risky, 1)
-    board.result("P(the gamble beats the sure payoff)", learn_above(even, *seen), "gamble_better")
+    trials = board.result("Trials", wins + losses, "trials", style.WHOLE)
+    belief = Belief(wins, trials, a, b)
+    alpha, beta = posterior_shape(*belief)
+    board.result("α: wins + a", alpha, "alpha", "General")
+    board.result("β: losses + b", beta, "beta", "General")
+    mean = board.result("Mean: the next trial's chance", learn_mean(*belief), "posterior_mean")
+    q_low, q_high = board.step("q_low", (1 - level) / 2), board.step("q_high", (1 + level) / 2)
+    low = board.result("Credible interval, from", learn_quantile(q_low, *belief), "credible_low")
+    high = board.result("… to", learn_quantile(q_high, *belief), "credible_high")
+    even = board.result("The gamble breaks even at", break_even_chance(risky, safe), "break_even")
+    board.result("P(the gamble is better)", learn_above(even, *belief), "gamble_better")
     board.gap()
     board.heading("The payoff to expect from the gamble")
     board.result("Incomplete ignorance", risky * mean, "incomplete_ignorance")
     board.result(
-        "Complete ignorance", learn_ignorant(imagined, wins * risky, seen[1]), "complete_ignorance"
+        "Complete ignorance", learn_ignorant(imagined, wins * risky, trials), "complete_ignorance"
     )
     board.gap()
     board.note(
@@ -59,50 +83,62 @@ def learning(board: Dashboard) -> None:
         lines=4,
     )
 
-    # The curve is drawn where the belief is, however narrow that becomes.
-    ends = board.table("Where the belief is")
-    left, right = (ends.column(f"Quantile {q}", learn_quantile(q, *seen)) for q in (0.0001, 0.9999))
-    table = board.table("Density", 81)
-    x = table.column("Chance", left + table.steps("Across", 0, 1) * (right - left))
-    y = table.column("Density", learn_density(x, *seen))
-    stripes, across, up = shading(board, "Credible interval")
-    inside = stripes.column("Chance", np.minimum(low + across * np.maximum(high - low, 0.8), high))
-    interval = shade(
-        inside,
-        stripes.column("Density", up * learn_density(inside, *seen)),
-        "Credible interval",
-        style.SKY,
-    )
-    line = board.table("Break-even chance", 2)
-    end = line.steps("End", 0, 1)
-    break_even = Series(
-        line.column("x", even),
-        line.column("y", end * largest(Whole(y))),
-        "Break even",
-        style.CHOSEN,
-        1.5,
-    )
-    belief = Chart(
-        "What you believe now",
-        "The posterior density, its credible interval, and the chance at which the gamble breaks "
-        "even.",
-        _CHANCE,
-        _DENSITY,
-        [Series(x, y, colour=style.BLUE), break_even, interval],
-    )
+    x, y = _density(board, "Posterior", belief)
     discrete = Chart(
         "The discrete model beside the continuous one",
         "A step for each region, which comes closer to the smooth density as regions are added.",
         _CHANCE,
         _DENSITY,
-        [Series(x, y, "Continuous", style.BLUE), _steps(board, regions, *seen)],
+        [Series(x, y, "Continuous", style.BLUE), _steps(board, regions, alpha, beta)],
     )
     board.show(
-        [belief, _first_trials(board)], [discrete, _ignorance(board, risky, safe, imagined, *seen)]
+        [_belief_now(board, belief, (x, y), (low, high), even), _first_trials(board)],
+        [discrete, _ignorance(board, risky, safe, imagined, belief)],
     )
 
 
-def _steps(board: Dashboard, regions: Cell, wins: Num, trials: Num) -> Series:
+def _density(board: Dashboard, title: str, belief: Belief) -> tuple[Cell, Cell]:
+    """A curve drawn where the belief is, however narrow. It stops short of an infinite end."""
+    below, above = (np.where(shape < 1, 0.05, 0.0001) for shape in posterior_shape(*belief))
+    ends = board.table(f"{title}: where it is")
+    left = ends.column("From", learn_quantile(ends.column("Left out below", below), *belief))
+    right = ends.column("To", learn_quantile(1 - ends.column("Left out above", above), *belief))
+    table = board.table(title, 61)
+    x = table.column("Chance", left + table.steps("Across", 0, 1) * (right - left))
+    return x, table.column("Density", learn_density(x, *belief))
+
+
+def _belief_now(
+    board: Dashboard,
+    belief: Belief,
+    curve: tuple[Cell, Cell],
+    interval: tuple[Cell, Cell],
+    even: Cell,
+) -> Chart:
+    prior = _density(board, "Prior", belief._replace(wins=0, trials=0))
+    line = board.table("Break-even chance", 2)
+    top = largest(Whole(curve[1]))
+    upright = line.column("x", even), line.column("y", line.steps("End", 0, 1) * top)
+    low, high = interval
+    stripes, across, up = shading(board, "Credible interval")
+    inside = stripes.column("Chance", np.minimum(low + across * np.maximum(high - low, 0.8), high))
+    height = stripes.column("Density", up * np.minimum(learn_density(inside, *belief), top))
+    return Chart(
+        "What you believe now",
+        "The prior and posterior densities, the credible interval, and the chance at which the "
+        "gamble breaks even.",
+        _CHANCE,
+        _DENSITY,
+        [
+            Series(*prior, "Prior", style.GREY, 1.25),
+            Series(*curve, "Posterior", style.BLUE),
+            Series(*upright, "Break even", style.CHOSEN, 1.5),
+            shade(inside, height, "Interval", style.SKY),
+        ],
+    )
+
+
+def _steps(board: Dashboard, regions: Cell, alpha: Num, beta: Num) -> Series:
     """Two rows for each region: its left and right edge."""
     table = board.table("Discrete model", 2 * _MOST_REGIONS)
     number, side = (
@@ -110,8 +146,9 @@ def _steps(board: Dashboard, regions: Cell, wins: Num, trials: Num) -> Series:
         for pair in zip(("Region", "Side"), np.divmod(np.arange(2, table.rows + 2), 2), strict=True)
     )
     used = number <= regions
+    wins, trials = alpha - 1, alpha + beta - 2  # what would lead here from a uniform prior
     log = table.column(
-        "Log likelihood", region_log_likelihood(np.minimum(number, regions), regions, wins, trials)
+        "Log weight", region_log_likelihood(np.minimum(number, regions), regions, wins, trials)
     )
     weight = table.column(
         "Weight", np.where(used, np.exp(np.maximum(log - largest(Whole(log)), -700)), 0)
@@ -138,19 +175,23 @@ def _first_trials(board: Dashboard) -> Chart:
     colours = style.GREY, style.BLUE, style.RED, style.BLUE, style.GREEN, style.RED
     series = [
         Series(
-            x, table.column(name, learn_density(x, *seen)), name, colour, 1.5, dashed=seen[1] < 2
+            x,
+            table.column(name, learn_density(chances, *seen)),
+            name,
+            colour,
+            1.5,
+            dashed=seen[1] < 2,
         )
         for (name, seen), colour in zip(histories.items(), colours, strict=True)
     ]
     about = "The density before any trial, and after each possible first and second one."
     return Chart(
-        "Figure 1. After one or two wins (W) and losses (L)", about, _CHANCE, _DENSITY, series
+        "Figure 1. Wins (W) and losses (L), from a uniform prior", about, _CHANCE, _DENSITY, series
     )
 
 
-def _ignorance(
-    board: Dashboard, risky: Cell, safe: Cell, imagined: Cell, wins: Num, trials: Num
-) -> Chart:
+def _ignorance(board: Dashboard, risky: Cell, safe: Cell, imagined: Cell, belief: Belief) -> Chart:
+    wins, trials, a, b = belief
     table = board.table("Expected payoff, at your share of wins", 21)
     n = table.column("Trials", np.arange(table.rows))
     won = table.column("Wins", n * np.where(trials > 0, wins / trials, 0.5))
@@ -161,7 +202,10 @@ def _ignorance(
         Axis("Expected payoff", 0),
         [
             Series(
-                n, table.column("Incomplete", risky * learn_mean(won, n)), "Incomplete", style.BLUE
+                n,
+                table.column("Incomplete", risky * learn_mean(won, n, a, b)),
+                "Incomplete",
+                style.BLUE,
             ),
             Series(
                 n,
