@@ -160,7 +160,7 @@ def test_a_bad_table_writes_nothing(batch, table, words):
         ('"q2"', '"Q1"', "already in use"),
         ("tolerance = 0.01", "tolerence = 0.01", "Did you mean 'tolerance'"),
         ('["Start"]', '["ROC"]\n[inputs]\nsigma = { from = 1, to = 9, step = 1 }\n#', "sigma is 9"),
-        ("[variables]", "[variables]\nsigma = 1", "name of an input"),
+        ("[variables]", "[inputs]\nsigma = 1\n[variables]\nsigma = 1", "both an input and a"),
     ],
 )
 def test_a_bad_template_writes_nothing(batch, old, new, words):
@@ -215,6 +215,16 @@ def test_a_column_that_sets_an_unshown_variable_is_refused(batch):
     template = TEMPLATE.replace("69/100", "k").replace("[variables]", "[variables]\nk = 0.69")
     batch(template=template, table="id,k\na,0.5\n").refused("uses k", "shown to none")
     batch(template=template).ok()
+
+
+def test_a_variable_never_sets_the_input_of_its_name(batch):
+    template = TEMPLATE.replace('"Start"', '"Counts"').replace(
+        "[variables]", "[variables]\nhits = 7"
+    )
+    batch(template=template.replace("69 of", "{hits} of")).ok()
+    book = load("ps/007.xlsx")
+    assert named(book["Counts"], "hits").value == 18
+    assert "What is 7 of 100?" in contents(book).values()
 
 
 def test_words_with_a_dash_are_not_a_formula(batch):

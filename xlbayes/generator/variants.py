@@ -59,16 +59,18 @@ class Generator:
         with place(template.source):
             self.assignment = Assignment(template)
             self.book = self._book()
-            self.inputs = inputs_of(self.book)
-            if clashes := [name for name in template.variables if fold(name) in self.inputs]:
+            inputs, variables = inputs_of(self.book), set(map(fold, template.variables))
+            given = named(template.inputs, inputs, "input")
+            if clashes := [name for name in given if name in variables]:
                 raise InputError(
-                    f"The variable {clashes[0]} has the name of an input, so a sheet would open "
-                    "with the answer showing. Rename the variable."
+                    f"{clashes[0]} is both an input and a variable. Rename the variable."
                 )
+            #: Those that can be set. No sheet opens with a variable's value, and so its answer.
+            self.inputs = {name: each for name, each in inputs.items() if name not in variables}
             #: For each input and variable, what refuses a value that is not allowed.
             self.checks: dict[str, Check] = {n: input_check(f) for n, f in self.inputs.items()}
             self.checks |= {n: variable_check(n, template.variables) for n in template.variables}
-            given = named(template.inputs, self.inputs, "input") | template.variables
+            given |= template.variables
             self._draws = {n: draw(n, rule, self.checks[n]) for n, rule in given.items()}
             drawn = [name for name, each in self._draws.items() if each.count > 1]
             self.assignment.check_shown(drawn)

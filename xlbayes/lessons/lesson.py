@@ -28,9 +28,7 @@ _SLIDERS = (
 )
 
 #: The input of every sheet that has luck in it.
-SEED = Field(
-    "seed", 1, "Seed: change it for new luck", Domain(0, SEEDS, whole=True), slider=(1, 100, 1)
-)
+SEED = Field("seed", 1, "The seed (for new luck)", Domain(0, SEEDS, whole=True), slider=(1, 100, 1))
 
 
 @dataclass(frozen=True)

@@ -85,10 +85,12 @@ class Dashboard(Page):
                 )
                 == ""
             )
-            self._status.content = join(*self._faults, *notes)
+            first = first_of(*((note != "", note) for note in notes), otherwise="")
+            self._status.content = join(*self._faults, first)
 
     def entry(self, row: int, column: int, field: Field, across: int = 1) -> Cell:
         """A cell for the student's own answer. It is no input: it has no slider, and no check."""
+        field = replace(field, label="")
         return self.put(row, column, field, style.INPUT, across=across, name=field.name)
 
     def advice(self, name: str, unless: Unless) -> Cell:

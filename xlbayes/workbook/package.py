@@ -193,7 +193,8 @@ def _validation(field: Field, where: str) -> DataValidation | None:
         return None
     rule.promptTitle = rule.errorTitle = field.name[:32]
     rule.prompt = rule.error = f"Type {field.allowed}."
-    rule.showInputMessage = rule.showErrorMessage = rule.allowBlank = True
+    rule.showErrorMessage = rule.allowBlank = True
+    rule.showInputMessage = bool(field.label)  # beside an answer, it would cover the next one
     return rule
 
 
