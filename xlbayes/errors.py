@@ -14,6 +14,8 @@ class InputError(ValueError):
     """Bad input. The message says what is wrong, where, and how to mend it."""
 
     in_cell = VALUE
+    #: The keys that lead to the setting at fault, in a template.
+    setting: tuple[str | int, ...] = ()
 
 
 class DomainError(InputError):

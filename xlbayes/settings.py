@@ -1,12 +1,13 @@
 """Settings as people write them, checked against msgspec structs."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from typing import Annotated, Any, TypeVar, get_args, get_origin
 
 import msgspec
 
 from xlbayes.catalog.arguments import Domain, is_number, to_float
-from xlbayes.errors import InputError, brief, pick
+from xlbayes.errors import InputError, brief, pick, place
 from xlbayes.tables import text
 
 T = TypeVar("T")
@@ -19,16 +20,27 @@ _KINDS = {
     int: "a whole number",
     bool: "true or false",
     list: "a list in [brackets]",
-    dict: "a [section]",
 }
+_SECTION = "a [section], or settings in {braces}"
+
+
+@contextmanager
+def within(*keys: str | int) -> Iterator[None]:
+    """Record which setting an error is in, so that a workbook's reader can name its cell."""
+    try:
+        yield
+    except InputError as error:
+        error.setting = (*keys, *error.setting)
+        raise
 
 
 def named(given: Mapping[str, T], known: Iterable[str], kind: str) -> dict[str, T]:
     """`given`, under the known names that its keys spell."""
     found, known = {}, list(known)
     for key, value in given.items():
-        if (name := pick(key, known, kind)) in found:
-            raise InputError(f"The {kind} {name} is given twice. Remove one.")
+        with within(key):
+            if (name := pick(key, known, kind)) in found:
+                raise InputError(f"The {kind} {name} is given twice. Remove one.")
         found[name] = value
     return found
 
@@ -37,14 +49,27 @@ def checked(given: Mapping[str, Any], struct: type[S]) -> S:
     """Names may be in any letter case, and a number may be typed as text or text as a number."""
     fields = {field.encode_name: field for field in msgspec.structs.fields(struct)}
     settings = named(given, fields, "setting")
+    converted = {}
     for name, field in fields.items():
-        if field.required and name not in settings:
-            raise InputError(f"{name} is missing. Add a line that begins {name} =")
-    return struct(**{fields[n].name: _converted(n, v, fields[n].type) for n, v in settings.items()})
+        with within(name):
+            if name in settings:
+                converted[field.name] = _converted(name, settings[name], field.type)
+            elif field.required:
+                raise InputError(f"{name} is missing. Give one.")
+    return struct(**converted)
 
 
 def _converted(name: str, value: Any, annotation: Any) -> Any:
-    kind, *meta = get_args(annotation) if get_origin(annotation) is Annotated else [annotation]
+    if type(None) in (options := get_args(annotation)):
+        return None if value is None else _converted(name, value, options[0])
+    kind, *meta = options if get_origin(annotation) is Annotated else [annotation]
+    if _is_struct(kind) and isinstance(value, dict | msgspec.Struct):
+        with place(name):
+            return checked(
+                value if isinstance(value, dict) else msgspec.structs.asdict(value), kind
+            )
+    if get_origin(kind) is list and _is_struct(get_args(kind)[0]) and isinstance(value, list):
+        return [_item(name, at, item, get_args(kind)[0]) for at, item in enumerate(value)]
     if kind is float and isinstance(value, str):
         value = text.number(value, name)
     elif kind is str and type(value) in (int, float):
@@ -52,8 +77,17 @@ def _converted(name: str, value: Any, annotation: Any) -> Any:
     try:
         return msgspec.convert(value, annotation)
     except msgspec.ValidationError:
-        wanted = meta[0].description if meta else _KINDS[get_origin(kind) or kind]
+        wanted = meta[0].description if meta else _KINDS.get(get_origin(kind) or kind, _SECTION)
         raise InputError(f"{name} is {brief(value)}, but must be {wanted}.") from None
+
+
+def _is_struct(kind: Any) -> bool:
+    return isinstance(kind, type) and issubclass(kind, msgspec.Struct)
+
+
+def _item(name: str, at: int, value: Any, kind: Any) -> Any:
+    with within(at):
+        return _converted(f"{name} {at + 1}", value, kind)
 
 
 def number(name: str, value: object, domain: Domain = ANY) -> float:

@@ -151,7 +151,7 @@ def test_a_bad_table_writes_nothing(batch, table, words):
     [
         ("69/100", "SDT_DPRIME(1, d/10)", "row 2 (007): question q2: SDT_DPRIME"),
         ("{d} and", "that of the lecture and", "uses d, which differs between students"),
-        ("{d}", "{100*d}", "cannot be shown"),
+        ("{d}", "{d:money}", "has the format 'money'"),
         ("[variables]", '[variables]\nm = "50 - d"', "m is '50 - d', which would be shown as text"),
         ("[variables]", '[variables]\nm = { choose = ["=SQRT(2)"] }', "shown as text"),
         ("{d}", "{dd}", "Did you mean 'd'"),

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial, reduce
 from operator import and_
 
@@ -12,7 +12,8 @@ from xlbayes.catalog.arguments import Column, Number
 from xlbayes.catalog.function import CellFunction, Parameter
 from xlbayes.errors import InputError
 from xlbayes.formula.evaluate import Values
-from xlbayes.formula.expr import Apply, Expr, Op
+from xlbayes.formula.expr import Apply, Constant, Expr, Op, Ref
+from xlbayes.formula.functions import INDEX
 from xlbayes.formula.parse import Function
 from xlbayes.formula.sheet import numbers
 
@@ -23,10 +24,15 @@ class Computed:
 
     function: CellFunction
     parameters: Sequence[Parameter]
+    field: int | None = None  # of a function that gives a table
 
     def __call__(self, *values: Values) -> Values:
         function, kinds = self.function, [p.kind for p in self.parameters]
-        if function.gives == "each" and all(type(kind) is Number for kind in kinds):
+        if (
+            function.gives == "each"
+            and self.field is None
+            and all(type(kind) is Number for kind in kinds)
+        ):
             with suppress(InputError):
                 return self._at_once(np.broadcast_arrays(*map(numbers, values)))
         results = []
@@ -35,17 +41,22 @@ class Computed:
                 results.append(self.of_copy([each[copy % len(each)] for each in values]))
             except InputError:
                 results.append(np.full(1, np.nan))
-        return np.array(np.broadcast_arrays(*results))
+        longest = max(map(len, results))
+        return np.array([np.append(each, [np.nan] * (longest - len(each))) for each in results])
 
     def of_copy(self, values: Sequence[Values]) -> Values:
         """The result for one student, or the error that says why there is none."""
         if any((each != each).any() for each in values):
             return np.full(1, np.nan)
         given = {
-            p.name: each.tolist() if isinstance(p.kind, Column) or each.size > 1 else each.item()
+            p.name: [None if value == "" else value for value in each.tolist()]
+            if isinstance(p.kind, Column) or each.size > 1
+            else each.item()
             for p, each in zip(self.parameters, values, strict=True)
         }
-        return np.atleast_1d(self.function.call(given))
+        result = self.function.call(given)
+        found = np.atleast_1d(result if self.field is None else result[self.field])
+        return found.astype(object if found.dtype.kind in "UO" else float)
 
     def _at_once(self, arrays: Sequence[Values]) -> Values:
         pairs = list(zip(self.parameters, arrays, strict=True))
@@ -62,11 +73,36 @@ def in_formulas(function: CellFunction) -> Function:
     return Function(partial(_call, function), required, len(function.parameters))
 
 
+class Table(Ref):
+    """A call that gives a table under a header row. Only INDEX can use it."""
+
+    def __init__(self, computed: Computed, args: list[Expr]) -> None:
+        super().__init__()
+        self.computed, self.args = computed, args
+
+
+def index(source: Expr, row: Expr, column: Expr | None = None) -> Expr:
+    """INDEX, of a column or of a function's table."""
+    if not isinstance(source, Table):
+        if column is not None:
+            raise InputError(
+                "INDEX takes a column's number only after a function that gives a table."
+            )
+        return Apply(INDEX, [source, row])
+    fields = source.computed.function.fields
+    if not (isinstance(column, Constant) and column.value in range(1, len(fields) + 1)):
+        raise InputError(f"INDEX needs the number of one of these columns: {', '.join(fields)}.")
+    field = replace(source.computed, field=int(column.value) - 1)
+    return Apply(INDEX, [_applied(field, source.args), row - 1])
+
+
 def _call(function: CellFunction, *args: Expr | None) -> Expr:
-    if function.fields:
-        raise InputError(f"{function.name} gives several values where one is needed.")
     given = [(p, arg) for p, arg in zip(function.parameters, args, strict=False) if arg is not None]
-    parameters = [p for p, _ in given]
-    spelling = f"{function.name}[{','.join(p.name for p in parameters)}]"
-    op = Op(spelling, Computed(function, parameters), takes_text=True)
-    return Apply(op, [arg for _, arg in given])
+    computed = Computed(function, [p for p, _ in given])
+    return (Table if function.fields else _applied)(computed, [arg for _, arg in given])
+
+
+def _applied(computed: Computed, args: list[Expr]) -> Expr:
+    names = ",".join(p.name for p in computed.parameters)
+    spelling = f"{computed.function.name}[{names};{computed.field}]"
+    return Apply(Op(spelling, computed, takes_text=True), args)

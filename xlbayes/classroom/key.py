@@ -2,20 +2,29 @@
 
 import hashlib
 import json
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from xlbayes import files
+from xlbayes.codes import code
 from xlbayes.errors import InputError, place
 from xlbayes.formula.sheet import shown
+from xlbayes.generator.assignment import Assignment, Worked
+from xlbayes.generator.dice import Dice
+from xlbayes.generator.template import Template
 from xlbayes.generator.variants import Student, Variant
-from xlbayes.questions import NumberQuestion, Question, question_from
+from xlbayes.questions import NumberQuestion, Question
+from xlbayes.questions.language import Scope
 from xlbayes.settings import number
 from xlbayes.tables.sheets import Sheets
 from xlbayes.workbook.cell import Value
 from xlbayes.workbook.plain import plain_workbook
 
-FORMAT = "1"
+FORMAT = 2
+_CELL = 30_000  # characters of the template in each cell
 _MAX_BYTES = 200 * files.MB
 _WHO = ["id", "name", "account", "fingerprint"]
 _ASKED = ["id", "text", "answer", "tolerance", "points", "kind"]
@@ -31,12 +40,40 @@ class Key:
 
     title: str
     id_column: str
-    questions: list[Question]
+    #: With the seed that was used. A key of format 1 has only its questions and variables' names.
+    template: Template
     variants: list[Variant]
     platform: str = ""  # that the class list came from
     handed_out: bool = False  # in a zip for that platform
     seed: str = ""  # if the template has no secret one of its own
     edited: bool = field(default=False, compare=False)  # by hand, since it was written
+
+    @property
+    def questions(self) -> list[Question]:
+        return self.template.questions
+
+    @cached_property
+    def assignment(self) -> Assignment:
+        with self.template.placed():
+            return Assignment(self.template)
+
+    @property
+    def dice(self) -> Dice:
+        return Dice(self.template.seed)
+
+    def worked(
+        self, variants: Sequence[Variant]
+    ) -> Iterator[tuple[Sequence[Variant], Scope, list[Worked]]]:
+        """Some students at a time, with their data made again and their questions worked out."""
+        definitions = self.assignment.definitions
+        for first in range(0, len(variants), definitions.at_once):
+            group = variants[first : first + definitions.at_once]
+            ids = [each.student.id for each in group]
+            values = [dict.fromkeys(definitions.given, "") | each.values for each in group]
+            with self.template.placed():
+                scope = definitions.scope(self.dice, ids, values)
+                worked = self.assignment.worked(scope)
+            yield group, scope, worked
 
     @property
     def rows(self) -> list[list[Value]]:
@@ -51,7 +88,7 @@ class Key:
             (
                 v.student.id,
                 v.fingerprint,
-                [a if isinstance(a, str) else f"{a:.6g}" for a in v.answers],
+                [_brief(q, a) for q, a in zip(self.questions, v.answers, strict=True)],
             )
             for v in self.variants
         ]
@@ -60,7 +97,7 @@ class Key:
     def to_xlsx(self) -> bytes:
         about = [
             ["xlbayes key", _ABOUT],
-            ["format", FORMAT],
+            ["format", str(FORMAT)],
             ["title", self.title],
             ["id column", self.id_column],
             ["platform", self.platform],
@@ -68,9 +105,16 @@ class Key:
             ["seed", self.seed],
             ["checksum", self.checksum],
         ]
+        stored = json.dumps(self.template.settings)
+        pieces = [[stored[at : at + _CELL] + "|"] for at in range(0, len(stored), _CELL)]
         return plain_workbook(
             self.title,
-            {"Students": self._students(), "Questions": [_ASKED, *self.rows], "About": about},
+            {
+                "Students": self._students(),
+                "Questions": [_ASKED, *self.rows],
+                "About": about,
+                "Template": [["settings"], *pieces],
+            },
         )
 
     def _students(self) -> list[list[Value]]:
@@ -84,6 +128,10 @@ class Key:
             who = [student.id, student.name, student.account, variant.fingerprint]
             rows.append([*who, *variant.answers, *values])
         return rows
+
+
+def _brief(question: Question, answer: Value) -> str:
+    return f"{answer:.6g}" if isinstance(question, NumberQuestion) else code(shown(answer))
 
 
 def _header(name: str, value: Value) -> str:
@@ -101,7 +149,7 @@ def read_key(path: Path) -> Key:
         book = Sheets(data)
         try:
             return _read(book)
-        except (LookupError, StopIteration):
+        except (LookupError, StopIteration, json.JSONDecodeError, TypeError):
             raise InputError(
                 "It is not a key. Give the -KEY-private.xlsx file that xlbayes batch wrote."
             ) from None
@@ -115,17 +163,27 @@ def _records(book: Sheets, sheet: str) -> list[dict[str, str]]:
 
 def _read(book: Sheets) -> Key:
     about = {row["xlbayes key"]: list(row.values())[1] for row in _records(book, "About")}
-    if about["format"] != FORMAT:
-        raise InputError(f"This xlbayes reads keys of format {FORMAT} only. Upgrade xlbayes.")
-    questions = [
-        question_from({name: row[name] for name in _ASKED if row.get(name)})
-        for row in _records(book, "Questions")
+    if about["format"] not in map(str, range(1, FORMAT + 1)):
+        raise InputError(f"This xlbayes reads keys up to format {FORMAT} only. Upgrade xlbayes.")
+    asked, students = _records(book, "Questions"), _records(book, "Students")
+    if about["format"] == "1":
+        headers = [header for header in students[0] if header.startswith((_NUMBER, _TEXT))]
+        variables = {header.partition(": ")[2]: 0 for header in headers}
+        settings: dict[str, Any] = {"lesson": "sdt", "variables": variables, "questions": []}
+    else:
+        settings = json.loads("".join(row["settings"][:-1] for row in _records(book, "Template")))
+    # The sheet comes last, so that a tolerance or points corrected there are used.
+    stored = {each["id"]: each for each in settings["questions"]}
+    settings["questions"] = [
+        stored.get(row["id"], {}) | {name: row[name] for name in _ASKED if row.get(name)}
+        for row in asked
     ]
-    variants = [_variant(row, questions) for row in _records(book, "Students")]
+    template = Template.of(settings, "its template")
+    variants = [_variant(row, template.questions) for row in students]
     platform = about.get("platform", "Moodle" if any(v.student.account for v in variants) else "")
     handed_out = about.get("handed out there", "yes") == "yes"  # where it is not known, it may be
     key = Key(
-        about["title"], about["id column"], questions, variants, platform, handed_out,
+        about["title"], about["id column"], template, variants, platform, handed_out,
         about.get("seed", ""),
     )  # fmt: skip
     return replace(key, edited=key.checksum != about["checksum"])

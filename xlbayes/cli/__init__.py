@@ -10,7 +10,7 @@ from typing import NoReturn
 import click
 
 from xlbayes import __version__
-from xlbayes.cli import analyze, classroom, hosts, options, teach
+from xlbayes.cli import analyze, batch, grade, hosts, options, teach
 from xlbayes.errors import SPELLING, AmbiguityError, InputError
 
 
@@ -28,8 +28,8 @@ for command in (
     teach.template,
     teach.functions,
     teach.papers,
-    classroom.batch,
-    classroom.grade,
+    batch.batch,
+    grade.grade,
     analyze.analyze,
     hosts.install,
     hosts.uninstall,

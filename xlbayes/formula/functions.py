@@ -1,10 +1,169 @@
-"""The spreadsheet's own functions that formula text may call."""
+"""The spreadsheet's own functions that formula text may call.
+
+A statistic of one argument works down that column; of several, it works row by row.
+"""
+
+import re
+from collections.abc import Callable
+from functools import reduce
+from operator import mul
 
 import numpy as np
+from scipy import special
 
-from xlbayes.formula.expr import UFUNCS
-from xlbayes.formula.parse import Function
+from xlbayes.errors import InputError
+from xlbayes.formula import sheet
+from xlbayes.formula.expr import AND, IF, OR, UFUNCS, Apply, Constant, Expr, Num, Op, lift
+from xlbayes.formula.parse import OPERATORS, Function
+from xlbayes.formula.special import beta_quantile, binomial, normal_density, phi, z
+
+_MANY = 255
+_TEST = re.compile(r"(<=|>=|<>|<|>|=|)(.*)", re.S)
+
+
+def _statistic(spelling: str, of: Callable[[Num], Num], empty: float = np.nan) -> Op:
+    """It skips text and passes errors on. `of` takes a masked array, and works on its last axis."""
+
+    def compute(*args: Num) -> Num:
+        block = args[0][:, None] if len(args) == 1 else np.stack(np.broadcast_arrays(*args), -1)
+        result = np.ma.filled(of(np.ma.masked_invalid(sheet.numbers(block))), empty)
+        return np.where((block != block).any(axis=-1), np.nan, result)
+
+    return Op(spelling, compute, takes_text=True)
+
+
+_SUM = _statistic("SUM", lambda x: x.sum(-1), 0)
+_AVERAGE = _statistic("AVERAGE", lambda x: x.mean(-1))
+_STATISTICS = [
+    _SUM,
+    _AVERAGE,
+    _statistic("COUNT", lambda x: x.count(-1), 0),
+    _statistic("MIN", lambda x: x.min(-1), 0),
+    _statistic("MAX", lambda x: x.max(-1), 0),
+    _statistic("PRODUCT", lambda x: x.prod(-1), 0),
+    _statistic("SUMSQ", lambda x: (x * x).sum(-1), 0),
+    _statistic("MEDIAN", lambda x: np.ma.median(x, -1)),  # type: ignore[no-untyped-call]
+    _statistic("STDEV", lambda x: x.std(-1, ddof=1)),
+    _statistic("STDEVP", lambda x: x.std(-1)),
+    _statistic("VAR", lambda x: x.var(-1, ddof=1)),
+    _statistic("VARP", lambda x: x.var(-1)),
+]
+
+
+def _meeting(*pairs: Expr) -> Expr:
+    """Which rows meet each column's criterion, such as 1, "yes", ">0.5" or ">"&cut."""
+    if len(pairs) % 2:
+        raise InputError("Each column needs a criterion after it.")
+    tests = []
+    for column, criterion in zip(pairs[::2], pairs[1::2], strict=True):
+        sign, value = "=", criterion
+        match criterion:
+            case Constant(value=str(text)) if found := _TEST.fullmatch(text):
+                sign, value = found[1] or "=", Constant(_as_number(found[2]))
+            case Apply(op=sheet.CONCATENATE, args=[Constant(value=str(text)), rest]):
+                sign, value = (text, rest) if text in OPERATORS else (sign, value)
+        tests.append(Apply(OPERATORS[sign], [column, value]))
+    return Apply(AND, [*tests])
+
+
+def _as_number(text: str) -> float | str:
+    return float(text) if re.fullmatch(r"\s*[+-]?(\d+\.?\d*|\.\d+)\s*", text) else text
+
+
+def _where_met(statistic: Op, values: Expr, *pairs: Expr) -> Num:
+    return statistic(IF(_meeting(*pairs), values, ""))
+
+
+def _correlation(x: Expr, y: Expr) -> Num:
+    dx, dy = x - _AVERAGE(x), y - _AVERAGE(y)
+    return _SUM(dx * dy) / np.sqrt(_SUM(dx * dx) * _SUM(dy * dy))
+
+
+def _picked(column: Num, row: Num) -> Num:
+    at = np.trunc(sheet.numbers(row)) - 1
+    inside = (at >= 0) & (at < column.shape[-1])
+    picked = np.take_along_axis(column, np.where(inside, at, 0).astype(int), axis=-1)
+    return np.where(inside, picked, np.nan)
+
+
+def _chosen(index: Expr, *values: Expr) -> Num:
+    cases = ((np.floor(index) == at, value) for at, value in enumerate(values, 1))
+    return sheet.first_of(*cases, otherwise=lift(np.nan))
+
+
+def _rounding(spelling: str, towards: np.ufunc, nudge: float) -> Op:
+    def compute(value: Num, digits: Num) -> Num:
+        scale = 10.0 ** np.trunc(digits)
+        return np.sign(value) * towards(abs(value) * scale * (1 + nudge)) / scale
+
+    return Op(spelling, compute)
+
+
+def _binomial(k: Num, n: Num, p: Num, cumulative: Num) -> Num:
+    k = np.floor(k)
+    exactly = np.where((p == 0) | (p == 1), k == n * p, binomial(k, n, p))
+    return np.where(
+        (k < 0) | (k > n), np.nan, np.where(cumulative, special.bdtr(k, n.astype(int), p), exactly)
+    )
+
+
+def _normal(x: Expr, mean: Num, sd: Num, cumulative: Expr) -> Num:
+    return IF(cumulative, phi((x - mean) / sd), normal_density(x, mean, sd))
+
+
+def _given(build: Callable[..., Num], least: int, most: int | None = None) -> Function:
+    """A function none of whose arguments may be left empty."""
+
+    def checked(*args: Expr | None) -> Expr:
+        if any(arg is None for arg in args):
+            raise InputError("An argument is empty. Give it, or remove the comma before it.")
+        return lift(build(*args))
+
+    return Function(checked, least, most or least)
+
+
+INDEX = Op("INDEX", _picked, takes_text=True)
+_LOG10 = Op("LOG10", np.log10)
+_ONE = [
+    *(UFUNCS[f] for f in (np.absolute, np.sign, np.floor, np.sqrt, np.exp, np.log, np.invert)),
+    phi, z, _LOG10, sheet.is_number,
+    Op("FACT", lambda n: np.where(n < 0, np.nan, special.gamma(np.floor(n) + 1))),
+]  # fmt: skip
+_TWO = [
+    UFUNCS[np.remainder], sheet.rounded, sheet.if_error, INDEX,
+    _rounding("ROUNDUP", np.ceil, -2e-15), _rounding("ROUNDDOWN", np.floor, 2e-15),
+    Op("COMBIN", lambda n, k: np.where(k > n, np.nan, np.round(special.comb(n // 1, k // 1)))),
+]  # fmt: skip
 
 FUNCTIONS = {
-    UFUNCS[each].spelling: Function(UFUNCS[each]) for each in (np.absolute, np.exp, np.log, np.sqrt)
+    **{op.spelling: _given(op, 1) for op in _ONE},
+    **{op.spelling: _given(op, 2) for op in _TWO},
+    **{op.spelling: _given(op, 1, _MANY) for op in (*_STATISTICS, AND, OR)},
+    "IF": _given(IF, 3),
+    "CHOOSE": _given(_chosen, 2, 60),
+    "PI": _given(lambda: np.pi, 0),
+    "POWER": _given(np.power, 2),
+    "LOG": _given(lambda x, base=10: _LOG10(x) / _LOG10(base), 1, 2),
+    "SUMPRODUCT": _given(lambda *columns: _SUM(reduce(mul, columns)), 1, _MANY),
+    "CORREL": _given(_correlation, 2),
+    "COUNTIF": _given(lambda *pair: _SUM(_meeting(*pair)), 2),
+    "COUNTIFS": _given(lambda *pairs: _SUM(_meeting(*pairs)), 2, _MANY),
+    "SUMIF": _given(lambda *args: _where_met(_SUM, args[-1 if args[2:] else 0], *args[:2]), 2, 3),
+    "SUMIFS": _given(lambda *args: _where_met(_SUM, *args), 3, _MANY),
+    "AVERAGEIF": _given(
+        lambda *args: _where_met(_AVERAGE, args[-1 if args[2:] else 0], *args[:2]), 2, 3
+    ),
+    "AVERAGEIFS": _given(lambda *args: _where_met(_AVERAGE, *args), 3, _MANY),
+    "NORM.S.DIST": _given(lambda x, cumulative: _normal(x, 0, 1, cumulative), 2),
+    "NORMDIST": _given(_normal, 4),
+    "NORMINV": _given(lambda p, mean, sd: mean + sd * z(p), 3),
+    "BINOMDIST": _given(Op("BINOMDIST", _binomial), 4),
+    "BETADIST": _given(Op("BETADIST", lambda x, a, b: special.betainc(a, b, x)), 3),
+    "BETAINV": _given(beta_quantile, 3),
 }
+_NEWER = {
+    "NORM.S.INV": "NORMSINV", "NORM.DIST": "NORMDIST", "NORM.INV": "NORMINV", "BETA.INV": "BETAINV",
+    "BINOM.DIST": "BINOMDIST", "STDEV.S": "STDEV", "STDEV.P": "STDEVP", "VAR.S": "VAR",
+    "VAR.P": "VARP",
+}  # fmt: skip
+FUNCTIONS |= {newer: FUNCTIONS[older] for newer, older in _NEWER.items()}

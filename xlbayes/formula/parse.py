@@ -8,14 +8,18 @@ import numpy as np
 
 from xlbayes.errors import InputError, brief, pick
 from xlbayes.formula.expr import NEGATE, UFUNCS, Apply, Constant, Expr
-from xlbayes.formula.sheet import ARRAY, CONCATENATE
+from xlbayes.formula.sheet import ARRAY, CONCATENATE, as_in_cells
 
 MAX_LENGTH, MAX_DEPTH = 2000, 64
 
 _TOKEN = re.compile(
     r'"(?:[^"]|"")*"|(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?|[^\W\d]\w*(?:[\w.]*(?=\s*\())?|<=|>=|<>|\S'
 )
-_OPERATORS = {op.spelling: op for op in (*UFUNCS.values(), CONCATENATE) if op.precedence}
+OPERATORS = {
+    op.spelling: as_in_cells(op) if op.logical else op
+    for op in (*UFUNCS.values(), CONCATENATE)
+    if op.precedence
+}
 _SIGNS = str.maketrans({"−": "-", "×": "*", "≤": "<=", "≥": ">=", "≠": "<>"})
 
 
@@ -58,7 +62,7 @@ class _Parser:
             left = Apply(UFUNCS[np.divide], [left, Constant(100.0)])
         if negative:
             left = Apply(NEGATE, [left])
-        while (op := _OPERATORS.get(self._tokens[-1])) and op.precedence >= level:
+        while (op := OPERATORS.get(self._tokens[-1])) and op.precedence >= level:
             self._tokens.pop()
             left = Apply(op, [left, self._expression(depth, op.precedence + 1)])
         return left

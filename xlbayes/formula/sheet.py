@@ -1,6 +1,7 @@
 """What spreadsheets have and numpy lacks: text among numbers, and errors as values."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import reduce
 
 import numpy as np
@@ -9,6 +10,7 @@ from numpy.typing import NDArray
 from xlbayes.formula.expr import IF, Num, Op
 
 _number = np.frompyfunc(lambda value: np.nan if isinstance(value, str) else value, 1, 1)
+_lower = np.frompyfunc(lambda value: value.casefold() if isinstance(value, str) else value, 1, 1)
 
 
 def numbers(values: Num) -> NDArray[np.float64]:
@@ -36,6 +38,23 @@ def _round(value: Num, digits: Num) -> Num:
     """Halves go away from 0, even those such as 1.005 that are stored as a little less."""
     scale = 10.0 ** np.trunc(digits)
     return np.sign(value) * np.floor(abs(value) * scale * (1 + 2e-15) + 0.5) / scale
+
+
+def as_in_cells(comparison: Op) -> Op:
+    """A comparison that ignores letter case, and the 16th digit: 0.1 + 0.2 equals 0.3."""
+
+    def compute(left: Num, right: Num) -> Num:
+        a, b = numbers(left), numbers(right)
+        tied = abs(a - b) <= 4e-15 * abs(a)
+        return np.where(
+            tied, comparison.compute(0, 0), comparison.compute(_cased(left), _cased(right))
+        )
+
+    return replace(comparison, compute=compute)
+
+
+def _cased(values: Num) -> Num:
+    return _lower(values) if values.dtype == object else values
 
 
 def _iferror(value: Num, fallback: Num) -> Num:

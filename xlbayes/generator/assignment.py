@@ -1,49 +1,153 @@
 """A template's questions, with their formulas read and checked."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
+from typing import NamedTuple
 
-from xlbayes.errors import InputError, place
+from xlbayes.errors import InputError, fold, place
+from xlbayes.formula.evaluate import column_of
+from xlbayes.formula.expr import Expr, parts
+from xlbayes.generator.definitions import Definitions
 from xlbayes.generator.template import Template
 from xlbayes.questions import Question, sheet
-from xlbayes.questions.language import Scope, Wording, names_in, read
+from xlbayes.questions.language import Name, Scope, names_in, read
+from xlbayes.questions.wording import Wording
+from xlbayes.settings import within
 from xlbayes.workbook.cell import Value
 from xlbayes.workbook.page import Page
+
+
+class Asked(NamedTuple):
+    """One question's texts and formulas."""
+
+    question: Question
+    name: str  # by which later formulas use its answer; "" if they cannot
+    text: Wording
+    answer: Expr
+    mistakes: list[tuple[Expr, Wording]]  # each with its feedback
+    solution: Wording
+    uses: set[int]  # the earlier questions that its answer rests on, directly or not
+    follow_through: float
+
+
+class Worked(NamedTuple):
+    """One question, worked out: each list has an item for each student."""
+
+    texts: list[str]
+    answers: list[Value]
+    mistakes: list[tuple[list[Value], list[str]]]  # each one's values and feedback
+    solutions: list[str]
 
 
 class Assignment:
     """What each student is asked, and what they should answer."""
 
     def __init__(self, template: Template) -> None:
+        self.definitions = definitions = Definitions(template)
         self.questions: list[Question] = template.questions
-        self._texts, self._answers = [], []
-        for question in self.questions:
-            with place(f"question {question.id}"):
-                self._texts.append(Wording(question.text, template.variables))
-                self._answers.append(read(question.formula or '""', template.variables))
-                question.check()
+        with within("instructions"), place("instructions"):
+            self.instructions = Wording(template.instructions, definitions.names, definitions.given)
+        self.asked: list[Asked] = []
+        for at, question in enumerate(self.questions):
+            self.asked.append(self._read(at, question, template.follow_through))
+
+    @property
+    def shown(self) -> list[Expr]:
+        """The formulas whose values students read."""
+        texts = [self.instructions, *(each.text for each in self.asked)]
+        return [formula for text in texts for formula in text.formulas]
 
     def check_shown(self, personal: Collection[str]) -> None:
         """A student must be shown each of their own numbers that an answer depends on."""
-        shown = {name for text in self._texts for each in text.formulas for name in names_in(each)}
-        for question, answer in zip(self.questions, self._answers, strict=True):
-            if hidden := [n for n in names_in(answer) if n in personal and n not in shown]:
-                raise InputError(
-                    f"The answer to {question.id} uses {hidden[0]}, which differs between students "
-                    f"but is shown to none. Put {{{hidden[0]}}} in a question's text."
-                )
+        unknown = self.definitions.unknown(personal, self.shown)
+        shown = {formula.key for formula in self.shown}
+        for at, asked in enumerate(self.asked):
+            for part in parts(asked.answer, lambda part: part.key in shown):
+                if isinstance(part, Name) and part.name in unknown:
+                    is_column = part.name in self.definitions.columns
+                    mend = (
+                        "Do not hide it"
+                        if is_column
+                        else f"Put {{{part.name}}} in a question's text"
+                    )
+                    with within("questions", at, "answer"):
+                        raise InputError(
+                            f"The answer to {asked.question.id} uses {part.name}, which differs "
+                            f"between students but is shown to none. {mend}."
+                        )
 
     def page(self, title: str) -> Page:
-        return sheet.page(title, self.questions, [text.longest for text in self._texts])
+        longest = [each.text.longest for each in self.asked]
+        return sheet.page(title, self.questions, longest, self.instructions.longest)
 
-    def texts(self, scope: Scope) -> list[list[str]]:
-        """For each question, its wording for each student."""
-        return [text.each(scope) for text in self._texts]
+    def worked(self, scope: Scope) -> list[Worked]:
+        """Every question for every student. The scope gains the answers."""
+        answers = []
+        for at, asked in enumerate(self.asked):
+            with self._placed(at, "answer"):
+                answers.append(scope.each(asked.answer))
+                asked.question.check_answers(answers[-1])
+            scope.values[asked.name] = column_of(answers[-1])
+        return [self._worked(at, scope, each) for at, each in enumerate(answers)]
 
-    def answers(self, scope: Scope) -> list[list[Value]]:
-        """For each question, each student's answer."""
-        found = []
-        for question, answer in zip(self.questions, self._answers, strict=True):
-            with place(f"question {question.id}"):
-                found.append(scope.each(answer))
-                question.check_answers(found[-1])
+    def followed(
+        self, scope: Scope, entries: Sequence[Sequence[Value | None]]
+    ) -> list[list[list[Value]]]:
+        """For each question, its answer and then its mistakes, from each student's own entries.
+
+        `entries` are by question and student. None, for an unclear one, is worked out as well.
+        """
+        own, found = scope.branch(), []
+        for asked, typed in zip(self.asked, entries, strict=True):
+            formulas = [asked.answer, *(formula for formula, _ in asked.mistakes)]
+            found.append([own.each(formula, strict=False) for formula in formulas])
+            used = [b if a is None else a for a, b in zip(typed, found[-1][0], strict=True)]
+            own.values[asked.name] = column_of(used)
         return found
+
+    def _worked(self, at: int, scope: Scope, answers: list[Value]) -> Worked:
+        asked, mistakes = self.asked[at], []
+        with self._placed(at, "text"):
+            texts = asked.text.each(scope)
+        for number, (formula, feedback) in enumerate(asked.mistakes):
+            with self._placed(at, "mistakes", number, "answer"):
+                asked.question.check_answers(values := scope.each(formula))
+            with self._placed(at, "mistakes", number, "feedback"):
+                mistakes.append((values, feedback.each(scope)))
+        with self._placed(at, "solution"):
+            return Worked(texts, answers, mistakes, asked.solution.each(scope))
+
+    def _read(self, at: int, question: Question, follow_through: float) -> Asked:
+        given, exact = self.definitions.names, self.definitions.given
+        earlier = {each.name: position for position, each in enumerate(self.asked) if each.name}
+        is_free = question.formula and fold(question.id) not in map(fold, given)
+        name = question.id if is_free else ""
+        before = [*given, *earlier]
+        after = [*before, name] if name else before
+        with self._placed(at):
+            question.check()
+        with self._placed(at, "text"):
+            text = Wording(question.text, given, exact)
+        with self._placed(at, "answer"):
+            answer = read(question.as_formula(question.formula, before) or '""', before)
+        mistakes = []
+        for number, mistake in enumerate(question.mistakes):
+            with self._placed(at, "mistakes", number, "answer"):
+                formula = read(question.as_formula(mistake.answer, before), before)
+            with self._placed(at, "mistakes", number, "feedback"):
+                mistakes.append((formula, Wording(mistake.feedback, after, exact)))
+        with self._placed(at, "solution"):
+            solution = Wording(question.solution, after, exact)
+        formulas = [answer, *(formula for formula, _ in mistakes)]
+        direct = {earlier[n] for formula in formulas for n in names_in(formula) if n in earlier}
+        uses = direct.union(*(self.asked[position].uses for position in direct))
+        share = follow_through if question.follow_through is None else question.follow_through
+        return Asked(question, name, text, answer, mistakes, solution, uses, share)
+
+    @contextmanager
+    def _placed(self, at: int, *keys: str | int) -> Iterator[None]:
+        part = {"mistakes": ", a mistake", "solution": ", its solution"}.get(
+            str(keys[0]) if keys else "", ""
+        )
+        with within("questions", at, *keys), place(f"question {self.questions[at].id}{part}"):
+            yield

@@ -54,5 +54,5 @@ def workbook(
     with place(option("inputs")):
         given = named(inputs, generator.checks, "input")
         values = {name: generator.checks[name](value) for name, value in given.items()}
-    (variant,) = generator.variants([Request(Student("preview"), values, template.source)])
+    (variant,) = generator.variants([Request(Student("preview"), values, "the preview")])
     return generator.compiled.fill(generator.fields(variant))

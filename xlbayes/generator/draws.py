@@ -1,7 +1,5 @@
 """Each student's own numbers."""
 
-import hashlib
-import json
 import re
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
@@ -26,6 +24,10 @@ class _Choice(Struct):
     choose: list[Any]
 
 
+class _Derived(Struct):
+    formula: str
+
+
 class _Steps(Struct):
     low: float = field(name="from")
     to: float
@@ -39,10 +41,12 @@ class Draw:
     count: int
     value: Callable[[int], Value]
 
-    def for_student(self, seed: str, student: str, name: str) -> Value:
-        """Handed-out work depends on this recipe, so it can never change."""
-        digest = hashlib.sha256(json.dumps([seed, fold(student), fold(name)]).encode()).digest()
-        return self.value(int.from_bytes(digest, "big") % self.count)
+
+def formula_of(rule: object) -> str | None:
+    """A derived variable's formula."""
+    if not (isinstance(rule, dict) and "formula" in map(fold, rule)):
+        return None
+    return checked(rule, _Derived).formula
 
 
 def draw(name: str, given: Any, check: Check) -> Draw:
@@ -93,7 +97,7 @@ def variable_check(name: str, variables: Mapping[str, Any]) -> Check:
     if formulas := [text for text in texts if _is_formula(text, variables)]:
         raise InputError(
             f"The variable {name} is {brief(formulas[0])}, which would be shown as text and "
-            "not worked out. Put the formula in the answer instead."
+            'not worked out. Write it as { formula = "…" }.'
         )
     if any(sign.isalpha() for text in texts for sign in text):
         return lambda value: value if isinstance(value, str) else number(name, value)

@@ -2,25 +2,31 @@
 
 import re
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Annotated, Any, TypeAlias
 
-from msgspec import Meta, Struct, structs
+from msgspec import Meta, Struct, structs, to_builtins
 
 from xlbayes import files
 from xlbayes.errors import InputError, brief, fold, pick, place
 from xlbayes.files import AnyPath
+from xlbayes.generator.data import Data
 from xlbayes.lessons import LESSONS
 from xlbayes.questions import Question, question_from
-from xlbayes.settings import checked
+from xlbayes.questions.question import Share
+from xlbayes.settings import checked, within
 from xlbayes.tables import text
 
-FORMAT = 1
+FORMAT = 2
 MAX_BYTES = files.MB
 MAX_VARIABLES, MAX_QUESTIONS = 1000, 200
 _MAX_DOTS = 2000  # in a section's name, where the time to read them grows as their square
 _TAKEN = {"id", "name", "total", "status"}  # the gradebook's other columns
+
+#: Where each setting stands, such as "Questions!C5", by the keys that lead to it.
+Cells: TypeAlias = Mapping[tuple[str | int, ...], str]
 
 
 class Template(Struct, kw_only=True, dict=True):
@@ -36,8 +42,11 @@ class Template(Struct, kw_only=True, dict=True):
     formulas: str = "native"
     sliders: bool = False
     seed: str = ""
+    instructions: str = ""
+    follow_through: Share = 1
     inputs: dict[str, Any] = {}
     variables: dict[str, Any] = {}
+    data: Data | None = None
     questions: list[Any] = []
 
     @property
@@ -53,27 +62,47 @@ class Template(Struct, kw_only=True, dict=True):
             return cls(lesson=pick(name, LESSONS, "lesson"))
         content = text.decode(files.read(path, MAX_BYTES), path)
         with place(path):
-            return cls.of(_toml(content), name)
+            settings = _toml(content)
+        return cls.of(settings, name)
 
     @classmethod
-    def of(cls, settings: Mapping[str, Any], source: str) -> "Template":
-        """From settings as TOML gives them."""
-        if settings.get("format", FORMAT) != FORMAT:
-            raise InputError(f"This xlbayes reads format {FORMAT} only. Upgrade xlbayes.")
+    def of(cls, settings: Mapping[str, Any], source: str, cells: Cells | None = None) -> "Template":
+        """From settings as TOML gives them. A workbook's reader adds their `cells`."""
+        cells = cells or {}
+        with _placed(source, cells):
+            template = cls._checked(settings)
+        template.__dict__.update(source=source, cells=cells)
+        return template
+
+    @classmethod
+    def _checked(cls, settings: Mapping[str, Any]) -> "Template":
+        if settings.get("format", FORMAT) not in range(1, FORMAT + 1):
+            raise InputError(f"This xlbayes reads formats up to {FORMAT} only. Upgrade xlbayes.")
         if "lesson" not in map(fold, settings):
             raise InputError('It names no lesson. Begin it with a line such as lesson = "sdt".')
         template = checked(settings, cls)
-        template.__dict__["source"] = source
-        template.lesson = pick(template.lesson, LESSONS, "lesson")
+        with within("lesson"):
+            template.lesson = pick(template.lesson, LESSONS, "lesson")
         template.questions = _questions(template.questions)
-        _check_names(template.variables)
+        _check_names(template.variables, template.data.columns if template.data else {})
+        if template.data and not template.questions:
+            raise InputError("It has data but no questions. Add some, or remove the data.")
         return template
 
     def changed(self, **settings: Any) -> "Template":
         """A checked copy, with any of these settings that are not None in place of its own."""
         given = {name: value for name, value in settings.items() if value is not None}
-        with place(self.source):
-            return self.of(structs.asdict(self) | given, self.source)
+        return self.of(structs.asdict(self) | given, self.source, self.__dict__.get("cells", {}))
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """As plain data, which `of` takes."""
+        questions = [each.settings for each in self.changed().questions]
+        return to_builtins(structs.asdict(self) | {"questions": questions}, enc_hook=float)  # type: ignore[no-any-return]
+
+    def placed(self) -> AbstractContextManager[None]:
+        """Say that an error is in this template, and in which cell if it is a workbook."""
+        return _placed(self.source, self.__dict__.get("cells", {}))
 
     def __repr__(self) -> str:
         return f"<Template {self.source}: lesson {self.lesson}, {len(self.questions)} questions>"
@@ -86,6 +115,17 @@ TemplateSource: TypeAlias = Template | AnyPath
 def template_from(source: TemplateSource) -> Template:
     """The template that a caller gave, or named."""
     return source if isinstance(source, Template) else Template.load(source)
+
+
+@contextmanager
+def _placed(source: str, cells: Cells) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        starts = (error.setting[:length] for length in range(len(error.setting), 0, -1))
+        cell = next((cells[keys] for keys in starts if keys in cells), None)
+        with place(f"{source}, {cell}" if cell else source):
+            raise
 
 
 def _toml(content: str) -> dict[str, Any]:
@@ -110,7 +150,7 @@ def _questions(entries: list[Any]) -> list[Question]:
         raise InputError(f"It has more than the limit of {MAX_QUESTIONS} questions.")
     questions: dict[str, Question] = {}
     for position, entry in enumerate(entries, 1):
-        with place(f"question {position}"):
+        with within("questions", position - 1), place(f"question {position}"):
             if not isinstance(entry, dict | Question):
                 raise InputError("Begin each question with the line [[questions]].")
             question = question_from(entry if isinstance(entry, dict) else entry.settings)
@@ -121,14 +161,23 @@ def _questions(entries: list[Any]) -> list[Question]:
     return list(questions.values())
 
 
-def _check_names(variables: dict[str, Any]) -> None:
+def _check_names(variables: Mapping[str, Any], columns: Mapping[str, Any]) -> None:
     if len(variables) > MAX_VARIABLES:
         raise InputError(f"It has more than the limit of {MAX_VARIABLES} variables.")
-    for name in variables:
-        if not name.isidentifier() or fold(name) in ("id", "name"):
-            raise InputError(
-                f"A variable cannot be called {brief(name)}. Use letters, digits and _, but not id "
-                "or name."
-            )
-    if len(set(map(fold, variables))) < len(variables):
-        raise InputError("Two variables differ only in letter case. Rename one.")
+    taken = set()
+    for keys in [
+        *(("variables", n) for n in variables),
+        *(("data", "columns", n) for n in columns),
+    ]:
+        name = keys[-1]
+        with within(*keys):
+            if not name.isidentifier() or (name in variables and fold(name) in ("id", "name")):
+                raise InputError(
+                    f"A variable or column cannot be called {brief(name)}. Use letters, digits and "
+                    "_, and do not call a variable id or name."
+                )
+            if fold(name) in taken:
+                raise InputError(
+                    f"The name {name} is used twice, whatever its letter case. Rename one."
+                )
+        taken.add(fold(name))

@@ -3,24 +3,25 @@
 import base64
 import hashlib
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple, cast, get_args
+from typing import Any, NamedTuple
 
-from xlbayes.errors import InputError, fold, listing, pick, place
+from xlbayes.errors import InputError, fold, listing, place
 from xlbayes.formula.sheet import shown
+from xlbayes.generator import data, layout
 from xlbayes.generator.assignment import Assignment
-from xlbayes.generator.draws import Check, draw, input_check, variable_check
+from xlbayes.generator.dice import Dice
+from xlbayes.generator.draws import Check, Draw, draw, input_check, variable_check
 from xlbayes.generator.template import Template
-from xlbayes.lessons import LESSONS
-from xlbayes.lessons.lesson import ANSWERS, PROBLEMS, START, Sheet, inputs_of
+from xlbayes.lessons.lesson import inputs_of
 from xlbayes.questions import sheet
-from xlbayes.questions.language import Scope, StudentError
-from xlbayes.settings import named
+from xlbayes.questions.language import StudentError
+from xlbayes.settings import named, within
 from xlbayes.workbook.cell import Value
 from xlbayes.workbook.compiled import CompiledWorkbook
-from xlbayes.workbook.page import Book, Formulas
+from xlbayes.workbook.values import Copy
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,19 +49,22 @@ class Variant:
     values: dict[str, Value]  # of the inputs that are set, and the variables
     fingerprint: str
     answers: tuple[Value, ...]
-    texts: tuple[str, ...] = field(default=(), compare=False)
+    #: Its texts and data, by the names of their fields.
+    content: Copy = field(default_factory=dict, compare=False)
 
 
 class Generator:
     """Checks a template, and makes its variants and their workbooks."""
 
-    def __init__(self, template: Template) -> None:
+    def __init__(self, template: Template, dice: Dice | None = None) -> None:
         self.template = template = template.changed()
-        with place(template.source):
+        self.dice = dice or Dice(template.seed)
+        with template.placed():
             self.assignment = Assignment(template)
-            self.book = self._book()
+            self.book = layout.book(template, self.assignment)
             inputs, variables = inputs_of(self.book), set(map(fold, template.variables))
-            given = named(template.inputs, inputs, "input")
+            with within("inputs"):
+                given = named(template.inputs, inputs, "input")
             if clashes := [name for name in given if name in variables]:
                 raise InputError(
                     f"{clashes[0]} is both an input and a variable. Rename the variable."
@@ -69,10 +73,15 @@ class Generator:
             self.inputs = {name: each for name, each in inputs.items() if name not in variables}
             #: For each input and variable, what refuses a value that is not allowed.
             self.checks: dict[str, Check] = {n: input_check(f) for n, f in self.inputs.items()}
-            self.checks |= {n: variable_check(n, template.variables) for n in template.variables}
-            given |= template.variables
-            self._draws = {n: draw(n, rule, self.checks[n]) for n, rule in given.items()}
-            drawn = [name for name, each in self._draws.items() if each.count > 1]
+            self.draws: dict[str, Draw] = {}
+            for name, rule in given.items():
+                with within("inputs", name):
+                    self.draws[name] = draw(name, rule, self.checks[name])
+            for name in self.assignment.definitions.given:
+                with within("variables", name):
+                    self.checks[name] = variable_check(name, template.variables)
+                    self.draws[name] = draw(name, template.variables[name], self.checks[name])
+            drawn = [name for name, each in self.draws.items() if each.count > 1]
             self.assignment.check_shown(drawn)
             if drawn and not (template.seed or template.questions):  # a key can keep one
                 raise InputError(
@@ -85,74 +94,98 @@ class Generator:
         return CompiledWorkbook(self.book)
 
     def variants(self, requests: Sequence[Request]) -> list[Variant]:
-        """Every answer is worked out, so a fault for any student is found here."""
-        everyones = [self._values(request) for request in requests]
-        if not self.template.questions or not requests:
-            return [Variant(r.student, v, "", ()) for r, v in zip(requests, everyones, strict=True)]
-        variables = {name: [each[name] for each in everyones] for name in self.template.variables}
-        scope = Scope(len(requests), variables)
-        try:
-            answers, texts = self.assignment.answers(scope), self.assignment.texts(scope)
-        except InputError as error:
-            student = error.student if isinstance(error, StudentError) else None
-            where = self.template.source if student is None else requests[student].where
-            raise InputError(f"{where}: {error}") from None
-        return [
-            Variant(
-                request.student,
-                values,
-                self._fingerprint(request.student, values, asked),
-                right,
-                asked,
+        """Every formula is worked out, so a fault for any student is found here."""
+        if not self.template.questions:
+            return [Variant(each.student, self._values(each), "", ()) for each in requests]
+        definitions = self.assignment.definitions
+        if len(requests) * definitions.rows * len(definitions.visible) > data.MAX_VALUES:
+            raise InputError(
+                f"The class's data would have more than the limit of {data.MAX_VALUES:,} values. "
+                "Use fewer rows, or split the class."
             )
-            for request, values, right, asked in zip(
-                requests,
-                everyones,
-                zip(*answers, strict=True),
-                zip(*texts, strict=True),
-                strict=True,
-            )
-        ]
+        step = definitions.at_once
+        groups = (requests[first : first + step] for first in range(0, len(requests), step))
+        return [variant for group in groups for variant in self._variants(group)]
 
-    def fields(self, variant: Variant) -> dict[str, Value]:
+    def fields(self, variant: Variant) -> Copy:
         """What goes into the workbook: never a variable, the seed or an answer."""
-        fields = {name: value for name, value in variant.values.items() if name in self.inputs}
-        fields |= zip(map(sheet.text_field, self.template.questions), variant.texts, strict=True)
-        return fields | {
+        return {
+            **{name: value for name, value in variant.values.items() if name in self.inputs},
+            **variant.content,
             sheet.STUDENT_ID: variant.student.id,
             sheet.STUDENT_NAME: variant.student.name,
             sheet.FINGERPRINT: variant.fingerprint,
         }
 
     def _values(self, request: Request) -> dict[str, Value]:
-        seed, student = self.template.seed, request.student.id
+        student = request.student.id
         with place(request.where):
-            values = {n: each.for_student(seed, student, n) for n, each in self._draws.items()}
+            values = {
+                name: each.value(self.dice.index(student, name, each.count))
+                for name, each in self.draws.items()
+            }
             return values | {n: self.checks[n](value) for n, value in request.settings.items()}
 
-    def _fingerprint(
-        self, student: Student, values: Mapping[str, Value], texts: Sequence[str]
-    ) -> str:
-        """Of the questions and numbers, not the seed or answers. The recipe can never change."""
-        asked = sorted(zip((each.id for each in self.template.questions), texts, strict=True))
-        numbers = sorted((name, shown(value)) for name, value in values.items() if value != "")
-        digest = hashlib.sha256(json.dumps([fold(student.id), asked, numbers]).encode()).digest()
-        code = base64.b32encode(digest).decode()
-        return f"X{code[:4]}-{code[4:9]}-{code[9:14]}"
+    def _variants(self, requests: Sequence[Request]) -> Iterator[Variant]:
+        assignment, definitions = self.assignment, self.assignment.definitions
+        given = [self._values(request) for request in requests]
+        with self.template.placed():
+            try:
+                scope = definitions.scope(self.dice, [r.student.id for r in requests], given)
+                worked = assignment.worked(scope)
+                with within("instructions"), place("instructions"):
+                    instructions = assignment.instructions.each(scope)
+            except StudentError as error:
+                with place(requests[error.student].where):
+                    raise
+        for at, (request, values) in enumerate(zip(requests, given, strict=True)):
+            values |= {name: scope.values[name].item(at, 0) for name in definitions.derived}
+            texts = [each.texts[at] for each in worked]
+            columns = {data.field(name): scope.values[name][at] for name in definitions.visible}
+            yield Variant(
+                request.student,
+                values,
+                self._fingerprint(
+                    request.student, values, texts, [instructions[at], *columns.values()]
+                ),
+                tuple(each.answers[at] for each in worked),
+                {
+                    **dict(zip(map(sheet.text_field, assignment.questions), texts, strict=True)),
+                    **columns,
+                    sheet.INSTRUCTIONS: instructions[at],
+                },
+            )
 
-    def _book(self) -> Book:
-        template, lesson = self.template, LESSONS[self.template.lesson]
-        title = template.title or lesson.title
-        formulas = cast(Formulas, pick(template.formulas, get_args(Formulas), "kind of formulas"))
-        known = [*lesson.sheet_names, sheet.SHEET] if template.questions else lesson.sheet_names
-        listed = lesson.sheet_names if template.sheets is None else template.sheets
-        names = list(dict.fromkeys(pick(name, known, "sheet") for name in listed))
-        if not template.questions:
-            if not names:
-                raise InputError("sheets is empty. Name at least one, or remove the line.")
-            return lesson.book(title, names, formulas, sliders=template.sliders)
-        about = "Your own questions. Type your answers there."
-        asking = Sheet(sheet.SHEET, about, lambda _: self.assignment.page(title))
-        rest = [name for name in names if name not in (START, PROBLEMS, ANSWERS, sheet.SHEET)]
-        first = [START, sheet.SHEET] if START in names else [sheet.SHEET]
-        return lesson.book(title, first + rest, formulas, asking, sliders=template.sliders)
+    def _fingerprint(
+        self,
+        student: Student,
+        values: Mapping[str, Value],
+        texts: Sequence[str],
+        rest: Sequence[Any],
+    ) -> str:
+        """Of the questions and numbers, not the seed or answers. The recipe can never change.
+
+        With data, it leaves out the variables, which could be found from it by trying each value.
+        """
+        asked = sorted(
+            (each.id, text, *each.field("").choices)
+            for each, text in zip(self.template.questions, texts, strict=True)
+        )
+        numbers = sorted(
+            (name, shown(value))
+            for name, value in values.items()
+            if value != "" and (name in self.inputs or not self.template.data)
+        )
+        digest = hashlib.sha256(json.dumps([fold(student.id), asked, numbers]).encode())
+        if self.template.data:
+            instructions, *columns = rest
+            digest.update(instructions.encode())
+            for column in columns:
+                is_text = column.dtype == object
+                digest.update(
+                    json.dumps(list(map(shown, column))).encode()
+                    if is_text
+                    else column.astype("<f4").tobytes()  # the same on every machine
+                )
+        code = base64.b32encode(digest.digest()).decode()
+        return f"X{code[:4]}-{code[4:9]}-{code[9:14]}"

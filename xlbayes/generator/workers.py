@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from types import ModuleType
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from xlbayes import files
 from xlbayes.errors import InputError
@@ -37,7 +37,7 @@ def write_all(
         yield from (_write(generator.compiled, force, share) for share in shares)
         return
     context = multiprocessing.get_context("spawn")
-    pool = ProcessPoolExecutor(jobs, context, _start, (generator.template,))
+    pool = ProcessPoolExecutor(jobs, context, _start, (generator.template.settings,))
     try:
         with _without_main():
             steps = pool.map(partial(_work, force), shares)
@@ -69,7 +69,7 @@ def _work(force: bool, orders: Sequence[Order]) -> int:
     return _write(_compiled, force, orders)
 
 
-def _start(template: Template) -> None:
+def _start(settings: dict[str, Any]) -> None:
     """Leave Ctrl+C to the parent, and end when it does, however it does."""
     global _compiled
 
@@ -80,4 +80,4 @@ def _start(template: Template) -> None:
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=wait, daemon=True).start()
-    _compiled = Generator(template).compiled
+    _compiled = Generator(Template.of(settings, "")).compiled

@@ -4,18 +4,24 @@ from collections.abc import Mapping
 from typing import Any
 
 from xlbayes.errors import fold, pick
+from xlbayes.questions.choice import ChoiceQuestion
 from xlbayes.questions.number import NumberQuestion
 from xlbayes.questions.question import Question
 from xlbayes.questions.text import TextQuestion
-from xlbayes.settings import checked
+from xlbayes.settings import checked, within
 
-__all__ = ["KINDS", "NumberQuestion", "Question", "TextQuestion", "question_from"]
+__all__ = ["KINDS", "ChoiceQuestion", "NumberQuestion", "Question", "TextQuestion", "question_from"]
 
-KINDS: dict[str, type[Question]] = {each.kind: each for each in (NumberQuestion, TextQuestion)}
+KINDS: dict[str, type[Question]] = {
+    each.kind: each for each in (NumberQuestion, ChoiceQuestion, TextQuestion)
+}
 
 
 def question_from(settings: Mapping[str, Any]) -> Question:
     """The question that a template's settings describe."""
     kinds = [str(value) for name, value in settings.items() if fold(name) == "kind"]
     rest = {name: value for name, value in settings.items() if fold(name) != "kind"}
-    return checked(rest, KINDS[pick(kinds[0], KINDS, "kind of question") if kinds else "number"])
+    usual = "choice" if "choices" in map(fold, rest) else "number"
+    with within("kind"):
+        kind = pick(kinds[0], KINDS, "kind of question") if kinds else usual
+    return checked(rest, KINDS[kind])

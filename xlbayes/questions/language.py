@@ -1,29 +1,37 @@
 """The formulas that templates hold, and their values for a whole class at once."""
 
-import re
+from collections import ChainMap
 from collections.abc import Collection, Mapping, Sequence
 from functools import cache
+from itertools import count
 
 import numpy as np
 
-from xlbayes.catalog.formulas import Computed, in_formulas
+from xlbayes.catalog.formulas import Computed, Table, in_formulas, index
 from xlbayes.engine import CATALOGUE
 from xlbayes.errors import InputError, brief, fold, pick
 from xlbayes.formula.evaluate import Evaluator, Values, column_of
-from xlbayes.formula.expr import IF, Apply, Expr, Ref, parts
+from xlbayes.formula.expr import IF, Apply, Constant, Expr, Ref, parts
 from xlbayes.formula.functions import FUNCTIONS
 from xlbayes.formula.parse import Function, parse
-from xlbayes.formula.sheet import shown
 from xlbayes.workbook.cell import Value
 
-_BRACES = re.compile(r"\{([^{}]*)\}")
+ROW = "ROW()"  # the name under which a scope holds the numbers of the data's rows
 
 
 class Name(Ref):
-    """A variable, by its name."""
+    """A variable, a data column or an earlier question's answer, by its name."""
 
     def __init__(self, name: str) -> None:
         self.name, self.key = name, f"${name}"
+
+
+class Luck(Name):
+    """One RAND() in the formula of a variable or column. They are numbered from 0 in each."""
+
+    def __init__(self, owner: str, number: int) -> None:
+        super().__init__(f"RAND({owner},{number})")
+        self.owner, self.number = owner, number
 
 
 class StudentError(InputError):
@@ -35,20 +43,36 @@ class StudentError(InputError):
 
 
 @cache
-def _functions() -> dict[str, Function]:
-    return FUNCTIONS | {name: in_formulas(function) for name, function in CATALOGUE.items()}
+def functions() -> dict[str, Function]:
+    """The spreadsheet's and the catalogue's, by name."""
+    catalogue = {name: in_formulas(function) for name, function in CATALOGUE.items()}
+    return FUNCTIONS | catalogue | {"INDEX": Function(index, 2, 3)}
 
 
-def read(text: str, names: Collection[str] = ()) -> Expr:
-    """A formula that may use these names."""
+def read(text: str, names: Collection[str] = (), owner: str = "") -> Expr:
+    """A formula that may use these names. Only that of an `owner` variable or column draws luck."""
+    draws = count()
 
-    def name(word: str) -> Name:
-        try:
-            return Name(pick(word, names, "variable"))
-        except InputError as error:
-            raise InputError(f"{error} Questions see only what is under [variables].") from None
+    def name(word: str) -> Expr:
+        if fold(word) in ("true", "false") and fold(word) not in map(fold, names):
+            return Constant(fold(word) == "true")
+        return Name(pick(word, names, "variable"))
 
-    return parse(text, name, _functions())
+    def rand() -> Expr:
+        if not owner:
+            raise InputError("Luck can be drawn only in a variable or a data column. Put it there.")
+        return Luck(owner, next(draws))
+
+    own = {
+        "RAND": Function(rand, 0, 0),
+        "RANDBETWEEN": Function(lambda low, high: low + np.floor(rand() * (high - low + 1)), 2, 2),
+        "ROW": Function(lambda: Name(ROW), 0, 0),
+    }
+    formula = parse(text, name, ChainMap(own, functions()))
+    for table in (part for part in parts(formula) if isinstance(part, Table)):
+        called = table.computed.function.name
+        raise InputError(f"{called} gives several values. Pick one: INDEX({called}(…), 2, 1).")
+    return formula
 
 
 def names_in(expr: Expr) -> list[str]:
@@ -62,21 +86,40 @@ class Scope(Evaluator):
     def __init__(self, students: int = 1, values: Mapping[str, Sequence[Value]] = {}) -> None:
         super().__init__()
         self.students = students
-        self._values = {name: column_of(each) for name, each in values.items()}
+        #: By student, and then by row.
+        self.values = {name: column_of(each) for name, each in values.items()}
+
+    def branch(self) -> "Scope":
+        """A copy, in which names can be given other values before it is used."""
+        scope = Scope(self.students)
+        scope.values |= self.values
+        return scope
 
     def look_up(self, ref: Ref) -> Values:
         assert isinstance(ref, Name)
-        return self._values[ref.name]
+        return self.values[ref.name]
 
-    def each(self, expr: Expr) -> list[Value]:
-        """One value for each student."""
-        values = self(expr)
-        if values.shape[1] > 1:
-            raise InputError("The formula gives several values where one is needed.")
-        if (undefined := (values != values).ravel()).any():
+    def rows(self, expr: Expr, rows: int = 1, *, strict: bool = True) -> Values:
+        """So many values for each student. Unless `strict`, an undefined one is NaN."""
+        try:
+            values = self(expr)
+        except ValueError:
+            raise InputError("The formula combines columns of different lengths.") from None
+        if values.shape[1] not in (1, rows):
+            wanted = "one is needed. Use SUM or the like" if rows == 1 else f"there are {rows} rows"
+            raise InputError(
+                f"The formula gives several values ({values.shape[1]}) where {wanted}."
+            )
+        if strict and (undefined := (values != values).any(axis=1)).any():
             student = int(undefined.argmax())
             raise StudentError(self._why(expr, student), student)
-        return np.broadcast_to(values.ravel(), self.students).tolist()  # type: ignore[no-any-return]
+        return np.broadcast_to(
+            values if values.dtype == object else values + 0.0, (self.students, rows)
+        )
+
+    def each(self, expr: Expr, *, strict: bool = True) -> list[Value]:
+        """One value for each student."""
+        return self.rows(expr, strict=strict).ravel().tolist()
 
     def _why(self, expr: Expr, student: int) -> str:
         """The reason that the innermost part without a value has none."""
@@ -101,39 +144,3 @@ class Scope(Evaluator):
                 return f"The formula has {brief(words[0])} where it needs one number."
             break
         return "The formula is undefined, as after a division by 0."
-
-
-class Wording:
-    """Text in which {name} stands for a variable's value."""
-
-    def __init__(self, text: str, names: Collection[str]) -> None:
-        self._pieces: list[str | Expr] = []
-        for at, piece in enumerate(_BRACES.split(text)):
-            self._pieces.append(_in_braces(piece, names) if at % 2 else piece)
-
-    @property
-    def formulas(self) -> list[Expr]:
-        return [piece for piece in self._pieces if isinstance(piece, Expr)]
-
-    @property
-    def longest(self) -> str:
-        """About as long as it gets."""
-        return "".join(piece if isinstance(piece, str) else "0" * 12 for piece in self._pieces)
-
-    def each(self, scope: Scope) -> list[str]:
-        """As each student reads it."""
-        columns = [
-            [piece] * scope.students if isinstance(piece, str) else map(shown, scope.each(piece))
-            for piece in self._pieces
-        ]
-        return list(map("".join, zip(*columns, strict=True)))
-
-
-def _in_braces(inside: str, names: Collection[str]) -> str | Expr:
-    if inside.strip().isidentifier():
-        return read(inside, names)
-    if set(re.findall(r"\w+", fold(inside))) & set(map(fold, names)):
-        raise InputError(
-            f"{{{inside}}} cannot be shown. Braces hold the name of one variable, and nothing else."
-        )
-    return f"{{{inside}}}"

@@ -1,6 +1,8 @@
 """A question whose answer is one number."""
 
+import re
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cached_property
 from typing import Annotated
 
@@ -11,11 +13,20 @@ from xlbayes.errors import InputError, brief
 from xlbayes.formula.expr import Num
 from xlbayes.formula.sheet import first_of, is_number, rounded, shown
 from xlbayes.questions.language import StudentError
-from xlbayes.questions.question import Mark, Question, Verdict
+from xlbayes.questions.question import Entry, Mark, Question, Verdict
 from xlbayes.questions.tolerance import Tolerance
+from xlbayes.settings import within
 from xlbayes.tables import text
 from xlbayes.workbook.cell import Cell, Field, Value
 
+#: Words that may be a number, or point to one.
+_ATTEMPT = re.compile(
+    r"^[#=]|∞|\b(zero|nought|nil|none|one|two|three|four|five|six|seven|eight|nine|\w*teen|ten|"
+    r"eleven|twelve|twenty|thirty|forty|fifty|sixty|seventy|eighty|ninety|"
+    r"hundred|thousand|half|third|quarter|inf\w*|undefined|see|attached|above|"
+    r"below|same|sheet)\b",
+    re.I,
+)
 _DATES = (36_526, 73_051)  # the years 2000 to 2100, as a spreadsheet counts days
 
 
@@ -23,6 +34,7 @@ class NumberQuestion(Question, kw_only=True):
     """A number that is right within a tolerance."""
 
     kind = "number"
+    how = "Type a number as 0.25, or as 25% with its sign. It is right within the tolerance."
 
     answer: str
     tolerance: Annotated[float | str, Meta(description='a number, or a share such as "2%"')] = ""
@@ -40,7 +52,8 @@ class NumberQuestion(Question, kw_only=True):
         return self.within.told
 
     def check(self) -> None:
-        Tolerance.of(self.tolerance)
+        with within("tolerance"):
+            Tolerance.of(self.tolerance)
 
     def check_answers(self, answers: Sequence[Value]) -> None:
         for student, answer in enumerate(answers):
@@ -60,16 +73,28 @@ class NumberQuestion(Question, kw_only=True):
             otherwise="Not yet",
         )
 
-    def is_right(self, entry: Value, answer: Value) -> bool:
-        return not isinstance(entry, str) and self.within.accepts(entry, float(answer))
+    def understood(self, entry: Entry) -> Value | None:
+        if isinstance(entry, str):
+            with suppress(InputError):
+                return text.number(entry, "")
+        return entry if isinstance(entry, float | int) else None
 
-    def mark(self, entry: Value, answer: Value) -> Mark:
+    def is_right(self, value: Value, answer: Value) -> bool:
+        if isinstance(value, str) or isinstance(answer, str):
+            return False
+        return self.within.accepts(value, answer)
+
+    def unexpected(self, entry: Value, answer: Value) -> Mark:
+        if (
+            isinstance(entry, str)
+            and not _ATTEMPT.search(entry)
+            and not any(map(str.isnumeric, entry))
+        ):
+            return Mark(entry, Verdict.NO_ATTEMPT, 0, "it is no attempt at a number")
         try:
             typed = text.number(entry, "the entry") if isinstance(entry, str) else entry
         except InputError as error:
             return Mark(entry, Verdict.CHECK, why=str(error).partition(". Write")[0].rstrip("."))
-        if self.is_right(typed, answer):
-            return Mark(entry, Verdict.RIGHT, self.points)
         if doubt := self._other_reading(typed, float(answer)):
             return Mark(entry, Verdict.CHECK, why=f"ambiguous: {doubt}")
         return Mark(entry, Verdict.WRONG, 0)

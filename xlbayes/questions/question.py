@@ -1,6 +1,6 @@
 """What every kind of question has, and what marking it gives."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Annotated, Any, ClassVar, NamedTuple, TypeAlias
@@ -16,6 +16,7 @@ Id = Annotated[
     str, Meta(pattern=r"^[A-Za-z0-9_]{0,40}$", description="at most 40 letters, digits and _")
 ]
 Points = Annotated[float, Meta(ge=0, le=1e6, description="a number from 0 to 1,000,000")]
+Share = Annotated[float, Meta(ge=0, le=1, description="a share from 0 to 1")]
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,7 @@ class Unusable:
     """A cell that holds neither a number nor text."""
 
     why: str
+    text: str = ""  # as the cell shows it, where that is known
 
 
 #: What a student left in a cell.
@@ -33,8 +35,11 @@ class Verdict(StrEnum):
     """What became of one entry."""
 
     RIGHT = "right"
+    FOLLOWED = "follows through"  # from the student's own earlier entries
+    MISTAKE = "known mistake"
     WRONG = "wrong"
     BLANK = "blank"
+    NO_ATTEMPT = "no attempt"
     CHECK = "to check"
 
 
@@ -44,7 +49,28 @@ class Mark(NamedTuple):
     typed: Value
     verdict: Verdict
     points: float | None = None  # None where the teacher must decide
-    why: str = ""
+    why: str = ""  # for the teacher
+    feedback: str = ""  # for the student
+    mistake: int | None = None  # its position among the question's
+    comment: str = ""  # the teacher's, for the student
+
+
+class Alternative(NamedTuple):
+    """An entry besides the right answer that earns something, or gets feedback."""
+
+    value: Value
+    credit: float
+    verdict: Verdict
+    feedback: str = ""
+    mistake: int | None = None
+
+
+class Mistake(Struct, kw_only=True):
+    """A wrong answer that the teacher foresees."""
+
+    answer: str
+    credit: Share = 0
+    feedback: str = ""
 
 
 class Question(Struct, kw_only=True, dict=True):
@@ -53,15 +79,23 @@ class Question(Struct, kw_only=True, dict=True):
     kind: ClassVar[str]
     #: Of the cell that the student types in.
     look: ClassVar[Style] = style.INPUT
+    #: The lines of text that the cell has room for.
+    lines: ClassVar[int] = 1
+    #: How to answer, for the top of the sheet.
+    how: ClassVar[str] = ""
 
     id: Id = ""
     text: str
     points: Points = 1
     solution: str = ""
+    mistakes: list[Mistake] = []
+    #: The share of the points for an entry that follows from a slip; by default the template's.
+    follow_through: Share | None = None
 
     @property
     def settings(self) -> dict[str, Any]:
-        return {"kind": self.kind, **to_builtins(self, enc_hook=float)}
+        given = to_builtins(self, enc_hook=float)
+        return {"kind": self.kind, **{name: v for name, v in given.items() if v is not None}}
 
     @property
     def formula(self) -> str:
@@ -72,6 +106,10 @@ class Question(Struct, kw_only=True, dict=True):
     def hint(self) -> str:
         """What students read beside the cell. It is the same whatever their answer."""
         raise NotImplementedError
+
+    def as_formula(self, text: str, names: Collection[str]) -> str:
+        """An answer as a template gives it, in the formula language."""
+        return text
 
     def check(self) -> None:
         """Refuse settings that have the right types but no meaning."""
@@ -87,9 +125,26 @@ class Question(Struct, kw_only=True, dict=True):
         """What stands beside the cell where students check their own answers."""
         return self.hint
 
-    def is_right(self, entry: Value, answer: Value) -> bool:
+    def understood(self, entry: Entry) -> Value | None:
+        """The value that an entry stands for, if it is clear."""
+        return None
+
+    def is_right(self, value: Value, answer: Value) -> bool:
         return False
 
-    def mark(self, entry: Value, answer: Value) -> Mark:
-        """What an entry that is not blank earns."""
+    def unexpected(self, entry: Value, answer: Value) -> Mark:
+        """What an entry earns that is neither the answer nor an alternative."""
         raise NotImplementedError
+
+    def mark(self, entry: Entry, answer: Value, alternatives: Sequence[Alternative] = ()) -> Mark:
+        """What an entry earns. In doubt, no mark is given and the reason is."""
+        typed = entry.text if isinstance(entry, Unusable) else entry
+        if (value := self.understood(entry)) is not None:
+            known = [Alternative(answer, 1, Verdict.RIGHT), *alternatives]
+            if fitting := [each for each in known if self.is_right(value, each.value)]:
+                best = max(fitting, key=lambda each: each.credit)
+                points = round(self.points * best.credit, 10)
+                return Mark(typed, best.verdict, points, "", best.feedback, best.mistake)
+        if isinstance(entry, Unusable) and value is None:
+            return Mark(typed, Verdict.CHECK, why=f"it holds {entry.why}")
+        return Mark("", Verdict.BLANK, 0) if entry == "" else self.unexpected(typed, answer)

@@ -6,12 +6,13 @@ from dataclasses import replace
 from xlbayes.questions.question import Question
 from xlbayes.workbook import style
 from xlbayes.workbook.cell import Field
-from xlbayes.workbook.page import Page
+from xlbayes.workbook.page import LINE, Page
 
 # Marking finds its way by these labels, so handed-out work depends on them.
 SHEET = "Questions"
 STUDENT_ID, STUDENT_NAME, FINGERPRINT = "Student ID", "Name", "Fingerprint"
 QUESTION_ID, YOUR_ANSWER, POINTS = "Question", "Your answer", "Points"
+INSTRUCTIONS = "the instructions"  # a field
 
 TEXT = replace(style.PROSE, vertical="center", edges="b")
 LABEL = replace(TEXT, bold=True, colour=style.NAVY)
@@ -22,19 +23,27 @@ def text_field(question: Question) -> str:
     return f"question {question.id}"
 
 
-def page(title: str, questions: Sequence[Question], longest: Sequence[str]) -> Page:
-    """`longest` has each question's text at about its longest."""
-    sheet = Page(SHEET, title, [110, 620, 130, 190, 70])
+def page(
+    title: str, questions: Sequence[Question], longest: Sequence[str], instructions: str
+) -> Page:
+    """`longest` and `instructions` are the texts at about their longest."""
+    roomy = any(
+        q.lines > 1 or max(map(len, q.field("").choices), default=0) > 16 for q in questions
+    )
+    sheet = Page(SHEET, title, [110, *([520, 330] if roomy else [660, 130]), 190, 60])
     sheet.long = True
     for label in (STUDENT_ID, STUDENT_NAME, FINGERPRINT):
         sheet.line(
             (label, replace(style.LABEL, bold=True)), (Field(label), style.LABEL.showing("@"))
         )
     sheet.gap()
+    if instructions:
+        sheet.line((Field(INSTRUCTIONS), style.PROSE), fit=[instructions])
+    how = " ".join(dict.fromkeys(question.how for question in questions))
     sheet.paragraph(
-        "Type one number in each yellow cell: 0.25, or 25% with its sign. It counts as right "
-        "within the tolerance. Keep the labels on this sheet as they are, and hand the file in as "
-        ".xlsx."
+        f"Answer in the yellow cells. {how} Keep the labels on this sheet as they are, and hand "
+        "the file in as .xlsx.",
+        style.NOTE,
     )
     left, middle = style.HEADING, replace(style.HEADING, align="center")
     sheet.line(
@@ -52,7 +61,9 @@ def page(title: str, questions: Sequence[Question], longest: Sequence[str]) -> P
             (question.field(f"answer {question.id}"), question.look),
             (question.hint, plain),
             (question.points, plain),
-            fit=[text],
+            fit=[text] if question.lines == 1 else [],
         )
+        if question.lines > 1:
+            sheet.heights[typed.row] = max(question.lines * LINE, sheet.height_of(text, 3))
         typed.name = f"answer_{question.id}"
     return sheet

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from xlbayes.errors import InputError
 from xlbayes.questions.question import Mark, Question, Verdict
 from xlbayes.workbook import style
 from xlbayes.workbook.cell import Value
@@ -11,11 +12,19 @@ class TextQuestion(Question, kw_only=True):
     """An answer in words."""
 
     kind = "text"
-    look = replace(style.INPUT, wrap=True, shrink=False)
+    look = replace(style.INPUT, wrap=True, shrink=False, align="left", vertical="top")
+    lines = 6
+    how = "Write in words where you are asked to, all in the one cell."
 
     @property
     def hint(self) -> str:
         return "In your own words"
 
-    def mark(self, entry: Value, answer: Value) -> Mark:
+    def check(self) -> None:
+        if self.mistakes:
+            raise InputError(
+                "An answer in words is marked by you, so it can have no mistakes listed."
+            )
+
+    def unexpected(self, entry: Value, answer: Value) -> Mark:
         return Mark(entry, Verdict.CHECK, why="it is in words")

@@ -83,10 +83,12 @@ class CompiledWorkbook:
         """For each copy, what goes into each slot."""
         evaluate = CellValues(copies)
         numbers = np.zeros((len(copies), self._size))
-        others = []
+        others, columns = [], []
         for cell in self._cells:
             values, start = evaluate(cell), self._start[cell.key]
-            if (
+            if cell.is_stored and cell.rows > 1 and values.dtype == float:
+                columns.append((start, values + 0.0))
+            elif (
                 values.dtype == object
                 or cell.is_stored
                 or _is_logical(cell)
@@ -101,6 +103,12 @@ class CompiledWorkbook:
             fillings = msgspec.json.encode(row.tolist())[1:-1].split(b",") + [b""] * self._size
             for slot in np.flatnonzero(np.isnan(row)).tolist():
                 fillings[slot], fillings[slot + self._size] = _ERROR
+            for start, values in columns:
+                listed = msgspec.json.encode(values[index].tolist())[1:-1]
+                written = b"<v>%b</v>" % listed.replace(b",", b"</v>,<v>")
+                fillings[start : start + values.shape[1]] = written.replace(b".0<", b"<").split(
+                    b","
+                )
             for cell, start, rows in others:
                 for slot, value in enumerate(rows[index], start):
                     fillings[slot], fillings[slot + self._size] = _stored(cell, value)

@@ -3,7 +3,7 @@
 import hashlib
 import math
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from datetime import datetime
 from io import BytesIO
@@ -134,6 +134,7 @@ def _seal(archive: ZipFile) -> bytes:
 
 
 def _fill(sheet: Worksheet, page: Page, mode: Formulas, styles: dict[Style, Any]) -> None:
+    lists = _Lists(sheet, max(page.widths) + 2)
     texts = {cell.key: lines for cell, lines in formulas(page, mode)}
     for cell in page.cells:
         shared = styles.get(cell.style)
@@ -146,13 +147,13 @@ def _fill(sheet: Worksheet, page: Page, mode: Formulas, styles: dict[Style, Any]
                 shared = styles[cell.style] = written._style.__copy__()
             else:
                 written._style = shared.__copy__()  # openpyxl's setters take ten times as long
-        _attach(sheet, cell)
+        _attach(sheet, cell, lists)
     for chart, box in page.charts:
         sheet.add_chart(write_chart(chart, box, page.size(box)))
 
 
 def _fixed(cell: Cell) -> Iterator[Value | None]:
-    content = "" if cell.is_stored else cell.content
+    content = [""] * cell.rows if cell.is_stored else cell.content
     for value in content if isinstance(content, list | tuple) else [content]:
         if isinstance(value, str):
             yield clean(value) or None
@@ -160,7 +161,7 @@ def _fixed(cell: Cell) -> Iterator[Value | None]:
             yield value if math.isfinite(value) else None
 
 
-def _attach(sheet: Worksheet, cell: Cell) -> None:
+def _attach(sheet: Worksheet, cell: Cell, lists: "_Lists") -> None:
     """Its merging, name, link and validation."""
     where = f"{cell.letter}{cell.row}"
     if cell.span != (1, 1):  # not with merge_cells, which took a third of the time
@@ -175,12 +176,30 @@ def _attach(sheet: Worksheet, cell: Cell) -> None:
         sheet.defined_names[cell.name] = DefinedName(cell.name, attr_text=target)
     if cell.link:
         sheet[where].hyperlink = Hyperlink(where, f"{quote_sheetname(cell.link)}!A1")
-    if cell.accepts and (rule := _validation(cell.accepts, where)):
+    if cell.accepts and (rule := _validation(cell.accepts, where, lists)):
         rule.add(where)
         sheet.add_data_validation(rule)
 
 
-def _validation(field: Field, where: str) -> DataValidation | None:
+class _Lists:
+    """The choices of drop-down lists. Those that cannot be written inline are hidden in row 1."""
+
+    def __init__(self, sheet: Worksheet, column: int) -> None:
+        self._sheet, self._column = sheet, column
+
+    def source(self, choices: Sequence[str]) -> str:
+        inline = ",".join(choices)
+        if len(inline) <= 255 and not any(re.search('[,;"\n]|^[=+@-]', each) for each in choices):
+            return f'"{clean(inline)}"'
+        first = self._column
+        for choice in choices:
+            self._sheet.cell(1, self._column, clean(choice)).data_type = "s"
+            self._sheet.column_dimensions[get_column_letter(self._column)].hidden = True
+            self._column += 1
+        return f"${get_column_letter(first)}$1:${get_column_letter(self._column - 1)}$1"
+
+
+def _validation(field: Field, where: str, lists: _Lists) -> DataValidation | None:
     if domain := field.domain:
         low, high = (repr(min(max(end, -1e300), 1e300)) for end in (domain.low, domain.high))
         if domain.strict:
@@ -188,11 +207,12 @@ def _validation(field: Field, where: str) -> DataValidation | None:
         else:
             rule = DataValidation("whole" if domain.whole else "decimal", low, high)
     elif field.choices:
-        rule = DataValidation("list", '"' + ",".join(field.choices) + '"')
+        rule = DataValidation("list", lists.source(field.choices))
     else:
         return None
     rule.promptTitle = rule.errorTitle = field.name[:32]
-    rule.prompt = rule.error = f"Type {field.allowed}."
+    words = clean(f"Type {field.allowed}.")
+    rule.prompt = rule.error = words if len(words) <= 255 else "Choose from the list."
     rule.showErrorMessage = rule.allowBlank = True
     rule.showInputMessage = bool(field.label)  # beside an answer, it would cover the next one
     return rule

@@ -38,10 +38,10 @@ class ScrollBar(NamedTuple):
 class Page:
     """Column 1 is a margin and row 1 the title. `widths` gives the printed columns from 2 on."""
 
-    def __init__(self, name: str, title: str | Field, widths: Sequence[int]) -> None:
+    def __init__(self, name: str, title: str | Field | None, widths: Sequence[int]) -> None:
         self.name = name
         self.widths = dict(enumerate([MARGIN, *widths], 1))
-        self.heights = {1: 36}
+        self.heights = {} if title is None else {1: 36}
         self.cells: list[Cell] = []
         self.charts: list[tuple[Chart, Box]] = []
         self.scroll_bars: list[ScrollBar] = []
@@ -51,7 +51,8 @@ class Page:
         self.frozen_rows = 0
         self.zoom = 100
         self.long = False  # whether it may print on several pages
-        self.put(1, 2, title, style.TITLE)
+        if title is not None:
+            self.put(1, 2, title, style.TITLE)
 
     def put(
         self,
@@ -83,6 +84,10 @@ class Page:
                 self.heights[self.row] = max(self.heights.get(self.row, LINE), tallest)
         self.row += 1
         return cells
+
+    def height_of(self, text: str, column: int) -> int:
+        """That a row needs to show this text in a column."""
+        return _height(text, self.widths[column])
 
     def paragraph(self, text: Content, look: Style = style.PROSE) -> Cell:
         return self.line((text, look))[0]

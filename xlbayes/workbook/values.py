@@ -10,8 +10,8 @@ from xlbayes.formula.expr import Expr, Ref
 from xlbayes.formula.sheet import side_by_side
 from xlbayes.workbook.cell import Cell, Field, Neighbour, Value, Whole
 
-#: The fields that one copy sets, by name.
-Copy: TypeAlias = Mapping[str, Value]
+#: The fields that one copy sets, by name. That of a column has a value for each row.
+Copy: TypeAlias = Mapping[str, Value | Values]
 
 
 class CellValues(Evaluator):
@@ -29,6 +29,9 @@ class CellValues(Evaluator):
                 shifted = np.roll(self(cell), -offset, axis=1)
                 shifted[:, 0 if offset < 0 else -1] = np.nan
                 return shifted
+            case Cell(content=Field(name=name, default=default), rows=rows) if rows > 1:
+                blank = np.full(rows, default, object)
+                return np.array([copy.get(name, blank) for copy in self._copies])
             case Cell(content=Field(name=name, default=default)):
                 return column_of([copy.get(name, default) for copy in self._copies])
             case Cell(content=Expr() as formula):

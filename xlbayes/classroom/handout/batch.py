@@ -80,7 +80,7 @@ def batch(
     if template.questions:
         earlier = EarlierSet(folder.key, force=force)
         seed = earlier.kept_seed(template)
-        with place(template.source):
+        with template.placed():
             questions = [earlier.as_told(question) for question in template.questions]
         template = template.changed(seed=seed or template.seed, questions=questions)
     generator = Generator(template)
@@ -97,7 +97,7 @@ def batch(
         key = Key(
             generator.book.title,
             roster.id_column,
-            template.questions,
+            generator.template,
             [*variants, *earlier.no_longer_listed(generator, variants)],
             roster.platform,
             handed_out=moodle or bool(earlier.key and earlier.key.handed_out),

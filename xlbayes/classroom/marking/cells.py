@@ -98,10 +98,10 @@ def _entry(cell: etree._Element, strings: list[str]) -> Entry:
         return strings[int(stored)].strip()
     if kind == "n":
         return float(stored)
+    if kind == "b":
+        return Unusable("TRUE or FALSE", "TRUE" if stored.strip() == "1" else "FALSE")
     return (
-        stored.strip()
-        if kind == "str"
-        else Unusable({"b": "TRUE or FALSE", "d": "a date"}.get(kind, stored))
+        stored.strip() if kind == "str" else Unusable("a date" if kind == "d" else stored, stored)
     )
 
 

@@ -31,6 +31,8 @@ class Entries:
     displaced: list[float] = field(default_factory=list)
     #: Numbers anywhere else among the questions.
     elsewhere: list[float] = field(default_factory=list)
+    #: Words under "Your answer" in rows of no question.
+    loose_words: list[str] = field(default_factory=list)
 
     def includes(self, other: "Entries") -> bool:
         """Whether this is the same work as `other`, or that work taken further."""
@@ -108,3 +110,5 @@ def _add_row(
         found.typed.setdefault(label, []).append(entry)
     elif (number := as_number(entry)) is not None:
         found.displaced.append(number)
+    elif isinstance(entry, str) and entry:
+        found.loose_words.append(entry)

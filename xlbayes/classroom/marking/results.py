@@ -61,6 +61,8 @@ class Result:
     faults: list[Fault] = field(default_factory=list)  # each leaves the total empty
     remarks: list[Fault] = field(default_factory=list)  # faults only if there is no answer
     marks: list[Mark] = field(default_factory=list)
+    adjustment: float = 0  # the teacher's, to the total
+    comment: str = ""  # the teacher's, on the whole
 
     @property
     def total(self) -> float | None:
@@ -87,12 +89,22 @@ class Result:
 def mark_class(key: Key, submissions: Iterable[Submission]) -> tuple[list[Result], list[str]]:
     """A result for each student in the key, and a line for each file that is nobody's."""
     sorter = _Sorter(key, list(submissions))
-    for result in sorter.results:
-        _mark(key, result)
+    chosen = [(result, entries) for result in sorter.results if (entries := _to_mark(result))]
+    marked = mark_all(key, [result.variant for result, _ in chosen], [each for _, each in chosen])
+    for (result, _), marks in zip(chosen, marked, strict=True):
+        result.marks = marks
+        result.faults = [
+            Fault(Status.CHECK, f" {question.id}: {mark.why}")
+            for question, mark in zip(key.questions, marks, strict=True)
+            if mark.points is None
+        ]
+        if result.is_unanswered:  # the answers may be in the other file
+            result.faults += result.remarks
     return sorter.results, sorter.strays
 
 
-def _mark(key: Key, result: Result) -> None:
+def _to_mark(result: Result) -> Entries | None:
+    """The student's work, unless there is a fault."""
     entries = fullest([each.entries for each in result.work])
     senders = {each.sender.accounts for each in result.work if each.sender}
     if not result.work:
@@ -100,15 +112,7 @@ def _mark(key: Key, result: Result) -> None:
         result.faults = result.faults or [Fault(Status.MISSING, ": no file")]
     elif not entries or len(senders) > 1:
         result.faults.append(Fault(Status.DUPLICATE, f": {listing(w.where for w in result.work)}"))
-    elif not result.faults:
-        result.marks = mark_all(entries, key.questions, result.variant.answers)
-        result.faults = [
-            Fault(Status.CHECK, f" {question.id}: {mark.why}")
-            for question, mark in zip(key.questions, result.marks, strict=True)
-            if mark.points is None
-        ]
-        if result.is_unanswered:  # the answers may be in the other file
-            result.faults += result.remarks
+    return None if result.faults else entries
 
 
 class _Sorter:

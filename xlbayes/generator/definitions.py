@@ -1,0 +1,91 @@
+"""What a template works out for each student before any question: derived variables, and data."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from graphlib import CycleError, TopologicalSorter
+
+import numpy as np
+
+from xlbayes.errors import InputError, listing, pick, place
+from xlbayes.formula.expr import Expr, parts
+from xlbayes.generator.dice import Dice
+from xlbayes.generator.draws import formula_of
+from xlbayes.generator.template import Template
+from xlbayes.questions.language import ROW, Luck, Scope, names_in, read
+from xlbayes.settings import within
+from xlbayes.workbook.cell import Value
+
+_AT_ONCE = 200_000  # students × rows
+
+
+class Definitions:
+    """The formulas of the derived variables and data columns, each after those that it uses."""
+
+    def __init__(self, template: Template) -> None:
+        data = template.data
+        self.rows = data.rows if data else 1
+        self.columns = list(data.columns) if data else []
+        with within("data", "hide"):
+            hidden = {pick(name, self.columns, "column") for name in data.hide} if data else set()
+            self.visible = [name for name in self.columns if name not in hidden]
+        self.names = [*template.variables, *self.columns]
+        formulas = {}
+        for name in self.names:
+            with self._placed(name):
+                if data and name in self.columns:
+                    formulas[name] = read(str(data.columns[name]), self.names, name)
+                elif (text := formula_of(template.variables[name])) is not None:
+                    formulas[name] = read(text, self.names, name)
+        self.formulas = {name: formulas[name] for name in self._in_order(formulas)}
+        self.derived = [name for name in template.variables if name in formulas]
+        #: The variables that are fixed or drawn.
+        self.given = [name for name in template.variables if name not in formulas]
+
+    @property
+    def at_once(self) -> int:
+        """How many students to work out together."""
+        return max(1, _AT_ONCE // self.rows)
+
+    def scope(
+        self, dice: Dice, students: Sequence[str], values: Sequence[Mapping[str, Value]]
+    ) -> Scope:
+        """Every name's value for these students, from their `given` variables."""
+        scope = Scope(len(students), {name: [each[name] for each in values] for name in self.given})
+        scope.values[ROW] = np.arange(1.0, self.rows + 1)[None]
+        for name, formula in self.formulas.items():
+            rows = self.rows if name in self.columns else 1
+            for luck in (part for part in parts(formula) if isinstance(part, Luck)):
+                scope.values[luck.name] = dice.uniform(students, name, luck.number, rows)
+            with self._placed(name):
+                scope.values[name] = scope.rows(formula, rows)
+        return scope
+
+    def unknown(self, personal: Collection[str], shown: Sequence[Expr]) -> set[str]:
+        """The names whose values a student neither sees nor can work out from what they see."""
+        seen = set(self.visible)
+        # {100 * p} shows p, but {SUM(evidence)} does not show a column.
+        seen |= {n[0] for n in map(names_in, shown) if len(n) == 1 and n[0] not in self.columns}
+        unknown = set(personal) - seen
+        for name, formula in self.formulas.items():
+            is_drawn = any(isinstance(part, Luck) for part in parts(formula))
+            if name not in seen and (is_drawn or unknown & set(names_in(formula))):
+                unknown.add(name)
+        return unknown
+
+    def _in_order(self, formulas: Mapping[str, Expr]) -> list[str]:
+        uses = {name: formulas.keys() & names_in(formula) for name, formula in formulas.items()}
+        try:
+            return list(
+                TopologicalSorter({n: sorted(each) for n, each in uses.items()}).static_order()
+            )
+        except CycleError as error:
+            circle = error.args[1]
+            with self._placed(circle[0]):
+                raise InputError(f"It depends on itself: {listing(circle)}.") from None
+
+    @contextmanager
+    def _placed(self, name: str) -> Iterator[None]:
+        is_column = name in self.columns
+        keys = ("data", "columns", name) if is_column else ("variables", name)
+        with within(*keys), place(f"{'column' if is_column else 'variable'} {name}"):
+            yield
