@@ -23,6 +23,16 @@ from xlbayes.cli import options
     help="grades.xlsx or grades.csv.",
 )
 @click.option(
+    "--decisions",
+    type=options.PATH,
+    metavar="FILE",
+    help="Apply the points and comments that you typed in a gradebook, or in a table.",
+)
+@click.option("--latest", is_flag=True, help="Of a student's several files, mark the last.")
+@click.option(
+    "--feedback", type=options.PATH, metavar="FOLDER", help="Write feedback for each student."
+)
+@click.option(
     "--into", type=options.PATH, metavar="EXPORT.csv", help="Fill in the platform's own export."
 )
 @click.option("--column", metavar="NAME", help="The column of that export to fill.")
@@ -30,10 +40,20 @@ from xlbayes.cli import options
 @click.option("--replace-grades", is_flag=True, help="Replace numbers already in that column.")
 @options.encoding
 @options.force
-def grade(key_path: Path, sources: tuple[Path, ...], output: Path, **saving: Any) -> None:
+def grade(
+    key_path: Path,
+    sources: tuple[Path, ...],
+    output: Path,
+    decisions: Path | None,
+    latest: bool,
+    **saving: Any,
+) -> None:
     """Mark the workbooks that students handed in."""
+    ignore = [path for path in (output, saving["into"], saving["feedback"]) if path]
     with options.progress_bar() as progress:
-        ignore = [output, saving["into"] or output]
-        grades = xlbayes.grade(key_path, sources, ignore=ignore, progress=progress)
-    notes = grades.save(output, **saving)
+        grades = xlbayes.grade(
+            key_path, sources, decisions=decisions, latest=latest, ignore=ignore, progress=progress
+        )
+    with options.progress_bar() as progress:
+        notes = grades.save(output, progress=progress, **saving)
     click.echo("\n".join([f"Wrote {output}: {grades}", *notes]))

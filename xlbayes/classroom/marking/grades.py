@@ -56,7 +56,9 @@ class Grades:
         unscaled: bool = False,
         replace_grades: bool = False,
         encoding: str | None = None,
+        feedback: AnyPath | None = None,
         force: bool = False,
+        progress: Progress = unwatched,
     ) -> list[str]:
         """Write the gradebook, or the platform's export filled in. Returns notes on it."""
         output, into = Path(output), None if into is None else Path(into)
@@ -85,7 +87,17 @@ class Grades:
         else:
             data = gradebook.workbook(self.key, self.results, self.strays)
         files.write(output, data, force=force)
+        if feedback is not None:
+            notes += self.feedback(feedback, force=force, progress=progress)
         return notes
+
+    def feedback(
+        self, folder: AnyPath, *, force: bool = False, progress: Progress = unwatched
+    ) -> list[str]:
+        """Write a workbook of feedback for each student. Returns notes on them."""
+        from xlbayes.classroom.marking.feedback import write_feedback
+
+        return write_feedback(self.key, self.results, Path(folder), force=force, progress=progress)
 
     @property
     def summary(self) -> list[str]:
@@ -112,6 +124,8 @@ def grade(
     key: AnyPath,
     sources: AnyPath | Sequence[AnyPath],
     *,
+    decisions: object = None,
+    latest: bool = False,
     ignore: Sequence[AnyPath] = (),
     progress: Progress = unwatched,
 ) -> Grades:
