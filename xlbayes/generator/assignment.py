@@ -120,7 +120,11 @@ class Assignment:
     def _read(self, at: int, question: Question, follow_through: float) -> Asked:
         given, exact = self.definitions.names, self.definitions.given
         earlier = {each.name: position for position, each in enumerate(self.asked) if each.name}
-        is_free = question.formula and fold(question.id) not in map(fold, given)
+        is_free = (
+            question.formula
+            and question.id.isidentifier()
+            and fold(question.id) not in map(fold, given)
+        )
         name = question.id if is_free else ""
         before = [*given, *earlier]
         after = [*before, name] if name else before
