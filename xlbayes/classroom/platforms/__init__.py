@@ -27,6 +27,15 @@ def origins(path: str) -> Iterator[tuple[Platform, Sender]]:
         yield from ((platform, sender) for sender in map(platform.sender, parts) if sender)
 
 
+def way_back(path: str, sender: Sender, name: str) -> tuple[Platform, str]:
+    """The platform that a sender's file came from, and where in its zip their feedback goes."""
+    for platform in PLATFORMS:
+        for part in path.split("/"):
+            if (found := platform.sender(part)) and found.accounts == sender.accounts:
+                return platform, platform.feedback_path(part, found, name)
+    return PLAIN, ""
+
+
 def is_receipt(path: str) -> bool:
     """Whether a platform, and no student, made this file."""
     return any(each.is_receipt(path) for each in PLATFORMS)

@@ -14,6 +14,7 @@ class Brightspace(Platform):
     """A download shows only each student's name."""
 
     name = "Brightspace"
+    feedback_upload = '"Add Feedback Files", above the submissions'
     id_headers = ("orgdefinedid", "username")
     has_folders = True
 
@@ -36,6 +37,9 @@ class Brightspace(Platform):
 
     def is_receipt(self, path: str) -> bool:
         return path.rpartition("/")[2].lower() == "index.html" and not self.sender(path)
+
+    def feedback_path(self, handed_in: str, sender: Sender, name: str) -> str:
+        return f"{handed_in}/{name.replace('#', '_')}"
 
     def maximum(self, table: Table, rows: Rows, column: int) -> str:
         stated = _MAXIMUM.search(table.header[column])

@@ -17,6 +17,7 @@ class Canvas(Platform):
     """Students are known by the number in the ID column."""
 
     name = "Canvas"
+    feedback_upload = '"Re-Upload Submissions", on the assignment page'
 
     def exported(self, table: Table, rows: Rows) -> bool:
         header = [fold(each) for each in table.header]
@@ -37,6 +38,10 @@ class Canvas(Platform):
     def sender(self, path: str) -> Sender | None:
         file = _FILE.search(path)
         return Sender((file[2],), file[1]) if file else None
+
+    def feedback_path(self, handed_in: str, sender: Sender, name: str) -> str:
+        """Canvas gives it the submission's name, and as an .ods a workbook would not open."""
+        return handed_in if handed_in.lower().endswith((".xlsx", ".zip")) else ""
 
     def maximum(self, table: Table, rows: Rows, column: int) -> str:
         ids = table.find("id")

@@ -18,6 +18,7 @@ class Moodle(Platform):
     """Students are participants, numbered afresh for each assignment."""
 
     name = "Moodle"
+    feedback_upload = '"Upload multiple feedback files in a zip", in the same assignment'
     has_folders = renumbers = skips_excess = True
 
     def exported(self, table: Table, rows: Rows) -> bool:
@@ -52,6 +53,10 @@ class Moodle(Platform):
     def folder(self, name: str, account: str) -> str:
         """Where a student's files go in a zip for Moodle, which splits this at underscores."""
         return f"{name.replace('_', ' ').strip() or 'Participant'}_{account}_assignsubmission_file"
+
+    def feedback_path(self, handed_in: str, sender: Sender, name: str) -> str:
+        """By the number that the work came with: the class list's may be another assignment's."""
+        return f"{self.folder(sender.name, sender.accounts[0])}/{name}"
 
     def maximum(self, table: Table, rows: Rows, column: int) -> str:
         if table.has("scale"):

@@ -41,6 +41,8 @@ class Platform:
     renumbers = False
     #: Whether it ignores a grade above the maximum.
     skips_excess = False
+    #: Where a teacher uploads a zip of feedback; "" if it takes none.
+    feedback_upload = ""
     #: What stands in a grade's cell before there is a grade.
     ungraded: Sequence[str] = ("", "-")
 
@@ -71,6 +73,13 @@ class Platform:
     def is_receipt(self, path: str) -> bool:
         """Whether the platform, and no student, put this file in the download."""
         return False
+
+    def feedback_path(self, handed_in: str, sender: Sender, name: str) -> str:
+        """Where the feedback file `name` goes in a zip for the platform; "" if nowhere.
+
+        `handed_in` is the download's file or folder whose name gave the sender.
+        """
+        return ""
 
     def maximum(self, table: Table, rows: Rows, column: int) -> str:
         """The highest grade of a column, as it is written; "" if there is none."""

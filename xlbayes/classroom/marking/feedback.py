@@ -1,0 +1,165 @@
+"""A feedback workbook for each student, and the zip in which their platform takes them."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import suppress
+from io import BytesIO
+from pathlib import Path
+from zipfile import ZipFile, ZipInfo
+
+from xlbayes import files
+from xlbayes.classroom import filenames, platforms
+from xlbayes.classroom.key import Key
+from xlbayes.classroom.marking import feedback_sheet
+from xlbayes.classroom.marking.entries import MAX_BYTES
+from xlbayes.classroom.marking.results import Result
+from xlbayes.classroom.platforms.platform import Platform
+from xlbayes.errors import InputError, count, listing
+from xlbayes.progress import Progress, unwatched
+from xlbayes.tables.archive import DAMAGE
+from xlbayes.workbook.package import is_untouched
+
+
+def write_feedback(
+    key: Key,
+    results: Sequence[Result],
+    folder: Path,
+    *,
+    force: bool = False,
+    progress: Progress = unwatched,
+) -> list[str]:
+    """Write `<id>-feedback.xlsx` for each student who has a total. Returns notes for the teacher.
+
+    Earlier feedback that nobody has changed is brought up to date. Any other file in the way is
+    refused before anything is written, unless `force` is given.
+    """
+    with files.writing(folder):
+        whole = folder.resolve()
+        if not whole.name or (folder.exists() and not folder.is_dir()):
+            raise InputError(f"{folder} cannot be the folder for the feedback. Choose another.")
+    bundle = whole.with_name(f"{whole.name}.zip")
+    marked = [result for result in results if result.total is not None]
+    paths = [folder / _name(result) for result in marked]
+    made: dict[int, bytes] = {}
+    for at, data in feedback_sheet.workbooks(key, marked):
+        files.is_written(paths[at], data, force=force or _is_ours(paths[at], marked[at]))
+        made[at] = data
+        progress(len(made), len(marked))
+
+    platform, places = _places(marked)
+    zipped = _zipped(
+        {place: _packed(place, paths[at].name, made[at]) for at, place in places.items()}
+    )
+    if places:
+        _check_is_no_source(bundle, results)
+        files.is_written(bundle, zipped, force=force or _is_our_zip(bundle))
+
+    with files.writing(folder):
+        folder.mkdir(parents=True, exist_ok=True)
+    for at, data in made.items():
+        files.write(paths[at], data, force=True)
+    notes = [f"Wrote feedback for {count(len(marked), 'student')} in {folder}"]
+    notes += _withdraw([result for result in results if result.total is None], folder)
+    if places:
+        files.write(bundle, zipped, force=True)
+        notes.append(f"Upload {bundle} to {platform.name}: {platform.feedback_upload}.")
+        if others := [result for at, result in enumerate(marked) if at not in places]:
+            notes.append(
+                f"Return {count(len(others), 'file')} by hand, for which the download gives no "
+                f"place in that zip: {_ids(others)}"
+            )
+        return notes
+    if _is_our_zip(bundle):
+        with files.writing(bundle):
+            bundle.unlink()
+    if platform.name and not platform.feedback_upload:
+        notes.append(f"{platform.name} takes no zip of feedback. Attach each student's file there.")
+    elif marked and (platform.name or key.platform):
+        notes.append(
+            "There is no zip to upload: that needs workbooks under the names that "
+            f"{platform.name or key.platform} gave them in its download."
+        )
+    return notes
+
+
+def _name(result: Result) -> str:
+    return filenames.workbook_name(result.variant.student).removesuffix(".xlsx") + "-feedback.xlsx"
+
+
+def _ids(results: Sequence[Result]) -> str:
+    return listing((result.variant.student.id for result in results), 10)
+
+
+def _is_ours(path: Path, result: Result) -> bool:
+    """Whether it is this student's feedback on this assignment, just as it was written."""
+    with suppress(InputError, KeyError, *DAMAGE):
+        if is_untouched(data := files.read(path, MAX_BYTES)):
+            with ZipFile(BytesIO(data)) as parts, parts.open("xl/worksheets/sheet1.xml") as sheet:
+                return feedback_sheet.reference(result.variant).encode() in sheet.read(MAX_BYTES)
+    return False
+
+
+def _withdraw(unmarked: Sequence[Result], folder: Path) -> list[str]:
+    """Feedback from when these students had a total no longer holds."""
+    notes = []
+    if unmarked:
+        notes.append(
+            f"No feedback for {count(len(unmarked), 'student')} without a total: {_ids(unmarked)}"
+        )
+    for result in unmarked:
+        path = folder / _name(result)
+        with files.writing(path):
+            if _is_ours(path, result):
+                path.unlink()
+            elif path.exists():
+                notes.append(f"Kept {path}, which was changed and may be out of date.")
+    return notes
+
+
+def _places(results: Sequence[Result]) -> tuple[Platform, dict[int, str]]:
+    """The platform that most work came from, and where each result's file goes in its zip."""
+    found = {}
+    for at, result in enumerate(results):
+        sent = [(work.where, work.sender) for work in result.work if work.sender]
+        if len({sender.accounts for _, sender in sent}) == 1:  # or it might reach someone else
+            found[at] = platforms.way_back(*sent[-1], _name(result))
+    usual = Counter(platform for platform, _ in found.values()).most_common(1)
+    platform = usual[0][0] if usual else platforms.PLAIN
+    places = {at: place for at, (source, place) in found.items() if source is platform and place}
+    readers = Counter(place.partition("/")[0] for place in places.values())
+    return platform, {at: p for at, p in places.items() if readers[p.partition("/")[0]] == 1}
+
+
+def _packed(place: str, name: str, workbook: bytes) -> bytes:
+    """Under a zip's name, the feedback must be a zip too."""
+    return _zipped({name: workbook}) if place.lower().endswith(".zip") else workbook
+
+
+def _zipped(members: dict[str, bytes]) -> bytes:
+    buffer = BytesIO()
+    with ZipFile(buffer, "w") as archive:
+        for name, data in members.items():
+            archive.writestr(ZipInfo(name), data)
+        archive.comment = _seal(archive)
+    return buffer.getvalue()
+
+
+def _seal(archive: ZipFile) -> bytes:
+    members = repr([(each.filename, each.CRC) for each in archive.filelist])
+    return b"xlbayes feedback " + hashlib.sha256(members.encode()).hexdigest()[:16].encode()
+
+
+def _is_our_zip(path: Path) -> bool:
+    with suppress(OSError, *DAMAGE), ZipFile(path) as archive:
+        return archive.comment == _seal(archive)
+    return False
+
+
+def _check_is_no_source(bundle: Path, results: Sequence[Result]) -> None:
+    sources = {parent for r in results for work in r.work for parent in Path(work.where).parents}
+    if any(each.suffix.lower() == ".zip" and each.resolve() == bundle for each in sources):
+        raise InputError(
+            f"The feedback's zip would replace {bundle}, which holds the students' work. "
+            "Choose another name for the feedback's folder."
+        )
