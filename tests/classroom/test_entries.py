@@ -170,6 +170,9 @@ def test_many_missing_students_take_one_line(batch, run):
         "Wrote g.csv: 1 of 40 students marked.",
         "39 missing: s0, s1, s2, s3, s4 and 34 more",
         "1 with no answer at all, and so 0: s9",
+        "39 items for you to decide.",
+        "Write a gradebook such as grades.xlsx, fill in the yellow cells of its sheet Decisions, "
+        "save it, and mark again with --decisions grades.xlsx.",
     ]
 
 

@@ -109,9 +109,16 @@ def test_every_doubt_is_reported_and_stops_nobody_else(batch, run):
         in run("grade", KEY, "in", "-o", "g.xlsx").ok()
     )
     book = load("g.xlsx")
-    assert book.sheetnames == ["Grades", "Answers", "Questions", "Other files"]
+    assert book.sheetnames == [
+        "Grades",
+        "Decisions",
+        "Answers",
+        "Questions",
+        "Other files",
+        "Lookup",
+    ]
     assert list(book["Answers"].values)[2] == ("good", None, "q2", 0.69, 0.69, "± 0.01", 1, "right")
-    assert list(book["Questions"].values)[2][:6] == ("q2", 1, 0, 0, 2, 0.333)
+    assert list(book["Questions"].values)[2][:10] == ("q2", 1, 0, 0, 0, 0, 0, 0, 2, 0.333)
 
 
 def test_bad_arguments(batch, run):

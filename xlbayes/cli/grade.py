@@ -49,7 +49,9 @@ def grade(
     **saving: Any,
 ) -> None:
     """Mark the workbooks that students handed in."""
-    ignore = [path for path in (output, saving["into"], saving["feedback"]) if path]
+    ignore = [output, saving["into"] or output]
+    if folder := saving["feedback"]:
+        ignore += {*folder.glob("*-feedback.xlsx"), Path(f"{folder}.zip")} - set(sources)
     with options.progress_bar() as progress:
         grades = xlbayes.grade(
             key_path, sources, decisions=decisions, latest=latest, ignore=ignore, progress=progress

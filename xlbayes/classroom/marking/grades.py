@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from html import escape
 from os import PathLike
 from pathlib import Path
@@ -11,14 +11,20 @@ import polars as pl
 
 from xlbayes import files
 from xlbayes.classroom.key import Key, read_key
-from xlbayes.classroom.marking import gradebook
+from xlbayes.classroom.marking import decisions as stored
+from xlbayes.classroom.marking import gradebook, replacing
+from xlbayes.classroom.marking.deciding import Item, Marking
+from xlbayes.classroom.marking.decisions import SHEET, Decision
+from xlbayes.classroom.marking.feedback import write_feedback
 from xlbayes.classroom.marking.results import Result, Status, mark_class
 from xlbayes.classroom.marking.submissions import collect
 from xlbayes.classroom.marking.upload import Upload
 from xlbayes.errors import InputError, count, listing, option
 from xlbayes.files import AnyPath
 from xlbayes.progress import Progress, unwatched
+from xlbayes.questions.question import Verdict
 from xlbayes.tables.output import to_csv
+from xlbayes.tables.source import TableSource, is_path
 
 _FEW = 5  # students or files that a summary names
 
@@ -31,6 +37,46 @@ class Grades:
     key: Key
     results: list[Result]
     strays: list[str]  # a line for each file that is nobody's
+    _marking: Marking
+    _items: list[Item]
+    _decisions: list[Decision]  # as they were given
+    _source: Path | None  # of the decisions
+
+    @property
+    def open_items(self) -> list[Item]:
+        """All that is listed for the teacher, by question. `is_open` marks what still waits."""
+        return self._marking.worded(self._items)
+
+    def decide(
+        self,
+        student: str,
+        question: str,
+        points: float | None,
+        comment: str = "",
+        *,
+        store: AnyPath | None = None,
+    ) -> "Grades":
+        """The grades with one more decision, which replaces any other on that entry.
+
+        No points and no comment takes a decision back. `store` is a CSV file in which to record
+        it beside those already there; give that file to `grade` as its `decisions`.
+        """
+        new = Decision(student, question, points, comment.strip(), where="This decision")
+        at, question = about = self._marking.find(new)
+        student = self.results[at].variant.student.id
+
+        def among(others: list[Decision]) -> list[Decision]:
+            kept = [each for each in others if self._marking.find(each) != about]
+            return kept if new.is_empty else [*kept, new]
+
+        results, items = self._marking.decided(among(self._decisions))
+        codes = (item.code for item in items if (item.id, item.question) == (student, question))
+        new = new._replace(id=student, question=question, code=next(codes, ""))
+        if store is not None:
+            path = Path(store)
+            files.ending(path, ".csv")
+            stored.store(path, among(stored.read(path) if path.exists() else []))
+        return replace(self, results=results, _items=items, _decisions=among(self._decisions))
 
     @property
     def table(self) -> pl.DataFrame:
@@ -85,8 +131,11 @@ class Grades:
         elif suffix == ".csv":
             data = to_csv(gradebook.grades(self.key, self.results))
         else:
-            data = gradebook.workbook(self.key, self.results, self.strays)
-        files.write(output, data, force=force)
+            data = gradebook.workbook(self.key, self.results, self.open_items, self.strays)
+        is_source = self._source == output.resolve()
+        notes += replacing.write(output, data, self._decisions, is_source=is_source, force=force)
+        if any(item.is_open for item in self._items):
+            notes.append(_next_step(output))
         if feedback is not None:
             notes += self.feedback(feedback, force=force, progress=progress)
         return notes
@@ -95,8 +144,6 @@ class Grades:
         self, folder: AnyPath, *, force: bool = False, progress: Progress = unwatched
     ) -> list[str]:
         """Write a workbook of feedback for each student. Returns notes on them."""
-        from xlbayes.classroom.marking.feedback import write_feedback
-
         return write_feedback(self.key, self.results, Path(folder), force=force, progress=progress)
 
     @property
@@ -117,14 +164,45 @@ class Grades:
         if self.strays:
             lines.append(f"{count(len(self.strays), 'file')} of no student in the key:")
             lines += [f"  {line}" for line in self.strays[:_FEW]]
+        return lines + self._on_decisions()
+
+    def _on_decisions(self) -> list[str]:
+        groups = {
+            "with no attempt at a number, and so 0": [
+                result.variant.student.id
+                for result in self.results
+                if any(m.verdict is Verdict.NO_ATTEMPT and not m.points for m in result.marks)
+            ],
+            "changed since you decided": [
+                f"{item.id} {item.question}" for item in self._items if item.earlier
+            ],
+            "decided but not used, for want of that file": [
+                f"{item.id} {item.question}" for item in self._items if item.is_unused
+            ],
+        }
+        lines = [
+            f"{len(ids):,} {what}: {listing(ids, _FEW)}" for what, ids in groups.items() if ids
+        ]
+        if waiting := sum(item.is_open for item in self._items):
+            lines.append(f"{count(waiting, 'item')} for you to decide.")
         return lines
+
+
+def _next_step(output: Path) -> str:
+    is_gradebook = output.suffix.lower() == ".xlsx"
+    book = str(output) if is_gradebook else "grades.xlsx"
+    first = "Fill" if is_gradebook else f"Write a gradebook such as {book}, fill"
+    return (
+        f"{first} in the yellow cells of its sheet {SHEET}, save it, and mark again with "
+        f"{option('decisions', book)}."
+    )
 
 
 def grade(
     key: AnyPath,
     sources: AnyPath | Sequence[AnyPath],
     *,
-    decisions: object = None,
+    decisions: "TableSource | None" = None,
     latest: bool = False,
     ignore: Sequence[AnyPath] = (),
     progress: Progress = unwatched,
@@ -135,15 +213,19 @@ def grade(
     ----------
     key : the -KEY-private.xlsx file that `batch` wrote
     sources : files, folders or zips
+    decisions : an edited gradebook, or any table with id, question, points and comment
+    latest : of a student's files that contradict each other, mark the last one handed in
     ignore : files among them that are nobody's work, such as an earlier gradebook
     progress : called with the files read so far, and how many there are
     """
     key = Path(key)
     paths = [Path(each) for each in ([sources] if isinstance(sources, str | PathLike) else sources)]
     answers = read_key(key)
-    submissions = collect(paths, [key, *map(Path, ignore)], progress)
-    results, strays = mark_class(answers, submissions)
-    if not any(result.work for result in results):
+    decided = [] if decisions is None else stored.read(decisions)
+    source = Path(decisions).resolve() if is_path(decisions) else None
+    submissions = collect(paths, [key, source or key, *map(Path, ignore)], progress)
+    results, strays = mark_class(answers, submissions, latest=latest)
+    if not any(result.work or result.options for result in results):
         faults = [str(f) for r in results for f in r.faults if f.status is not Status.MISSING]
         first = f" The first: {reasons[0].rstrip('.')}." if (reasons := faults + strays) else ""
         raise InputError(
@@ -151,7 +233,9 @@ def grade(
             f"{count(len(submissions), 'file')} in {listing(paths, _FEW)} is a workbook of "
             f"{key}.{first} Check that the key is that of this assignment."
         )
-    return Grades(key, answers, results, strays)
+    marking = Marking(answers, results)
+    results, items = marking.decided(decided)
+    return Grades(key, answers, results, strays, marking, items, decided, source)
 
 
 def _ids(results: Sequence[Result]) -> str:

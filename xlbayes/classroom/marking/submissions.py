@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from datetime import datetime
 from functools import partial
 from io import BytesIO
 from pathlib import Path
@@ -13,6 +14,7 @@ from xlbayes.classroom import platforms
 from xlbayes.classroom.marking import entries
 from xlbayes.classroom.marking.cells import MAX_UNPACKED
 from xlbayes.classroom.marking.entries import MAX_BYTES, Entries
+from xlbayes.classroom.marking.latest import Times, saved_time
 from xlbayes.errors import InputError
 from xlbayes.progress import Progress, unwatched
 from xlbayes.tables import archive
@@ -28,6 +30,7 @@ class Submission:
     where: str  # with / between folders on every system
     entries: Entries | None
     fault: InputError | None = None
+    times: Times = Times()
 
 
 def collect(
@@ -47,7 +50,8 @@ def collect(
     submissions: list[Submission] = []
     total = sum(map(_files_in, paths))
     for path in paths:
-        for each in _opened(path.as_posix(), partial(files.read, path, MAX_BYTES), 0, path):
+        load = partial(files.read, path, MAX_BYTES)
+        for each in _opened(path.as_posix(), load, 0, path.stat().st_mtime, path):
             submissions.append(each)
             progress(min(len(submissions), total), total)
     progress(total, total)
@@ -62,7 +66,11 @@ def _files_in(path: Path) -> int:
 
 
 def _opened(
-    where: str, load: Callable[[], bytes], depth: int, on_disk: Path | None = None
+    where: str,
+    load: Callable[[], bytes],
+    depth: int,
+    time: float | None,
+    on_disk: Path | None = None,
 ) -> Iterator[Submission]:
     if _is_litter(where):
         return
@@ -70,9 +78,13 @@ def _opened(
         if where.lower().endswith(".zip"):
             yield from _unzipped(where, on_disk or BytesIO(load()), load, depth + 1)
         else:
-            yield Submission(where, entries.read(load()))
+            yield _read(where, load(), time)
     except InputError as error:
         yield Submission(where, None, error.with_traceback(None))
+
+
+def _read(where: str, data: bytes, time: float | None) -> Submission:
+    return Submission(where, entries.read(data), times=Times(None, saved_time(data), time))
 
 
 def _is_litter(path: str) -> bool:
@@ -92,7 +104,7 @@ def _unzipped(
     with bundle:
         members = [entry for entry in bundle.infolist() if not entry.is_dir()]
         if {"[Content_Types].xml", "mimetype"} & set(bundle.namelist()):  # a renamed workbook
-            yield Submission(where, entries.read(load()))
+            yield _read(where, load(), None)
             return
         size = sum(entry.file_size for entry in members)
         if depth > MAX_DEPTH or (
@@ -101,7 +113,15 @@ def _unzipped(
             raise InputError("It is a zip inside a zip, and past the limit for one. Unpack it.")
         for entry in members:
             name = entry.filename.replace("\\", "/")
-            yield from _opened(f"{where}/{name}", partial(_member, bundle, entry), depth)
+            yield from _opened(
+                f"{where}/{name}", partial(_member, bundle, entry), depth, _time(entry)
+            )
+
+
+def _time(entry: ZipInfo) -> float | None:
+    with suppress(ValueError, OSError):
+        return datetime(*entry.date_time).timestamp()
+    return None
 
 
 def _member(bundle: ZipFile, entry: ZipInfo) -> bytes:

@@ -36,7 +36,8 @@ class Blackboard(Platform):
         if not (file := _FILE.search(path)):
             return None
         words = file[1].split("_")
-        return Sender(tuple("_".join(words[at:]) for at in range(1, len(words))))
+        accounts = tuple("_".join(words[at:]) for at in range(1, len(words)))
+        return Sender(accounts, order=float(file[0].rpartition("_")[2].replace("-", "")))
 
     def is_receipt(self, path: str) -> bool:
         return bool(_RECEIPT.search(path))

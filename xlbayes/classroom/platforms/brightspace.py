@@ -7,6 +7,11 @@ from xlbayes.tables.table import Table
 
 _END = "end-of-line indicator"
 _FOLDER = re.compile(r"(?:^|/)(\d+)-\d+ - ([^/]+?) ?- [^/]*\d{4}")
+_MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
+_DATE = re.compile(
+    rf"- (?:(\d\d?) )?({'|'.join(_MONTHS)})[a-z]*\.?(?: (\d\d?))?,? (\d{{4}}) "
+    r"(\d\d?)[:_.]?(\d\d)\b ?([ap]m)?"
+)
 _MAXIMUM = re.compile(r"MaxPoints:\s*(\d+(?:[.,]\d+)?)", re.I)
 
 
@@ -33,7 +38,7 @@ class Brightspace(Platform):
     def sender(self, path: str) -> Sender | None:
         """The number is one that no export shows, so the name is what finds the student."""
         folder = _FOLDER.search(path)
-        return Sender((f"user {folder[1]}",), folder[2]) if folder else None
+        return Sender((f"user {folder[1]}",), folder[2], _order(path)) if folder else None
 
     def is_receipt(self, path: str) -> bool:
         return path.rpartition("/")[2].lower() == "index.html" and not self.sender(path)
@@ -47,3 +52,12 @@ class Brightspace(Platform):
 
     def upload_columns(self, table: Table, rows: Rows, column: int) -> list[int]:
         return [table.find(name) for name in (*self.id_headers, _END) if table.has(name)]
+
+
+def _order(folder: str) -> float | None:
+    """From a date in English, such as Oct 5, 2026 900 AM."""
+    if not (date := _DATE.search(" ".join(folder.lower().split()))):
+        return None
+    before, month, after, year, hour, minute, half = date.groups()
+    hours = int(hour) % 12 + (12 if half == "pm" else 0) if half else int(hour)
+    return float(f"{year}{_MONTHS.index(month):02}{int(before or after or 0):02}{hours:02}{minute}")

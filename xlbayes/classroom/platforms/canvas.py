@@ -8,7 +8,7 @@ from xlbayes.errors import InputError, fold
 from xlbayes.tables.table import Table
 
 _STARTS = (["student", "id"], ["lastname", "firstname", "id"])
-_FILE = re.compile(r"(?:^|/)([^/_]*)_(?:late_)?(\d+)_\d+_", re.I)
+_FILE = re.compile(r"(?:^|/)([^/_]*)_(?:late_)?(\d+)_(\d+)_", re.I)
 _TEST_STUDENT = {"student test", "test student"}
 _TEST_LOGIN = re.compile(r"[0-9a-f]{40}")  # the test student's, in every language
 
@@ -37,7 +37,7 @@ class Canvas(Platform):
 
     def sender(self, path: str) -> Sender | None:
         file = _FILE.search(path)
-        return Sender((file[2],), file[1]) if file else None
+        return Sender((file[2],), file[1], float(file[3])) if file else None
 
     def feedback_path(self, handed_in: str, sender: Sender, name: str) -> str:
         """Canvas gives it the submission's name, and as an .ods a workbook would not open."""

@@ -27,6 +27,7 @@ class Sender(NamedTuple):
 
     accounts: tuple[str, ...]  # more than one where the file's name can be split in several ways
     name: str = ""
+    order: float | None = None  # higher for a file that was handed in later
 
 
 class Platform:

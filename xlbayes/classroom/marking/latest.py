@@ -1,0 +1,44 @@
+"""When a file was handed in, as far as anything tells."""
+
+import re
+from contextlib import suppress
+from datetime import UTC, datetime
+from io import BytesIO
+from typing import NamedTuple
+from zipfile import ZipFile
+
+from xlbayes.tables import archive
+from xlbayes.workbook.package import EPOCH
+
+_SAVED = re.compile(rb"<(?:dcterms:modified|dc:date)\b[^>]*>([^<]+)<")
+#: Files that are downloaded or unpacked together get times that differ a little, in any order.
+_MARGINS = (0, 0, 60)
+
+
+class Times(NamedTuple):
+    """The evidence, the best first. A later file has the higher number."""
+
+    platform: float | None = None
+    saved: float | None = None
+    file: float | None = None
+
+
+def saved_time(data: bytes) -> float | None:
+    """That which an xlsx or ods workbook records, unless it is still the one it was issued with."""
+    with suppress(*archive.DAMAGE), ZipFile(BytesIO(data)) as parts:
+        name = "meta.xml" if "meta.xml" in parts.namelist() else "docProps/core.xml"
+        if found := _SAVED.search(archive.part(parts, name)):
+            time = datetime.fromisoformat(found[1].decode())
+            if time.year > EPOCH.year:
+                return time.replace(tzinfo=time.tzinfo or UTC).timestamp()
+    return None
+
+
+def last(files: list[Times]) -> list[int]:
+    """The positions of the files that nothing shows to be earlier than another."""
+    left = list(range(len(files)))
+    for clock, margin in enumerate(_MARGINS):
+        times = {at: time for at in left if (time := files[at][clock]) is not None}
+        if len(times) == len(left):
+            left = [at for at in left if times[at] >= max(times.values()) - margin]
+    return left

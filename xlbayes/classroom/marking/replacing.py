@@ -1,0 +1,67 @@
+"""Writing over a gradebook without losing what the teacher typed in it."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from itertools import count
+from pathlib import Path
+
+from xlbayes import files
+from xlbayes.classroom.marking import decisions, gradebook
+from xlbayes.classroom.marking.decisions import SHEET, Decision
+from xlbayes.errors import InputError, option
+from xlbayes.tables.archive import DAMAGE
+from xlbayes.tables.table import MAX_BYTES
+from xlbayes.workbook import lists, package
+
+
+def write(
+    output: Path, data: bytes, applied: Sequence[Decision], *, is_source: bool, force: bool
+) -> list[str]:
+    """`is_source` says that the decisions were read from `output`. Returns notes."""
+    old = files.read(output, MAX_BYTES) if output.is_file() else data
+    if old == data:
+        files.write(output, data, force=force)
+        return []
+    is_gradebook = output.suffix.lower() == ".xlsx"
+    has_own = not _is_carried(output, applied if is_gradebook else [])
+    if has_own and not force:
+        advice = f"To use them, add {option('decisions', str(output))}. " if is_gradebook else ""
+        raise InputError(f"{output} holds decisions of yours. {advice}Or choose another name.")
+    notes = []
+    if has_own or (is_gradebook and (force or is_source) and _has_other_edits(output, old)):
+        names = (output.with_stem(f"{output.stem}-before-{number}") for number in count(1))
+        copy = next(name for name in names if not name.exists())
+        files.write(copy, old)
+        notes = [
+            f"The decisions in the old {output} were not applied, and are kept in {copy}. To use "
+            f"them, add {option('decisions', str(copy))}."
+            if has_own
+            else f"What you typed outside the yellow cells is not applied, and is kept in {copy}."
+        ]
+    files.write(output, data, force=force or (is_source and is_gradebook))
+    return notes
+
+
+def _is_carried(path: Path, applied: Sequence[Decision]) -> bool:
+    """Whether every decision in the file, if it has any, is among these."""
+    try:
+        return {each[:4] for each in decisions.read(path)} <= {each[:4] for each in applied}
+    except InputError:  # a slip among the decisions, or a file of some other kind
+        with suppress(InputError):
+            return SHEET not in decisions.sheet_names(path)
+        return True
+
+
+def _has_other_edits(path: Path, data: bytes) -> bool:
+    """Sheets or columns that were added to a gradebook, or points typed over its formulas."""
+    with suppress(InputError, *DAMAGE):
+        names = set(decisions.sheet_names(path))
+        if SHEET not in names or package.is_untouched(data):
+            return False
+        if gradebook.GRADES not in names or not names <= gradebook.SHEETS:
+            return True
+        header, *rows = lists.typed(data, gradebook.GRADES)
+        beside = (row[len(gradebook.DECISION_COLUMNS) :] for row in lists.typed(data, SHEET))
+        others = [header[header.index("status") + 1 :], *(row[2:] for row in rows), *beside]
+        return any(cell is not None for cells in others for cell in cells)
+    return False

@@ -1,0 +1,139 @@
+"""Workbooks of long lists, whose cells may be typed in, or be formulas with stored values."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from io import BytesIO
+from typing import Any, NamedTuple
+from xml.sax.saxutils import escape
+
+from openpyxl import Workbook, load_workbook
+from openpyxl.cell import Cell
+from openpyxl.utils import get_column_letter as letter
+from openpyxl.worksheet.datavalidation import DataValidation
+
+from xlbayes.workbook import package, style
+from xlbayes.workbook.cell import Value
+from xlbayes.workbook.style import Style
+
+__all__ = ["Column", "Formula", "ListSheet", "Rule", "letter", "list_workbook", "quoted", "typed"]
+
+_LINE, _TALLEST = 15, 409  # points
+
+
+class Formula(NamedTuple):
+    """A formula without its =, and what it comes to."""
+
+    text: str
+    value: Value
+
+
+class Rule(NamedTuple):
+    """What may be typed in a column: a formula about its cell in row 2."""
+
+    formula: str
+    message: str
+
+
+class Column(NamedTuple):
+    """A header, and how the cells under it look."""
+
+    header: str
+    width: float  # in characters; 0 hides it
+    look: Style = style.PROSE
+    rule: Rule | None = None
+
+
+@dataclass
+class ListSheet:
+    """Rows under a header that stays in view."""
+
+    columns: Sequence[Column]
+    rows: Sequence[Sequence[Value | Formula]] = field(default_factory=list)
+    hidden: bool = False
+
+
+def quoted(text: str) -> str:
+    """Text in a formula, in pieces that are short enough for Excel."""
+    pieces = (text[at : at + 120].replace('"', '""') for at in range(0, len(text) or 1, 120))
+    return "&".join(f'"{piece}"' for piece in pieces)
+
+
+def list_workbook(title: str, sheets: Mapping[str, ListSheet]) -> bytes:
+    """openpyxl writes all but the rows, since it cannot store a formula's value."""
+    workbook = Workbook()
+    workbook.remove(workbook.worksheets[0])
+    looks = [_set_up(workbook.create_sheet(name), each) for name, each in sheets.items()]
+    parts = package.saved(workbook, title)
+    for number, (sheet, styles) in enumerate(zip(sheets.values(), looks, strict=True), 1):
+        name = f"xl/worksheets/sheet{number}.xml"
+        xml = re.sub(r'(?<=<dimension ref=")[^"]*', _area(sheet), parts[name].decode())
+        rows = "".join(_rows(sheet, styles))
+        parts[name] = xml.replace("</sheetData>", f"{rows}</sheetData>").encode()
+    return package.zipped(parts.items())
+
+
+def typed(data: bytes, sheet: str) -> list[list[object]]:
+    """A sheet's cells, with None for those that are empty or hold a formula."""
+    rows = load_workbook(BytesIO(data), read_only=True)[sheet].iter_rows()
+    return [[None if cell.data_type == "f" else cell.value for cell in row] for row in rows]
+
+
+def _area(sheet: ListSheet) -> str:
+    return f"A1:{letter(len(sheet.columns))}{len(sheet.rows) + 1}"
+
+
+def _set_up(target: Any, sheet: ListSheet) -> list[int]:
+    """Returns the number of each column's style."""
+    target.freeze_panes = "B2"
+    package.print_wide(target, one_page=False)
+    if sheet.hidden:
+        target.sheet_state = "hidden"
+    else:
+        target.auto_filter.ref = _area(sheet)
+    styles = []
+    for at, column in enumerate(sheet.columns, 1):
+        heading, sample = target.cell(1, at, package.clean(column.header)), Cell(target)
+        heading.data_type = "s"
+        package.dress(heading, style.HEADING)
+        package.dress(sample, column.look)
+        styles.append(sample.style_id)
+        size = target.column_dimensions[letter(at)]
+        size.width, size.hidden = max(column.width, len(column.header) + 4), not column.width
+        if column.rule:
+            rule = DataValidation("custom", column.rule.formula, error=column.rule.message)
+            rule.showErrorMessage = True
+            rule.add(f"{letter(at)}2:{letter(at)}{len(sheet.rows) + 1}")
+            target.add_data_validation(rule)
+    return styles
+
+
+def _rows(sheet: ListSheet, styles: Sequence[int]) -> Iterator[str]:
+    letters = [letter(at) for at in range(1, len(styles) + 1)]
+    wrapped = [(at, c.width) for at, c in enumerate(sheet.columns) if c.look.wrap and c.width]
+    for number, row in enumerate(sheet.rows, 2):
+        lines = max((_lines(row[at], width) for at, width in wrapped), default=1)
+        height = f' ht="{min(lines * _LINE + 3, _TALLEST)}" customHeight="1"' if lines > 1 else ""
+        yield f'<row r="{number}"{height}>'
+        for column, look, content in zip(letters, styles, row, strict=True):
+            yield f'<c r="{column}{number}" s="{look}"{_content(content)}</c>'
+        yield "</row>"
+
+
+def _lines(content: Value | Formula, width: float) -> int:
+    text = content.value if isinstance(content, Formula) else content
+    return sum(int(len(line) * 1.05 / width) + 1 for line in str(text).split("\n"))
+
+
+def _content(content: Value | Formula) -> str:
+    if isinstance(content, Formula):
+        kind = ' t="str"' if isinstance(content.value, str) else ""
+        return f"{kind}><f>{_xml(content.text)}</f><v>{_xml(str(content.value))}</v>"
+    if not isinstance(content, str):
+        return f"><v>{content}</v>"
+    text = f'<is><t xml:space="preserve">{_xml(content)}</t></is>'
+    return f' t="inlineStr">{text}' if content else ">"
+
+
+def _xml(text: str) -> str:
+    return escape(package.clean(text))
