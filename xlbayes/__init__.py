@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from xlbayes.classroom.marking.grades import grade as grade
     from xlbayes.classroom.marking.results import Status as Status
     from xlbayes.generator.build import build as build
+    from xlbayes.generator.starter import template as template
     from xlbayes.generator.template import Template as Template
     from xlbayes.signatures import *  # noqa: F403
 else:
@@ -28,6 +29,7 @@ else:
     # functions work where only numpy and scipy exist.
     _JOBS = {
         "build": "generator.build",
+        "template": "generator.starter",
         "Template": "generator.template",
         "batch": "classroom.handout.batch",
         "Batch": "classroom.handout.batch",

@@ -111,7 +111,7 @@ def test_the_starter_builds_with_every_setting_switched_on(run, lesson):
         "Questions",
         *(s.name for s in LESSONS[lesson].sheets),
     ]
-    assert re.search("seed = .*", starter)[0] not in run("template", lesson).ok()
+    assert 'seed = "' not in starter
 
 
 def test_functions(run):

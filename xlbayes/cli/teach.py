@@ -24,12 +24,19 @@ def build(source: str, output: Path | None, settings: tuple[str, ...], **given: 
 
 
 @click.command()
-@click.argument("lesson")
-def template(lesson: str) -> None:
-    """Print a template to start from."""
-    from xlbayes.generator.starter import starter
+@click.argument("source", metavar="LESSON_OR_TEMPLATE")
+@click.option(
+    "-o", "--output", type=options.PATH, metavar="FILE", help=".xlsx or .toml. Default: print TOML."
+)
+@options.force
+def template(source: str, output: Path | None, force: bool) -> None:
+    """Start a template as a workbook or TOML, or convert one."""
+    from xlbayes.generator.starter import as_toml
 
-    click.echo(starter(lesson))
+    if output:
+        click.echo(f"Wrote {xlbayes.template(source, output, force=force)}")
+    else:
+        click.echo(as_toml(source))
 
 
 @click.command()

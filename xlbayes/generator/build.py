@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from xlbayes import files
-from xlbayes.errors import option, place
+from xlbayes.errors import InputError, option, place
 from xlbayes.files import AnyPath
 from xlbayes.generator.template import TemplateSource, template_from
 from xlbayes.generator.variants import Generator, Request, Student
@@ -37,8 +37,13 @@ def build(
     The path of the workbook.
     """
     template = template_from(template).changed(sliders=sliders)
-    path = Path(output or f"{Path(template.source).stem}.xlsx")
+    source = Path(template.source)
+    ending = "-preview.xlsx" if source.suffix.lower() == ".xlsx" else ".xlsx"
+    path = Path(output or source.stem + ending)
     files.ending(path, ".xlsx")
+    with files.writing(path):
+        if path.exists() and source.exists() and path.samefile(source):
+            raise InputError(f"{path} is the template itself. Choose another name.")
     files.write(path, workbook(template, inputs, formulas), force=force)
     return path
 

@@ -97,7 +97,7 @@ def variable_check(name: str, variables: Mapping[str, Any]) -> Check:
     if formulas := [text for text in texts if _is_formula(text, variables)]:
         raise InputError(
             f"The variable {name} is {brief(formulas[0])}, which would be shown as text and "
-            'not worked out. Write it as { formula = "…" }.'
+            'not worked out. Write it as { formula = "…" }, or in a workbook under Formula.'
         )
     if any(sign.isalpha() for text in texts for sign in text):
         return lambda value: value if isinstance(value, str) else number(name, value)

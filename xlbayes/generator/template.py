@@ -13,11 +13,12 @@ from xlbayes import files
 from xlbayes.errors import InputError, brief, fold, pick, place
 from xlbayes.files import AnyPath
 from xlbayes.generator.data import Data
+from xlbayes.generator.reader import Reader
 from xlbayes.lessons import LESSONS
 from xlbayes.questions import Question, question_from
 from xlbayes.questions.question import Share
 from xlbayes.settings import checked, within
-from xlbayes.tables import text
+from xlbayes.tables import formats, text
 
 FORMAT = 2
 MAX_BYTES = files.MB
@@ -58,9 +59,13 @@ class Template(Struct, kw_only=True, dict=True):
     def load(cls, source: AnyPath) -> "Template":
         """The template in a file, or a lesson's own."""
         path, name = Path(source), str(source)
-        if name.lower() in LESSONS or not (path.suffix or len(path.parts) > 1 or path.is_file()):
+        if names_a_lesson(source):
             return cls(lesson=pick(name, LESSONS, "lesson"))
-        content = text.decode(files.read(path, MAX_BYTES), path)
+        data = files.read(path, MAX_BYTES)
+        if data.startswith((formats.ZIP, formats.OLE)):
+            book = Reader(data, name)
+            return cls.of(book.settings, name, book.cells)
+        content = text.decode(data, path)
         with place(path):
             settings = _toml(content)
         return cls.of(settings, name)
@@ -110,6 +115,13 @@ class Template(Struct, kw_only=True, dict=True):
 
 #: A template, the path of one, or a lesson's name.
 TemplateSource: TypeAlias = Template | AnyPath
+
+
+def names_a_lesson(source: AnyPath) -> bool:
+    """Whether this is meant as a lesson's name, and not as a file's."""
+    path = Path(source)
+    is_file = path.suffix or len(path.parts) > 1 or path.is_file()
+    return str(source).lower() in LESSONS or not is_file
 
 
 def template_from(source: TemplateSource) -> Template:

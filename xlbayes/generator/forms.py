@@ -1,0 +1,105 @@
+"""The tables of a template workbook. Stored templates are read by these names and headings."""
+
+from typing import NamedTuple
+
+from xlbayes.questions import KINDS
+
+HELP = "Help"  # the heading of a column that is never read
+MARK = "▼ "  # begins the help above a row of headings
+NO_SHEETS = "none"
+YES_NO = ("yes", "no")
+
+#: The rows of the Settings sheet, each with its help.
+ABOUT = {
+    "lesson": "Whose sheets each student gets beside the questions.",
+    "title": "At the top of each student's workbook.",
+    "instructions": "Above the questions. {d} shows a student's own number.",
+    "sheets": "Empty for all the lesson's, or none, or some of:",
+    "follow_through": "The share of the points for an answer that follows from an earlier slip.",
+    "sliders": "A scroll bar beside each number on the lesson's sheets.",
+    "formulas": "native works anywhere; lambda needs Excel 365 or 2024.",
+    "seed": "Leave it empty, and a secret one is kept in the answer key.",
+    "format": "The version of these settings. Leave it as it is.",
+}
+
+
+class Column(NamedTuple):
+    """A column, and the setting that it holds."""
+
+    key: str
+    heading: str
+    width: int
+    help: str = ""
+    choices: tuple[str, ...] = ()
+
+
+class Form(NamedTuple):
+    """A table on a sheet. Its first column says what each row is about."""
+
+    sheet: str
+    columns: list[Column]
+
+
+_DRAWN = [
+    Column("choose", "Choose from", 150, "Or one of a list, such as 8; 10; 12"),
+    Column("from", "From", 70, "Or a number from…"),
+    Column("to", "To", 70, "…up to…"),
+    Column("step", "Step", 70, "…in steps of"),
+]
+_SETTING = [
+    Column("name", "Setting", 190),
+    Column("value", "Value", 310),
+    Column("", HELP, 350),
+]
+
+SETTINGS, ROWS = Form("Settings", _SETTING), Form("Data", _SETTING)
+INPUTS = Form(
+    "Settings",
+    [
+        Column("name", "Input", 190, "Optional: what the lesson's own sheets open with"),
+        Column("value", "Value", 310, "The same for everyone"),
+        Column("", HELP, 350),
+        *_DRAWN,
+    ],
+)
+VARIABLES = Form(
+    "Variables",
+    [
+        Column("name", "Variable", 170, "Letters, digits and _"),
+        Column("value", "Value", 150, "The same for everyone"),
+        *_DRAWN,
+        Column("formula", "Formula", 380, "Or worked out from others, such as d / 2 + 0.3"),
+    ],
+)
+COLUMNS = Form(
+    "Data",
+    [
+        Column("name", "Column", 190, "Letters, digits and _"),
+        Column("formula", "Formula", 330, "For each row. RAND() is luck, and ROW() its number."),
+        Column("hide", "Hide", 380, "With yes, it is never written into a student's file.", YES_NO),
+    ],
+)
+QUESTIONS = Form(
+    "Questions",
+    [
+        Column("id", "ID", 80, "Later answers may use it"),
+        Column("text", "Question", 250, "{d} shows a student's own number, and {p:0%} formats it"),
+        Column("kind", "Kind", 75, "You mark text yourself", tuple(KINDS)),
+        Column("answer", "Answer", 240, "A formula, with or without its =, or one of the choices"),
+        Column("choices", "Choices", 110, "For a drop-down list: yes; no"),
+        Column("tolerance", "Tolerance", 85, "0.01, or 2% of the answer"),
+        Column("points", "Points", 60, "1 if empty"),
+        Column("solution", "Solution", 210, "Students read it in their feedback"),
+        Column("follow_through", "Follow through", 110, "If not as on Settings"),
+    ],
+)
+MISTAKES = Form(
+    "Mistakes",
+    [
+        Column("question", "Question ID", 130, "From the Questions sheet"),
+        Column("answer", "Wrong answer", 360, "The formula or choice that the mistake leads to"),
+        Column("credit", "Credit", 130, "A share of the points, such as 50%"),
+        Column("feedback", "Feedback", 480, "What a student who makes it will read"),
+    ],
+)
+FORMS = (SETTINGS, INPUTS, VARIABLES, ROWS, COLUMNS, QUESTIONS, MISTAKES)
