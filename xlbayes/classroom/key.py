@@ -14,6 +14,7 @@ from xlbayes.errors import InputError, place
 from xlbayes.formula.sheet import shown
 from xlbayes.generator.assignment import Assignment, Worked
 from xlbayes.generator.dice import Dice
+from xlbayes.generator.one_file.dice import SheetDice
 from xlbayes.generator.template import Template
 from xlbayes.generator.variants import Student, Variant
 from xlbayes.questions import NumberQuestion, Question
@@ -46,6 +47,7 @@ class Key:
     platform: str = ""  # that the class list came from
     handed_out: bool = False  # in a zip for that platform
     seed: str = ""  # if the template has no secret one of its own
+    one_file: bool = False  # for the whole class, whose formulas draw the numbers
     edited: bool = field(default=False, compare=False)  # by hand, since it was written
 
     @property
@@ -59,7 +61,7 @@ class Key:
 
     @property
     def dice(self) -> Dice:
-        return Dice(self.template.seed)
+        return (SheetDice if self.one_file else Dice)(self.template.seed)
 
     def worked(
         self, variants: Sequence[Variant]
@@ -103,6 +105,7 @@ class Key:
             ["platform", self.platform],
             ["handed out there", "yes" if self.handed_out else "no"],
             ["seed", self.seed],
+            ["dice", "formulas" if self.one_file else "sha"],
             ["checksum", self.checksum],
         ]
         stored = json.dumps(self.template.settings)
@@ -184,7 +187,7 @@ def _read(book: Sheets) -> Key:
     handed_out = about.get("handed out there", "yes") == "yes"  # where it is not known, it may be
     key = Key(
         about["title"], about["id column"], template, variants, platform, handed_out,
-        about.get("seed", ""),
+        about.get("seed", ""), about.get("dice") == "formulas",
     )  # fmt: skip
     return replace(key, edited=key.checksum != about["checksum"])
 

@@ -20,6 +20,9 @@ from xlbayes.cli import options
 @options.encoding
 @click.option("--moodle", is_flag=True, help="Also write the zip that Moodle hands out.")
 @click.option(
+    "--one-file", is_flag=True, help="Write one workbook, in which each student types their id."
+)
+@click.option(
     "--jobs", type=click.IntRange(1, 60), metavar="N", help="Cores to use. Default: all, up to 8."
 )
 @options.formulas

@@ -31,7 +31,7 @@ class Definitions:
         self.names = [*template.variables, *self.columns]
         formulas = {}
         for name in self.names:
-            with self._placed(name):
+            with self.placed(name):
                 if data and name in self.columns:
                     formulas[name] = read(str(data.columns[name]), self.names, name)
                 elif (text := formula_of(template.variables[name])) is not None:
@@ -56,7 +56,7 @@ class Definitions:
             rows = self.rows if name in self.columns else 1
             for luck in (part for part in parts(formula) if isinstance(part, Luck)):
                 scope.values[luck.name] = dice.uniform(students, name, luck.number, rows)
-            with self._placed(name):
+            with self.placed(name):
                 scope.values[name] = scope.rows(formula, rows)
         return scope
 
@@ -80,11 +80,12 @@ class Definitions:
             )
         except CycleError as error:
             circle = error.args[1]
-            with self._placed(circle[0]):
+            with self.placed(circle[0]):
                 raise InputError(f"It depends on itself: {listing(circle)}.") from None
 
     @contextmanager
-    def _placed(self, name: str) -> Iterator[None]:
+    def placed(self, name: str) -> Iterator[None]:
+        """Say that an error is in this variable or column."""
         is_column = name in self.columns
         keys = ("data", "columns", name) if is_column else ("variables", name)
         with within(*keys), place(f"{'column' if is_column else 'variable'} {name}"):

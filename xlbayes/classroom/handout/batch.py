@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from xlbayes import files
-from xlbayes.classroom.handout.folder import Folder
+from xlbayes.classroom.handout.folder import Folder, OneFileFolder
 from xlbayes.classroom.handout.reissue import EarlierSet
 from xlbayes.classroom.handout.roster import read_roster
 from xlbayes.classroom.key import Key
-from xlbayes.errors import InputError, count, option, place
+from xlbayes.errors import InputError, count, listing, option, place
 from xlbayes.files import AnyPath
+from xlbayes.generator.one_file.generator import OneFile
 from xlbayes.generator.template import TemplateSource, template_from
 from xlbayes.generator.variants import Generator, Variant
 from xlbayes.generator.workers import write_all
@@ -35,7 +36,7 @@ class Batch:
 
     def __repr__(self) -> str:
         summary = f"Wrote {count(self.written, 'workbook')} in {self.folder}"
-        if kept := len(self.workbooks) - self.written:
+        if kept := len(set(self.workbooks.values())) - self.written:
             summary += (
                 f", and kept {kept:,} already there ({option('force', True)} makes them again)"
             )
@@ -51,6 +52,7 @@ def batch(
     sheet: str | None = None,
     encoding: str | None = None,
     moodle: bool = False,
+    one_file: bool = False,
     jobs: int | None = None,
     formulas: Formulas | None = None,
     sliders: bool | None = None,
@@ -67,6 +69,7 @@ def batch(
     id : the column of ids, if it is not the usual one
     sheet, encoding : how to read the table's file
     moodle : also write the zip that Moodle hands out
+    one_file : write one workbook for the class, in which each student types their id
     jobs : cores to use; by default all, up to 8
     formulas : "native", "lambda" or "addin", in place of the template's choice
     sliders : put a scroll bar beside each numeric input
@@ -75,18 +78,30 @@ def batch(
     """
     if jobs is not None and not 1 <= jobs <= MAX_JOBS:
         raise InputError(f"{option('jobs')} is {jobs}, but must be from 1 to {MAX_JOBS}.")
+    if one_file and moodle:
+        raise InputError(
+            f"{option('moodle', True)} gives each student a file of their own, so it cannot go "
+            f"with {option('one_file', True)}. Leave one out."
+        )
     template = template_from(template).changed(formulas=formulas, sliders=sliders)
-    folder, earlier, seed = Folder(Path(output)), None, ""
+    folder, earlier, seed = (OneFileFolder if one_file else Folder)(Path(output)), None, ""
     if template.questions:
         earlier = EarlierSet(folder.key, force=force)
+        earlier.check_kind(one_file)
         seed = earlier.kept_seed(template)
         with template.placed():
             questions = [earlier.as_told(question) for question in template.questions]
         template = template.changed(seed=seed or template.seed, questions=questions)
-    generator = Generator(template)
+    generator = OneFile(template) if one_file else Generator(template)
     roster = read_roster(table, generator.checks, id, sheet, encoding, moodle)
     with place(roster.source):
-        generator.assignment.check_shown({n for each in roster.requests for n in each.settings})
+        columns = {name for each in roster.requests for name in each.settings}
+        generator.assignment.check_shown(columns)
+        if one_file and columns:
+            raise InputError(
+                f"It sets {listing(sorted(columns))} for each student, but one file holds no class "
+                "list. Remove those columns, or give each student a file."
+            )
     requests = roster.requests
     if earlier:
         requests = [each._replace(student=earlier.as_issued(each.student)) for each in requests]
@@ -102,13 +117,15 @@ def batch(
             roster.platform,
             handed_out=moodle or bool(earlier.key and earlier.key.handed_out),
             seed=seed,
+            one_file=one_file,
         )
         notes += earlier.notes
         if earlier.key and earlier.key.rows != key.rows:
             notes.append("The key now has your corrections.")
     if moodle and not force:
         folder.check_moodle_zip()
-    wanted = variants if force else folder.not_yet_issued(generator, variants)
+    issued = [generator.blank] if isinstance(generator, OneFile) else variants
+    wanted = issued if force else folder.not_yet_issued(generator, issued)
 
     folder.prepare()
     if earlier and earlier.is_superseded:
@@ -116,7 +133,7 @@ def batch(
     if key:  # first, so that no workbook exists without its key
         files.write(folder.key, key.to_xlsx(), force=True)
         notes.append(f"The key, which students must not see, is {folder.key}")
-    if force and (moved := folder.set_work_aside(variants)):
+    if force and (moved := folder.set_work_aside(issued)):
         notes.append(f"Moved {count(len(moved), 'file')} that may hold work to {folder.aside}")
     orders = [(folder.workbook(each), generator.fields(each)) for each in wanted]
     progress(done := 0, len(orders))
@@ -125,6 +142,11 @@ def batch(
     if moodle:
         folder.write_moodle_zip(variants)
         notes.append(f"Upload {folder.moodle_zip} to Moodle as feedback files.")
+    if one_file:
+        notes.append(
+            f"Give everyone {folder.workbook(issued[0])}, and tell them to type their "
+            f"{roster.id_column} in it. They can read how their numbers and data are made."
+        )
     workbooks = {each.student.id: folder.workbook(each) for each in variants}
     key_path, zip_path = folder.key if key else None, folder.moodle_zip if moodle else None
     return Batch(folder.path, workbooks, len(orders), key_path, zip_path, notes)

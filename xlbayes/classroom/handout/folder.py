@@ -82,6 +82,13 @@ class Folder:
                 archive.writestr(entry, self.workbook(variant).read_bytes())
 
 
+class OneFileFolder(Folder):
+    """Everyone's workbook is the same one, which is named after the folder."""
+
+    def workbook(self, variant: Variant) -> Path:
+        return self.path / f"{self.path.resolve().name}.xlsx"
+
+
 def _bytes(path: Path) -> bytes:
     with suppress(InputError):
         return files.read(path, entries.MAX_BYTES)

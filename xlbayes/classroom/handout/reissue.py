@@ -32,6 +32,15 @@ class EarlierSet:
         self.key = self._read() if path.exists() else None
         self._issued = {fold(v.student.id): v for v in self.key.variants} if self.key else {}
 
+    def check_kind(self, one_file: bool) -> None:
+        """The two kinds of set draw different numbers."""
+        if self.key and self.key.one_file != one_file:
+            made, mend = ("without", "leave that out") if one_file else ("with", "add that")
+            raise InputError(
+                f"{self._path} is the key of a set made {made} {option('one_file', True)}. "
+                f"Choose another folder, or {mend}."
+            )
+
     def kept_seed(self, template: Template) -> str:
         """The secret seed that the key is to keep; "" where the template's own is used."""
         if fold(template.seed) not in ("", *PUBLISHED_SEEDS):
@@ -81,8 +90,12 @@ class EarlierSet:
             )
         self.is_superseded |= bool(changed)
         added = {student.lstrip("0") for student in listed.keys() - self._issued.keys()}
-        for variant in dropped:
-            if fold(variant.student.id).lstrip("0") in added and not self._force:
+        for variant in dropped.copy():
+            if fold(variant.student.id).lstrip("0") not in added:
+                continue
+            if self.key and self.key.one_file:  # where it is the same student
+                dropped.remove(variant)
+            elif not self._force:
                 raise InputError(
                     f"The id {variant.student.id} now has other leading zeros, as happens when a "
                     f"spreadsheet saves a CSV file. Restore them, or add {option('force', True)}."

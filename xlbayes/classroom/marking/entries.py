@@ -33,6 +33,8 @@ class Entries:
     elsewhere: list[float] = field(default_factory=list)
     #: Words under "Your answer" in rows of no question.
     loose_words: list[str] = field(default_factory=list)
+    #: Every text on the sheet.
+    texts: set[str] = field(default_factory=set)
 
     def includes(self, other: "Entries") -> bool:
         """Whether this is the same work as `other`, or that work taken further."""
@@ -89,6 +91,7 @@ def _sheet(rows: Rows) -> Entries | None:
             if not (fingerprint := beside.get(fold(sheet.FINGERPRINT))):
                 return None
             found = Entries(beside.get(fold(sheet.STUDENT_ID), ""), fingerprint.upper(), {})
+            found.texts.update(e for each in rows for e in each.values() if isinstance(e, str))
             for below in rows[at + 1 :]:
                 label = _label(below.pop(columns[question], ""))
                 _add_row(found, label, below, columns[answer], columns.get(fold(sheet.POINTS)))

@@ -9,6 +9,7 @@ from xlbayes.classroom.key import Key
 from xlbayes.classroom.marking.entries import Entries
 from xlbayes.classroom.platforms.platform import Platform, Sender
 from xlbayes.errors import fold
+from xlbayes.generator.one_file.dice import plain_id
 
 
 class Register:
@@ -20,6 +21,7 @@ class Register:
         self._by_fingerprint = {variant.fingerprint: at for at, variant in enumerate(key.variants)}
         self._by_id = {fold(s.id).removeprefix("#"): at for at, s in students}
         self._by_id |= {fold(s.id): at for at, s in students}
+        self._by_typed_id = {plain_id(s.id): at for at, s in students} if key.one_file else {}
         self._by_account = {fold(s.account): at for at, s in students if s.account}
         self._by_file = {fold(filenames.workbook_name(s)[:-5]): at for at, s in students}
         self._name_words = [set(_words(student.name)) for _, student in students]
@@ -34,6 +36,8 @@ class Register:
 
     def author(self, entries: Entries) -> int | None:
         """Whose workbook it is."""
+        if self._by_typed_id:
+            return self._by_typed_id.get(plain_id(entries.id))
         return self._by_fingerprint.get(entries.fingerprint, self.with_id(entries.id))
 
     def named_in(self, path: str) -> int | None:
