@@ -8,9 +8,11 @@ from pathlib import Path
 import openpyxl
 import xlsxwriter
 
+import xlbayes
 from benchmarks.timing import XLBAYES, Row, memory, process, race
 from xlbayes.classroom.key import read_key
 from xlbayes.classroom.marking import submissions
+from xlbayes.classroom.marking.feedback import write_feedback
 from xlbayes.classroom.marking.results import mark_class
 from xlbayes.generator.template import Template
 from xlbayes.generator.variants import Generator
@@ -29,6 +31,38 @@ d = {{ from = 0.5, to = 2.5, step = 0.01 }}
 text = "With d′ = {{d}}, what is the hit rate?"
 answer = "SDT_HIT(d, 0)"
 """
+HOMEWORK = """lesson = "sdt"
+seed = "benchmark"
+[variables]
+d = {{ from = 0.8, to = 2, step = 0.01 }}
+{data}
+[[questions]]
+id = "hit"
+text = "With d′ = {{d}}, what is the hit rate?"
+answer = "{hit}"
+[[questions]]
+id = "alarm"
+text = "And the false alarm rate?"
+answer = "{alarm}"
+[[questions]]
+id = "gap"
+text = "How far apart are they?"
+answer = "({hit}) - ({alarm})"
+"""
+TRIALS = """[data]
+rows = 200
+hide = ["evidence"]
+[data.columns]
+signal = "IF(RAND() < 0.5, 1, 0)"
+evidence = "NORMSINV(RAND()) + d * signal"
+yes = "IF(evidence > d / 2, 1, 0)"
+"""
+WITH_DATA = HOMEWORK.format(
+    data=TRIALS,
+    hit="SUM(signal * yes) / SUM(signal)",
+    alarm="SUM(yes - signal * yes) / SUM(1 - signal)",
+)
+WITHOUT_DATA = HOMEWORK.format(data="", hit="SDT_HIT(d, 0)", alarm="1 - SDT_HIT(d, 0)")
 RANGES = {
     "dprime": (0.5, 3),
     "criterion": (-1, 1),
@@ -82,6 +116,23 @@ def timed(students, jobs):
     return race(process(*batch(students, jobs)), rounds=1)[0]
 
 
+def homework(template, students=1000):
+    """Seconds to make a class's workbooks on one core, to mark them, and to write feedback."""
+    Path("t.toml").write_text(template, encoding="utf-8")
+    batch(students, 1)
+    shutil.rmtree("back", ignore_errors=True)
+    (making,) = race(lambda: xlbayes.batch("t.toml", "class.csv", "ps", jobs=1), rounds=1)
+    marked = []
+    (marking,) = race(lambda: marked.append(xlbayes.grade("ps-KEY-private.xlsx", "ps")), rounds=1)
+    key, results, rng = marked[0].key, marked[0].results, random.Random(1)
+    for result in results:  # texts of many lengths need many layouts
+        result.marks[-1] = result.marks[-1]._replace(
+            typed="Some words. " * rng.randrange(200), comment="A remark. " * rng.randrange(30)
+        )
+    (returning,) = race(lambda: write_feedback(key, results, Path("back")), rounds=1)
+    return making, marking, returning
+
+
 def rows():
     book, rng = Generator(Template(lesson="sdt")).book, random.Random(1)
     copies = [{name: rng.uniform(*ends) for name, ends in RANGES.items()} for _ in range(20)]
@@ -114,3 +165,8 @@ def rows():
         rounds=1,
     )
     yield Row("Marking 50 workbooks", "loading each with openpyxl", *times, 5)
+
+    (making, marking, returning), plain = homework(WITH_DATA), homework(WITHOUT_DATA)
+    yield Row("Making 1,000 with 200 data rows each", "the same without", making, plain[0], 0.5)
+    yield Row("Marking those 1,000", "the same without data", marking, plain[1], 0.5)
+    yield Row("Feedback for those 1,000", "making them without data", returning, plain[0], 0.5)

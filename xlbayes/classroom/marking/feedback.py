@@ -13,6 +13,7 @@ from xlbayes.classroom import filenames, platforms
 from xlbayes.classroom.key import Key
 from xlbayes.classroom.marking import feedback_sheet
 from xlbayes.classroom.marking.entries import MAX_BYTES
+from xlbayes.classroom.marking.latest import last
 from xlbayes.classroom.marking.results import Result
 from xlbayes.classroom.platforms.platform import Platform
 from xlbayes.errors import InputError, count, listing
@@ -121,9 +122,10 @@ def _places(results: Sequence[Result]) -> tuple[Platform, dict[int, str]]:
     """The platform that most work came from, and where each result's file goes in its zip."""
     found = {}
     for at, result in enumerate(results):
-        sent = [(work.where, work.sender) for work in result.work if work.sender]
+        sent = [(work, work.sender) for work in result.work if work.sender]
         if len({sender.accounts for _, sender in sent}) == 1:  # or it might reach someone else
-            found[at] = platforms.way_back(*sent[-1], _name(result))
+            work, sender = sent[last([work.times for work, _ in sent])[-1]]
+            found[at] = platforms.way_back(work.where, sender, _name(result))
     usual = Counter(platform for platform, _ in found.values()).most_common(1)
     platform = usual[0][0] if usual else platforms.PLAIN
     places = {at: place for at, (source, place) in found.items() if source is platform and place}
