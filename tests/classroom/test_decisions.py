@@ -80,7 +80,7 @@ def test_what_is_listed(marked):
     assert [fared[n] for n in ("right", "known mistake", "no attempt", "mean points")] == [
         1, 1, 1, 0.5,
     ]  # fmt: skip
-    assert fared["mistakes, the commonest first"] == "1 × 31/100: That is the rest."
+    assert fared["mistakes, the commonest first"] == "1 student: 31/100. That is the rest."
     audit("g.xlsx")
 
 

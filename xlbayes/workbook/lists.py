@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from io import BytesIO
 from typing import Any, NamedTuple
 from xml.sax.saxutils import escape
@@ -91,15 +91,17 @@ def _set_up(target: Any, sheet: ListSheet) -> list[int]:
         target.sheet_state = "hidden"
     else:
         target.auto_filter.ref = _area(sheet)
+    target.row_dimensions[1].height = 3 * _LINE  # two lines, and the filter buttons
     styles = []
     for at, column in enumerate(sheet.columns, 1):
-        heading, sample = target.cell(1, at, package.clean(column.header)), Cell(target)
+        heading, sample = target.cell(1, at, package.clean(column.header)), Cell(target, 1, 1)
         heading.data_type = "s"
-        package.dress(heading, style.HEADING)
+        package.dress(heading, replace(style.HEADING, wrap=True, vertical="top"))
         package.dress(sample, column.look)
         styles.append(sample.style_id)
+        longest = max(map(len, column.header.split()))
         size = target.column_dimensions[letter(at)]
-        size.width, size.hidden = max(column.width, len(column.header) + 4), not column.width
+        size.width, size.hidden = max(column.width, longest + 3), not column.width
         if column.rule:
             rule = DataValidation("custom", column.rule.formula, error=column.rule.message)
             rule.showErrorMessage = True

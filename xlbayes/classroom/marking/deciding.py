@@ -152,6 +152,7 @@ class _Student:
             result.use(options[int(decision.points) - 1], self._key)
         elif not result.is_flagged and decision.is_empty:
             return
+        result.comment = decision.comment
         choices = tuple(f"{each.work.where} ({self._earned(each)})" for each in options)
         self._list(
             decision,
@@ -171,12 +172,12 @@ class _Student:
         is_open = decision.points is None
         self._list(
             decision,
-            "Choose the file above, or type a total." if result.options else "Type a total.",
+            "Choose under 'which file', or type a total." if result.options else "Type a total.",
             self._worth,
             entry="\n".join([result.explained, *borrowed]),
             is_open=is_open and not result.options,
         )
-        result.comment = decision.comment
+        result.comment = decision.comment or result.comment
         if decision.points is not None:
             self.items[:] = (replace(item, is_open=False) for item in self.items)
             result.remarks, result.faults = result.faults, []
@@ -210,7 +211,7 @@ class _Student:
         result, decision = self.result, self._take(TOTAL, "marked")
         _check(decision, -self._worth, self._worth)
         earned = math.fsum(mark.points or 0 for mark in result.marks)
-        result.adjustment, result.comment = decision.points or 0, decision.comment
+        result.adjustment, result.comment = decision.points or 0, decision.comment or result.comment
         if round(earned + result.adjustment - self._worth, 9) > 0:
             raise InputError(
                 f"{decision.where}: points for {TOTAL} are added to the {shown(earned)} that "

@@ -6,6 +6,7 @@ from statistics import fmean
 
 from xlbayes.classroom.key import Key
 from xlbayes.classroom.marking.results import Result
+from xlbayes.errors import count
 from xlbayes.questions.question import Mark, Question, Verdict
 from xlbayes.workbook import style
 from xlbayes.workbook.cell import Value
@@ -38,7 +39,7 @@ def _row(question: Question, marks: list[Mark]) -> list[Value]:
     points = [mark.points for mark in marks if mark.points is not None]
     made = Counter(mark.mistake for mark in marks)
     mistakes = [
-        f"{made[at]} × {each.answer}" + (f": {each.feedback}" if each.feedback else "")
+        f"{count(made[at], 'student')}: {each.answer}. {each.feedback}".strip()
         for at, each in sorted(enumerate(question.mistakes), key=lambda each: -made[each[0]])
     ]
     return [

@@ -221,7 +221,8 @@ class _Sorter:
         status = Status.WRONG_FOLDER if in_folder else Status.FOREIGN
         lead = f": {where}" if in_folder else f" file {where}:"
         owner = self.results[author]
-        if work.entries.fingerprint == owner.variant.fingerprint:
+        is_altered = self._one_file and self._one_file.fault(work.entries, owner.variant.student.id)
+        if work.entries.fingerprint == owner.variant.fingerprint and not is_altered:
             owner.doubtful.append(work)
             self.copies += [(self.results[at], owner, work) for at in senders]
         owner.remarks.append(Fault(status, f"{lead} another student handed in this one's workbook"))

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from functools import partial
 from io import BytesIO
@@ -30,7 +30,7 @@ class Submission:
     where: str  # with / between folders on every system
     entries: Entries | None
     fault: InputError | None = None
-    times: Times = Times()
+    times: Times = field(default_factory=Times)
 
 
 def collect(
