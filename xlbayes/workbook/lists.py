@@ -101,7 +101,7 @@ def _set_up(target: Any, sheet: ListSheet) -> list[int]:
         styles.append(sample.style_id)
         longest = max(map(len, column.header.split()))
         size = target.column_dimensions[letter(at)]
-        size.width, size.hidden = max(column.width, longest + 3), not column.width
+        size.width, size.hidden = max(column.width, longest + 5), not column.width
         if column.rule:
             rule = DataValidation("custom", column.rule.formula, error=column.rule.message)
             rule.showErrorMessage = True
