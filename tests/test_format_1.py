@@ -2,8 +2,11 @@
 
 import shutil
 from pathlib import Path
+from statistics import NormalDist
 
-from tests.support import ROOT
+import xlbayes
+from tests.classroom.course import dprime
+from tests.support import ROOT, load, named
 from xlbayes.classroom.key import read_key
 
 STORED = ROOT / "tests" / "format-1"
@@ -26,3 +29,16 @@ def test_the_template_gives_the_same_numbers_and_extends_the_key(run):
         read_key(path).variants[:2] for path in (STORED / "key.xlsx", Path("ps-KEY-private.xlsx"))
     )
     assert [(p.values, p.fingerprint) for p in new] == [(p.values, p.fingerprint) for p in old]
+
+
+def test_a_late_student_and_an_early_one_are_marked_by_the_extended_key(run):
+    shutil.copy(STORED / "key.xlsx", "ps-KEY-private.xlsx")
+    Path("class.csv").write_text("id\nlate\n")
+    run("batch", STORED / "assignment.toml", "class.csv", "-o", "ps").ok()
+    book = load("ps/late.xlsx", values=False)
+    named(book["Questions"], "answer_q1").value = round(
+        NormalDist().cdf(dprime("ps/late.xlsx") / 2 - 0.5), 3
+    )
+    book.save("late.xlsx")
+    grades = xlbayes.grade("ps-KEY-private.xlsx", ["late.xlsx", STORED / "handed-in.xlsx"])
+    assert grades.table.select("id", "total").rows() == [("late", 2), ("007", 2), ("é2", None)]

@@ -29,4 +29,4 @@ class Dice:
         keys = (json.dumps([self.seed, fold(each), fold(name), number]) for each in students)
         stream = b"".join(hashlib.shake_256(key.encode()).digest(8 * rows) for key in keys)
         bits = (np.frombuffer(stream, ">u8") >> 12).reshape(-1, rows)
-        return (bits.astype(np.float64) + 0.5) / 2**52
+        return np.asarray((bits + 0.5) / 2**52, np.float64)
