@@ -39,11 +39,9 @@ class Data:
         numbers: Sequence[str] = (),
         *,
         also: Sequence[str] = (),
-        participant: str = "",
-        find_people: bool = False,
     ) -> None:
         """`codes` and `numbers` name the columns that are analysed as each; `also` other codes."""
-        self.request, self._participant = request, participant
+        self.request, self._participant = request, request.participant
         self.left_out: Counter[str] = Counter()
         conditions = list(map(filters.Condition.of, request.where))
         compared = [each.column for each in conditions if each.compares]
@@ -53,7 +51,7 @@ class Data:
             [*codes, *request.by, *matched, *also],
             [*numbers, *compared, *request.require],
             [*codes, *numbers],
-            find_people,
+            not request.participant,
         )
         self._frame, self.header = self.sessions.frame, self.sessions.header
         del self.sessions.frame  # so that rows which are left out are freed

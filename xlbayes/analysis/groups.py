@@ -59,6 +59,30 @@ class Groups:
         )
 
 
+def pooled_people(data: Data, grouped: Groups) -> str | None:
+    """The column, named like a participant's, whose people a group pools with repeated rows.
+
+    Such rows are not independent. `data.codes` of the name tells whose each row is.
+    """
+    name = data.sessions.people
+    if not name or data.header[name] in grouped.columns:
+        return None
+    people = data.codes(name)
+    known = ~np.array(people.missing)[people.index] & (grouped.index >= 0)
+    width = len(people.codes)
+    pairs, rows = np.unique((grouped.index * width + people.index)[known], return_counts=True)
+    group = pairs // width
+    return name if ((np.bincount(group)[group] > 1) & (rows > 1)).any() else None
+
+
+def without_intervals(column: str, parameter: str = "participant") -> str:
+    """The sentence for results whose intervals and tests are left out for `pooled_people`."""
+    return (
+        f"Intervals and tests are left out, because rows of one {column} are not independent. "
+        f"To get them, add {option(parameter, column)}."
+    )
+
+
 def groups(data: Data) -> Groups:
     """The groups of the rows that are left."""
     index, columns = np.zeros(len(data), np.intp), []

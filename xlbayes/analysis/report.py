@@ -6,13 +6,13 @@ from importlib.metadata import version
 
 import numpy as np
 
+from xlbayes.analysis.result import Result
 from xlbayes.errors import InputError
 from xlbayes.formula.expr import IF, Num, lift
 from xlbayes.formula.sheet import charted, if_error
 from xlbayes.tables.output import Row
 from xlbayes.workbook import style
 from xlbayes.workbook.cell import Cell, Field
-from xlbayes.workbook.compiled import CompiledWorkbook
 from xlbayes.workbook.page import Book, Page
 from xlbayes.workbook.style import Style
 
@@ -112,10 +112,16 @@ def fixed_page(name: str, lead: str, table: Sequence[Row]) -> tuple[Page, dict[s
     return page, {str(title): block.fixed(values) for title, *values in zip(*table, strict=True)}
 
 
-def finish(title: str, pages: Sequence[Page], sentences: Sequence[Num]) -> bytes:
-    """The workbook, with a last sheet of methods."""
+def finish(
+    result: Result, title: str, pages: Sequence[Page], sentences: Sequence[Num] | None = None
+) -> Book:
+    """The workbook: an analysis's own pages, those across participants, and the methods.
+
+    Give `sentences` only if the methods are more than `result.all_sentences`.
+    """
+    sentences = result.all_sentences if sentences is None else sentences
     methods = Page("Methods", "Methods", [900])
     for text in [*sentences, f"The analysis was made with xlbayes {version('xlbayes')}."]:
         methods.paragraph(text)
         methods.heights.setdefault(methods.row - 1, 46)
-    return CompiledWorkbook(Book(title, [*pages, methods])).fill({})
+    return Book(title, [*pages, methods])

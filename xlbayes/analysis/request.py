@@ -8,9 +8,9 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any, TypeAlias, cast
 
-from xlbayes.analysis.parameters import Choice, Codes, Columns, Conditions, Parameter, Text
+from xlbayes.analysis.parameters import Choice, Codes, Column, Columns, Conditions, Parameter, Text
 from xlbayes.analysis.result import Result
-from xlbayes.errors import InputError
+from xlbayes.errors import InputError, option
 from xlbayes.files import AnyPath, ending
 from xlbayes.progress import Progress, unwatched
 from xlbayes.tables.source import TableSource, is_path, name_of
@@ -32,6 +32,7 @@ BARE = Choice(
     rare=True,
 )
 THOUSANDS = Choice("The mark that separates thousands.", ["comma", "point", "none"], rare=True)
+CLUSTER = Column("Rows that share its value are not independent. Intervals allow for that.")
 
 
 @dataclass(eq=False)
@@ -40,6 +41,7 @@ class Request:
 
     data: DataSource
     _: KW_ONLY
+    participant: Column = Column("Group by it, and summarise and compare across it.")
     by: Columns = Columns("A result for each value. `file` is the file's name.")
     where: Conditions = Conditions("Keep these rows; also != < > <= >=")
     require: Columns = Columns("Leave out rows where it is empty.", rare=True)
@@ -62,6 +64,8 @@ class Request:
             raise InputError("The data must be a file's path, several paths, or one data frame.")
         if several:
             self.data = cast(list[AnyPath], self.sources)  # an iterator is now used up
+        if self.participant and self.by[:1] != [self.participant]:
+            self.by = [self.participant, *self.by]
         #: What messages call each source.
         self.files = list(map(name_of, self.sources))
 
@@ -85,9 +89,13 @@ class Request:
         """Report progress. Each file is a step, and the analysis is the last."""
         self.progress(steps, len(self.sources) + 1)
 
-    def check_output(self, path: Path) -> str:
+    def check_output(self, path: Path, table: str | None = None) -> str:
         """The ending of a file for the results, which must not replace the data."""
         suffix = ending(path, ".xlsx", ".csv")
+        if table and suffix != ".csv":
+            raise InputError(
+                f"{option('table')} chooses the table of a .csv file. A workbook has them all."
+            )
         if path.resolve() in map(Path.resolve, self.files):
             raise InputError(
                 f"{path} is one of the data files. Choose another name for the results."

@@ -9,12 +9,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from xlbayes import files
-from xlbayes.errors import count
+from xlbayes.errors import count, option, pick, place
 from xlbayes.tables.output import Row, to_csv, to_html, to_text
 
 if TYPE_CHECKING:
     from xlbayes.analysis.groups import Groups
     from xlbayes.analysis.request import Request
+    from xlbayes.workbook.page import Book
 
 
 class OtherTable(NamedTuple):
@@ -35,6 +36,16 @@ class Result:
     sentences: list[str]  # on how that table was made
 
     @property
+    def measures(self) -> Sequence[str]:
+        """The columns of `table` to summarise and compare across participants."""
+        return ()
+
+    @property
+    def apart(self) -> Sequence[str]:
+        """The columns of `table`, besides the groups', that keep rows apart, such as `score`."""
+        return ()
+
+    @property
     def other_tables(self) -> dict[str, OtherTable]:
         """By name. An analysis that has any works them out here, only when they are wanted."""
         return {}
@@ -44,8 +55,8 @@ class Result:
         """Data frames by name, `results` first: pandas if the data were, and otherwise polars."""
         from xlbayes.tables.frames import to_frame
 
-        tables = {"results": self.table} | {name: t.rows for name, t in self._others.items()}
-        return {name: to_frame(rows, like=self.request.sources[0]) for name, rows in tables.items()}
+        like = self.request.sources[0]
+        return {name: to_frame(rows, like=like) for name, rows in self._rows.items()}
 
     @property
     def all_sentences(self) -> list[str]:
@@ -57,14 +68,25 @@ class Result:
         """What was done, for a paper's methods section."""
         return "\n".join(self.all_sentences)
 
-    def save(self, path: files.AnyPath, force: bool = False) -> None:
-        """Write a .xlsx report, or `results` as .csv. Only `force` replaces a file that differs."""
+    def save(self, path: files.AnyPath, force: bool = False, *, table: str | None = None) -> None:
+        """Write a .xlsx report, or as .csv the `table` of that name, by default `results`.
+
+        Only `force` replaces a file that differs.
+        """
         path = Path(path)
-        if self.request.check_output(path) == ".csv":
-            content = to_csv(self.table)
+        if self.request.check_output(path, table) == ".csv":
+            content = to_csv(self._named(table) if table else self.table)
         else:  # only a report needs the workbook libraries
-            content = import_module(".report", type(self.request).__module__).report(self)
+            from xlbayes.workbook.compiled import CompiledWorkbook
+
+            content = CompiledWorkbook(self._book()).fill({})
         files.write(path, content, force=force)
+
+    def figures(self, folder: files.AnyPath, force: bool = False) -> list[Path]:
+        """Draw each chart of the report as SVG and PNG, and give the files' paths."""
+        from xlbayes.charts import images
+
+        return images.write(self._book(), Path(folder), force=force)
 
     def __str__(self) -> str:
         others = (f"{each.title}\n{to_text(each.rows)}" for each in self._others.values())
@@ -78,6 +100,18 @@ class Result:
         tables = [to_html(each.rows, each.title) for each in self._others.values()]
         methods = escape(" ".join(self.all_sentences))
         return "\n".join([to_html(self.table, "Results"), *tables, f"<p>{methods}</p>"])
+
+    def _book(self) -> "Book":
+        book: Book = import_module(".report", type(self.request).__module__).report(self)
+        return book
+
+    def _named(self, table: str) -> list[Row]:
+        with place(option("table")):
+            return self._rows[pick(table, self._rows, "table")]
+
+    @property
+    def _rows(self) -> dict[str, list[Row]]:
+        return {"results": self.table} | {name: each.rows for name, each in self._others.items()}
 
     @cached_property
     def _others(self) -> dict[str, OtherTable]:

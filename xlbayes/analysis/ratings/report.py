@@ -15,9 +15,10 @@ from xlbayes.workbook import style
 from xlbayes.workbook.cell import Cell, Field, Whole
 from xlbayes.workbook.chart import Series, points
 from xlbayes.workbook.dashboard import STAGE, Dashboard, Stack
+from xlbayes.workbook.page import Book
 
 
-def report(found: RatingsResult) -> bytes:
+def report(found: RatingsResult) -> Book:
     """The workbook of a ratings analysis."""
     groups = found.groups
     check_size(len(groups) * max(1, len(found.categories) // 10))
@@ -36,7 +37,7 @@ def report(found: RatingsResult) -> bytes:
         "Counts", "Trials with each rating, from surest noise to surest signal.", table
     )
     pages = [results, _curves(len(groups), fits, list(columns.values())[1:]), counts]
-    return finish("Signal detection in ratings", pages, found.sentences)
+    return finish(found, "Signal detection in ratings", pages)
 
 
 def _curves(groups: int, fits: dict[str, Cell], counts: list[Cell]) -> Dashboard:

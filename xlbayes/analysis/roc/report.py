@@ -20,14 +20,14 @@ from xlbayes.workbook import style
 from xlbayes.workbook.cell import Field
 from xlbayes.workbook.chart import Series, points
 from xlbayes.workbook.dashboard import SQUARE, Dashboard
-from xlbayes.workbook.page import Page
+from xlbayes.workbook.page import Book, Page
 
 MOST_CHARTS = 24
 _OF_THE_TEST = 4  # the first MEASURES, which do not depend on the prevalence
 _COUNTS = ["hits", "misses", "false_alarms", "correct_rejections"]
 
 
-def report(found: RocResult) -> bytes:
+def report(found: RocResult) -> Book:
     """The workbook of an ROC analysis."""
     check_size(len(found.table) * len(MEASURES))
     cutoffs, comparisons = found.cutoffs, found.comparisons
@@ -50,7 +50,7 @@ def report(found: RocResult) -> bytes:
         pages.append(_curves(name, found.groups.name(at), sample, own))
     if len(found.samples) > MOST_CHARTS:
         methods.append(f"Curves are drawn for the first {MOST_CHARTS} groups only.")
-    return finish("ROC analysis", pages, methods)
+    return finish(found, "ROC analysis", pages, methods)
 
 
 def _with_small_values(name: str, lead: str, table: list[Row], column: str) -> Page:

@@ -48,4 +48,3 @@ class TrialsRequest(Request):
         ["loglinear", "half", "none"],
         default="loglinear",
     )
-    participant: Column = Column("Group by it, and summarise across it in the report.")

@@ -86,11 +86,9 @@ def analyze(request: TrialsRequest) -> TrialsResult:
     named = [request.participant] if request.participant else []
     swapped = swapped_values(request.swap_keys)
     data = Data(
-        replace(request, by=[*named, *request.by, *shared_noise]),
+        replace(request, by=[*request.by, *shared_noise]),
         [name for name in (stimulus, response, correct) if name],
         also=list(swapped),
-        participant=request.participant,
-        find_people=not named and below_chance != "keep",
     )
     shown = stimuli(data, Coding(stimulus, signal, noise, "signal", "noise"), ask_later=True)
     if correct:

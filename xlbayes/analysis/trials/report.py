@@ -26,7 +26,7 @@ from xlbayes.workbook import style
 from xlbayes.workbook.cell import Cell, Field, Whole
 from xlbayes.workbook.chart import Series, points
 from xlbayes.workbook.dashboard import SQUARE, Dashboard
-from xlbayes.workbook.page import Page
+from xlbayes.workbook.page import Book, Page
 
 _AVERAGED = ["hit_rate", "fa_rate", "dprime", "criterion", "aprime", "bppd"]
 
@@ -41,7 +41,7 @@ class Condition(NamedTuple):
     y: Cell
 
 
-def report(found: TrialsResult) -> bytes:
+def report(found: TrialsResult) -> Book:
     """The workbook: results, any summary, ROC space and methods."""
     check_size(len(found.groups))
     columns, keys, participant = found.groups.columns, found.groups.keys, found.participant
@@ -74,7 +74,7 @@ def report(found: TrialsResult) -> bytes:
             [name for at, name in enumerate(columns) if at != participant],
         )
         pages.insert(1, _across(who, apart, [c for c in conditions if not c.omitted], ok))
-    return finish("Signal detection in yes/no trials", pages, methods)
+    return finish(found, "Signal detection in yes/no trials", pages, methods)
 
 
 def _condition(

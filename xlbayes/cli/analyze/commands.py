@@ -12,6 +12,7 @@ from xlbayes.analysis.parameters import Choice, ColumnPair, Flag, Parameter
 from xlbayes.analysis.request import Request
 from xlbayes.analyze import ANALYSES
 from xlbayes.cli import options
+from xlbayes.errors import InputError, count
 
 
 def _command(name: str, declared: type[Request]) -> click.Command:
@@ -27,16 +28,33 @@ def _command(name: str, declared: type[Request]) -> click.Command:
     @click.option(
         "-o", "--output", type=options.PATH, metavar="FILE", help="A .xlsx report or a .csv table."
     )
+    @click.option("--table", metavar="NAME", help="The table for a .csv file. Default: results.")
+    @click.option(
+        "--figures", type=options.PATH, metavar="DIR", help="Draw each chart as SVG and PNG."
+    )
     @options.force
-    def command(paths: Sequence[Path], output: Path | None, force: bool, **given: Any) -> None:
+    def command(
+        paths: Sequence[Path],
+        output: Path | None,
+        table: str | None,
+        figures: Path | None,
+        force: bool,
+        **given: Any,
+    ) -> None:
         request = declared(paths, **given)
-        if not output:
-            click.echo(str(request.run()))
-            return
-        request.check_output(output)  # before the work, which may be long
+        if output:
+            request.check_output(output, table)  # before the work, which may be long
+        elif table:
+            raise InputError("--table chooses the table of a .csv file. Name the file with -o.")
         result = request.run()
-        result.save(output, force)
-        click.echo("\n".join([f"Wrote {output}", "", *result.sentences]))
+        if output:
+            result.save(output, force, table=table)
+            sentences = result.all_sentences if table else result.sentences
+            click.echo("\n".join([f"Wrote {output}", "", *sentences]))
+        else:
+            click.echo(str(result))
+        if figures:
+            click.echo(f"\nWrote {count(len(result.figures(figures, force)), 'file')} in {figures}")
 
     return command
 
