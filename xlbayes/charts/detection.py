@@ -143,6 +143,7 @@ def z_roc_chart(board: Dashboard, series: Sequence[Series], reach: float | None 
         Axis("z(false-alarm rate)", *ends),
         Axis("z(hit rate)", *ends),
         [diagonal(board, "Chance", -(reach or 3), reach or 3), *series],
+        square=True,
     )
 
 

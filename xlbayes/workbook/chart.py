@@ -1,4 +1,9 @@
-"""What a chart shows. It is a scatter chart, which all programs draw alike, unless it has areas."""
+"""What a chart shows. It is a scatter chart, which all programs draw alike, unless it has areas.
+
+The workbook and the images are both drawn from this. For error bars and for named categories along
+x, use `error_bars` and `by_category` in `charts.parts`. To have an image drawn for each group, set
+`Page.groups`.
+"""
 
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
@@ -37,6 +42,8 @@ class Series:
     #: Whether it is an area, stacked on the areas before it. Areas come first in their chart, and
     #: all its series then share one `x`: the labels of evenly spaced points, blank between ticks.
     filled: bool = False
+    #: Whether it is no data, but a name to be written under the x axis at its one `x`.
+    is_category: bool = False
 
 
 @dataclass(frozen=True)
@@ -48,6 +55,8 @@ class Chart:
     x: Axis
     y: Axis
     series: list[Series]
+    #: Whether an image gives both axes one range and one length. Equal fixed ends imply it.
+    square: bool = False
 
 
 def points(

@@ -1,6 +1,7 @@
 """A chart as openpyxl draws it, with every setting that Excel would otherwise get wrong."""
 
 import math
+from dataclasses import replace
 from functools import cache
 from typing import Any
 
@@ -8,6 +9,7 @@ from openpyxl.chart import AreaChart, LineChart, ScatterChart
 from openpyxl.chart import series as xl
 from openpyxl.chart.axis import ChartLines
 from openpyxl.chart.data_source import AxDataSource, NumDataSource, NumFmt, NumRef, StrRef
+from openpyxl.chart.label import DataLabelList
 from openpyxl.chart.layout import Layout, ManualLayout
 from openpyxl.chart.legend import Legend, LegendEntry
 from openpyxl.chart.marker import Marker
@@ -63,9 +65,21 @@ def write_chart(chart: Chart, box: Box, size: tuple[int, int]) -> ScatterChart |
 
 def _scatter(chart: Chart) -> Any:
     drawn = ScatterChart(scatterStyle="lineMarker", varyColors=False)
-    drawn.series = [_series(series, index) for index, series in enumerate(chart.series)]
+    names: Any = ScatterChart(scatterStyle="lineMarker", varyColors=False)
+    for index, series in enumerate(chart.series):
+        (names if series.is_category else drawn).series.append(_series(series, index))
     _set_axis(drawn.x_axis, chart.x, "b")
     _set_axis(drawn.y_axis, chart.y, "l")
+    if names.series:
+        # They label points at the foot of unseen second axes, wherever the data's axis begins.
+        x = drawn.x_axis
+        x.tickLblPos, x.majorTickMark, x.majorGridlines = "none", "none", None
+        _set_axis(names.x_axis, replace(chart.x, title=""), "t")
+        _set_axis(names.y_axis, Axis("", 0, 1), "r")
+        names.x_axis.axId = names.y_axis.crossAx = 30
+        names.y_axis.axId = names.x_axis.crossAx = 40
+        names.x_axis.delete, names.y_axis.crosses = True, "max"
+        drawn += names
     return drawn
 
 
@@ -103,7 +117,8 @@ def _plot_area(chart: Chart, width: int, height: int) -> Layout:
 
 
 def _is_named(series: Series) -> bool:
-    return isinstance(series.name, Cell) or bool(series.name)
+    """Whether it is in the legend."""
+    return not series.is_category and (isinstance(series.name, Cell) or bool(series.name))
 
 
 def _set_axis(drawn: Any, axis: Axis, side: str) -> None:
@@ -134,6 +149,10 @@ def _series(series: Series, index: int) -> xl.XYSeries:
         drawn.tx = xl.SeriesLabel(strRef=StrRef(address(series.name)))
     elif series.name:
         drawn.tx = xl.SeriesLabel(v=series.name)
+    if series.is_category:
+        hidden = ["showLegendKey", "showVal", "showCatName", "showPercent", "showBubbleSize"]
+        shown: dict[str, Any] = {"showSerName": True, **dict.fromkeys(hidden, False)}
+        drawn.dLbls = DataLabelList(dLblPos="b", txPr=_text(9, style.INK), **shown)
     if series.marker:
         paint = GraphicalProperties(solidFill=series.colour, ln=_line(series.colour, 0.25))
         drawn.marker = Marker(series.marker, series.size, paint)

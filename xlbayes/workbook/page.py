@@ -51,6 +51,9 @@ class Page:
         self.frozen_rows = 0
         self.zoom = 100
         self.long = False  # whether it may print on several pages
+        #: The name of the group that its charts show. If its input `group` chooses one by number,
+        #: from 1, the names of them all: images are then drawn for each.
+        self.groups: Sequence[str] = ()
         if title is not None:
             self.put(1, 2, title, style.TITLE)
 

@@ -1,0 +1,198 @@
+"""A plot as matplotlib draws it, one journal column wide."""
+
+import io
+import textwrap
+import threading
+import warnings
+from collections.abc import Iterable
+from typing import Any, Literal
+
+import matplotlib.style
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties
+from matplotlib.textpath import text_to_path
+from matplotlib.ticker import MaxNLocator, MultipleLocator, PercentFormatter
+from matplotlib.transforms import Bbox, offset_copy
+
+from xlbayes.charts.fonts import fonts_for
+from xlbayes.charts.plot import Plot, Trace, one_line
+from xlbayes.workbook import style
+
+DPI = 300
+WIDTH = 3.5  # inches, or 89 mm
+_LEFT, _SIDE, _OBLONG = 0.58, 2.8, 2.2  # inches: the margin, and the axes' width and lesser height
+_ROOM = _SIDE * 72  # points
+_TYPE = 8  # points
+_SCALE = 0.6  # of a workbook's lines and markers
+_MOST_LINES = 4  # of one label
+_MARKERS = {"circle": "o", "diamond": "D", "square": "s", "triangle": "^", None: ""}
+_SETTINGS = {
+    "font.size": _TYPE,
+    "text.parse_math": False,
+    "svg.fonttype": "none",
+    "svg.hashsalt": "xlbayes",  # or its ids are random
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.linewidth": 0.6,
+    "axes.formatter.useoffset": False,
+    "xtick.major.width": 0.6,
+    "ytick.major.width": 0.6,
+    **dict.fromkeys(
+        ["text.color", "axes.labelcolor", "axes.edgecolor", "xtick.color", "ytick.color"],
+        f"#{style.INK}",
+    ),
+}
+_LOCK = threading.Lock()  # matplotlib's settings are shared by all threads
+
+
+def render(plot: Plot, *kinds: Literal["svg", "png"]) -> list[bytes]:
+    """The plot as a file of each kind. The caller's matplotlib settings are not used or changed."""
+    chart = plot.chart
+    texts = [plot.full_title, chart.x.title, chart.y.title, *plot.categories.values()]
+    with _LOCK, matplotlib.style.context(["default", _SETTINGS]), warnings.catch_warnings():
+        families, missing = fonts_for(one_line("".join([*texts, *(t.name for t in plot.traces)])))
+        matplotlib.rcParams["font.family"] = [*families, "sans-serif"]
+        matplotlib.rcParams["font.sans-serif"] = ["DejaVu Sans", "Arial", "Helvetica"]
+        # An SVG leaves such characters to its viewer's fonts. A PNG gives their numbers.
+        warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
+        spelt = {ord(each): f"[U+{ord(each):04X}]" for each in missing}
+        drawing, images = _Drawing(plot, {}), []
+        for kind in kinds:
+            images.append(
+                (_Drawing(plot, spelt) if spelt and kind == "png" else drawing).save(kind)
+            )
+        return images
+
+
+class _Drawing:
+    """Axes of a fixed size. The image grows in height to hold the title and legend outside them."""
+
+    def __init__(self, plot: Plot, spelt: dict[int, str]) -> None:
+        self._plot, self._spelt = plot, spelt
+        self.figure = Figure((WIDTH, _SIDE if plot.is_square else _OBLONG))
+        FigureCanvasAgg(self.figure)
+        self.axes = self.figure.add_axes((_LEFT / WIDTH, 0, _SIDE / WIDTH, 1))
+        entries = _draw(self.axes, plot.traces)
+        self._set_axes()
+        self._set_title()
+        if entries:
+            self._set_legend(entries)
+        used = self.figure.get_tightbbox().padded(0.04)
+        left = min(0, used.x0)
+        self._edges = Bbox([[left, used.y0], [max(left + WIDTH, used.x1), used.y1]])
+
+    def save(self, kind: str) -> bytes:
+        file = io.BytesIO()
+        about: dict[str, Any] = {"Title": self._plot.full_title, "Description": self._plot.alt}
+        about |= dict.fromkeys(["Date", "Creator"] if kind == "svg" else ["Software"])
+        self.figure.savefig(file, format=kind, dpi=DPI, bbox_inches=self._edges, metadata=about)
+        return file.getvalue()
+
+    def _set_axes(self) -> None:
+        axes, plot = self.axes, self._plot
+        x, y = plot.ranges
+        axes.set(xlim=x, ylim=y)
+        lengths = _ROOM, self.figure.get_figheight() * 72
+        for drawn, axis, room, (low, high) in zip(
+            (axes.xaxis, axes.yaxis), (plot.chart.x, plot.chart.y), lengths, (x, y), strict=True
+        ):
+            drawn.set_label_text(self._wrapped(axis.title, room))
+            if axis.step and (high - low) / axis.step < 12:
+                drawn.set_major_locator(MultipleLocator(axis.step))
+            else:
+                whole = axis.number in ("0", style.WHOLE)
+                drawn.set_major_locator(MaxNLocator(7, steps=[1, 2, 5, 10], integer=whole))
+            if axis.number.endswith("%"):
+                drawn.set_major_formatter(PercentFormatter(1))
+        if plot.categories:
+            self._set_categories()
+        if not plot.chart.x.title:
+            axes.set_axis_off()
+
+    def _set_categories(self) -> None:
+        places, names = list(self._plot.categories), self._plot.categories.values()
+        room = 0.9 * _ROOM / len(places)
+        if _widest(" ".join(names).translate(self._spelt).split()) <= room:
+            self.axes.set_xticks(places, [self._wrapped(name, room) for name in names])
+        else:
+            labels = [self._wrapped(name, _ROOM * 0.6) for name in names]
+            self.axes.set_xticks(places, labels, rotation=90, ma="right")
+
+    def _set_title(self) -> None:
+        above = 6.0
+        for text, bold in (self._plot.group, False), (self._plot.chart.title, True):
+            if text:
+                lines = self._wrapped(text, _ROOM / 1.15 if bold else _ROOM)
+                place = offset_copy(self.axes.transAxes, self.figure, y=above, units="points")
+                weight = "bold" if bold else "normal"
+                self.axes.text(0, 1, lines, transform=place, va="bottom", weight=weight)
+                above += 1.3 * _TYPE * (lines.count("\n") + 1)
+
+    def _set_legend(self, entries: list[tuple[str, Artist]]) -> None:
+        key = 4 * _TYPE  # the room for a sample of the line, and the gaps beside it
+        labels = [self._wrapped(name, _ROOM - 3 * _TYPE) for name, _ in entries]
+        across = (_ROOM + _TYPE) // (_widest("\n".join(labels).split("\n")) + key)
+        under = self.axes.get_tightbbox()
+        assert under is not None
+        legend = self.axes.legend(
+            [artist for _, artist in entries],
+            ["-"] * len(entries),  # it would drop a label that begins with _
+            loc="upper left",
+            bbox_to_anchor=(0, self.axes.transAxes.inverted().transform(under.p0)[1] - 0.03),
+            ncols=max(1, int(across)),
+            frameon=False,
+            borderpad=0,
+            borderaxespad=0,
+            columnspacing=1.2,
+        )
+        for text, label in zip(legend.get_texts(), labels, strict=True):
+            text.set_text(label)
+
+    def _wrapped(self, text: str, room: float) -> str:
+        """In lines of at most `room` points."""
+        text = one_line(text).translate(self._spelt)
+        letters = min(len(text), int(room / 2))
+        while True:
+            lines = textwrap.wrap(text, max(letters, 2), max_lines=_MOST_LINES, placeholder="…")
+            widest = _widest(lines)
+            if widest <= room or letters <= 2:
+                return "\n".join(lines)
+            letters = min(letters - 1, round(max(map(len, lines)) * room / widest))
+
+
+def _widest(lines: Iterable[str]) -> float:
+    """In points."""
+    font, measure = FontProperties(), text_to_path.get_text_width_height_descent
+    return max((measure(line, font, False)[0] for line in lines if line), default=0)
+
+
+def _draw(axes: Axes, traces: list[Trace]) -> list[tuple[str, Artist]]:
+    """Draw the series, and give the legend's entries."""
+    entries: list[tuple[str, Artist]] = []
+    floor: Any = 0
+    for series, name, x, y in traces:
+        paint: dict[str, Any] = {"color": f"#{series.colour}", "alpha": series.opacity}
+        artist: Artist
+        if series.filled:
+            artist = axes.fill_between(x, floor, floor + y, linewidth=0, **paint)
+            floor = floor + y
+        else:
+            known = np.isfinite(x)  # a line runs on over a missing point, as in Excel
+            (artist,) = axes.plot(
+                x[known],
+                y[known],
+                linewidth=series.width * _SCALE,
+                linestyle="none" if not series.width else (0, (4, 3)) if series.dashed else "-",
+                marker=_MARKERS[series.marker],
+                markersize=series.size * _SCALE,
+                markeredgecolor="white",
+                markeredgewidth=0.25,
+                **paint,
+            )
+        if name:
+            entries.append((name, artist))
+    return entries

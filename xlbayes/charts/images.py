@@ -1,0 +1,94 @@
+"""A book's charts as SVG and PNG images.
+
+Each chart is drawn once, unless its page has several `groups`. It is then drawn for each of the
+first `MOST_GROUPS`, with that group's number in the page's input `group`.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from xlbayes import files
+from xlbayes.charts.drawing import render
+from xlbayes.charts.plot import Plot, plot_of
+from xlbayes.errors import InputError
+from xlbayes.formula.expr import Expr
+from xlbayes.workbook.page import Book
+from xlbayes.workbook.values import CellValues
+
+MOST_GROUPS = 50
+_LONGEST_NAME = 120  # in bytes
+
+
+@dataclass(frozen=True, repr=False)
+class Figure:
+    """A chart as an image. A notebook shows it."""
+
+    name: str  # of its files, without their endings
+    title: str
+    alt: str
+    svg: str
+
+    def __repr__(self) -> str:
+        return f"<Figure: {self.title}>"
+
+    def _repr_svg_(self) -> str:
+        return self.svg
+
+
+def svgs(book: Book) -> list[Figure]:
+    """Every chart of the book. Several threads may call this at once."""
+    return [
+        Figure(name, plot.full_title, plot.alt, render(plot, "svg")[0].decode())
+        for name, plot in _named(book).items()
+    ]
+
+
+def write(book: Book, folder: files.AnyPath, *, force: bool = False) -> list[Path]:
+    """Write every chart as SVG and PNG, or nothing if any file is refused."""
+    folder = Path(folder)
+    with files.writing(folder):
+        if folder.exists() and not folder.is_dir():
+            raise InputError(f"Cannot write figures in {folder}: it is a file. Name a folder.")
+    images = {
+        folder / f"{name}.{kind}": image
+        for name, plot in _named(book).items()
+        for kind, image in zip(("svg", "png"), render(plot, "svg", "png"), strict=True)
+    }
+    new = [path for path, image in images.items() if not files.is_written(path, image, force=force)]
+    for path in new:
+        with files.writing(folder):
+            folder.mkdir(parents=True, exist_ok=True)
+        files.write(path, images[path], force=force)
+    return list(images)
+
+
+def plots(book: Book) -> Iterator[Plot]:
+    """What each image shows. A chart with no value at all has no image."""
+    numbers = range(1, min(max((len(p.groups) for p in book.pages), default=0), MOST_GROUPS) + 1)
+    values = CellValues([{"group": number} for number in numbers] or [{}])
+    for page in book.pages:
+        if page.charts:
+            for cell in page.cells:
+                if isinstance(cell.content, Expr):
+                    values(cell)
+        for copy, group in enumerate(page.groups[:MOST_GROUPS] or [""]):
+            for chart, _ in page.charts:
+                plot = plot_of(chart, group, values, copy)
+                if plot.traces:
+                    yield plot
+
+
+def _named(book: Book) -> dict[str, Plot]:
+    """By file names that are safe, and distinct even where letter case is ignored."""
+    named: dict[str, Plot] = {}
+    for plot in plots(book):
+        words = "-".join(re.findall(r"[^\W_]+", plot.full_title.casefold()))
+        name = stem = words.encode()[:_LONGEST_NAME].decode(errors="ignore").strip("-") or "figure"
+        repeat = 1
+        while name in named:
+            repeat += 1
+            name = f"{stem}_{repeat}"
+        named[name] = plot
+    return named
