@@ -1,6 +1,6 @@
 """What every analysis gives."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import dataclass
 from functools import cached_property
 from html import escape
@@ -9,12 +9,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from xlbayes import files
+from xlbayes.analysis.people import EMPTY, participant_among
 from xlbayes.errors import count, option, pick, place
 from xlbayes.tables.output import Row, to_csv, to_html, to_text
 
 if TYPE_CHECKING:
+    from xlbayes.analysis.across import Across
     from xlbayes.analysis.groups import Groups
     from xlbayes.analysis.request import Request
+    from xlbayes.charts.images import Figure
     from xlbayes.workbook.page import Book
 
 
@@ -24,6 +27,12 @@ class OtherTable(NamedTuple):
     title: str
     rows: list[Row]  # under their header
     sentences: Sequence[str]
+    printed: bool = True
+
+
+def participant_position(request: "Request", groups: "Groups") -> int | None:
+    """Which of the groups' columns was named as the participants', or is named like theirs."""
+    return 0 if request.participant else participant_among(groups.columns)
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -44,6 +53,30 @@ class Result:
     def apart(self) -> Sequence[str]:
         """The columns of `table`, besides the groups', that keep rows apart, such as `score`."""
         return ()
+
+    @property
+    def participant(self) -> int | None:
+        """The position of the participants' column among the groups', if there is one."""
+        return participant_position(self.request, self.groups)
+
+    @property
+    def omitted(self) -> Set[str]:
+        """The participants whom the tables across them leave out."""
+        return {EMPTY}
+
+    @cached_property
+    def across(self) -> "Across | None":
+        """The measures by condition and participant, if there are both."""
+        from xlbayes.analysis.across import Across
+
+        who = self.participant
+        if (
+            who is None
+            or not self.measures
+            or {key[who] for key in self.groups.keys} <= self.omitted
+        ):
+            return None
+        return Across(self, who)
 
     @property
     def other_tables(self) -> dict[str, OtherTable]:
@@ -88,8 +121,14 @@ class Result:
 
         return images.write(self._book(), Path(folder), force=force)
 
+    def svgs(self) -> list["Figure"]:
+        """The same charts without files: each one's `title`, `alt` text and `svg` text."""
+        from xlbayes.charts import images
+
+        return images.svgs(self._book())
+
     def __str__(self) -> str:
-        others = (f"{each.title}\n{to_text(each.rows)}" for each in self._others.values())
+        others = (f"{each.title}\n{to_text(each.rows)}" for each in self._printed)
         return "\n\n".join([to_text(self.table), *others, self.methods])
 
     def __repr__(self) -> str:
@@ -97,7 +136,7 @@ class Result:
         return f"<{type(self).__name__}: {rows} of results; see .tables, .methods and .save()>"
 
     def _repr_html_(self) -> str:
-        tables = [to_html(each.rows, each.title) for each in self._others.values()]
+        tables = [to_html(each.rows, each.title) for each in self._printed]
         methods = escape(" ".join(self.all_sentences))
         return "\n".join([to_html(self.table, "Results"), *tables, f"<p>{methods}</p>"])
 
@@ -111,8 +150,18 @@ class Result:
 
     @property
     def _rows(self) -> dict[str, list[Row]]:
-        return {"results": self.table} | {name: each.rows for name, each in self._others.items()}
+        return {"results": self.table} | {
+            name: t.rows for name, t in self._others.items() if len(t.rows) > 1
+        }
+
+    @property
+    def _printed(self) -> list[OtherTable]:
+        return [each for each in self._others.values() if each.printed and len(each.rows) > 1]
 
     @cached_property
     def _others(self) -> dict[str, OtherTable]:
-        return {name: each for name, each in self.other_tables.items() if len(each.rows) > 1}
+        tables = {name: each for name, each in self.other_tables.items() if len(each.rows) > 1}
+        if self.across:
+            for name in ("summary", "comparisons", "wide"):
+                tables[f"condition_{name}" if name in tables else name] = getattr(self.across, name)
+        return tables

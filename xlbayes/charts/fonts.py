@@ -10,7 +10,8 @@ _SHIPPED = "DejaVu Sans"  # with matplotlib
 
 def fonts_for(text: str) -> tuple[list[str], set[str]]:
     """Font families in the order to try them, and the characters that none of them has."""
-    installed = sorted({font.name for font in fontManager.ttflist if font.style == "normal"})
+    regular = (font for font in fontManager.ttflist if (font.style, font.weight) == ("normal", 400))
+    installed = sorted({font.name for font in regular})
     families = [*[name for name in _PREFERRED if name in installed][:1], _SHIPPED]
     missing = set(text).difference(*map(_characters, families))
     for name in installed:

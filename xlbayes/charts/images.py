@@ -74,6 +74,8 @@ def plots(book: Book) -> Iterator[Plot]:
                 if isinstance(cell.content, Expr):
                     values(cell)
         for copy, group in enumerate(page.groups[:MOST_GROUPS] or [""]):
+            if len(page.groups) > MOST_GROUPS:  # so that it is plain that some are not drawn
+                group = f"{group} ({copy + 1} of {len(page.groups):,})"
             for chart, _ in page.charts:
                 plot = plot_of(chart, group, values, copy)
                 if plot.traces:

@@ -1,6 +1,7 @@
 """A chart as openpyxl draws it, with every setting that Excel would otherwise get wrong."""
 
 import math
+import textwrap
 from dataclasses import replace
 from functools import cache
 from typing import Any
@@ -33,6 +34,7 @@ from xlbayes.workbook.chart import Axis, Chart, Data, Series
 from xlbayes.workbook.page import Box
 
 _POINT, _PIXEL = 12_700, 9_525  # in English metric units
+_UNSEEN = ";;;"  # a number format
 
 
 def whole(data: Data) -> Whole:
@@ -73,7 +75,7 @@ def _scatter(chart: Chart) -> Any:
     if names.series:
         # They label points at the foot of unseen second axes, wherever the data's axis begins.
         x = drawn.x_axis
-        x.tickLblPos, x.majorTickMark, x.majorGridlines = "none", "none", None
+        x.numFmt.formatCode, x.majorTickMark, x.majorGridlines = _UNSEEN, "none", None
         _set_axis(names.x_axis, replace(chart.x, title=""), "t")
         _set_axis(names.y_axis, Axis("", 0, 1), "r")
         names.x_axis.axId = names.y_axis.crossAx = 30
@@ -109,7 +111,10 @@ def _plot_area(chart: Chart, width: int, height: int) -> Layout:
     key = 64 if any(s.dashed and _is_named(s) for s in chart.series) else 44
     across = max(1, (width - 10) // (key + 5.2 * max(map(len, names), default=0)))
     legend_lines = min(math.ceil(len(names) / across), 6)
-    left, top, right, bottom = 66, 36, 18, 50 + 20 * legend_lines
+    # LibreOffice sets a title lower in a taller chart, and wraps it at 80% of the width.
+    title_lines = min(len(textwrap.wrap(chart.title, int(0.8 * width / 7))), 6)
+    top = 20 + height // 50 + 17 * title_lines
+    left, right, bottom = 66, 18, 50 + 20 * legend_lines
     if not chart.x.title:
         left, top, right, bottom = 8, 30, 8, 8 + 20 * legend_lines
     sizes = left / width, top / height, 1 - (left + right) / width, 1 - (top + bottom) / height
@@ -131,7 +136,7 @@ def _set_axis(drawn: Any, axis: Axis, side: str) -> None:
     drawn.majorGridlines = ChartLines(GraphicalProperties(ln=_line(style.PAPER, 0.75)))
     if not axis.title:  # a picture, whose positions mean nothing
         drawn.title = drawn.majorGridlines = None
-        drawn.numFmt.formatCode, drawn.majorTickMark = ";;;", "none"
+        drawn.numFmt.formatCode, drawn.majorTickMark = _UNSEEN, "none"
         drawn.spPr.ln = _line("", 0)
 
 
