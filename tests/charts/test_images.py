@@ -185,3 +185,9 @@ assert "matplotlib.pyplot" not in sys.modules
 """
     for _ in range(2):
         subprocess.run([sys.executable, "-c", program], check=True, cwd=tmp_path)
+
+
+def test_an_axis_without_a_title_hides_only_itself():
+    board = Dashboard("Means", "")
+    chart = Chart("Means", "", Axis(""), Axis("d′", 0, 2, 1), [dots(board, [70], [1])])
+    assert texts(images.svgs(book_of(board, chart))[0]) == ["0", "1", "2", "d′", "Means"]

@@ -105,13 +105,14 @@ class _Drawing:
                 drawn.set_major_locator(MultipleLocator(axis.step))
             else:
                 whole = axis.number in ("0", style.WHOLE)
-                drawn.set_major_locator(MaxNLocator(7, steps=[1, 2, 5, 10], integer=whole))
+                drawn.set_major_locator(MaxNLocator(8, steps=[1, 2, 5, 10], integer=whole))
             if axis.number.endswith("%"):
                 drawn.set_major_formatter(PercentFormatter(1))
         if plot.categories:
             self._set_categories()
-        if not plot.chart.x.title:
-            axes.set_axis_off()
+        axes.xaxis.set_visible(bool(plot.chart.x.title or plot.categories))
+        axes.yaxis.set_visible(bool(plot.chart.y.title))
+        axes.spines[["left", "bottom"]].set_visible(bool(plot.chart.y.title))
 
     def _set_categories(self) -> None:
         places, names = list(self._plot.categories), self._plot.categories.values()
@@ -133,9 +134,7 @@ class _Drawing:
                 above += 1.3 * _TYPE * (lines.count("\n") + 1)
 
     def _set_legend(self, entries: list[tuple[str, Artist]]) -> None:
-        key = 4 * _TYPE  # the room for a sample of the line, and the gaps beside it
         labels = [self._wrapped(name, _ROOM - 3 * _TYPE) for name, _ in entries]
-        across = (_ROOM + _TYPE) // (_widest("\n".join(labels).split("\n")) + key)
         under = self.axes.get_tightbbox()
         assert under is not None
         legend = self.axes.legend(
@@ -143,11 +142,12 @@ class _Drawing:
             ["-"] * len(entries),  # it would drop a label that begins with _
             loc="upper left",
             bbox_to_anchor=(0, self.axes.transAxes.inverted().transform(under.p0)[1] - 0.03),
-            ncols=max(1, int(across)),
+            ncols=_columns(labels),
             frameon=False,
             borderpad=0,
             borderaxespad=0,
             columnspacing=1.2,
+            handletextpad=0.5,
         )
         for text, label in zip(legend.get_texts(), labels, strict=True):
             text.set_text(label)
@@ -162,6 +162,16 @@ class _Drawing:
             if widest <= room or letters <= 2:
                 return "\n".join(lines)
             letters = min(letters - 1, round(max(map(len, lines)) * room / widest))
+
+
+def _columns(labels: list[str]) -> int:
+    """The most that a legend has room for."""
+    key = 3.7 * _TYPE  # a sample of the line, and the gaps beside it
+    widths = [_widest(label.split("\n")) + key for label in labels]
+    for count in range(min(len(labels), 4), 1, -1):
+        if sum(map(max, np.array_split(widths, count))) <= _ROOM + _TYPE:
+            return count
+    return 1
 
 
 def _widest(lines: Iterable[str]) -> float:

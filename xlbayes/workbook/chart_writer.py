@@ -115,8 +115,10 @@ def _plot_area(chart: Chart, width: int, height: int) -> Layout:
     title_lines = min(len(textwrap.wrap(chart.title, int(0.8 * width / 7))), 6)
     top = 20 + height // 50 + 17 * title_lines
     left, right, bottom = 66, 18, 50 + 20 * legend_lines
-    if not chart.x.title:
-        left, top, right, bottom = 8, 30, 8, 8 + 20 * legend_lines
+    if not chart.y.title:
+        left, top, right = 8, 30, 8
+    if not (chart.x.title or any(series.is_category for series in chart.series)):
+        bottom -= 34 if chart.y.title else 42
     sizes = left / width, top / height, 1 - (left + right) / width, 1 - (top + bottom) / height
     return Layout(ManualLayout("inner", "edge", "edge", "factor", "factor", *sizes))
 
