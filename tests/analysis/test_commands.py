@@ -233,5 +233,5 @@ def test_a_column_called_file_is_not_taken_for_the_files_name(analyze):
     ],
 )
 def test_who_the_participants_are(analyze, by, words):
-    analyze("trials", "Subject,c,s,r\n1,a,1,1\n1,b,0,0\n", f"{YES_NO} {by}")
+    analyze("trials", "Subject,c,s,r\n1,a,1,1\n1,b,0,0\n", f"{YES_NO} {by} --table results")
     assert words in analyze.said.stdout

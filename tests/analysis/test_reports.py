@@ -79,7 +79,7 @@ def test_the_trials_report_follows_its_correction_and_keeps_conditions_apart(run
     assert [row["condition"] for row in summary] == ["easy", "hard"]
     for row in summary:
         each = [float(r["dprime"]) for r in table if r["condition"] == row["condition"]]
-        assert [row["participants"], row["mean"], row["standard deviation"]] == pytest.approx(
+        assert [row["n"], row["mean"], row["sd"]] == pytest.approx(
             [6, mean(each), stdev(each)]
         )
 

@@ -15,20 +15,26 @@ CALLS = {
     "DECISION": (0.4,),
     "UTILITY_LOSS": (0.78, 0.25),
     "HEURISTIC_STUDY": ("pros-cons", "any", None, None, 0.1),
-    "LEARN_SIMULATE": ("bayes", 4, 0.8, 3, 20, 200),
+    "LEARN_SIMULATE": ("recency", 4, 0.8, 3, 20, 200),
+    "SDT_COUNTS": ([1, 1, 0], [1, 0, 0], 1),
     "ROC_CUTOFF": ([1, 2, 3, 4, 5, 6], [0, 1, 0, 0, 1, 1]),
 }
 OTHER_VALUES = {
     "positive": 0,
     "response": 0,
+    "yes": 0,
+    "groups": ["a", "a", "b"],
     "tails": 1,
     "alternatives": 3,
     "trials": 7,
     "agents": 7,
     "seed": 7,
+    "risky_top": 9,
+    "safe_top": 9,
     "miss_cost": 9,
     "prior": 0.9,
     "grid_step": 0.2,
+    "clusters": [1, 1, 2, 3, 2, 3],
 }
 OPTIONAL = {
     f"{function.name}-{p.name}": (function, index)

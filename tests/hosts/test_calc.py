@@ -95,6 +95,16 @@ class TestInCells:
         results = [(case, typed(office[1], case)) for case in cases(function)]
         assert not [(case, found) for case, found in results if not agree(found, in_calc(case))]
 
+    def test_the_labels_of_groups_come_back_as_they_were(self, office):
+        columns = {
+            "A": ["'old", "'new", "'old"],
+            "B": ["'y", "'n", "'n"],
+            "C": ["'=É", "=7", "'07"],
+        }
+        cells = {f"{c}{row}": v for c, each in columns.items() for row, v in enumerate(each, 1)}
+        found = office[1]("enter", cells, '=SDT_COUNTS(A1:A5;B1:B5;"old";"y";C1:C5)', 3, 5)
+        assert agree(found[1:], [["=É", 1, 0, 0, 0], [7, 0, 1, 0, 1]])
+
     @pytest.mark.parametrize(
         ("formula", "blank", "zero"),
         [

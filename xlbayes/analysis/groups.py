@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from xlbayes.analysis.data import FILE, Data
+from xlbayes.analysis.people import EMPTY
 from xlbayes.errors import InputError, count, option
 
 MAX_GROUPS = 100_000
@@ -102,8 +103,7 @@ def groups(data: Data) -> Groups:
                 "Leave it out."
             )
         keys = [
-            (*keys[each // width], found.labels[each % width] or "(empty)")
-            for each in present.tolist()
+            (*keys[each // width], found.labels[each % width] or EMPTY) for each in present.tolist()
         ]
         columns.append(found.name)
     files = len(data.files)

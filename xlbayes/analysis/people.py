@@ -5,6 +5,8 @@ from collections.abc import Iterable, Sequence
 
 from xlbayes.errors import fold
 
+EMPTY = "(empty)"  # the name of a group whose cells are blank
+
 _NUMBERED = r"[ _.-]?(id|idx|no|nr|num|number|code)?"
 _PERSON = re.compile(
     r"(participant|subj(ect)?|sub|observer|listener|reader|rater|patient|person|pseudonym)"

@@ -6,6 +6,8 @@ from importlib.metadata import version
 
 import numpy as np
 
+from xlbayes.analysis.across import Across
+from xlbayes.analysis.means_plot import means_page
 from xlbayes.analysis.result import Result
 from xlbayes.errors import InputError
 from xlbayes.formula.expr import IF, Num, lift
@@ -72,7 +74,7 @@ class Block:
         self._top, self._column = page.row, 2
         page.row += rows
 
-    def fixed(self, values: Row) -> Cell:
+    def fixed(self, values: Row, undefined: str = UNDEFINED) -> Cell:
         """A plain value for each row."""
         look = (
             TEXT
@@ -81,7 +83,7 @@ class Block:
             if isinstance(values[0], int)
             else style.DATUM
         )
-        return self._put([value if value == value else UNDEFINED for value in values], look)
+        return self._put([value if value == value else undefined for value in values], look)
 
     def live(self, value: Num, unless: Num = False, look: Style = style.DATUM) -> Cell:
         """A formula for every row. It says so where it is undefined, or where `unless` holds."""
@@ -105,21 +107,62 @@ class Block:
         return cell
 
 
-def fixed_page(name: str, lead: str, table: Sequence[Row]) -> tuple[Page, dict[str, Cell]]:
+def fixed_page(
+    name: str, lead: str, table: Sequence[Row], undefined: str = UNDEFINED
+) -> tuple[Page, dict[str, Cell]]:
     """A table of plain values, and its columns by header."""
     page = table_page(name, lead, table)
     block = Block(page, len(table) - 1)
-    return page, {str(title): block.fixed(values) for title, *values in zip(*table, strict=True)}
+    return page, {
+        str(title): block.fixed(values, undefined) for title, *values in zip(*table, strict=True)
+    }
+
+
+def summary_lead(across: Across) -> str:
+    """The line above a summary."""
+    return f"Each {across.who} is one participant. low and high are the mean's 95% t interval."
+
+
+def _across_pages(across: Across, summary: Page | None) -> tuple[list[Page], list[str]]:
+    """The sheets across participants, and sentences on what they lack."""
+    plot, sentences = means_page(across, COMPUTED)
+    pages: list[Page] = []
+    for table, lead in [
+        (across.summary, summary_lead(across)),
+        (across.comparisons, f"Each difference is a − b. {COMPUTED}"),
+        (across.wide, f"A row for each participant, for other statistics programs. {COMPUTED}"),
+    ]:
+        if summary and table is across.summary:
+            pages.append(summary)
+        elif len(table.rows) > MAX_ROWS + 1:
+            sentences.append(f"“{table.title}” is too long for a sheet. Write it as a .csv file.")
+        elif len(table.rows) > 1:
+            # Other programs would read a word among the numbers as text.
+            undefined = "" if table is across.wide else UNDEFINED
+            page, columns = fixed_page(table.title, lead, table.rows, undefined)
+            for name, cell in columns.items():
+                if table is across.comparisons and name in ("p", "p_holm"):
+                    cell.style = style.DATUM.showing(style.ANY_SIZE)
+            pages.append(page)
+    return [*pages, plot] if plot.charts else pages, sentences
 
 
 def finish(
-    result: Result, title: str, pages: Sequence[Page], sentences: Sequence[Num] | None = None
+    result: Result,
+    title: str,
+    pages: Sequence[Page],
+    sentences: Sequence[Num] | None = None,
+    summary: Page | None = None,
 ) -> Book:
     """The workbook: an analysis's own pages, those across participants, and the methods.
 
-    Give `sentences` only if the methods are more than `result.all_sentences`.
+    Give `sentences` only if the methods are more than `result.all_sentences`, and `summary` to
+    have a live one.
     """
     sentences = result.all_sentences if sentences is None else sentences
+    if result.across:
+        more, lacking = _across_pages(result.across, summary)
+        pages, sentences = [*pages, *more], [*sentences, *lacking]
     methods = Page("Methods", "Methods", [900])
     for text in [*sentences, f"The analysis was made with xlbayes {version('xlbayes')}."]:
         methods.paragraph(text)

@@ -191,7 +191,7 @@ def _spread(result: Any, codes: NDArray[np.uint8]) -> NDArray[Any]:
 
 
 def _shown(values: NDArray[Any], codes: Any = 0) -> NDArray[Any]:
-    if values.dtype.kind == "U":
+    if values.dtype.kind in "UO":
         return values
     values = values.astype(float)
     values += 0.0  # no -0

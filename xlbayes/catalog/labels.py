@@ -48,6 +48,15 @@ class Labelled:
             )
         return positives, rest
 
+    def has(self, name: float | str) -> bool:
+        """Whether any case has this label."""
+        return bool(self._having(name).any())
+
+    def name(self, case: int) -> float | str:
+        """The label of a case that is not blank."""
+        found = float(self.codes[case])
+        return found if self.names is None else self.names[int(found)]
+
     def _having(self, name: float | str) -> NDArray[np.bool_]:
         at = name if self.names is None else self.names.index(name) if name in self.names else ""
         return np.zeros(len(self), bool) if isinstance(at, str) else np.equal(self.codes, at)
@@ -71,7 +80,9 @@ class Labels(Column):
         )
         if array.dtype.kind in "fiub":
             return Labelled(array)
-        items = array.tolist()
+        return self._numbered(name, array.tolist())
+
+    def _numbered(self, name: str, items: list[Any]) -> Labelled:
         if not all(issubclass(kind, Hashable) for kind in set(map(type, items))):
             raise InputError(f"{name} must be one column or row of labels.")
         spelled = {item: label(item) for item in dict.fromkeys(items)}
@@ -84,14 +95,50 @@ class Labels(Column):
 
 
 @dataclass(frozen=True)
+class Grouped:
+    """Each row's group, or NaN for a blank, and how each group was first written."""
+
+    codes: NDArray[Any]
+    spellings: list[float | str]
+
+    def __len__(self) -> int:
+        return len(self.codes)
+
+
+@dataclass(frozen=True)
+class GroupLabels(Labels):
+    """A column that says which of any number of groups each row is in."""
+
+    @property
+    def allowed(self) -> str:
+        return "a column or row of labels"
+
+    def check(self, name: str, value: object) -> Grouped:
+        items = flat(name, np.asarray(value, dtype=object)).tolist()
+        codes = self._numbered(name, items).codes
+        found, first = np.unique(codes, return_index=True)
+        return Grouped(codes, [_as_written(items[at]) for at in first[found == found]])
+
+
+def _as_written(value: object) -> float | str:
+    if isinstance(value, bool | np.bool_):
+        return str(value).upper()
+    finite = is_number(value) and np.isfinite(to_float(value))
+    return to_float(value) if finite else str(value).strip()
+
+
+@dataclass(frozen=True)
 class Label(Option):
     """One label, which picks out a class."""
 
     choices: tuple[str, ...] = ()
+    omitted: str = "they are 0 and 1, or FALSE and TRUE"  # when it may be, if ever
 
     @property
     def allowed(self) -> str:
-        return "one of the labels; it may be omitted if they are 0 and 1, or FALSE and TRUE"
+        return "one of the labels" + (
+            f"; it may be omitted if {self.omitted}" if self.omitted else ""
+        )
 
     def check(self, name: str, value: object) -> Any:
         if (found := label(value)) is None:

@@ -3,6 +3,9 @@
 from collections.abc import Collection, Iterator
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
 from xlbayes.catalog import help
 from xlbayes.catalog.arguments import Column, Floats, Option
 from xlbayes.catalog.function import CellFunction, Parameter
@@ -63,6 +66,7 @@ def _field_types(function: CellFunction) -> dict[str, str]:
         other = "_Real"
     else:
         names, other = {int: "int", float: "float", Floats: "_Floats"}, "NDArray[np.str_]"
+        names[NDArray[np.object_]] = "NDArray[Any]"
     return {name: names.get(kind, other) for name, kind in function.record.__annotations__.items()}
 
 

@@ -6,11 +6,17 @@ from xlbayes.engine.bayes import *
 from xlbayes.engine.shortcuts import *
 from xlbayes.engine.study import *
 from xlbayes.engine.detection import *
+from xlbayes.engine.counts import *
 from xlbayes.engine.measures import *
 from xlbayes.engine.ratings import *
+from xlbayes.engine.metacognition import *
 from xlbayes.engine.observer import *
 from xlbayes.engine.prospect import *
 from xlbayes.engine.learning import *
 from xlbayes.engine.learners import *
+from xlbayes.engine.learner_fits import *
 from xlbayes.engine.scores import *
 from xlbayes.engine.diagnostic import *
+from xlbayes.engine.cutoffs import *
+from xlbayes.engine.means import *
+from xlbayes.engine.forecasts import *

@@ -19,8 +19,10 @@ from xlbayes.formula.expr import Num
 from xlbayes.formula.special import normal_density, z
 
 CORRECTIONS = ("loglinear", "half", "none")
+TASKS = ("yes-no", "2afc")
 HitRate = Annotated[Num, Number("Share of signal trials answered yes", PROBABILITY)]
 Correction = Annotated[str, Option("How to keep a rate away from 0 and 1", CORRECTIONS)]
+Task = Annotated[str, Option("Yes/no, or two-alternative forced choice", TASKS)]
 Hits = Annotated[Num, Number("Signals, or true cases, called yes", COUNT)]
 Misses = Annotated[Num, Number("Signals, or true cases, called no", COUNT)]
 FalseAlarms = Annotated[Num, Number("Noise trials, or other cases, called yes", COUNT)]
@@ -158,6 +160,11 @@ def sdt_bppd(hit_rate: HitRate, fa_rate: FaRate) -> Num:
     return _reluctance(hit_rate, fa_rate) / ((1 - hit_rate) * (1 - fa_rate) + hit_rate * fa_rate)
 
 
+def separation(task: str) -> float:
+    """z(H) − z(F) where d′ is 1."""
+    return 2**0.5 if task == "2afc" else 1
+
+
 class Summary(NamedTuple):
     """The measures of one yes/no table."""
 
@@ -176,11 +183,12 @@ class Summary(NamedTuple):
 @cell_function(example=(18, 2, 6, 14), needs=four_counts("SDT_DPRIME and SDT_CRITERION"))
 def sdt_summary(
     hits: Hits, misses: Misses, false_alarms: FalseAlarms, correct_rejections: Rejections,
-    correction: Correction = "loglinear", level: Level = 0.95,
+    correction: Correction = "loglinear", level: Level = 0.95, task: Task = "yes-no",
 ) -> Summary:  # fmt: skip
     """The usual measures from four counts, all from the corrected rates.
 
-    The interval for d′ is Wald's, with Gourevitch and Galanter's standard error.
+    The interval for d′ is Wald's, with Gourevitch and Galanter's standard error. For 2afc, a
+    signal is a target in the first place, and d′ with its error and interval is divided by √2.
     """
     totals = hits + misses, false_alarms + correct_rejections
     rates = [
@@ -196,6 +204,8 @@ def sdt_summary(
         for rate, total in zip(rates, totals, strict=True)
     )
     error = np.sqrt(signal + noise)
+    if task == "2afc":
+        dprime, error = dprime / separation(task), error / separation(task)
     reach, beta = (
         margin(error, level),
         np.where(abs(dprime) < 100, beta, np.nan),

@@ -10,6 +10,8 @@ from xlbayes.formula.expr import Expr, Num, Op
 
 phi = Op("NORMSDIST", special.ndtr)
 z = Op("NORMSINV", special.ndtri)
+#: The t that is passed in size with probability `tails`.
+t_critical = Op("TINV", lambda tails, df: -special.stdtrit(df, tails / 2))
 
 _normal = Op(
     "NORMDIST",

@@ -10,7 +10,7 @@ from xlbayes.analysis.request import NO, NOISE, YES, Request
 
 @dataclass(kw_only=True, eq=False)
 class TrialsRequest(Request):
-    """Counts, d′ and bias from yes/no trials.
+    """Counts, d′ and bias from yes/no or forced-choice trials.
 
     Examples
     --------
@@ -33,6 +33,11 @@ class TrialsRequest(Request):
     )
     incorrect: Codes = Codes(
         "A code of `correct` that means wrong, besides the usual ones.", of="correct", rare=True
+    )
+    task: Choice = Choice(
+        "Yes/no, or two-alternative forced choice with the target's place as `stimulus`.",
+        ["yes-no", "2afc"],
+        default="yes-no",
     )
     swap_keys: Conditions = Conditions("In these rows, yes and no swap.", rare=True)
     below_chance: Choice = Choice(

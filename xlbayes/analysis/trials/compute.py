@@ -1,5 +1,6 @@
 """From yes/no trials to counts, d′ and bias."""
 
+from collections.abc import Sequence, Set
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -7,9 +8,9 @@ from numpy.typing import NDArray
 
 from xlbayes.analysis.coding import MISSING, Coding, classify, stimuli
 from xlbayes.analysis.data import Data
-from xlbayes.analysis.groups import Groups, groups
-from xlbayes.analysis.people import participant_among
-from xlbayes.analysis.result import Result
+from xlbayes.analysis.groups import Groups, groups, pooled_people, without_intervals
+from xlbayes.analysis.people import EMPTY
+from xlbayes.analysis.result import Result, participant_position
 from xlbayes.analysis.trials import TrialsRequest
 from xlbayes.analysis.trials.accuracy import from_accuracy
 from xlbayes.analysis.trials.reversed_keys import (
@@ -27,8 +28,20 @@ from xlbayes.tables.output import Row
 
 COUNTS = ["hits", "misses", "false_alarms", "correct_rejections", "missing"]
 RAW = ["raw_hit_rate", "raw_fa_rate"]
+INTERVAL = ["dprime_se", "dprime_low", "dprime_high"]
 EXTREME, BELOW = "rate of 0 or 1", "far below chance"
 NOTES = ["no answered signal trials", "no answered noise trials", "undefined without a correction"]
+_TASKS = {
+    "yes-no": (
+        "The task was taken as yes/no, so d′ is z(H) − z(F). d′, c and β assume equal variance, "
+        "and a positive c is a bias towards no."
+    ),
+    "2afc": (
+        "The task was two-alternative forced choice, so d′ is (z(H) − z(F)) / √2, where a signal "
+        "and a yes stand for the same alternative. The other measures are as for yes/no trials, "
+        "and a positive c is a bias towards the other alternative."
+    ),
+}
 CORRECTED = {
     "loglinear": (
         "Rates had the log-linear correction: 0.5 was added to each count of yes, and 1 to each "
@@ -45,10 +58,18 @@ class TrialsResult(Result):
 
     counts: NDArray[np.int64]
     correction: str
-    participant: int | None  # the position of that column among the groups'
-    summarised: bool  # whether there is a summary across participants
-    omitted: NDArray[np.bool_]  # the groups that it leaves out
+    task: str
+    pools_people: bool  # so that d′ has no interval
+    unsummarised: Set[str]  # participants
     notes: list[str]  # for want of signal trials, of noise trials and of a correction
+
+    @property
+    def measures(self) -> Sequence[str]:
+        return ["dprime", "criterion", "hit_rate", "fa_rate", "aprime", "bppd"]
+
+    @property
+    def omitted(self) -> Set[str]:
+        return {*super().omitted, *self.unsummarised}
 
 
 def raw_rates(hits: Num, misses: Num, false_alarms: Num, rejections: Num) -> list[Num]:
@@ -83,7 +104,6 @@ def analyze(request: TrialsRequest) -> TrialsResult:
         )
     if incorrect and not correct:
         raise InputError(f"{option('incorrect')} needs {option('correct')}.")
-    named = [request.participant] if request.participant else []
     swapped = swapped_values(request.swap_keys)
     data = Data(
         replace(request, by=[*request.by, *shared_noise]),
@@ -119,7 +139,8 @@ def analyze(request: TrialsRequest) -> TrialsResult:
         f"{shown.other}. {how}",
         grouped.pooled,
     ]
-    who = 0 if named else participant_among(grouped.columns)
+    who = participant_position(request, grouped)
+    pooled = pooled_people(data, grouped)
     shared = list(dict.fromkeys(data.header[name] for name in shared_noise))
     signals, noises = grouped.tally(shown.side, 2).T
     settled = shared if who is None else [*shared, grouped.columns[who]]
@@ -132,13 +153,12 @@ def analyze(request: TrialsRequest) -> TrialsResult:
         )
     methods += [
         CORRECTED[correction],
-        "d′, c and β assume equal variance, and a positive c is a bias towards no. The 95% "
-        "interval for d′ is Wald's, with Gourevitch and Galanter's standard error. bppd is "
-        "Donaldson's B″D.",
+        f"{_TASKS[request.task]} bppd is Donaldson's B″D.",
+        without_intervals(pooled) if pooled else _of_the_interval(data, grouped),
     ]
-    table = _table(grouped, counts, correction, notes)
+    table = _table(grouped, counts, request, notes, bool(pooled))
     below = np.array([row[-2] == BELOW for row in table[1:]])
-    summarised, omitted, sentences = _summary(data, grouped, who, below, below_chance)
+    omitted, sentences = _summary(data, grouped, who, below, below_chance)
     return TrialsResult(
         request,
         grouped,
@@ -146,25 +166,43 @@ def analyze(request: TrialsRequest) -> TrialsResult:
         methods + sentences,
         counts,
         correction,
-        who,
-        summarised,
+        request.task,
+        bool(pooled),
         omitted,
         notes,
     )
 
 
+def _of_the_interval(data: Data, grouped: Groups) -> str:
+    sentence = "The 95% interval for d′ is Wald's, with Gourevitch and Galanter's standard error."
+    if len(data.files) > 1 and participant_position(data.request, grouped) is None:
+        sentence += (
+            " It takes the files to be one person's. If they are not, add "
+            f"{option('participant', data.sessions.file_option)}."
+        )
+    return sentence
+
+
 def _table(
-    grouped: Groups, counts: NDArray[np.int64], correction: str, notes: list[str]
+    grouped: Groups,
+    counts: NDArray[np.int64],
+    request: TrialsRequest,
+    notes: list[str],
+    pools_people: bool,
 ) -> list[Row]:
     four = counts[:, :4].T
     signals, noises = four[0] + four[1], four[2] + four[3]
     usable = (signals > 0) & (noises > 0)
     measures = np.full((len(grouped), len(Summary._fields)), np.nan)
     hits, misses, false_alarms, rejections = four[:, usable]
-    measures[usable] = np.transpose(sdt_summary(hits, misses, false_alarms, rejections, correction))
+    measures[usable] = np.transpose(
+        sdt_summary(hits, misses, false_alarms, rejections, request.correction, task=request.task)
+    )
+    noted = np.select([signals == 0, noises == 0, np.isnan(measures).any(axis=1)], notes, "")
+    if pools_people:
+        measures[:, np.isin(Summary._fields, INTERVAL)] = np.nan
     with np.errstate(all="ignore"):
         figures, flags = np.column_stack([*raw_rates(*four), measures]), _flag(*four)
-    noted = np.select([signals == 0, noises == 0, np.isnan(measures).any(axis=1)], notes, "")
     columns = grouped.keys, counts.tolist(), figures.tolist(), flags.tolist(), noted.tolist()
     return [
         [*grouped.columns, *COUNTS, *RAW, *Summary._fields, "flag", "note"],
@@ -205,9 +243,9 @@ def _how_to_share(grouped: Groups, noises: NDArray[np.int64], settled: list[str]
 
 def _summary(
     data: Data, grouped: Groups, who: int | None, below: NDArray[np.bool_], choice: str
-) -> tuple[bool, NDArray[np.bool_], list[str]]:
-    """Whether there is a summary, the groups that it leaves out, and sentences that say so."""
-    omitted, sentences = np.zeros(len(grouped), bool), []
+) -> tuple[Set[str], list[str]]:
+    """The participants whom the summary leaves out, which may be all, and sentences on why."""
+    sentences = []
     if below.any():
         flagged = "; ".join(map(grouped.name, np.flatnonzero(below)[:10]))
         sentences.append(
@@ -216,29 +254,23 @@ def _summary(
     if who is None:
         if grouped.columns:
             sentences.append(
-                f"No column was named with {option('participant')}, so the report has no summary."
+                f"No column was named with {option('participant')}, so there is no summary."
             )
-        return False, omitted, sentences
+        return set(), sentences
     column = grouped.columns[who]
+    everyone = {key[who] for key in grouped.keys} - {EMPTY}
     people = dict.fromkeys(grouped.keys[at][who] for at in np.flatnonzero(below))
+    people.pop(EMPTY, None)
     if people and not choice:
         typed = next(name for name in data.request.by if data.header[name] == column)
         swaps = option("swap_keys", [f"{typed}={each}" for each in list(people)[:20]])
         sentences.append(
-            f"The report has no summary until you decide. If the keys were reversed, add {swaps} "
+            f"There is no summary until you decide. If the keys were reversed, add {swaps} "
             f"or name a column of accuracy with {option('correct')}. Otherwise add "
             f"{option('below_chance', 'keep')} or {option('below_chance', 'omit')}."
         )
-        return False, omitted, sentences
-    if choice == "omit":
-        omitted = np.array([key[who] in people for key in grouped.keys])
-    if omitted.all():
-        return False, omitted, [*sentences, "Everyone was omitted, so the report has no summary."]
-    apart = " × ".join(name for name in grouped.columns if name != column)
-    separately = f", separately for each {apart}" if apart else ""
-    without = f" It omits {listing(people)}." if omitted.any() else ""
-    sentences.append(
-        f"The report's summary takes each {column} as one participant, and weights them equally"
-        f"{separately}.{without}"
-    )
-    return True, omitted, sentences
+        return everyone, sentences
+    omitted = set(people) if choice == "omit" else set()
+    if omitted >= everyone:
+        sentences.append("Everyone was omitted, so there is no summary.")
+    return omitted, sentences

@@ -5,30 +5,30 @@ from typing import NamedTuple
 
 import numpy as np
 
+from xlbayes.analysis.across import Across
 from xlbayes.analysis.report import (
     COUNT,
     TEXT,
     Block,
     check_size,
     finish,
+    summary_lead,
     table_input,
     table_page,
 )
-from xlbayes.analysis.trials.compute import CORRECTED, COUNTS, TrialsResult, raw_rates
+from xlbayes.analysis.trials.compute import CORRECTED, COUNTS, INTERVAL, TrialsResult, raw_rates
 from xlbayes.catalog import unchecked
 from xlbayes.charts.detection import roc_chart, roc_curve
 from xlbayes.engine import sdt_summary
-from xlbayes.engine.measures import CORRECTIONS, Summary
+from xlbayes.engine.means import t_margin
+from xlbayes.engine.measures import CORRECTIONS, Summary, separation
 from xlbayes.formula.expr import Num
 from xlbayes.formula.sheet import average, first_of, how_many, is_number, spread
-from xlbayes.tables.output import Row
 from xlbayes.workbook import style
 from xlbayes.workbook.cell import Cell, Field, Whole
 from xlbayes.workbook.chart import Series, points
 from xlbayes.workbook.dashboard import SQUARE, Dashboard
 from xlbayes.workbook.page import Book, Page
-
-_AVERAGED = ["hit_rate", "fa_rate", "dprime", "criterion", "aprime", "bppd"]
 
 
 class Condition(NamedTuple):
@@ -46,11 +46,12 @@ def report(found: TrialsResult) -> Book:
     check_size(len(found.groups))
     columns, keys, participant = found.groups.columns, found.groups.keys, found.participant
     rows: dict[tuple[tuple[str, ...], bool], list[int]] = defaultdict(list)
+    omitted = found.omitted if found.across else set()
     for row, key in enumerate(keys):
         condition = tuple(value for at, value in enumerate(key) if at != participant)
-        rows[condition, bool(found.omitted[row])].append(row)
+        rows[condition, participant is not None and key[participant] in omitted].append(row)
 
-    check_size(len(rows) * len(_AVERAGED))
+    check_size(len(rows) * len(found.measures))
     results = table_page(
         "Results",
         "The measures are formulas on the counts, and follow the correction.",
@@ -63,18 +64,22 @@ def report(found: TrialsResult) -> Book:
     conditions = [
         _condition(results, found, *key, members, correction, ok) for key, members in rows.items()
     ]
-    pages = [results, _roc_space(conditions, bool(columns))]
+    apart = [name for at, name in enumerate(columns) if at != participant]
+    pages = [results, _roc_space(conditions, apart, bool(columns), found.task)]
     live = first_of(
         *((correction == name, words) for name, words in CORRECTED.items()), otherwise=""
     )
-    methods = [live if text == CORRECTED[found.correction] else text for text in found.sentences]
-    if participant is not None and found.summarised:
-        who, apart = (
-            columns[participant],
-            [name for at, name in enumerate(columns) if at != participant],
+    stated = CORRECTED[found.correction]
+    methods = [live if text == stated else text for text in found.all_sentences]
+    summary = None
+    if found.across:
+        summary = _summary(found.across, conditions, ok)
+        methods.append(
+            "The summary follows the correction cell. The other sheets across participants keep "
+            f"the correction “{found.correction}”."
         )
-        pages.insert(1, _across(who, apart, [c for c in conditions if not c.omitted], ok))
-    return finish(found, "Signal detection in yes/no trials", pages, methods)
+    task = "forced-choice" if found.task == "2afc" else "yes/no"
+    return finish(found, f"Signal detection in {task} trials", pages, methods, summary)
 
 
 def _condition(
@@ -93,8 +98,15 @@ def _condition(
     for rate in raw_rates(*counts):
         block.live(rate)
     no_signal, no_noise = hits + misses == 0, false_alarms + rejections == 0
-    summary = unchecked(sdt_summary)(hits, misses, false_alarms, rejections, correction)
-    measures = Summary(*(block.live(each, unless=no_signal | no_noise) for each in summary))
+    summary = unchecked(sdt_summary)(
+        hits, misses, false_alarms, rejections, correction, task=found.task
+    )
+    measures = Summary._make(
+        block.fixed(values[found.table[0].index(name, width)])
+        if found.pools_people and name in INTERVAL
+        else block.live(each, unless=no_signal | no_noise)
+        for name, each in summary._asdict().items()
+    )
     block.fixed(values[-2])  # the flag, which does not depend on the correction
     reasons = zip((no_signal, no_noise, ~is_number(measures.dprime)), found.notes, strict=True)
     block.live(first_of(*reasons, otherwise=""), look=TEXT)
@@ -107,24 +119,24 @@ def _condition(
     )
 
 
-def _across(who: str, apart: list[str], conditions: list[Condition], ok: Num) -> Page:
-    header = [*apart, "measure", "participants", "mean", "standard deviation", "standard error"]
-    sample: list[Row] = [[*each.key, "criterion", 0, 0, 0, 0] for each in conditions]
-    page = table_page(
-        "Summary", f"Across the values of {who}, each taken as one participant.", [header, *sample]
-    )
-    for key, _, measures, _, _ in conditions:
-        for name in _AVERAGED:
-            block, values = Block(page, 1, ok), Whole(getattr(measures, name))
+def _summary(across: Across, conditions: list[Condition], ok: Num) -> Page:
+    """The table `summary`, as formulas on the results."""
+    page = table_page(across.summary.title, summary_lead(across), across.summary.rows)
+    cells = {each.key: each.measures for each in conditions if not each.omitted}
+    for key in across.conditions:
+        for name in across.measures:
+            block, values = Block(page, 1, ok), Whole(getattr(cells[key], name))
             for text in (*key, name):
                 block.fixed([text])
             n = block.live(how_many(values), look=COUNT)
-            block.live(average(values))
-            block.live(block.live(spread(values)) / np.sqrt(n))
+            mean, sd = block.live(average(values)), block.live(spread(values))
+            reach = t_margin(sd / np.sqrt(n), n - 1)
+            block.live(mean - reach)
+            block.live(mean + reach)
     return page
 
 
-def _roc_space(conditions: list[Condition], grouped: bool) -> Page:
+def _roc_space(conditions: list[Condition], columns: list[str], grouped: bool, task: str) -> Page:
     board = Dashboard("ROC space", "A point for each group, from its corrected rates.")
     board.note(
         "The grey curves join points of equal d′: 1, 2 and 3. Along a curve, points further down "
@@ -133,8 +145,11 @@ def _roc_space(conditions: list[Condition], grouped: bool) -> Page:
     )
     if len(conditions) <= len(style.SERIES):
         names = [
-            ", ".join([*each.key, "Omitted from the summary"] if each.omitted else each.key)
-            or ("Groups" if grouped else "All rows")
+            (
+                ", ".join(map("{}: {}".format, columns, each.key))
+                or ("Groups" if grouped else "All rows")
+            )
+            + (" (omitted from the summary)" if each.omitted else "")
             for each in conditions
         ]
         marks = [
@@ -151,6 +166,9 @@ def _roc_space(conditions: list[Condition], grouped: bool) -> Page:
                 size=6,
             )
         ]
-    guides = [Series(*roc_curve(board, dprime), colour=style.RULE, width=1) for dprime in (1, 2, 3)]
+    guides = [
+        Series(*roc_curve(board, dprime * separation(task)), colour=style.RULE, width=1)
+        for dprime in (1, 2, 3)
+    ]
     board.show([roc_chart(board, [*guides, *marks], "The groups in ROC space")], within=SQUARE)
     return board

@@ -49,7 +49,8 @@ def _command(name: str, declared: type[Request]) -> click.Command:
         result = request.run()
         if output:
             result.save(output, force, table=table)
-            sentences = result.all_sentences if table else result.sentences
+            is_csv = output.suffix.lower() == ".csv"
+            sentences = result.sentences if is_csv and not table else result.all_sentences
             click.echo("\n".join([f"Wrote {output}", "", *sentences]))
         else:
             click.echo(str(result))

@@ -1,0 +1,120 @@
+"""Means across participants.
+
+The mathematics runs along the last axis, so an analysis does all its measures at once.
+"""
+
+from typing import Annotated, NamedTuple
+
+import numpy as np
+from scipy import special
+
+from xlbayes.catalog import Column, cell_function
+from xlbayes.engine.quantities import PROBABILITY, Level
+from xlbayes.formula.expr import Num
+from xlbayes.formula.special import t_critical
+
+_ROUNDING = 1e-13  # a spread this much smaller than the values is none
+
+
+def t_margin(standard_error: Num, df: Num, level: Num = 0.95) -> Num:
+    """Half the width of a t interval. An error of 0 is no estimate, and gives none."""
+    return np.where(standard_error > 0, t_critical(1 - level, df) * standard_error, np.nan)
+
+
+def _moments(values: Num, sizes: Num) -> tuple[Num, Num, Num]:
+    """The number, mean and standard deviation of those that are not blank."""
+    n = np.count_nonzero(values == values, axis=-1)
+    mean = np.nansum(values, axis=-1) / n
+    sd = np.sqrt(np.nansum((values - mean[..., None]) ** 2, axis=-1) / (n - 1))
+    noise = _ROUNDING * np.fmax.reduce(abs(sizes), axis=-1, initial=0)
+    return n, mean, np.where(n < 2, np.nan, np.where(sd > noise, sd, 0))
+
+
+class MeanSummary(NamedTuple):
+    """A mean, its interval, and the values behind it."""
+
+    n: int
+    mean: float
+    sd: float
+    low: Num
+    high: Num
+
+
+@cell_function(example=([1.2, 1.9, 1.4, 2.3, 1.7],))
+def mean_summary(
+    values: Annotated[Num, Column("One value for each participant")], level: Level = 0.95
+) -> MeanSummary:
+    """The mean and standard deviation, with Student's t interval for the mean.
+
+    Blanks are left out. There is no interval unless the values vary.
+    """
+    n, mean, sd = _moments(values, values)
+    reach = t_margin(sd / np.sqrt(n), n - 1, level)
+    return MeanSummary(n, mean, sd, mean - reach, mean + reach)
+
+
+class MeanDifference(NamedTuple):
+    """The mean of a less that of b, with its interval and two-sided t test."""
+
+    n: int
+    difference: float
+    low: Num
+    high: Num
+    t: float
+    df: float
+    p: float
+    effect_size: float
+
+
+def _t_test(n: Num, difference: Num, error: Num, df: Num, unit: Num, level: Num) -> MeanDifference:
+    reach = t_margin(error, df, level)
+    t, df, effect = (
+        np.where(error > 0, each, np.nan) for each in (difference / error, df, difference / unit)
+    )
+    p = 2 * special.stdtr(df, -abs(t))
+    return MeanDifference(n, difference, difference - reach, difference + reach, t, df, p, effect)
+
+
+@cell_function(example=([1.2, 1.9, 1.4, 2.3, 1.7], [0.8, 1.1, 1.3, 1.6, 1.0]))
+def mean_paired(
+    a: Annotated[Num, Column("Each participant's value in one condition")],
+    b: Annotated[Num, Column("The same participants' values in the other")],
+    level: Level = 0.95,
+) -> MeanDifference:
+    """The paired t test of a − b, over the rows that have both.
+
+    The effect size is Cohen's dz: the mean difference over the differences' standard deviation.
+    There is no test unless the differences vary.
+    """
+    n, difference, sd = _moments(a - b, np.maximum(abs(a), abs(b)))
+    return _t_test(n, difference, sd / np.sqrt(n), n - 1, sd, level)
+
+
+@cell_function(example=([1.2, 1.9, 1.4, 2.3, 1.7], [0.8, 1.1, 1.3, 1.6]))
+def mean_welch(
+    a: Annotated[Num, Column("One value for each participant of one group", paired=False)],
+    b: Annotated[Num, Column("The same for the other group", paired=False)],
+    level: Level = 0.95,
+) -> MeanDifference:
+    """Welch's t test of a − b, for two groups of different people.
+
+    The effect size is Cohen's d, over the root of the mean of the two variances. n counts both
+    groups. There is no test unless each has two values, and some vary.
+    """
+    (n_a, mean_a, sd_a), (n_b, mean_b, sd_b) = _moments(a, a), _moments(b, b)
+    of_a, of_b = sd_a**2 / n_a, sd_b**2 / n_b
+    df = (of_a + of_b) ** 2 / (of_a**2 / (n_a - 1) + of_b**2 / (n_b - 1))
+    unit = np.sqrt((sd_a**2 + sd_b**2) / 2)
+    return _t_test(n_a + n_b, mean_a - mean_b, np.sqrt(of_a + of_b), df, unit, level)
+
+
+@cell_function(example=([0.01, 0.04, 0.03],), gives="rows")
+def p_holm(p: Annotated[Num, Column("The p values of one family of tests", PROBABILITY)]) -> Num:
+    """Holm's adjustment of each p value for the number of tests.
+
+    The smallest of m is multiplied by m, the next by m − 1, and so on, keeping their order.
+    """
+    order = p.argsort()[: np.count_nonzero(p == p)]
+    adjusted = np.full(len(p), np.nan)
+    adjusted[order] = np.maximum.accumulate(p[order] * np.arange(len(order), 0, -1))
+    return np.minimum(adjusted, 1)
