@@ -5,7 +5,19 @@ import tempfile
 from contextlib import chdir
 from importlib import import_module
 
-GROUPS = ["cells", "peers", "calc", "studies", "classroom", "analysis", "commands", "catalogue"]
+GROUPS = [
+    "cells",
+    "peers",
+    "calc",
+    "studies",
+    "classroom",
+    "analysis",
+    "ratings",
+    "forecasts",
+    "commands",
+    "choices",
+    "catalogue",
+]
 
 
 for group in sys.argv[1:] or GROUPS:

@@ -8,6 +8,9 @@ from inspect import cleandoc, signature
 from textwrap import fill
 from typing import TYPE_CHECKING, Any, ParamSpec, cast
 
+from xlbayes.analysis.choices import ChoicesRequest
+from xlbayes.analysis.confidence import ConfidenceRequest
+from xlbayes.analysis.forecasts import ForecastsRequest
 from xlbayes.analysis.parameters import Parameter
 from xlbayes.analysis.ratings import RatingsRequest
 from xlbayes.analysis.request import Request
@@ -88,7 +91,10 @@ def _described(parameter: Parameter[Any, Any]) -> str:
 
 trials = _analysis(TrialsRequest)
 ratings = _analysis(RatingsRequest)
+confidence = _analysis(ConfidenceRequest)
 roc = _analysis(RocRequest)
+choices = _analysis(ChoicesRequest)
+forecasts = _analysis(ForecastsRequest)
 
 
 def with_reading(keywords: Mapping[str, Any], reading: Reading) -> dict[str, Any]:

@@ -75,10 +75,13 @@ def test_ratings(analyze, scale):
     peers = {row["set"]: row for row in shared_rows("reference/binormal_clm.csv")}
     options = f"--stimulus Stimulus --signal 1 {scale}"
     rows = analyze("ratings", shared("data/kantner.csv"), f"{options} --by Subj_idx")
-    rows += analyze("ratings", shared("data/kantner.csv"), options)
-    assert len(rows) == 52
+    assert len(rows) == 51
     for row in rows:
-        assert_close(row, peers[f"kantner_{row.get('Subj_idx', 'pooled')}"], FIT, 1e-4)
+        assert_close(row, peers[f"kantner_{row['Subj_idx']}"], FIT, 1e-4)
+    (pooled,) = analyze("ratings", shared("data/kantner.csv"), options)
+    assert not pooled["mu_se"]  # one person's trials are not independent
+    estimates = {ours: theirs for ours, theirs in FIT.items() if ours != "mu_se"}
+    assert_close(pooled, peers["kantner_pooled"], estimates, 1e-4)
 
 
 @pytest.mark.parametrize("rating", ["", "--rating rating"])

@@ -1,0 +1,70 @@
+"""From answers and confidences to meta-d′."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from xlbayes.analysis.coding import Coding
+from xlbayes.analysis.confidence import ConfidenceRequest
+from xlbayes.analysis.groups import pooled_people
+from xlbayes.analysis.ratings.compute import CountedResult, results_table
+from xlbayes.analysis.ratings.reading import Reader, from_confidence
+from xlbayes.engine.metacognition import MetaD, MetaFits
+from xlbayes.errors import InputError, count, option
+
+_NEAR_CHANCE = "d′ is near 0 (its 95% interval includes 0), so meta_d and m_ratio are unreliable"
+_BELOW_CHANCE = "d′ is below 0: the keys may be swapped, and m_ratio has no usual meaning"
+_BACKWARDS = "surer of wrong answers than of right ones: by chance, or the scale runs the other way"
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class ConfidenceResult(CountedResult):
+    """Meta-d′ for each group."""
+
+    @property
+    def measures(self) -> Sequence[str]:
+        """What is summarised across participants."""
+        return MetaD._fields
+
+
+def analyze(request: ConfidenceRequest) -> ConfidenceResult:
+    """Fit meta-d′ to each group's answers and confidences."""
+    shown = Coding(request.stimulus, request.signal, request.noise, "signal", "noise")
+    answered = Coding(request.response, request.yes or request.signal, request.no, "yes", "no")
+    rated = from_confidence(request, shown, answered, request.confidence, Reader.of(request))
+    size = len(rated.categories)
+    if size < 4:
+        raise InputError(
+            f"{rated.data.header[request.confidence]} has only one value, but meta-d′ needs at "
+            "least two levels of confidence. For d′ alone, use: xlbayes analyze trials"
+        )
+    fits = MetaFits(rated.counts.astype(float))
+    found = fits.summary
+    notes = list(map(_note, fits.reasons, fits.near_chance, found.dprime, found.meta_d))
+    methods = [
+        *rated.sentences,
+        "Meta-d′ was fitted by maximum likelihood with equal variances (Maniscalco and Lau, 2012), "
+        f"and m_ratio is meta-d′ / d′. With {size // 2} levels of confidence, 1/{size} was added "
+        "to every count, for d′ and the criterion too. type2_auc is from the counts as they were.",
+    ]
+    if doubtful := notes.count(_NEAR_CHANCE) + notes.count(_BELOW_CHANCE):
+        methods.append(
+            f"In {count(doubtful, 'group')}, d′ was below 0 or not clearly above it, which can "
+            "make m_ratio extreme. None was left out for that."
+        )
+    if people := pooled_people(rated.data, rated.groups):
+        methods.append(
+            "Pooling people who use the scale differently distorts meta-d′. To fit each "
+            f"{people} apart, add {option('participant', people)}."
+        )
+    table = results_table(rated, found._asdict(), note=notes)
+    return ConfidenceResult(request, rated.groups, table, methods, rated.categories, rated.counts)
+
+
+def _note(reason: str, near_chance: bool, dprime: float, meta_d: float) -> str:
+    if reason:
+        return reason
+    if near_chance:
+        return _NEAR_CHANCE
+    if dprime < 0:
+        return _BELOW_CHANCE
+    return _BACKWARDS if meta_d < 0 else ""

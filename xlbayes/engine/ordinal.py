@@ -1,0 +1,137 @@
+"""Fitting normal curves to counts in ordered categories, for many groups at once.
+
+Counts are stacked by group, class (noise, then signal) and category.
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import ndtr, ndtri
+
+from xlbayes.catalog.arguments import Floats
+
+Rows: TypeAlias = NDArray[np.intp]
+
+CLASSES = ("noise", "signal")
+ONE_CLASS = "The fit needs both noise and signal trials."
+UNSETTLED = "The fit does not settle on one answer."
+_MOST_TRIES = 500
+_SETTLED, _STUCK = 1e-7, 1e-14  # sizes of a step
+_ROUNDING = 1e-12  # of a log likelihood
+_BATCH = 50_000  # groups times the square of the categories
+
+
+class Likelihood(NamedTuple):
+    """Each group's log likelihood, its gradient, and the observed information."""
+
+    loglik: Floats
+    gradient: Floats
+    information: Floats
+    pull: Floats  # the derivative by each edge
+
+
+class Maximum(NamedTuple):
+    """Each group's best parameters, and the likelihood there. NaN where the fit did not settle."""
+
+    theta: Floats
+    loglik: Floats
+    information: Floats
+
+
+def batches(rows: Rows, categories: int) -> list[Rows]:
+    """The groups, so many at a time that memory stays small."""
+    size = _BATCH // categories**2 + 1
+    return [rows[at : at + size] for at in range(0, len(rows), size)]
+
+
+def observed_edges(counts: Floats) -> Floats:
+    """z of the share of trials up to each category but the last."""
+    running = counts.cumsum(axis=-1)
+    return np.asarray(ndtri(running[..., :-1] / running[..., -1:]))
+
+
+def area_under_points(counts: Floats) -> Floats:
+    """The chance that a trial of the second class is in a higher category. A tie counts half."""
+    first, second = counts[:, 0], counts[:, 1]
+    higher = (second * (first.cumsum(axis=1) - first / 2)).sum(axis=1)
+    return np.asarray(higher / counts.sum(axis=2).prod(axis=1))
+
+
+def chances(edges: Floats) -> Floats:
+    """The standard normal area of each category, from its inner edges. Exact in both tails."""
+    above = np.ones((*edges.shape[:-1], edges.shape[-1] + 2))
+    tails = np.zeros(above.shape)
+    above[..., 0], above[..., 1:-1] = 0, edges > 0
+    tails[..., 1:-1] = ndtr(-abs(edges)) * (1 - 2 * above[..., 1:-1])
+    return (tails[..., 1:] - tails[..., :-1]) + (above[..., 1:] - above[..., :-1])
+
+
+def likelihood(counts: Floats, edges: Floats, moves: Floats) -> Likelihood:
+    """Of the counts, if edges are linear in the parameters. `moves` is their derivative by each."""
+    areas = chances(edges)
+    areas[(counts == 0) & (areas == 0)] = 1
+    density = np.exp(edges * edges / -2) / np.sqrt(2 * np.pi)
+    under, over = density / areas[..., :-1], density / areas[..., 1:]
+    gain, loss = counts[..., :-1] * under, counts[..., 1:] * over
+    pull = gain - loss
+    # By the edges themselves, the information is tridiagonal.
+    bent = (edges * pull + gain * under + loss * over)[..., None] * moves
+    shared = (loss[..., :-1] * under[..., 1:])[..., None]
+    bent[:, :, 1:] -= shared * moves[:, :, :-1]
+    bent[:, :, :-1] -= shared * moves[:, :, 1:]
+    shape = (len(counts), -1, moves.shape[-1])
+    flat = moves.reshape(shape)
+    return Likelihood(
+        (counts * np.log(areas)).sum(axis=(1, 2)),
+        (pull.reshape(len(counts), 1, -1) @ flat)[:, 0],
+        flat.transpose(0, 2, 1) @ bent.reshape(shape),
+        pull,
+    )
+
+
+def maximise(model: Callable[[Floats, Rows], Likelihood], start: Floats) -> Maximum:
+    """Newton's method, halving any step that does harm. A group leaves once it has settled.
+
+    `model` is given the parameters of the groups that are left, and which those are.
+    """
+    groups, size = start.shape
+    best = Maximum(*(np.full((groups, *[size] * axes), np.nan) for axes in (1, 0, 2)))
+    rows, theta, step = np.arange(groups), start.copy(), np.zeros(start.shape)
+    loglik = np.full(groups, -np.inf)
+    for _ in range(_MOST_TRIES):
+        tried = theta + step
+        found = model(tried, rows)
+        better = found.loglik >= loglik * (1 + _ROUNDING)
+        better &= np.isfinite(found.information).all(axis=(1, 2))
+        if better.all():
+            theta, loglik = tried, found.loglik
+            step, peaked = _step(found.gradient, found.information)
+        else:
+            theta[better], loglik[better] = tried[better], found.loglik[better]
+            step, peaked = step / 2, better.copy()
+            step[better], peaked[better] = _step(found.gradient[better], found.information[better])
+        longest = abs(step).max(axis=1)
+        going = longest > np.where(peaked, _SETTLED, _STUCK)
+        if going.all():
+            continue
+        settled = peaked & (longest <= _SETTLED)
+        for field, values in zip(best, (theta + step, loglik, found.information), strict=True):
+            field[rows[settled]] = values[settled]
+        if not going.any():
+            break
+        rows, theta, step, loglik = rows[going], theta[going], step[going], loglik[going]
+    return best
+
+
+def _step(gradient: Floats, information: Floats) -> tuple[Floats, NDArray[np.bool_]]:
+    """Newton's step, turned uphill where the surface is not a peak; and whether it is one."""
+    try:
+        np.linalg.cholesky(information)
+        step = np.linalg.solve(information, gradient[..., None])[..., 0]
+        return np.asarray(step, float), np.ones(len(step), bool)
+    except np.linalg.LinAlgError:
+        bends, axes = np.linalg.eigh(information)
+        along = (gradient[:, None] @ axes)[:, 0] / abs(bends)
+        return (axes @ along[..., None])[..., 0], bends[:, 0] > 0
