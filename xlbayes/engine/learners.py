@@ -14,13 +14,21 @@ from xlbayes.engine.quantities import PROBABILITY
 from xlbayes.errors import DomainError
 from xlbayes.formula.expr import Num
 
-LEARNERS = ("bayes", "bayes-sure", "thompson", "hot-stove")
+LEARNERS = ("bayes", "bayes-sure", "thompson", "hot-stove", "recency")
 MAX_CHOICES = 100_000_000
+LEARNING_RATE = Domain(0.001, 1)
+USUAL_LEARNING_RATE = 0.2
+UNTRIED_CHANCE = 0.5  # what an option's chance of paying seems to be before it is taken
 
 
 def believed_chance(learner: str, wins: Num, tries: Num) -> Num:
     """An option's chance of paying, as a learner who has tried it sees it."""
     return wins / tries if learner == "hot-stove" else unchecked(learn_mean)(wins, tries)
+
+
+def recency_update(belief: Num, outcome: Num, rate: Num) -> Num:
+    """The recency learner's belief about an option, once it is taken and gives this outcome."""
+    return belief + rate * (outcome - belief)
 
 
 def tie_margin(risky_payoff: Num, safe_payoff: Num) -> Num:
@@ -61,12 +69,16 @@ def learn_simulate(
     safe_chance: Annotated[
         Num, Number("Below 1, the safe option is a gamble too", PROBABILITY)
     ] = 1,
+    rate: Annotated[
+        Num, Number("How far recency moves towards each payoff", LEARNING_RATE)
+    ] = USUAL_LEARNING_RATE,
 ) -> Num:
     """The share of simulated learners who choose the gamble, on each trial.
 
     bayes knows both payoffs but neither chance, and takes the higher posterior mean payoff, from
     uniform priors. bayes-sure also knows the safe option's chance. thompson draws each chance
     from its posterior. hot-stove tries each option once, then takes the higher average so far.
+    recency starts each option at half its payoff, and moves that by rate × (payoff − value).
     All toss a coin at a tie.
     """
     trials, agents = int(trials), int(agents)
@@ -93,10 +105,14 @@ def learn_simulate(
     # Single precision holds the counts exactly at twice the speed; close calls are made in double.
     tries, wins, safe_wins = history = np.zeros((3, agents), np.float32)
     shares = np.empty(trials)
+    recent = np.full((2, agents if learner == "recency" else 0), UNTRIED_CHANCE)
     risky: Num
     for trial in range(trials):
         if is_trying_each(learner, trial):
             risky = tries_gamble(trial, tries, lambda: rng.random(agents) < 0.5)
+        elif learner == "recency":
+            ahead = risky_payoff * recent[0] - safe_payoff * recent[1]
+            risky = takes_gamble(ahead, risky_payoff, safe_payoff, rng.random(agents) < 0.5)
         else:
             rough = lead(trial, *history)
             risky = rough > 0
@@ -113,5 +129,8 @@ def learn_simulate(
         wins += (risky & (draw < round(risky_chance * 2**32))).view(np.uint8)
         if safe_chance < 1:
             safe_wins += ~risky & (draw < round(safe_chance * 2**32))
+        if learner == "recency":
+            won = np.array([draw < round(each * 2**32) for each in (risky_chance, safe_chance)])
+            recent = recency_update(recent, won, rate * np.array([risky, ~risky]))
         shares[trial] = np.count_nonzero(risky) / agents
     return shares

@@ -1,0 +1,100 @@
+"""The workbook of the choices analysis."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from xlbayes.analysis.choices.compute import ChoicesResult, Problem
+from xlbayes.analysis.report import COMPUTED, check_size, finish, fixed_page
+from xlbayes.charts.parts import by_category
+from xlbayes.engine.learner_fits import FITTED_LEARNERS
+from xlbayes.workbook import style
+from xlbayes.workbook.chart import Axis, Chart, Series
+from xlbayes.workbook.dashboard import Dashboard
+from xlbayes.workbook.page import Book, Page
+
+MOST_CHARTS = 24
+_COLOURS = style.ORANGE, style.BLUE, style.RED, style.GREEN
+_OF_CURVES = (
+    "A learner's curve is its mean chance of a risky choice, given each person's fitted parameters "
+    "and their own earlier choices and payoffs. Trials are counted within each series."
+)
+
+
+def report(found: ChoicesResult) -> Book:
+    """The workbook of an analysis of choices."""
+    check_size(len(found.table))
+    lead = "best_for counts the people for whom a learner has the lowest BIC. Lower is better."
+    learners, columns = fixed_page("Learners", lead, found.learners)
+    for name in ("best_for", "risky_top", "safe_top"):
+        columns[name].style = style.DATUM.showing("General")
+    results, columns = fixed_page("Results", COMPUTED, found.table)
+    columns["best"].style = style.DATUM.showing(style.WHOLE)
+    several = len(found.problems) > 1
+    curves = [
+        _problem(f"Curves {at}" if several else "Curves", found, problem)
+        for at, problem in enumerate(found.problems[:MOST_CHARTS], 1)
+    ]
+    methods = [*found.all_sentences, _OF_CURVES]
+    if len(found.problems) > MOST_CHARTS:
+        methods.append(f"Curves are drawn for the first {MOST_CHARTS} problems only.")
+    return finish(found, "Learners fitted to choices", [*curves, learners, results], methods)
+
+
+def _problem(name: str, found: ChoicesResult, problem: Problem) -> Page:
+    board = Dashboard(name, f"{problem.name or 'All participants'}. {COMPUTED}")
+    board.groups = [problem.name] if problem.name else []
+    best_for = found.best_for(problem)
+    board.heading("Whom each learner fits best")
+    shown = [value for best in best_for for value in (best, best / len(problem.members))]
+    looks = style.DATUM.showing("General"), style.DATUM.showing("0%")
+    board.matrix(
+        ("People", "Share"),
+        FITTED_LEARNERS,
+        lambda row, column, at: board.put(row, column, shown[at], looks[at % 2]),
+    )
+    board.gap()
+    board.note(
+        "constant learns nothing. bayes takes the posterior mean payoff, hot-stove the average so "
+        "far, and recency an average that favours recent payoffs.",
+        lines=3,
+    )
+    board.note(_OF_CURVES, lines=4)
+    board.show([_counts(board, best_for), _curves(board, found, problem)], widths=[19, 29])
+    return board
+
+
+def _counts(board: Dashboard, best_for: list[float]) -> Chart:
+    table = board.table("People best fitted", 2)
+    stems = []
+    for x, (learner, people) in enumerate(zip(FITTED_LEARNERS, best_for, strict=True), 1):
+        ends = table.column("x", x), table.column(learner, [0, people])
+        stems.append(Series(*ends, colour=_COLOURS[x - 1], width=6))
+    step = int(np.ceil((max(best_for) + 1) / 6))
+    chart = Chart(
+        "People best fitted",
+        "How many people each learner fits best, by BIC.",
+        Axis("Learner"),
+        Axis("People", 0, step * (max(best_for) // step + 1), step),
+        stems,
+    )
+    return by_category(board, chart, FITTED_LEARNERS)
+
+
+def _curves(board: Dashboard, found: ChoicesResult, problem: Problem) -> Chart:
+    curves = found.curves(problem)
+    table = board.table("Share of risky choices", len(curves.trial))
+    x = table.column("Trial", curves.trial)
+    table.column("People", curves.people)
+    people = Series(x, table.column("Observed", curves.observed), "people", style.CHOSEN, 1)
+    learners = [
+        Series(x, table.column(name, chances), name, colour, 1.75, dashed=name == "constant")
+        for name, chances, colour in zip(FITTED_LEARNERS, curves.predicted.T, _COLOURS, strict=True)
+    ]
+    return Chart(
+        "People's choices, and each learner's",
+        "The share of risky choices over the trials, and what each fitted learner predicts.",
+        Axis(f"Trial (blocks of {curves.size})" if curves.size > 1 else "Trial", 0),
+        Axis("Share of risky choices", 0, 1, 0.25, "0%"),
+        [*learners, replace(people, marker="circle", size=5)],
+    )
