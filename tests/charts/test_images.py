@@ -104,8 +104,8 @@ def test_each_group_is_drawn_with_its_own_values():
 
 
 def test_titles_say_when_not_every_group_is_drawn():
-    plots = list(images.plots(chosen([f"p{number}" for number in range(1, 52)])))
-    assert [plot.group for plot in plots[48:]] == ["p49 (49 of 51)", "p50 (50 of 51)"]
+    plots = list(images.plots(chosen([f"p{number}" for number in range(1, 102)])))
+    assert [plot.group for plot in plots[98:]] == ["p99 (99 of 101)", "p100 (100 of 101)"]
 
 
 def test_file_names_are_safe_and_distinct():

@@ -31,3 +31,9 @@ def test_the_plot_begins_under_the_whole_title():
     marker = 6
     assert one > 33 + marker
     assert three > 33 + 2 * 15 + marker
+
+
+def test_control_characters_in_a_label_do_not_stop_the_workbook():
+    chart = chart_of(means(["a\x0bb", "\ufdd01\ufdd0"], "Two\x01\nlines"))
+    assert chart.findtext(".//{*}title//{*}t") == "Two lines"
+    assert [each.text for each in chart.iterfind(".//{*}ser/{*}tx/{*}v")] == ["Mean", "a b", "1"]

@@ -19,12 +19,13 @@ from matplotlib.ticker import MaxNLocator, MultipleLocator, PercentFormatter
 from matplotlib.transforms import Bbox, offset_copy
 
 from xlbayes.charts.fonts import fonts_for
-from xlbayes.charts.plot import Plot, Trace, one_line
+from xlbayes.charts.plot import Plot, Trace
 from xlbayes.workbook import style
+from xlbayes.workbook.chart_writer import one_line
 
 DPI = 300
 WIDTH = 3.5  # inches, or 89 mm
-_LEFT, _SIDE, _OBLONG = 0.58, 2.8, 2.2  # inches: the margin, and the axes' width and lesser height
+_LEFT, _SIDE, _OBLONG = 0.64, 2.74, 2.2  # inches: the margin, and the axes' width and lesser height
 _ROOM = _SIDE * 72  # points
 _TYPE = 8  # points
 _SCALE = 0.6  # of a workbook's lines and markers
@@ -37,6 +38,7 @@ _SETTINGS = {
     "svg.hashsalt": "xlbayes",  # or its ids are random
     "axes.spines.top": False,
     "axes.spines.right": False,
+    "lines.solid_capstyle": "butt",  # so that a bar or an interval ends at its value
     "axes.linewidth": 0.6,
     "axes.formatter.useoffset": False,
     "xtick.major.width": 0.6,
@@ -200,7 +202,7 @@ def _draw(axes: Axes, traces: list[Trace]) -> list[tuple[str, Artist]]:
                 marker=_MARKERS[series.marker],
                 markersize=series.size * _SCALE,
                 markeredgecolor="white",
-                markeredgewidth=0.25,
+                markeredgewidth=0.25 if series.size > 6 else 0,
                 **paint,
             )
         if name:

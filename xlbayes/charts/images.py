@@ -17,7 +17,7 @@ from xlbayes.formula.expr import Expr
 from xlbayes.workbook.page import Book
 from xlbayes.workbook.values import CellValues
 
-MOST_GROUPS = 50
+MOST_GROUPS = 100
 _LONGEST_NAME = 120  # in bytes
 
 
@@ -86,7 +86,7 @@ def _named(book: Book) -> dict[str, Plot]:
     """By file names that are safe, and distinct even where letter case is ignored."""
     named: dict[str, Plot] = {}
     for plot in plots(book):
-        words = "-".join(re.findall(r"[^\W_]+", plot.full_title.casefold()))
+        words = "-".join(re.findall(r"[^\W_]+", re.sub("['’]", "", plot.full_title).casefold()))
         name = stem = words.encode()[:_LONGEST_NAME].decode(errors="ignore").strip("-") or "figure"
         repeat = 1
         while name in named:

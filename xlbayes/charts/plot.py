@@ -7,7 +7,7 @@ import numpy as np
 
 from xlbayes.formula.evaluate import Values
 from xlbayes.workbook.chart import Axis, Chart, Data, Series
-from xlbayes.workbook.package import clean
+from xlbayes.workbook.chart_writer import one_line
 from xlbayes.workbook.values import CellValues
 
 _PADDING = 0.035  # of an axis's range, so that a marker at its end is whole
@@ -67,7 +67,7 @@ def plot_of(chart: Chart, group: str, values: CellValues, copy: int) -> Plot:
     traces, categories = [], {}
     has_areas = any(series.filled for series in chart.series)
     for series in chart.series:
-        name = one_line(series.name if isinstance(series.name, str) else read(series.name)[0])
+        name = one_line(series.name if isinstance(series.name, str) else str(read(series.name)[0]))
         x, y = read(series.x), _numbers(read(series.y))
         if has_areas:
             categories = {float(at): str(label) for at, label in enumerate(x) if label != ""}
@@ -79,11 +79,6 @@ def plot_of(chart: Chart, group: str, values: CellValues, copy: int) -> Plot:
         elif known.any():
             traces.append(Trace(series, name, *np.where(known, [x, y], np.nan)))
     return Plot(chart, group, traces, categories)
-
-
-def one_line(text: object) -> str:
-    """Text without line breaks, or characters that XML forbids."""
-    return " ".join(clean(str(text)).split())
 
 
 def _numbers(values: Values) -> Values:

@@ -2,6 +2,7 @@
 
 import math
 import textwrap
+import unicodedata
 from dataclasses import replace
 from functools import cache
 from typing import Any
@@ -45,6 +46,12 @@ def whole(data: Data) -> Whole:
 def address(data: Data) -> str:
     """The reference to a series' values."""
     return f"{quote_sheetname(whole(data).cells[0].sheet)}!{whole(data).address}"
+
+
+def one_line(text: str) -> str:
+    """A label without line breaks, or characters that XML forbids."""
+    kept = (" " if unicodedata.category(each) in ("Cc", "Cs", "Cn") else each for each in text)
+    return " ".join("".join(kept).split())
 
 
 def write_chart(chart: Chart, box: Box, size: tuple[int, int]) -> ScatterChart | AreaChart:
@@ -155,7 +162,7 @@ def _series(series: Series, index: int) -> xl.XYSeries:
     if isinstance(series.name, Cell):
         drawn.tx = xl.SeriesLabel(strRef=StrRef(address(series.name)))
     elif series.name:
-        drawn.tx = xl.SeriesLabel(v=series.name)
+        drawn.tx = xl.SeriesLabel(v=one_line(series.name))
     if series.is_category:
         hidden = ["showLegendKey", "showVal", "showCatName", "showPercent", "showBubbleSize"]
         shown: dict[str, Any] = {"showSerName": True, **dict.fromkeys(hidden, False)}
@@ -177,7 +184,7 @@ def _line(colour: str, width: float, *, dashed: bool = False) -> LineProperties:
 def _text(size: int, colour: str, words: str | None = None, *, bold: bool = False) -> RichText:
     font = CharacterProperties(sz=size * 100, b=bold, solidFill=colour)
     paragraph = Paragraph(ParagraphProperties(defRPr=font), endParaRPr=font)
-    paragraph.r = [RegularTextRun(font, words)] if words else []
+    paragraph.r = [RegularTextRun(font, one_line(words))] if words else []
     return RichText(p=[paragraph])
 
 
