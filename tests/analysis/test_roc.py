@@ -255,7 +255,7 @@ def test_a_comparison_gives_its_own_cases_and_areas(run):
 def test_the_methods_describe_only_what_was_made(analyze, run):
     one, two = scores(WELL, ILL), "y,x,w\n0,1,1\n0,2,4\n1,3,2\n1,4,5\n"
     words = ["DeLong", "Youden", "paired", "Wilson"]
-    assert [word in printed(run, one) for word in words] == [True, True, False, False]
+    assert [word in printed(run, one) for word in words] == [True, True, False, True]
     assert "paired" in printed(run, two, "--score w")
     assert "DeLong" not in printed(run, scores([1, 2], [3, 4]))
     analyze("roc", two, f"{ROC} --score w")

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from xlbayes.catalog import Number, cell_function, unchecked
 from xlbayes.catalog.arguments import Floats
 from xlbayes.engine.bayes import bayes_post
+from xlbayes.engine.clusters import cluster_df, cluster_error, effective_rows, t_margin
 from xlbayes.engine.measures import FalseAlarms, Hits, Misses, Rejections, four_counts
 from xlbayes.engine.quantities import PROBABILITY, Level, margin
 from xlbayes.formula.expr import Num
@@ -20,6 +21,7 @@ MEASURES = (
     "positive_predictive_value",
     "negative_predictive_value",
 )
+Prevalence = Annotated[Num, Number("The prevalence; the sample's own if omitted", PROBABILITY)]
 _posterior = unchecked(bayes_post)
 
 
@@ -40,8 +42,9 @@ class Diagnostics(NamedTuple):
     high: Floats
 
 
-def _wilson(yes: Num, no: Num, level: Num) -> Estimate:
-    total, z = yes + no, margin(1, level)
+def wilson_interval(yes: Num, no: Num, z: Num) -> Estimate:
+    """A share, with the values that lie within `z` of their own standard errors of it."""
+    total = yes + no
     reach = z * np.sqrt(yes * no / total + z**2 / 4)
     low, high = ((yes + z**2 / 2 + side * reach) / (total + z**2) for side in (-1, 1))
     return Estimate(yes / total, np.clip(low, 0, 1), np.clip(high, 0, 1))
@@ -77,9 +80,7 @@ def diagnostic_summary(
     misses: Misses,
     false_alarms: FalseAlarms,
     correct_rejections: Rejections,
-    prior: Annotated[
-        Num, Number("The prevalence; the sample's own if omitted", PROBABILITY)
-    ] = None,
+    prior: Prevalence = None,
     level: Level = 0.95,
 ) -> Diagnostics:
     """Sensitivity, specificity, both likelihood ratios and both predictive values, with intervals.
@@ -87,11 +88,52 @@ def diagnostic_summary(
     Shares have Wilson's interval, and ratios the log method's. At a given prior, the bounds of a
     predictive value follow from those of its likelihood ratio.
     """
-    rates = _wilson(hits, misses, level), _wilson(correct_rejections, false_alarms, level)
+    z = margin(1, level)
+    rates = wilson_interval(hits, misses, z), wilson_interval(correct_rejections, false_alarms, z)
     plus = _likelihood_ratio(hits, misses, false_alarms, correct_rejections, level)
     minus = _likelihood_ratio(misses, hits, correct_rejections, false_alarms, level)
-    if prior is None:
-        values = [_wilson(hits, false_alarms, level), _wilson(correct_rejections, misses, level)]
-    else:
-        values = predictive_values(prior, rates[0].estimate, rates[1].estimate, plus, minus)
-    return Diagnostics(np.array(MEASURES), *np.transpose([*rates, plus, minus, *values]))
+    values = wilson_interval(hits, false_alarms, z), wilson_interval(correct_rejections, misses, z)
+    return _diagnostics([*rates, plus, minus, *values], prior)
+
+
+def _diagnostics(estimates: list[Estimate], prior: Num) -> Diagnostics:
+    """The MEASURES, with the predictive values moved to the prior if there is one."""
+    sensitivity, specificity, plus, minus, *values = estimates
+    if prior is not None:
+        values = predictive_values(prior, sensitivity.estimate, specificity.estimate, plus, minus)
+    return Diagnostics(np.array(MEASURES), *np.transpose([*estimates[:4], *values]))
+
+
+def clustered_share(yes: Floats, no: Floats, level: Num, share: Num = None) -> Estimate:
+    """Wilson's interval on the effective number of rows, about the clusters' share or another."""
+    sizes = yes + no
+    df = cluster_df(np.array([sizes]))
+    rows = sizes.sum() if df == np.inf else effective_rows(yes, no)
+    share = yes.sum() / sizes.sum() if share is None else share
+    return Estimate(
+        share, *wilson_interval(share * rows, (1 - share) * rows, t_margin(1, df, level))[1:]
+    )
+
+
+def _clustered_ratio(having: Floats, sizes: Floats, level: Num) -> Estimate:
+    """Of a result that `having` of each cluster's ill and well rows had, by the log method."""
+    ill, well = having.sum(axis=1) / sizes.sum(axis=1)
+    shifts = having / having.sum(axis=1, keepdims=True) - sizes / sizes.sum(axis=1, keepdims=True)
+    error = cluster_error(shifts * [[1], [-1]], sizes)
+    spread = np.exp(t_margin(error if error > 1e-14 else np.nan, cluster_df(sizes), level))
+    return Estimate(ill / well, ill / well / spread, ill / well * spread)
+
+
+def clustered_diagnostics(counts: Floats, prior: Num, level: Num) -> Diagnostics:
+    """As `diagnostic_summary`, from its four counts for each cluster."""
+    hits, misses, false_alarms, rejections = counts
+    sizes = counts[::2] + counts[1::2]
+    estimates = [
+        clustered_share(hits, misses, level),
+        clustered_share(rejections, false_alarms, level),
+        _clustered_ratio(counts[::2], sizes, level),
+        _clustered_ratio(counts[1::2], sizes, level),
+        clustered_share(hits, false_alarms, level),
+        clustered_share(rejections, misses, level),
+    ]
+    return _diagnostics(estimates, prior)

@@ -7,26 +7,35 @@ from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 
-from xlbayes.catalog import Column, Needs, Number, cell_function
+from xlbayes.catalog import Column, Domain, Needs, Number, cell_function
 from xlbayes.catalog.arguments import Floats
 from xlbayes.catalog.labels import Label, Labelled, Labels
-from xlbayes.engine.quantities import OPEN_PROBABILITY, POSITIVE, PROBABILITY, Level, margin
+from xlbayes.engine.clusters import (
+    Clusters,
+    cluster_df,
+    cluster_error,
+    cluster_totals,
+    t_margin,
+    t_p,
+)
+from xlbayes.engine.quantities import OPEN_PROBABILITY, POSITIVE, PROBABILITY, Level
 from xlbayes.errors import DomainError
 from xlbayes.formula.expr import Num
-from xlbayes.formula.special import phi
 
 Scores = Annotated[Num, Column("A score for each case; higher means positive", logical=True)]
 Truth = Annotated[Any, Labels("What each case really is")]
 Positive = Annotated[Any, Label("The label of the positive cases")]
 
-_ONE_CLASS = "there are no positive cases, or no negative ones"
-_EXAMPLE = [1, 2, 3, 4, 5, 6], [0, 0, 1, 0, 1, 1]
+ONE_CLASS = "there are no positive cases, or no negative ones"
+SIX_CASES = [1, 2, 3, 4, 5, 6], [0, 0, 1, 0, 1, 1]
 
 
-def _classes(labels: Labelled, positive: Any, *scores: Floats) -> list[Num]:
-    """Which cases are positive and which negative, of those that have every score."""
+def scored_classes(
+    labels: Labelled, positive: Any, *scores: Floats, clusters: Labelled | None = None
+) -> list[Num]:
+    """Which cases are positive and which negative, of those with every score and any cluster."""
     classes = list(labels.classes(positive))
-    for column in scores:
+    for column in scores if clusters is None else (*scores, clusters.codes):
         present = column == column
         classes = [each & present for each in classes]
     for name, cases in zip(("positive", "negative"), classes, strict=True):
@@ -38,7 +47,7 @@ def _classes(labels: Labelled, positive: Any, *scores: Floats) -> list[Num]:
 
 
 def _sorted(scores: Floats, labels: Labelled, positive: Any) -> list[Floats]:
-    split = [scores.compress(cases) for cases in _classes(labels, positive, scores)]
+    split = [scores.compress(cases) for cases in scored_classes(labels, positive, scores)]
     for each in split:
         each.sort()
     return split
@@ -53,15 +62,42 @@ def _placements(scores: Floats, among: Floats) -> Floats:
     return doubled / (2 * len(among))
 
 
-def _delong(*placements: Floats) -> float:
-    """The standard error. Where the classes do not overlap it would be 0, which is no estimate."""
+def _placed(scores: Floats, classes: list[Num]) -> list[Floats]:
+    """Each class's placements, in the cases' own order. Sorting first is the faster way to it."""
+    split = [scores.compress(cases) for cases in classes]
+    orders = [each.argsort() for each in split]
+    ranked = [each[order] for each, order in zip(split, orders, strict=True)]
+    for side in (0, 1):
+        split[side][orders[side]] = _placements(ranked[side], ranked[1 - side])
+    return split
+
+
+def _delong(placements: list[Floats]) -> tuple[float, float]:
+    """The standard error, and its degrees of freedom."""
     if min(map(len, placements)) < 2:
-        return np.nan
-    error = np.sqrt(sum(each.var(ddof=1) / len(each) for each in placements))
+        return np.nan, np.inf
+    return _estimated(np.sqrt(sum(each.var(ddof=1) / len(each) for each in placements))), np.inf
+
+
+def _obuchowski(
+    placements: list[Floats], classes: list[Num], clusters: Labelled
+) -> tuple[float, float]:
+    """The same for clusters. A negative case that is placed high lowers the area."""
+    shifts = [
+        sign * (each - each.mean()) / len(each)
+        for sign, each in zip((1, -1), placements, strict=True)
+    ]
+    sizes = cluster_totals(clusters, classes)
+    error = cluster_error(cluster_totals(clusters, classes, shifts), sizes)
+    return _estimated(error), cluster_df(sizes)
+
+
+def _estimated(error: float) -> float:
+    """Where the classes do not overlap the error is 0, which is no estimate."""
     return float(error) if error > 1e-14 else np.nan
 
 
-@cell_function(example=_EXAMPLE, undefined=_ONE_CLASS)
+@cell_function(example=SIX_CASES, undefined=ONE_CLASS)
 def roc_auc(scores: Scores, labels: Truth, positive: Positive = None) -> float:
     """Area under the ROC curve: the chance that a positive case outscores a negative one.
 
@@ -82,19 +118,30 @@ class RocSummary(NamedTuple):
     missing: int
 
 
-@cell_function(example=_EXAMPLE, undefined=_ONE_CLASS)
+@cell_function(example=SIX_CASES, undefined=ONE_CLASS)
 def roc_summary(
-    scores: Scores, labels: Truth, positive: Positive = None, level: Level = 0.95
+    scores: Scores,
+    labels: Truth,
+    positive: Positive = None,
+    level: Level = 0.95,
+    clusters: Clusters = None,
 ) -> RocSummary:
     """The area with DeLong's standard error and interval, which is kept within 0 and 1.
 
-    Where the classes are perfectly separated, there is no standard error or interval.
+    Where the classes are perfectly separated, there is no standard error or interval. With
+    clusters, the standard error is Obuchowski's and the interval a t interval.
     """
-    positives, negatives = _sorted(scores, labels, positive)
-    placed = _placements(positives, negatives)
-    auc, error = placed.mean(), _delong(placed, _placements(negatives, positives))
-    low, high = (np.clip(auc + side * margin(error, level), 0, 1) for side in (-1, 1))
-    counts = len(positives), len(negatives)
+    if clusters is None:
+        positives, negatives = _sorted(scores, labels, positive)
+        placed = [_placements(positives, negatives), _placements(negatives, positives)]
+        error, df = _delong(placed)
+    else:
+        classes = scored_classes(labels, positive, scores, clusters=clusters)
+        placed = _placed(scores, classes)
+        error, df = _obuchowski(placed, classes, clusters)
+    auc, reach = placed[0].mean(), t_margin(error, df, level)
+    low, high = (np.clip(auc + side * reach, 0, 1) for side in (-1, 1))
+    counts = len(placed[0]), len(placed[1])
     return RocSummary(auc, error, low, high, *counts, len(scores) - sum(counts))
 
 
@@ -123,9 +170,9 @@ class PartialArea(NamedTuple):
 
 
 @cell_function(
-    example=(*_EXAMPLE, 0.5),
+    example=(*SIX_CASES, 0.5),
     needs=(Needs(lambda max_fa_rate: max_fa_rate > 0, "max_fa_rate is 0"),),
-    undefined=_ONE_CLASS,
+    undefined=ONE_CLASS,
 )
 def roc_partial(
     scores: Scores,
@@ -146,13 +193,13 @@ def roc_partial(
     return PartialArea(area, (1 + (area - chance) / (max_fa_rate - chance)) / 2)
 
 
-@cell_function(gives="whole", example=_EXAMPLE, undefined=_ONE_CLASS)
+@cell_function(gives="whole", example=SIX_CASES, undefined=ONE_CLASS)
 def roc_points(scores: Scores, labels: Truth, positive: Positive = None) -> Points:
     """The ROC curve: a row for each observed score as the cut-off, lowest first."""
     return _points(*_sorted(scores, labels, positive))
 
 
-@cell_function(gives="whole", example=_EXAMPLE, undefined=_ONE_CLASS)
+@cell_function(gives="whole", example=SIX_CASES, undefined=ONE_CLASS)
 def roc_cutoff(
     scores: Scores,
     labels: Truth,
@@ -191,29 +238,65 @@ class Comparison(NamedTuple):
     p: float
 
 
-@cell_function(example=(_EXAMPLE[0], [2, 5, 1, 3, 6, 4], _EXAMPLE[1]), undefined=_ONE_CLASS)
+@cell_function(example=(SIX_CASES[0], [2, 5, 1, 3, 6, 4], SIX_CASES[1]), undefined=ONE_CLASS)
 def roc_compare(
     scores_a: Scores,
     scores_b: Scores,
     labels: Truth,
     positive: Positive = None,
     level: Level = 0.95,
+    clusters: Clusters = None,
 ) -> Comparison:
-    """DeLong's paired test of two scores on the same cases: a's area less b's; p is two-sided."""
-    classes = _classes(labels, positive, scores_a, scores_b)
+    """DeLong's paired test of two scores on the same cases: a's area less b's; p is two-sided.
 
-    def placed(scores: Floats) -> list[Floats]:
-        """In the cases' own order. Sorting first is the faster way to it."""
-        split = [scores.compress(cases) for cases in classes]
-        orders = [each.argsort() for each in split]
-        ranked = [each[order] for each, order in zip(split, orders, strict=True)]
-        for side in (0, 1):
-            split[side][orders[side]] = _placements(ranked[side], ranked[1 - side])
-        return split
+    With clusters, the standard error is Obuchowski's, and z is referred to a t distribution.
+    """
+    classes = scored_classes(labels, positive, scores_a, scores_b, clusters=clusters)
+    placed = _placed(scores_a, classes), _placed(scores_b, classes)
+    gaps = [a - b for a, b in zip(*placed, strict=True)]
+    error, df = _delong(gaps) if clusters is None else _obuchowski(gaps, classes, clusters)
+    return _tested(gaps[0].mean(), error, df, level)
 
-    gaps = [a - b for a, b in zip(placed(scores_a), placed(scores_b), strict=True)]
-    difference, error = gaps[0].mean(), _delong(*gaps)
-    reach, statistic = margin(error, level), difference / error
+
+def _tested(difference: Num, error: Num, df: Num, level: Num) -> Comparison:
+    reach, statistic = t_margin(error, df, level), difference / error
     return Comparison(
-        difference, difference - reach, difference + reach, statistic, 2 * phi(-abs(statistic))
+        difference, difference - reach, difference + reach, statistic, t_p(statistic, df)
     )
+
+
+class UnpairedComparison(NamedTuple):
+    """The difference between two groups' areas, with its interval and test."""
+
+    difference: Num
+    low: Num
+    high: Num
+    t: Num
+    p: Num
+    df: Num
+
+
+Area = Annotated[Num, Number("A group's area", PROBABILITY)]
+AreaError = Annotated[Num, Number("Its standard error, as from ROC_SUMMARY", POSITIVE)]
+AreaCases = Annotated[
+    Num, Number("Its cases; with clusters, those of the class that has fewer", Domain(2))
+]
+
+
+@cell_function(example=(0.85, 0.04, 90, 0.72, 0.05, 110))
+def roc_unpaired(
+    auc_a: Area,
+    se_a: AreaError,
+    cases_a: AreaCases,
+    auc_b: Area,
+    se_b: AreaError,
+    cases_b: AreaCases,
+    level: Level = 0.95,
+) -> UnpairedComparison:
+    """DeLong's unpaired test of two groups that share no cases: a's area less b's.
+
+    The degrees of freedom are Welch's, and p is two-sided.
+    """
+    error = np.hypot(se_a, se_b)
+    df = 1 / ((se_a / error) ** 4 / (cases_a - 1) + (se_b / error) ** 4 / (cases_b - 1))
+    return UnpairedComparison(*_tested(auc_a - auc_b, error, df, level), df)

@@ -4,8 +4,8 @@
 
 from dataclasses import dataclass
 
-from xlbayes.analysis.parameters import Choice, Codes, Column, Columns, Flag
-from xlbayes.analysis.request import BARE, ORDER, REAL, THOUSANDS, Request
+from xlbayes.analysis.parameters import Choice, Codes, Column, Columns, Conditions, Flag
+from xlbayes.analysis.request import BARE, CLUSTER, ORDER, REAL, THOUSANDS, Request
 
 
 @dataclass(kw_only=True, eq=False)
@@ -28,6 +28,11 @@ class RocRequest(Request):
     negative: Codes = Codes("The label of a negative case.", of="label", aliases=["noise", "no"])
     lower_is_positive: Flag = Flag("Lower scores point to a positive case.")
     lower: Columns = Columns("The same, for this one score.", rare=True)
+    cutoff: Conditions = Conditions(
+        "A cut-off chosen beforehand; SCORE=VALUE for one score.", placeholder="VALUE"
+    )
+    specificity: Codes = Codes("Give the sensitivity at this specificity, such as 0.9.")
+    cluster: Column = CLUSTER
     order: Codes = ORDER
     real: Codes = REAL
     limits: Choice = Choice(

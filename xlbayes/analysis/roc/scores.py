@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import ROUND_FLOOR, Context, Decimal
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
@@ -19,6 +20,15 @@ _SHORT = 12  # digits of a score that are shown in full
 _FEWEST = 6  # digits shown of a longer one
 
 
+class Limit(NamedTuple):
+    """A limit of measurement, beyond which values are tied."""
+
+    side: int  # 1 for a lower limit, and -1 for an upper one
+    value: float
+    reached: bool  # whether a value beyond it may equal it, as with ≤0.5
+    rule: str
+
+
 @dataclass(frozen=True)
 class Score:
     """A score for each row, and how to speak of them."""
@@ -30,6 +40,8 @@ class Score:
     #: Rules for the values that stand for a word or a limit, by the value before negation.
     special: Mapping[float, str] = field(default_factory=dict)
     methods: tuple[str, ...] = ()
+    words: Sequence[str] = ()  # lowest first, if it is in words
+    limits: tuple[Limit, ...] = ()
 
     def turned(self) -> "Score":
         """The same score, with low values meaning positive."""
@@ -100,6 +112,7 @@ def _in_words(data: Data, column: str, order: Sequence[str]) -> Score:
         np.where(scale.rank < 0, np.nan, scale.rank),
         special={rank: f"{{side}} {word}" for rank, word in enumerate(scale.names)},
         methods=(f"The values of {name} were ranked {' < '.join(scale.names)}.",),
+        words=scale.names,
     )
 
 
@@ -190,4 +203,8 @@ def _beyond_limit(score: Score, texts: Texts, signs: pl.Series, side: int, limit
         values=np.where(tied, side * value, score.values),
         special={**score.special, side * value: rule},
         methods=(*score.methods, f"{methods}."),
+        limits=(
+            *score.limits,
+            Limit(side, side * (limit if limit == limit else last), reached, rule),
+        ),
     )
