@@ -1,0 +1,60 @@
+"""The analysis of probability forecasts against what happened."""
+
+# ruff: noqa: RUF009 (the defaults are descriptors)
+
+from dataclasses import dataclass
+
+from xlbayes.analysis.parameters import Choice, Code, Codes, Column, Columns, Parameter
+from xlbayes.analysis.request import BARE, CLUSTER, REAL, THOUSANDS, Request
+from xlbayes.codes import PLAIN_NUMBER, code
+from xlbayes.errors import InputError, brief, option
+
+
+class Probability(Parameter[Code | None, float | None]):
+    """A number from 0 to 1, which may be written as 0,3 or 30%."""
+
+    word, accepts = "VALUE", "float | str"
+
+    def convert(self, value: object) -> float | None:
+        if value is None:
+            return None
+        number = code(self._text(value))
+        if not (PLAIN_NUMBER.fullmatch(number) and 0 <= float(number) <= 1):
+            raise InputError(
+                f"{option(self.name)} is {brief(value)}, but must be from 0 to 1, or a percentage "
+                "with its sign, such as 30%."
+            )
+        return float(number)
+
+
+@dataclass(kw_only=True, eq=False)
+class ForecastsRequest(Request):
+    """Brier scores, reliability and likelihoods for probability forecasts.
+
+    Examples
+    --------
+    >>> result = xlbayes.analyze.forecasts(
+    ...     "docs/samples/simulated-forecasts.csv",
+    ...     forecast=["careful", "bold"], outcome="weather", event="rain",
+    ... )
+    >>> list(result.tables)
+    ['results', 'reliability', 'comparisons']
+    """
+
+    forecast: Columns = Columns(
+        "The probability given to the event. Give several to compare them.", required=True
+    )
+    outcome: Column = Column("What happened.", required=True)
+    event: Codes = Codes("The outcome that was forecast.", of="outcome", required=True)
+    nonevent: Codes = Codes("An outcome that is not the event.", of="outcome", aliases=["no"])
+    threshold: Probability = Probability("The lowest forecast that calls the event. Default: 0.5.")
+    cluster: Column = CLUSTER
+    percent: Columns = Columns("This forecast is in percent, without the sign.", rare=True)
+    up_to_one: Choice = Choice(
+        "What a file's or group's forecasts are if none is above 1, among percentages.",
+        ["percent", "fraction"],
+        rare=True,
+    )
+    real: Codes = REAL
+    bare: Choice = BARE
+    thousands: Choice = THOUSANDS

@@ -1,0 +1,268 @@
+"""From forecasts and outcomes to Brier scores, reliability curves and comparisons."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations
+from math import comb
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from xlbayes.analysis.coding import ONE, Coding, stimuli
+from xlbayes.analysis.data import Data, Rows
+from xlbayes.analysis.forecasts import ForecastsRequest, probabilities
+from xlbayes.analysis.forecasts.probabilities import Forecast
+from xlbayes.analysis.groups import Groups, groups, pooled_people, without_intervals
+from xlbayes.analysis.result import OtherTable, Result
+from xlbayes.catalog import unchecked
+from xlbayes.engine import p_holm
+from xlbayes.engine.forecasts import (
+    THRESHOLD,
+    BrierComparison,
+    BrierSummary,
+    Calibration,
+    TrackRecords,
+    compare_forecasts,
+)
+from xlbayes.errors import InputError, count, listing
+from xlbayes.tables.output import Row
+
+MOST_COMPARISONS = 100_000
+_OF_SCORES = (
+    "The Brier score is the mean squared difference between forecast and outcome. It was split "
+    "into miscalibration − discrimination + uncertainty by isotonic regression, with tied "
+    "forecasts pooled (Dimitriadis, Gneiting and Jordan, 2021). Skill is 1 − brier / uncertainty. "
+    "The log score is the mean of −ln(the probability given to what happened), with no clipping."
+)
+_OF_INFINITE = "The log score is not summarised across participants, since some have no finite one."
+_OF_RELIABILITY = (
+    "Each step of a reliability curve is a range of forecasts that the isotonic regression pooled."
+)
+_OF_COMPARISONS = (
+    "Each comparison uses only the cases with both forecasts. Its difference is a's Brier score "
+    "less b's, so below 0 means that a was better. p_holm has Holm's adjustment over the pairs of "
+    "forecasts in its group."
+)
+
+
+class Dependence(NamedTuple):
+    """Which rows are not independent, and what the comparisons do about it."""
+
+    clusters: NDArray[np.intp] | None  # of each row; -1 where it is missing
+    tested: bool
+    sentence: str
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class ForecastsResult(Result):
+    """The scores. Curves and comparisons are worked out when they are asked for."""
+
+    forecasts: list[Forecast]
+    happened: Rows
+    records: list[TrackRecords]  # of each forecast
+    dependence: Dependence
+    threshold: float
+    event: str  # in words
+
+    @property
+    def measures(self) -> Sequence[str]:
+        # A mean of only the finite log scores would leave out the worst forecasters.
+        left_out = ["uncertainty", "log_score"] if self.sure_and_wrong else ["uncertainty"]
+        return [name for name in BrierSummary._fields[2:] if name not in left_out]
+
+    @property
+    def sure_and_wrong(self) -> bool:
+        """Whether any log score is infinite."""
+        return any(_sure_and_wrong(each, self.happened).any() for each in self.forecasts)
+
+    @property
+    def all_sentences(self) -> list[str]:
+        infinite = [_OF_INFINITE] if self.across and self.sure_and_wrong else []
+        return [*super().all_sentences, *infinite]
+
+    @property
+    def apart(self) -> Sequence[str]:
+        return ["forecast"]
+
+    @property
+    def other_tables(self) -> dict[str, OtherTable]:
+        steps = [_OF_RELIABILITY]
+        tested = [_OF_COMPARISONS, self.dependence.sentence]
+        return {
+            "reliability": OtherTable("Reliability", self.reliability, steps, printed=False),
+            "comparisons": OtherTable("Paired comparisons", self.comparisons, tested),
+        }
+
+    @cached_property
+    def reliability(self) -> list[Row]:
+        """Under its header."""
+        steps = [
+            (group, [*self.groups.keys[group], forecast.name, *step])
+            for forecast, records in zip(self.forecasts, self.records, strict=True)
+            for owners, curve in [records.calibration]
+            for group, step in zip(owners.tolist(), _by_row(curve), strict=True)
+        ]
+        steps.sort(key=lambda step: step[0])
+        return [[*self.groups.columns, "forecast", *Calibration._fields], *(s for _, s in steps)]
+
+    @cached_property
+    def comparisons(self) -> list[Row]:
+        """Under their header."""
+        header = [*self.groups.columns, "forecast_a", "forecast_b", *BrierComparison._fields]
+        rows: list[Row] = [[*header, "p_holm", "note"]]
+        if _too_many_comparisons(self.groups, self.forecasts):
+            return rows
+        pairs = {(a.name, b.name): self._compared(a, b) for a, b in combinations(self.forecasts, 2)}
+        for key, tests in zip(self.groups.keys, zip(*pairs.values(), strict=True), strict=False):
+            adjusted = unchecked(p_holm)(np.array([test.p for test, _ in tests])).tolist()
+            rows += [
+                [*key, *pair, *test, holm, note]
+                for pair, (test, note), holm in zip(pairs, tests, adjusted, strict=True)
+            ]
+        return rows
+
+    def _compared(self, a: Forecast, b: Forecast) -> list[tuple[BrierComparison, str]]:
+        """Each group's test, and a note on it."""
+        clusters, tested, _ = self.dependence
+        common = ~np.isnan(a.values + b.values)
+        if clusters is not None:
+            common &= clusters >= 0
+            clusters = clusters[common]
+        cases = a.values[common], b.values[common], self.happened[common]
+        found = compare_forecasts(*cases, self.groups.index[common], len(self.groups), clusters)
+        rows = []
+        for row in map(BrierComparison._make, _by_row(found)):
+            note = _why_untested(row, "case" if clusters is None else "cluster")
+            if not tested:
+                row = row._replace(**dict.fromkeys(["low", "high", "t", "df", "p"], np.nan))
+                note = note or "no test: the rows are not independent"
+            rows.append((row._replace(df=int(row.df) if row.df > 0 else row.df), note))
+        return rows
+
+
+def analyze(request: ForecastsRequest) -> ForecastsResult:
+    """Each forecast's scores, for each group."""
+    threshold = THRESHOLD if request.threshold is None else request.threshold
+    cluster = [request.cluster] if request.cluster else []
+    data = Data(request, [request.outcome], request.forecast, also=cluster)
+    coding = Coding(request.outcome, request.event, request.nonevent, "event", "nonevent")
+    outcome = stimuli(data, coding)
+    happened, grouped = outcome.side == ONE, groups(data)
+    columns = {data.header[name]: name for name in request.forecast}.values()
+    forecasts = [probabilities.read(request, data, grouped, name, happened) for name in columns]
+    records = [
+        TrackRecords(each.values[made], happened[made], grouped.index[made], len(grouped))
+        for each in forecasts
+        for made in [~np.isnan(each.values)]
+    ]
+    results = [
+        _results(data, grouped, happened, each, record.summary(threshold))
+        for each, record in zip(forecasts, records, strict=True)
+    ]
+    table: list[Row] = [[*grouped.columns, "forecast", *BrierSummary._fields, "note"]]
+    table += [[*key, *rows[group]] for group, key in enumerate(grouped.keys) for rows in results]
+    methods = [
+        *_account(data, forecasts),
+        f"The event happened if {outcome.column} was {outcome.one}, and did not if it was "
+        f"{outcome.other}.",
+        *(sentence for each in forecasts for sentence in each.methods),
+        grouped.pooled,
+        _OF_SCORES,
+        "p_if_true and p_if_false are the shares of events and of other cases with a forecast of "
+        f"{threshold:.15g} or more.",
+    ]
+    if _too_many_comparisons(grouped, forecasts):
+        methods.append(
+            f"Paired comparisons are left out, since there would be over {MOST_COMPARISONS:,}."
+        )
+    dependence = _dependence(data, grouped, request.cluster)
+    event = f"{outcome.column} is {outcome.one}"
+    return ForecastsResult(
+        request, grouped, table, methods, forecasts, happened, records, dependence, threshold, event
+    )
+
+
+def _by_row(fields: Sequence[NDArray[np.number]]) -> list[tuple[float, ...]]:
+    return list(zip(*(each.tolist() for each in fields), strict=True))
+
+
+def _too_many_comparisons(grouped: Groups, forecasts: list[Forecast]) -> bool:
+    return len(grouped) * comb(len(forecasts), 2) > MOST_COMPARISONS
+
+
+def _sure_and_wrong(forecast: Forecast, happened: Rows) -> Rows:
+    return np.equal(forecast.values, ~happened)
+
+
+def _results(
+    data: Data, grouped: Groups, happened: Rows, forecast: Forecast, summary: BrierSummary
+) -> list[Row]:
+    """A row for each group, with a note on what is undefined."""
+    wrong = np.flatnonzero(_sure_and_wrong(forecast, happened))
+    owners, firsts, counts = np.unique(grouped.index[wrong], return_index=True, return_counts=True)
+    notes: list[list[str]] = [[] for _ in grouped.keys]
+    for group, row, times in zip(owners, wrong[firsts].tolist(), counts.tolist(), strict=True):
+        notes[group].append(
+            f"log_score is infinite: a sure forecast (0 or 1) was wrong in {count(times, 'case')}, "
+            f"first in {data.place(row)}"
+        )
+    for group in np.flatnonzero((summary.events == 0) | (summary.events == summary.n)):
+        how_often = "always" if summary.events[group] else "never"
+        notes[group].append(
+            f"the event {how_often} happened, so skill, auc and one likelihood are undefined"
+            if summary.n[group]
+            else "there are no forecasts"
+        )
+    for group in np.flatnonzero(summary.auc < 0.5):
+        notes[group].append("auc is below 0.5: the forecasts may be of the other outcome")
+    return [
+        [forecast.name, *row, "; ".join(note)]
+        for row, note in zip(_by_row(summary), notes, strict=True)
+    ]
+
+
+def _why_untested(row: BrierComparison, unit: str) -> str:
+    if not row.n:
+        return "no case has both forecasts"
+    if np.isnan(row.df):
+        return f"no test: there is only one {unit}"
+    return f"no test: the difference is the same in every {unit}" if np.isnan(row.t) else ""
+
+
+def _account(data: Data, forecasts: list[Forecast]) -> list[str]:
+    lacking = {each.name: np.isnan(each.values) for each in forecasts}
+    none = np.all(list(lacking.values()), axis=0)
+    what = forecasts[0].name if len(forecasts) == 1 else "every forecast"
+    if none.all():
+        raise InputError(f"No rows are left: in all {len(data):,}, {what} is missing.")
+    data.left_out[f"{what} is missing"] += int(none.sum())
+    sentences = data.account()
+    gaps = [f"{n:,} for {name}" for name, rows in lacking.items() if (n := (rows & ~none).sum())]
+    if gaps:
+        sentences.append(
+            f"Rows that lacked a forecast counted for the others only: {listing(gaps)}."
+        )
+    return sentences
+
+
+def _dependence(data: Data, grouped: Groups, cluster: str) -> Dependence:
+    test = "The 95% interval and two-sided p are the paired t test's"
+    if not cluster:
+        if people := pooled_people(data, grouped):
+            sentence = (
+                f"{without_intervals(data.header[people], 'cluster')} If they forecast the same "
+                "cases, name the column of the cases there instead."
+            )
+            return Dependence(None, False, sentence)
+        return Dependence(None, True, f"{test}. It takes the cases to be independent.")
+    found = data.kinds(cluster)
+    unknown = np.array(found.missing)[found.index]
+    sentence = (
+        f"{test}, with a standard error from leaving out one {found.name} at a time, and one "
+        "degree of freedom less than there are of them."
+    )
+    if unknown.any():
+        sentence += f" The comparisons leave out {count(int(unknown.sum()), 'row')} without one."
+    return Dependence(np.where(unknown, -1, found.index).astype(np.intp), True, sentence)

@@ -1,0 +1,254 @@
+"""Probability forecasts, judged by what then happened."""
+
+from functools import cached_property
+from typing import Annotated, Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import xlog1py, xlogy
+
+from xlbayes.catalog import Column, Number, cell_function
+from xlbayes.catalog.arguments import Floats
+from xlbayes.catalog.labels import Label, Labelled, Labels
+from xlbayes.engine.clusters import Clusters, t_margin, t_p
+from xlbayes.engine.quantities import PROBABILITY, Level
+from xlbayes.errors import DomainError
+from xlbayes.formula.expr import Num
+
+Forecasts = Annotated[Num, Column("The probability given to the event in each case", PROBABILITY)]
+Outcomes = Annotated[Any, Labels("What happened in each case")]
+Event = Annotated[Any, Label("The outcome that was forecast: the event")]
+
+THRESHOLD = 0.5
+_NO_CASES = "no case has both a forecast and an outcome"
+_EXAMPLE = [0.1, 0.1, 0.4, 0.6, 0.8, 0.9], [0, 0, 1, 0, 1, 1]
+
+
+class BrierSummary(NamedTuple):
+    """How good some forecasts were, and why."""
+
+    n: Num
+    events: Num
+    brier: Num
+    miscalibration: Num
+    discrimination: Num
+    uncertainty: Num
+    skill: Num
+    log_score: Num
+    auc: Num
+    p_if_true: Num
+    p_if_false: Num
+
+
+class Calibration(NamedTuple):
+    """The steps of a reliability curve: a range of forecasts, and how often the event followed."""
+
+    lowest: Floats
+    highest: Floats
+    n: NDArray[np.intp]
+    events: NDArray[np.intp]
+    mean_forecast: Floats
+    event_rate: Floats
+
+
+class TrackRecords:
+    """How often each different forecast was made, and came true, in each of any number of groups.
+
+    Groups are numbered from 0, and no value may be missing.
+    """
+
+    def __init__(
+        self,
+        forecasts: Floats,
+        happened: NDArray[np.bool_],
+        groups: NDArray[np.intp] | None = None,
+        size: int = 1,
+    ) -> None:
+        # Probabilities sort as their bits do, and their sign bit is spare. So the outcome can
+        # ride in the same number, and a plain sort does the work of a far slower argsort.
+        cases = forecasts.view(np.uint64) << 1 | happened
+        if groups is None or size == 1:
+            cases.sort()
+            groups = np.zeros(len(cases), np.intp)
+        else:
+            order = np.lexsort((cases, groups))
+            cases, groups = cases[order], groups[order]
+        ranked = (cases >> 1).view(np.float64)
+        first = _run_starts(ranked, groups)
+        self._size, self._group, self._forecast = size, groups[first], ranked[first]
+        self._n = np.diff(first, append=len(cases))
+        self._events = np.add.reduceat((cases & 1).view(np.intp), first)
+
+    @cached_property
+    def calibration(self) -> tuple[NDArray[np.intp], Calibration]:
+        """Each step's group, and the steps of the isotonic regression of outcomes on forecasts."""
+        from scipy.optimize import isotonic_regression  # slow to load
+
+        # Each group is lifted clear of the one before, so that one regression fits them all.
+        lifted = self._events / self._n + 2 * self._group
+        first = isotonic_regression(lifted, weights=self._n).blocks[:-1]
+        # Rounding can leave two steps of one height.
+        rates = np.add.reduceat(self._events, first) / np.add.reduceat(self._n, first)
+        first = first[_run_starts(rates, self._group[first])]
+        n, events, total = (
+            np.add.reduceat(each, first)
+            for each in (self._n, self._events, self._n * self._forecast)
+        )
+        last = first + np.diff(first, append=len(self._n)) - 1
+        ends = self._forecast[first], self._forecast[last]
+        return self._group[first], Calibration(*ends, n, events, total / n, events / n)
+
+    @np.errstate(divide="ignore", invalid="ignore")
+    def summary(self, threshold: float) -> BrierSummary:
+        """Each field for each group, with NaN where it is undefined."""
+        p, yes, no = self._forecast, self._events, self._n - self._events
+        events, others = self._total(yes), self._total(no)
+        n = events + others
+        brier = self._total(yes * (1 - p) ** 2 + no * p**2) / n
+        group, steps = self.calibration
+        recalibrated = np.bincount(group, steps.events * (1 - steps.event_rate), self._size) / n
+        uncertainty = events * (1 - events / n) / n
+        log_score = self._total(-xlogy(yes, p) - xlog1py(no, -p)) / n
+        outranked = no.cumsum() - no / 2 - (others.cumsum() - others)[self._group]
+        called = p >= threshold
+        return BrierSummary(
+            n.astype(int),
+            events.astype(int),
+            brier,
+            np.maximum(brier - recalibrated, 0),
+            np.maximum(uncertainty - recalibrated, 0),
+            uncertainty,
+            np.where(uncertainty > 0, 1 - brier / uncertainty, np.nan),
+            np.where(np.isfinite(log_score), log_score, np.nan),
+            self._total(yes * outranked) / (events * others),
+            self._total(yes * called) / events,
+            self._total(no * called) / others,
+        )
+
+    def _total(self, values: Num) -> Floats:
+        if self._size == 1:
+            return np.atleast_1d(values.sum(dtype=float))
+        return np.bincount(self._group, values, self._size).astype(float)
+
+
+def _run_starts(values: Floats, groups: NDArray[np.intp]) -> NDArray[np.intp]:
+    """Where each run of one value in one group begins."""
+    new = np.ones(len(values), bool)
+    new[1:] = (values[1:] != values[:-1]) | (groups[1:] != groups[:-1])
+    return np.flatnonzero(new)
+
+
+def _judged(outcomes: Labelled, positive: Any, *columns: Floats) -> list[Num]:
+    """Whether the event happened, and the columns, in the cases that lack nothing."""
+    happened, did_not = outcomes.classes(positive)
+    known = happened | did_not
+    for each in columns:
+        known &= each == each
+    if not known.any():
+        raise DomainError(f"{_NO_CASES.capitalize()}.")
+    if positive is not None and outcomes.names and positive not in outcomes.names:
+        raise DomainError("The event is not among the outcomes. If it never happened, use 0 and 1.")
+    return [each[known] for each in (happened, *columns)]
+
+
+@cell_function(example=_EXAMPLE, gives="whole", undefined=_NO_CASES)
+def brier_summary(
+    forecasts: Forecasts,
+    outcomes: Outcomes,
+    positive: Event = None,
+    threshold: Annotated[
+        Num, Number("The lowest forecast that counts as calling the event", PROBABILITY)
+    ] = THRESHOLD,
+) -> BrierSummary:
+    """The Brier score, as miscalibration − discrimination + uncertainty, and other scores.
+
+    The parts come from isotonic regression. skill is 1 − brier / uncertainty. log_score is the
+    mean of −ln(the probability given to what happened), and has no value if a sure forecast was
+    wrong. p_if_true and p_if_false are the shares of events, and of other cases, that were called.
+    """
+    happened, forecasts = _judged(outcomes, positive, forecasts)
+    return BrierSummary(*(each[0] for each in TrackRecords(forecasts, happened).summary(threshold)))
+
+
+@cell_function(example=_EXAMPLE, gives="whole", undefined=_NO_CASES)
+def brier_calibration(
+    forecasts: Forecasts, outcomes: Outcomes, positive: Event = None
+) -> Calibration:
+    """The reliability curve: a row for each range of forecasts, with how often the event followed.
+
+    Isotonic regression chooses the ranges, so that the event's rate rises from each to the next.
+    """
+    happened, forecasts = _judged(outcomes, positive, forecasts)
+    return TrackRecords(forecasts, happened).calibration[1]
+
+
+class BrierComparison(NamedTuple):
+    """Two Brier scores on the same cases, and their difference with its interval and test."""
+
+    n: Num
+    brier_a: Num
+    brier_b: Num
+    difference: Num
+    low: Num
+    high: Num
+    t: Num
+    df: Num
+    p: Num
+
+
+@np.errstate(divide="ignore", invalid="ignore")
+def compare_forecasts(
+    a: Floats,
+    b: Floats,
+    happened: NDArray[np.bool_],
+    groups: NDArray[np.intp],
+    size: int,
+    clusters: NDArray[Any] | None = None,
+    level: float = 0.95,
+) -> BrierComparison:
+    """BRIER_COMPARE in each of `size` groups. Clusters are numbered from 0, as groups are."""
+    losses = [(each - happened) ** 2 for each in (a, b)]
+    n = np.bincount(groups, minlength=size)
+    brier_a, brier_b = (np.bincount(groups, each, size) / n for each in losses)
+    difference = brier_a - brier_b
+    residuals: Num = losses[0] - losses[1] - difference[groups]
+    cases: Num = 1
+    if clusters is not None:
+        _, first, cluster = np.unique(
+            clusters * size + groups, return_index=True, return_inverse=True
+        )
+        residuals, cases = np.bincount(cluster, residuals), np.bincount(cluster)
+        groups = groups[first]
+    # The jackknife: how far the difference moves without each cluster.
+    moves, units = residuals / (n[groups] - cases), np.bincount(groups, minlength=size)
+    df = np.where(units > 1, units - 1, np.nan)
+    error = np.sqrt(df / units * np.bincount(groups, moves**2, size))
+    error = np.where(error > 1e-13 * (brier_a + brier_b), error, np.nan)
+    reach, t = t_margin(error, df, level), difference / error
+    interval = difference - reach, difference + reach
+    return BrierComparison(n, brier_a, brier_b, difference, *interval, t, df, t_p(t, df))
+
+
+@cell_function(
+    example=(_EXAMPLE[0], [0.4, 0.2, 0.5, 0.5, 0.4, 0.7], _EXAMPLE[1]),
+    gives="whole",
+    undefined=_NO_CASES,
+)
+def brier_compare(
+    forecasts_a: Forecasts,
+    forecasts_b: Forecasts,
+    outcomes: Outcomes,
+    positive: Event = None,
+    level: Level = 0.95,
+    clusters: Clusters = None,
+) -> BrierComparison:
+    """The paired t test of two forecasters on their common cases: a's Brier score less b's.
+
+    Below 0, a was better; p is two-sided. With clusters, the standard error comes from leaving out
+    one at a time. There is no interval if the difference is the same in every case.
+    """
+    shared = [] if clusters is None else [clusters.codes]
+    happened, a, b, *labels = _judged(outcomes, positive, forecasts_a, forecasts_b, *shared)
+    numbers = np.unique(labels[0], return_inverse=True)[1] if labels else None
+    found = compare_forecasts(a, b, happened, np.zeros(len(a), np.intp), 1, numbers, level)
+    return BrierComparison(*(each[0] for each in found))
