@@ -37,3 +37,11 @@ def test_control_characters_in_a_label_do_not_stop_the_workbook():
     chart = chart_of(means(["a\x0bb", "\ufdd01\ufdd0"], "Two\x01\nlines"))
     assert chart.findtext(".//{*}title//{*}t") == "Two lines"
     assert [each.text for each in chart.iterfind(".//{*}ser/{*}tx/{*}v")] == ["Mean", "a b", "1"]
+
+
+def test_names_that_would_overlap_are_turned_upright():
+    short, long = (
+        chart_of(means(names)).find(".//{*}dLbls//{*}bodyPr").get("rot")
+        for names in (["easy", "hard"], [f"congruent cue {at}" for at in range(8)])
+    )
+    assert (short, long) == (None, "-5400000")

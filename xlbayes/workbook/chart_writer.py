@@ -36,6 +36,7 @@ from xlbayes.workbook.page import Box
 
 _POINT, _PIXEL = 12_700, 9_525  # in English metric units
 _UNSEEN = ";;;"  # a number format
+_UPRIGHT = RichTextProperties(rot=-5_400_000, vert="horz")
 
 
 def whole(data: Data) -> Whole:
@@ -56,7 +57,8 @@ def one_line(text: str) -> str:
 
 def write_chart(chart: Chart, box: Box, size: tuple[int, int]) -> ScatterChart | AreaChart:
     """The chart that fills `box`, which is `size` pixels."""
-    drawn = _areas(chart) if chart.series and chart.series[0].filled else _scatter(chart)
+    turned = _turned_names(chart, size[0])
+    drawn = _areas(chart) if chart.series and chart.series[0].filled else _scatter(chart, turned)
     drawn.title = _title(chart.title, 11, style.NAVY, bold=True)
     drawn.roundedCorners = False
     drawn.graphical_properties = GraphicalProperties(solidFill="FFFFFF", ln=_line(style.RULE, 0.5))
@@ -72,7 +74,14 @@ def write_chart(chart: Chart, box: Box, size: tuple[int, int]) -> ScatterChart |
     return drawn  # type: ignore[no-any-return]
 
 
-def _scatter(chart: Chart) -> Any:
+def _turned_names(chart: Chart, width: int) -> int:
+    """The height that categories' names need if they must be turned upright to fit; or else 0."""
+    lengths = [5.6 * len(s.name) for s in chart.series if s.is_category and isinstance(s.name, str)]
+    longest = max(lengths, default=0)
+    return min(round(longest), 150) if longest * len(lengths) > width - 84 else 0
+
+
+def _scatter(chart: Chart, turned: int) -> Any:
     drawn = ScatterChart(scatterStyle="lineMarker", varyColors=False)
     names: Any = ScatterChart(scatterStyle="lineMarker", varyColors=False)
     for index, series in enumerate(chart.series):
@@ -88,6 +97,10 @@ def _scatter(chart: Chart) -> Any:
         names.x_axis.axId = names.y_axis.crossAx = 30
         names.y_axis.axId = names.x_axis.crossAx = 40
         names.x_axis.delete, names.y_axis.crosses = True, "max"
+        if turned:
+            x.title = None  # which would lie across them
+            for each in names.series:
+                each.dLbls.txPr = RichText(_UPRIGHT, p=each.dLbls.txPr.p)
         drawn += names
     return drawn
 
@@ -122,10 +135,12 @@ def _plot_area(chart: Chart, width: int, height: int) -> Layout:
     title_lines = min(len(textwrap.wrap(chart.title, int(0.8 * width / 7))), 6)
     top = 20 + height // 50 + 17 * title_lines
     left, right, bottom = 66, 18, 50 + 20 * legend_lines
+    bottom += max(_turned_names(chart, width) - 30, 0)
     if not chart.y.title:
         left, top, right = 8, 30, 8
     if not (chart.x.title or any(series.is_category for series in chart.series)):
         bottom -= 34 if chart.y.title else 42
+    bottom = min(bottom, height - top - 40)  # whatever the labels, some plot is left
     sizes = left / width, top / height, 1 - (left + right) / width, 1 - (top + bottom) / height
     return Layout(ManualLayout("inner", "edge", "edge", "factor", "factor", *sizes))
 
@@ -191,6 +206,5 @@ def _text(size: int, colour: str, words: str | None = None, *, bold: bool = Fals
 def _title(
     words: str, size: int, colour: str, *, bold: bool = False, upright: bool = False
 ) -> Title:
-    turned = RichTextProperties(rot=-5_400_000, vert="horz") if upright else None
-    rich = RichText(turned, p=_text(size, colour, words, bold=bold).p)
+    rich = RichText(_UPRIGHT if upright else None, p=_text(size, colour, words, bold=bold).p)
     return Title(Text(rich=rich), overlay=False)
