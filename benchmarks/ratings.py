@@ -1,12 +1,15 @@
 """Ratings and confidence
 
 The meta-d′ baseline needs metadpy. If another Python has it, name that one in METADPY_PYTHON.
+Both sides of that comparison are in CPU time.
 """
 
 import json
 import os
 import subprocess
 import sys
+import time
+from timeit import repeat
 
 import numpy as np
 import polars as pl
@@ -48,7 +51,10 @@ def against_metadpy(rng):
         return
     found, theirs = json.loads(said.splitlines()[-1])
     assert np.allclose(MetaFits(some).summary.meta_d, found, atol=1e-3)
-    everyone, singly = race(lambda: MetaFits(counts), lambda: [xlbayes.sdt_metad(*c) for c in some])
+    everyone, singly = (
+        min(repeat(ours, timer=time.process_time, number=1))
+        for ours in (lambda: MetaFits(counts), lambda: [xlbayes.sdt_metad(*c) for c in some])
+    )
     yield Row("Meta-d′, a person in a study of 1,000", "metadpy", everyone / 1000, theirs, 500)
     yield Row("SDT_METAD, one person", "metadpy", singly / len(some), theirs, 50)
 

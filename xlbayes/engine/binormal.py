@@ -57,8 +57,8 @@ class RatingFits:
         self._loglik = np.full(len(counts), np.nan)
         self._cuts = np.full((len(counts), counts.shape[2]), np.nan)
         self._fitted: list[tuple[ordinal.Rows, Floats]] = []
-        in_use = counts.any(axis=1)
-        self._sizes = np.where(counts.any(axis=2).all(axis=1), in_use.sum(axis=1), 0)
+        in_use = ordinal.in_use(counts)
+        self._sizes = np.where(ordinal.has_both(counts), in_use.sum(axis=1), 0)
         # Without their empty ratings, the groups that use equally many have one shape.
         for size in set(self._sizes.tolist()):
             alike = np.flatnonzero(self._sizes == size)
@@ -119,7 +119,8 @@ class RatingFits:
             reasons = _unidentified(counts, ratings + 1)
             for at, reason in reasons.items():
                 self.reasons[rows[at]] = f"The fit is not identified: {reason}."
-            rows, ratings, counts = (np.delete(a, [*reasons], 0) for a in (rows, ratings, counts))
+            kept = np.delete(np.arange(len(rows)), list(reasons))
+            rows, ratings, counts = rows[kept], ratings[kept], counts[kept]
             if not rows.size:
                 return
         best = _best_line(counts)

@@ -60,7 +60,7 @@ def sdt_metad(
     return MetaD(*np.ravel(fits.summary))
 
 
-def by_rightness(counts: Floats) -> Floats:
+def _by_rightness(counts: Floats) -> Floats:
     """Each group's wrong answers and then its right ones, by confidence from the lowest."""
     levels = counts.shape[2] // 2
     return counts[:, ::-1, :levels][..., ::-1] + counts[..., levels:]
@@ -77,21 +77,19 @@ class MetaFits:
         groups, _, size = counts.shape
         padded = counts + (1 / size if padding is None else padding)
         answers = padded.reshape(groups, 2, 2, -1).sum(axis=3)
-        both = counts.any(axis=2).all(axis=1)
+        both = ordinal.has_both(counts)
         (rejections, alarms), (misses, hits) = answers.transpose(1, 2, 0)
         first = unchecked(sdt_summary)(hits, misses, alarms, rejections, "none")
         dprime, criterion = (
             np.where(both, each, np.nan) for each in (first.dprime, first.criterion)
         )
-        rightness = by_rightness(counts)
+        rightness, by_answer = _by_rightness(counts), counts.sum(axis=1).reshape(groups, 2, -1)
         faults = {
             ordinal.ONE_CLASS: ~both,
-            "Meta-d′ needs both yes and no answers.": (
-                ~counts.reshape(groups, 2, 2, -1).any(axis=(1, 3)).all(axis=1)
-            ),
-            "Meta-d′ needs both right and wrong answers.": ~rightness.any(axis=2).all(axis=1),
+            "Meta-d′ needs both yes and no answers.": ~ordinal.has_both(by_answer),
+            "Meta-d′ needs both right and wrong answers.": ~ordinal.has_both(rightness),
             "Meta-d′ needs more than one level of confidence in use.": (
-                rightness.any(axis=1).sum(axis=1) < 2
+                ordinal.in_use(rightness).sum(axis=1) < 2
             ),
             "A rate is 0 or 1, so d′ is infinite. Use some padding.": ~np.isfinite(dprime),
             "d′ is 0, so meta-d′ is undefined.": abs(dprime) < 1e-9,

@@ -46,6 +46,16 @@ def batches(rows: Rows, categories: int) -> list[Rows]:
     return [rows[at : at + size] for at in range(0, len(rows), size)]
 
 
+def in_use(counts: Floats | NDArray[np.int64]) -> NDArray[np.bool_]:
+    """By group and category, whether it has any trials."""
+    return np.asarray(counts.any(axis=1))
+
+
+def has_both(counts: Floats) -> NDArray[np.bool_]:
+    """Whether each group has trials of both classes."""
+    return np.asarray(counts.sum(axis=2).all(axis=1))
+
+
 def observed_edges(counts: Floats) -> Floats:
     """z of the share of trials up to each category but the last."""
     running = counts.cumsum(axis=-1)
@@ -65,7 +75,8 @@ def chances(edges: Floats) -> Floats:
     tails = np.zeros(above.shape)
     above[..., 0], above[..., 1:-1] = 0, edges > 0
     tails[..., 1:-1] = ndtr(-abs(edges)) * (1 - 2 * above[..., 1:-1])
-    return (tails[..., 1:] - tails[..., :-1]) + (above[..., 1:] - above[..., :-1])
+    areas: Floats = (tails[..., 1:] - tails[..., :-1]) + (above[..., 1:] - above[..., :-1])
+    return areas
 
 
 def likelihood(counts: Floats, edges: Floats, moves: Floats) -> Likelihood:

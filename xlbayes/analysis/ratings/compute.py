@@ -12,6 +12,7 @@ from xlbayes.analysis.groups import pooled_people, without_intervals
 from xlbayes.analysis.ratings import RatingsRequest, reading
 from xlbayes.analysis.result import OtherTable, Result
 from xlbayes.catalog.arguments import Floats
+from xlbayes.engine import ordinal
 from xlbayes.engine.binormal import RatingFits
 from xlbayes.errors import count
 from xlbayes.tables.output import Row
@@ -51,7 +52,7 @@ class RatingsResult(CountedResult):
     def other_tables(self) -> dict[str, OtherTable]:
         """The criteria of each group that was fitted."""
         rows: list[Row] = [[*self.groups.columns, "below", "above", "criterion"]]
-        in_use = self.counts.any(axis=1).tolist()
+        in_use = ordinal.in_use(self.counts).tolist()
         for key, used, own in zip(self.groups.keys, in_use, self.criteria.tolist(), strict=True):
             names, cuts = list(compress(self.categories, used)), list(compress(own, used))
             between = zip(names, names[1:], cuts[1:], strict=False)
@@ -85,7 +86,7 @@ def analyze(request: RatingsRequest) -> RatingsResult:
         "the counts. Noise has mean 0 and standard deviation 1; mu and sigma are the signal's. "
         "auc_empirical is the area under the observed points, joined by straight lines.",
     ]
-    in_use = rated.counts.any(axis=1)
+    in_use = ordinal.in_use(rated.counts)
     if not in_use.all():
         methods.append("The categories that a group never used were dropped from its fit.")
     if people := pooled_people(rated.data, rated.groups):
