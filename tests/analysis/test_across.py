@@ -57,7 +57,8 @@ def test_a_mixed_design_is_tested_as_scipy_does():
         )
         assert row["test"] == ("paired" if within else "Welch")
     # Both groups have their pairs the same way round, though p0 lacks the first.
-    assert len({(row["a"], row["b"]) for row in rows}) == 4
+    pairs = {("a", "b"), ("-1", "0"), ("-1", "1"), ("0", "1")}
+    assert {(row["a"], row["b"]) for row in rows} == pairs
     assert "In 12 of the 54 comparisons" in found.methods
 
 

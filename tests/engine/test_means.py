@@ -41,9 +41,9 @@ def test_as_scipy_with_blanks(seed, n, level):
 def test_no_spread_gives_no_test():
     for found in [
         xb.mean_paired([0.3, 0.7, 1.1], [0.2, 0.6, 1.0]),  # which differ in their rounding
-        xb.mean_paired([1], [0.9]),
+        xb.mean_paired([1, 2], [0.9, None]),
         xb.mean_welch([0.1] * 3, [0] * 3),
-        xb.mean_welch([0.1], [-1, 1]),
+        xb.mean_welch([0.1, None], [-1, 1]),
     ]:
         assert found.difference == pytest.approx(0.1)
         assert np.isnan(found[2:]).all()

@@ -71,15 +71,17 @@ def _check_chart(chart, values):
 
     has_areas = chart.find(".//{*}areaChart") is not None
     lines = len(chart.findall(".//{*}ser")) - len(chart.findall(".//{*}areaChart/{*}ser"))
-    assert settings("{*}catAx/delete") + settings("{*}valAx/delete") == ["0", "0"]
-    assert settings("{*}tickLblPos") == ["nextTo", "nextTo"]
-    assert settings("{*}axPos") == ["b", "l"]
+    plots = max(1, len(chart.findall(".//{*}scatterChart")))  # a second one names categories
+    hidden = settings("{*}catAx/delete") + settings("{*}valAx/delete")
+    assert hidden == ["0", "0", "1", "0"][: 2 * plots]
+    assert settings("{*}tickLblPos") == ["nextTo", "nextTo"] * plots
+    assert settings("{*}axPos") == ["b", "l", "t", "r"][: 2 * plots]
     assert settings("{*}title/overlay") == ["0"] * len(chart.findall(".//{*}title"))
     assert settings("{*}legend/overlay") == ["0"] * len(chart.findall(".//{*}legend"))
     assert settings("{*}roundedCorners") == ["0"]
-    assert settings("{*}varyColors") == (["0", "0"] if has_areas else ["0"])
+    assert settings("{*}varyColors") == (["0", "0"] if has_areas else ["0"] * plots)
     assert settings("{*}ser/smooth") == ["0"] * lines
-    assert settings("{*}scatterStyle") == ([] if has_areas else ["lineMarker"])
+    assert settings("{*}scatterStyle") == ([] if has_areas else ["lineMarker"] * plots)
     for ref in chart.iter("{*}numRef", "{*}strRef"):
         sheet, cells = ref.findtext("{*}f").rsplit("!", 1)
         expected = [cell.value for (cell,) in values[sheet.strip("'")][cells.replace("$", "")]]

@@ -122,7 +122,7 @@ class TestInCells:
     @each_function
     def test_no_required_argument_takes_a_lone_blank_for_a_number(self, office, function):
         given = [
-            "{" + ";".join(map(str, arg)) + "}" if isinstance(arg, list) else json.dumps(arg)
+            "{" + ";".join(map(json.dumps, arg)) + "}" if isinstance(arg, list) else json.dumps(arg)
             for arg in function.example
         ]
         for index in range(sum(not p.optional for p in function.parameters)):

@@ -2,9 +2,9 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
-from itertools import combinations
+from itertools import combinations, zip_longest
 from typing import NamedTuple, cast
 
 import numpy as np
@@ -76,10 +76,11 @@ class Across:
         members: dict[Key, list[int]] = defaultdict(list)
         for number, row in enumerate(rows):
             members[tuple(str(row[at]) for at in keyed)].append(number)
+        orders = [each for at, each in enumerate(result.groups.values) if at != who]
         self.people = list(numbers)
         self.conditions = {
             key: Condition(people[members[key]], values[:, members[key]])
-            for key in _ordered(members)
+            for key in _ordered(members, orders)
         }
 
     @cached_property
@@ -129,9 +130,7 @@ class Across:
     @cached_property
     def wide(self) -> OtherTable:
         """A row for each participant. A column in which each has one value stays a column."""
-        between = {
-            at: values for at in range(self.by) if (values := self._one_each(at)) is not None
-        }
+        between = {at: own for at in range(self.by) if (own := self._one_each(at)) is not None}
         parts = defaultdict(list)
         for key, condition in self.conditions.items():
             parts[tuple(v for at, v in enumerate(key) if at not in between)].append(condition)
@@ -218,11 +217,11 @@ class Across:
         return sentences
 
 
-def _ordered(keys: Collection[Key]) -> list[Key]:
-    """Keys sorted by the order in which each column's values first occur."""
+def _ordered(keys: Collection[Key], values: list[Sequence[str]]) -> list[Key]:
+    """Keys in the order of the first columns' `values`, and otherwise as they first occur."""
     ranks = [
-        {value: rank for rank, value in enumerate(dict.fromkeys(column))}
-        for column in zip(*keys, strict=True)
+        {value: rank for rank, value in enumerate(dict.fromkeys([*known, *column]))}
+        for known, column in zip_longest(values, zip(*keys, strict=True), fillvalue=())
     ]
     return sorted(keys, key=lambda key: [each[v] for each, v in zip(ranks, key, strict=True)])
 

@@ -1,6 +1,6 @@
 """The groups that `by` makes."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from itertools import compress
 
@@ -22,6 +22,7 @@ class Groups:
     keys: list[tuple[str, ...]]
     index: NDArray[np.intp]  # of each row's group
     pooled: str  # in words
+    values: Sequence[Sequence[str]] = ()  # of each column, in order
 
     def __len__(self) -> int:
         return len(self.keys)
@@ -60,6 +61,14 @@ class Groups:
         )
 
 
+def _numbered(values: NDArray[np.intp], limit: int) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """The different values, which are under `limit`, and which of them each row has."""
+    if limit > len(values):
+        return np.unique(values, return_inverse=True)
+    used = np.bincount(values) > 0  # counting is faster than sorting
+    return np.flatnonzero(used), (used.cumsum() - 1)[values]
+
+
 def pooled_people(data: Data, grouped: Groups) -> str | None:
     """The column, named like a participant's, whose people a group pools with repeated rows.
 
@@ -71,8 +80,8 @@ def pooled_people(data: Data, grouped: Groups) -> str | None:
     people = data.codes(name)
     known = ~np.array(people.missing)[people.index] & (grouped.index >= 0)
     width = len(people.codes)
-    pairs, rows = np.unique((grouped.index * width + people.index)[known], return_counts=True)
-    group = pairs // width
+    pairs, index = _numbered((grouped.index * width + people.index)[known], len(grouped) * width)
+    group, rows = pairs // width, np.bincount(index)
     return name if ((np.bincount(group)[group] > 1) & (rows > 1)).any() else None
 
 
@@ -86,25 +95,19 @@ def without_intervals(column: str, parameter: str = "participant") -> str:
 
 def groups(data: Data) -> Groups:
     """The groups of the rows that are left."""
-    index, columns = np.zeros(len(data), np.intp), []
+    index, columns, values = np.zeros(len(data), np.intp), [], []
     keys: list[tuple[str, ...]] = [()]
     for name in {data.header[name]: name for name in data.request.by}.values():
         found = data.kinds(name)
         width = len(found.codes)
-        combined = index * width + found.index
-        if len(keys) * width <= len(data):  # counting is faster than sorting
-            used = np.bincount(combined) > 0
-            present, index = np.flatnonzero(used), (used.cumsum() - 1)[combined]
-        else:
-            present, index = np.unique(combined, return_inverse=True)
+        present, index = _numbered(index * width + found.index, len(keys) * width)
         if len(present) > MAX_GROUPS:
             raise InputError(
                 f"{option('by', name)} makes more than the limit of {MAX_GROUPS:,} groups. "
                 "Leave it out."
             )
-        keys = [
-            (*keys[each // width], found.labels[each % width] or EMPTY) for each in present.tolist()
-        ]
+        values.append([label or EMPTY for label in found.labels])
+        keys = [(*keys[each // width], values[-1][each % width]) for each in present.tolist()]
         columns.append(found.name)
     files = len(data.files)
     across = f" across {count(files, 'file')}" if files > 1 and FILE not in columns else ""
@@ -113,4 +116,4 @@ def groups(data: Data) -> Groups:
         pooled = f"Rows were pooled{across} within each {each}, and over every other column."
     else:
         pooled = f"All rows were pooled{across}."
-    return Groups(columns, keys, index, pooled)
+    return Groups(columns, keys, index, pooled, values)

@@ -10,6 +10,7 @@ from xlbayes.charts.parts import by_category, error_bars
 from xlbayes.workbook import style
 from xlbayes.workbook.chart import Axis, Chart, Series, points
 from xlbayes.workbook.dashboard import STAGE, Dashboard
+from xlbayes.workbook.page import Box
 
 MOST_CATEGORIES, MOST_CHARTS = 12, 24
 _HEIGHT = 19  # of a chart, in rows
@@ -37,9 +38,7 @@ def means_page(across: Across, lead: str) -> tuple[Dashboard, list[str]]:
     drawn = list(panels.items())[:MOST_CHARTS]
     for at, ((measure, _), keys) in enumerate(drawn):
         (down, right), width = divmod(at, 2), STAGE.columns // 2
-        box = STAGE._make(
-            (STAGE.row + down * _HEIGHT, STAGE.column + right * width, _HEIGHT, width)
-        )
+        box = Box(STAGE.row + down * _HEIGHT, STAGE.column + right * width, _HEIGHT, width)
         board.show([_chart(board, across, measure, keys)], within=box)
     cut = len(panels) > MOST_CHARTS
     return board, [f"Only the first {MOST_CHARTS} charts of means are drawn."] if cut else []

@@ -113,7 +113,7 @@ class GroupLabels(Labels):
     def allowed(self) -> str:
         return "a column or row of labels"
 
-    def check(self, name: str, value: object) -> Grouped:
+    def check(self, name: str, value: object) -> Any:
         items = flat(name, np.asarray(value, dtype=object)).tolist()
         codes = self._numbered(name, items).codes
         found, first = np.unique(codes, return_index=True)

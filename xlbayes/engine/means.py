@@ -10,15 +10,25 @@ from scipy import special
 
 from xlbayes.catalog import Column, cell_function
 from xlbayes.engine.quantities import PROBABILITY, Level
+from xlbayes.errors import DomainError
 from xlbayes.formula.expr import Num
 from xlbayes.formula.special import t_critical
 
+_ONE = "a column is a single cell"
 _ROUNDING = 1e-13  # a spread this much smaller than the values is none
 
 
 def t_margin(standard_error: Num, df: Num, level: Num = 0.95) -> Num:
     """Half the width of a t interval. An error of 0 is no estimate, and gives none."""
     return np.where(standard_error > 0, t_critical(1 - level, df) * standard_error, np.nan)
+
+
+def _check_several(*columns: Num) -> None:
+    """Calc hands over a lone blank cell as 0, which must not pass for data."""
+    if any(each.shape == (1,) for each in columns):
+        raise DomainError(
+            "One value has no spread. Give a column with a value for each participant."
+        )
 
 
 def _moments(values: Num, sizes: Num) -> tuple[Num, Num, Num]:
@@ -40,7 +50,7 @@ class MeanSummary(NamedTuple):
     high: Num
 
 
-@cell_function(example=([1.2, 1.9, 1.4, 2.3, 1.7],))
+@cell_function(example=([1.2, 1.9, 1.4, 2.3, 1.7],), undefined=_ONE)
 def mean_summary(
     values: Annotated[Num, Column("One value for each participant")], level: Level = 0.95
 ) -> MeanSummary:
@@ -48,6 +58,7 @@ def mean_summary(
 
     Blanks are left out. There is no interval unless the values vary.
     """
+    _check_several(values)
     n, mean, sd = _moments(values, values)
     reach = t_margin(sd / np.sqrt(n), n - 1, level)
     return MeanSummary(n, mean, sd, mean - reach, mean + reach)
@@ -72,10 +83,11 @@ def _t_test(n: Num, difference: Num, error: Num, df: Num, unit: Num, level: Num)
         np.where(error > 0, each, np.nan) for each in (difference / error, df, difference / unit)
     )
     p = 2 * special.stdtr(df, -abs(t))
-    return MeanDifference(n, difference, difference - reach, difference + reach, t, df, p, effect)
+    low, high = difference - reach, difference + reach
+    return MeanDifference._make((n, difference, low, high, t, df, p, effect))
 
 
-@cell_function(example=([1.2, 1.9, 1.4, 2.3, 1.7], [0.8, 1.1, 1.3, 1.6, 1.0]))
+@cell_function(example=([1.2, 1.9, 1.4, 2.3, 1.7], [0.8, 1.1, 1.3, 1.6, 1.0]), undefined=_ONE)
 def mean_paired(
     a: Annotated[Num, Column("Each participant's value in one condition")],
     b: Annotated[Num, Column("The same participants' values in the other")],
@@ -86,11 +98,12 @@ def mean_paired(
     The effect size is Cohen's dz: the mean difference over the differences' standard deviation.
     There is no test unless the differences vary.
     """
+    _check_several(a, b)
     n, difference, sd = _moments(a - b, np.maximum(abs(a), abs(b)))
     return _t_test(n, difference, sd / np.sqrt(n), n - 1, sd, level)
 
 
-@cell_function(example=([1.2, 1.9, 1.4, 2.3, 1.7], [0.8, 1.1, 1.3, 1.6]))
+@cell_function(example=([1.2, 1.9, 1.4, 2.3, 1.7], [0.8, 1.1, 1.3, 1.6]), undefined=_ONE)
 def mean_welch(
     a: Annotated[Num, Column("One value for each participant of one group", paired=False)],
     b: Annotated[Num, Column("The same for the other group", paired=False)],
@@ -101,6 +114,7 @@ def mean_welch(
     The effect size is Cohen's d, over the root of the mean of the two variances. n counts both
     groups. There is no test unless each has two values, and some vary.
     """
+    _check_several(a, b)
     (n_a, mean_a, sd_a), (n_b, mean_b, sd_b) = _moments(a, a), _moments(b, b)
     of_a, of_b = sd_a**2 / n_a, sd_b**2 / n_b
     df = (of_a + of_b) ** 2 / (of_a**2 / (n_a - 1) + of_b**2 / (n_b - 1))
