@@ -122,17 +122,30 @@ def test_the_hot_stove_against_a_plain_replay(risky, chance, safe, seed):
     check_learners(page, risky, safe)
 
 
+@pytest.mark.parametrize("rate", [0.05, 0.4, 1])
+def test_the_recency_learner_against_a_plain_replay(rate):
+    page = sheet(STOVE, learning_rate=rate)
+    values, seen, gambles = [1.5, 2], [], 0
+    for win in columns(page, "Gamble would win")[0]:
+        seen.append(values[1])
+        gamble = values[1] > values[0]
+        values[gamble] = (1 - rate) * values[gamble] + rate * (4 * win if gamble else 3)
+        gambles += gamble
+    assert columns(page, "Gamble seems worth")[2] == pytest.approx(seen)
+    assert shown(page, "recency_gambles") == [gambles]
+
+
 def test_by_default_the_hot_stove_learner_gives_up_and_the_beliefs_show_why():
     page = sheet(STOVE)
     assert shown(page, "bayes_gambles", "hot_stove_gambles") == [60, 2]
     assert named(page, "bayes_earned").value > named(page, "hot_stove_earned").value + 15
     gamble, sure = columns(page, "Gamble seems worth"), columns(page, "Other seems worth")
-    assert sure == [[1.5] * 60, [3] * 58]
+    assert sure[:2] == [[1.5] * 60, [3] * 58]
     assert min(gamble[0]) > 1.5
     assert gamble[1][-1] == 2
 
 
-@pytest.mark.parametrize("rule", ["bayes", "hot-stove"])
+@pytest.mark.parametrize("rule", ["bayes", "hot-stove", "recency"])
 def test_over_many_seeds_the_sheet_plays_as_the_engine_does(rule):
     gambles = over_seeds(STOVE, f"{rule.replace('-', '_')}_gambles")
     expected = learn_simulate(rule, 4, 0.8, 3, 60, 50_000).sum()

@@ -43,9 +43,9 @@ EXERCISES = [
         text="People gambled less on 32 with a chance of 0.1 than on 4 with a chance of 0.8, "
         "although both are worth 3.2. Which learners do the same, and which do the "
         "opposite?",
-        solution="The hot-stove learner and the belief sampler do the same. The Bayesian and the "
-        "informed Bayesian gamble more on the 32, because a uniform prior makes so large a prize "
-        "look very promising at first.",
+        solution="The hot-stove learner, the recency learner and the belief sampler do the same. "
+        "The Bayesian and the informed Bayesian gamble more on the 32, because a uniform prior "
+        "makes so large a prize look very promising at first.",
     ),
     TextQuestion(
         text="Be the Gambler sheet. Play with three seeds. When you gave up on A, how wide was "

@@ -36,6 +36,7 @@ from xlbayes.workbook.chart import Axis, Chart, Series
 from xlbayes.workbook.dashboard import STAGE, Dashboard
 
 _YOU = Learner("bayes", "You", style.CHOSEN, "", "your")
+_RIVALS = [learner for learner in LIVE if learner.rule != "recency"]  # which would need a rate
 # Streams that Hot Stove does not use, for its workings would give this sheet's luck away.
 _WINS, _COINS, _CHANCE = 2, 3, 4
 _ROWS, _BLOCK = 20, 8  # choices down a block, and a block's columns
@@ -65,7 +66,7 @@ def gambler(board: Dashboard) -> None:
     waiting = board.advice("waiting", [(made < TRIALS, "at the end")])
     game = Game(board, (risky, safe), chance, luck, shown=made == TRIALS)
     you = Play(game, _YOU, choices)
-    plays = [you, *(Play(game, learner) for learner in LIVE)]
+    plays = [you, *(Play(game, learner) for learner in _RIVALS)]
 
     board.gap()
     board.heading("You and the learners, on the same luck")
@@ -74,7 +75,7 @@ def gambler(board: Dashboard) -> None:
     _beliefs(board, you, waiting)
     _progress(board, game, paid, made)
     board.gap()
-    board.note(f"To play again, delete your choices and change the seed. {described(LIVE)}", 4)
+    board.note(f"To play again, delete your choices and change the seed. {described(_RIVALS)}", 4)
     board.show(
         [you.beliefs("At the end: what each seemed worth, to a Bayesian", "A", "B", style.BLUE)],
         [_choices(plays)],

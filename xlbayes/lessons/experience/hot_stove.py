@@ -1,13 +1,17 @@
 import numpy as np
 
+from xlbayes.engine.learners import LEARNING_RATE, USUAL_LEARNING_RATE
 from xlbayes.formula.luck import uniform
 from xlbayes.lessons.experience.inputs import CHANCE, LUCK, RISKY_PAYOFF, SAFE_PAYOFF
 from xlbayes.lessons.experience.play import LEARNERS, LIVE, TRIALS, Game, Play, described, totals
 from xlbayes.lessons.lesson import sheet
 from xlbayes.lessons.replication.figures import AGENTS, GAMBLES, blocks, learning_curves
 from xlbayes.workbook import style
+from xlbayes.workbook.cell import Field
 from xlbayes.workbook.chart import Axis, Chart, Series
 from xlbayes.workbook.dashboard import Dashboard
+
+_RATE = Field("learning_rate", USUAL_LEARNING_RATE, "The recency learner's rate", LEARNING_RATE)
 
 
 @sheet(
@@ -21,20 +25,19 @@ from xlbayes.workbook.dashboard import Dashboard
 def hot_stove(board: Dashboard) -> None:
     board.heading("Inputs")
     risky, chance, safe, seed = map(board.input, [RISKY_PAYOFF, CHANCE, SAFE_PAYOFF, LUCK])
+    rate = board.input(_RATE)
     board.gap()
     board.heading(f"In {TRIALS} trials")
     board.result("The gamble's true worth, a trial", risky * chance, "gamble_worth", "General")
     luck = [(uniform(seed, trial), uniform(seed, trial, 1)) for trial in range(1, TRIALS + 1)]
     game = Game(board, (risky, safe), chance, luck)
-    plays = [Play(game, learner) for learner in LIVE]
+    plays = [Play(game, learner, rate=rate) for learner in LIVE]
     totals(plays, "Gambles")
-    board.note(f"{described(LIVE)} A belief changes only when its option is tried.", lines=4)
+    board.note(f"{described(LIVE)} A belief changes only when its option is tried.", lines=5)
     _simulated_shares(board)
     board.show(
         [
-            play.beliefs(
-                f"{each.label}: what each seems worth", "Gamble", "Sure option", each.colour
-            )
+            play.beliefs(f"{each.label}'s beliefs", "Gamble", "Sure", each.colour)
             for play, each in zip(plays, LIVE, strict=True)
         ],
         [_many(board, *gamble) for gamble in GAMBLES],
@@ -55,7 +58,8 @@ def _simulated_shares(board: Dashboard) -> None:
     )
     board.note(
         f"{described([learner for learner in LEARNERS if learner not in LIVE])} Simulated when the "
-        f"workbook was built, by LEARN_SIMULATE, for {AGENTS:,} learners, seed 0 and a sure 3.",
+        f"workbook was built, by LEARN_SIMULATE, for {AGENTS:,} learners, seed 0, a sure 3 and a "
+        f"rate of {USUAL_LEARNING_RATE}.",
         lines=4,
     )
 

@@ -5,7 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from xlbayes.engine.learners import believed_chance, is_trying_each, takes_gamble, tries_gamble
+from xlbayes.engine.learners import (
+    UNTRIED_CHANCE,
+    believed_chance,
+    is_trying_each,
+    recency_update,
+    takes_gamble,
+    tries_gamble,
+)
 from xlbayes.formula.expr import IF, Num
 from xlbayes.formula.sheet import total
 from xlbayes.workbook import style
@@ -43,6 +50,13 @@ LEARNERS = [
         style.RED,
         "tries each option once, then takes the higher average so far",
         "hot_stove",
+    ),
+    Learner(
+        "recency",
+        "Recency learner",
+        "7B3294",  # purple, since the charts use every other colour
+        "starts like the Bayesian, then moves part of the way to each new payoff",
+        "recency",
     ),
 ]
 LIVE = [learner for learner in LEARNERS if learner.prefix]
@@ -92,10 +106,14 @@ class Game:
 
 class Play:
     """One player's trials. They follow the learner's rule, unless `choices` (1 for the gamble, 0
-    for the sure payoff) are given: then only the beliefs are the learner's."""
+    for the sure payoff) are given: then only the beliefs are the learner's. `rate` is the recency
+    learner's."""
 
-    def __init__(self, game: Game, learner: Learner, choices: Sequence[Cell] = ()) -> None:
+    def __init__(
+        self, game: Game, learner: Learner, choices: Sequence[Cell] = (), rate: Num = None
+    ) -> None:
         self.game, self.learner = game, learner
+        self._worth = game.risky * UNTRIED_CHANCE, game.safe * UNTRIED_CHANCE
         table = game.board.table(learner.label, TRIALS)
         self._risky_worth = table.stack("Gamble seems worth")
         self._safe_worth = table.stack("Other seems worth")
@@ -110,6 +128,12 @@ class Play:
             self.gambles = gambles_so_far.add(self.gambles + choice)
             self.wins = wins_so_far.add(self.wins + choice * win)
             paid.add(IF(choice == 1, win * game.risky, np.nan))
+            if learner.rule == "recency":
+                risky, safe = self._worth
+                self._worth = (
+                    recency_update(risky, win * game.risky, rate * choice),
+                    recency_update(safe, game.safe, rate * (1 - choice)),
+                )
         self.choices: Whole = chosen.whole
         self.gambles_so_far: Whole = gambles_so_far.whole
         self._paid = paid.whole
@@ -122,9 +146,13 @@ class Play:
             self._risky_worth.add(np.nan)
             self._safe_worth.add(np.nan)
             return tries_gamble(trial, self.gambles, lambda: coin)
-        others = trial - self.gambles
-        risky = self._risky_worth.add(game.risky * believed_chance(rule, self.wins, self.gambles))
-        safe = self._safe_worth.add(game.safe * believed_chance(rule, others, others))
+        if rule == "recency":
+            risky, safe = self._worth
+        else:
+            others = trial - self.gambles
+            risky = game.risky * believed_chance(rule, self.wins, self.gambles)
+            safe = game.safe * believed_chance(rule, others, others)
+        risky, safe = self._worth = self._risky_worth.add(risky), self._safe_worth.add(safe)
         return takes_gamble(risky - safe, game.risky, game.safe, coin)
 
     def beliefs(self, title: str, gamble: str, other: str, colour: str) -> Chart:
