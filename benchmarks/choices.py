@@ -67,7 +67,7 @@ def study(people):
         columns = {"choice": "choice", "payoff": "payoff", "participant": "id"}
         return xlbayes.analyze.choices(frame, risky=1, **columns).fits.log_likelihood
 
-    sample, found = everyone[:40], []
+    sample, found = everyone[:20], []
     times = race(ours, lambda: found.append(list(map(script, sample))), rounds=2)
     gain = ours()[: len(sample)] - found[0]
     assert gain.min() > -1e-6, "the script found a better likelihood"

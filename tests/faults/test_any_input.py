@@ -60,7 +60,7 @@ def test_no_cell_value_makes_a_function_raise_or_give_nan(function, data):
     rows = result if isinstance(result, list) else [[result]]
     assert len(set(map(len, rows))) == 1
     for row in rows[1:] if function.fields and len(rows) > 1 else rows:
-        for value in row[function.fields[:1] in [("measure",), ("group",)] :]:
+        for value in row[function.fields[:1] in [("measure",), ("group",), ("learner",)] :]:
             assert value in ERRORS[1:] or (type(value) is float and math.isfinite(value)), args
 
 

@@ -29,8 +29,11 @@ def bias_alone(choices: Floats) -> Floats:
     return np.column_stack([bias, np.zeros(len(bias))]).clip(LOWEST, HIGHEST)
 
 
-def fit_rule(choices: Floats, leads: Floats, start: Floats) -> RuleFit:
-    """Newton's method, with each step halved until it gains. The log-likelihood is concave."""
+def fit_rule(choices: Floats, leads: Floats, start: Floats, tolerance: float) -> RuleFit:
+    """Newton's method, with each step shortened until it gains. The log-likelihood is concave.
+
+    The last step promises less than `tolerance`. It is not taken, but its gain is counted.
+    """
     design = _design(choices, leads)
     weights = start.copy()
     height, gradient, curvature = _evaluate(design, weights)
@@ -38,9 +41,11 @@ def fit_rule(choices: Floats, leads: Floats, start: Floats) -> RuleFit:
     for _ in range(_MOST_STEPS):
         here = weights[active]
         step = length[active, None] * _step(here, gradient[active], curvature[active])
-        going = (step * gradient[active]).sum(axis=1) > _TOLERANCE
-        if not going.all():
-            active, design, here, step = active[going], design[going], here[going], step[going]
+        promise = (step * gradient[active]).sum(axis=1)
+        if not (going := promise > tolerance).all():
+            height[active[~going]] += promise[~going] / 2
+            active, here, step = active[going], here[going], step[going]
+            design = design.compress(going, axis=1)
         if not active.size:
             break
         there = (here + step).clip(LOWEST, HIGHEST)
@@ -55,9 +60,10 @@ def fit_rule(choices: Floats, leads: Floats, start: Floats) -> RuleFit:
 def settle_rule(choices: Floats, leads: Floats, start: Floats) -> RuleFit:
     """As `fit_rule`. Where the rule predicts choices without fail, the likelihood rises too slowly
     to follow, so the weights are taken on to their bound."""
-    weights, height, slope = fit_rule(choices, leads, start)
+    weights, _, slope = fit_rule(choices, leads, start, _TOLERANCE)
     design = _design(choices, leads)
-    for way in (_step(weights, *_evaluate(design, weights)[1:]), weights):
+    height, *derivatives = _evaluate(design, weights)
+    for way in (_step(weights, *derivatives), weights):
         with np.errstate(divide="ignore", invalid="ignore"):
             room = (np.where(way > 0, HIGHEST, LOWEST) - weights) / way
             reach = np.where(abs(way) > 1e-3, room, np.inf).min(axis=1, keepdims=True)
@@ -71,25 +77,31 @@ def settle_rule(choices: Floats, leads: Floats, start: Floats) -> RuleFit:
 
 
 def _design(choices: Floats, leads: Floats) -> Floats:
-    return np.stack([choices, choices * leads], axis=1)
+    """Whether each choice is real, and then what bias and sensitivity multiply."""
+    return np.array([abs(choices), choices, choices * leads])
 
 
 def _evaluate(design: Floats, weights: Floats) -> tuple[Floats, Floats, Floats]:
     """The log-likelihood, its gradient, and its curvature with the sign turned."""
-    against = np.exp(-weights[:, None] @ design)  # the odds against each choice that was made
-    against *= design[:, :1] != 0
-    chance = 1 / (1 + against)
-    weighted = design * (against * chance)
-    curvature = (weighted * chance) @ design.transpose(0, 2, 1)
-    return -np.log1p(against).sum(axis=(1, 2)), weighted.sum(axis=2), curvature
+    real, terms = design[0], design[1:]
+    against = np.einsum("ik,kit->it", -weights, terms)
+    np.exp(against, out=against)  # the odds against each choice that was made
+    against *= real
+    total = against + 1
+    height = -np.log(total).sum(axis=1)
+    against /= total
+    gradient = np.einsum("kit,it->ik", terms, against)
+    against /= total
+    cross = np.einsum("kit,it->ik", terms, against * terms[1])
+    return height, gradient, np.column_stack([against.sum(axis=1), cross])
 
 
 def _step(weights: Floats, gradient: Floats, curvature: Floats) -> Floats:
     """To the top of the quadratic approximation within the bounds: inside, or on an edge."""
     low, high, (g, h) = (LOWEST - weights).T, (HIGHEST - weights).T, gradient.T
     # A little more curvature settles a lead that never varies.
-    a, c = (curvature[:, i, i] * (1 + 1e-10) + 1e-30 for i in (0, 1))
-    b = curvature[:, 0, 1]
+    a, b, c = curvature.T
+    a, c = a * (1 + 1e-10) + 1e-30, c * (1 + 1e-10) + 1e-30
     # Of the two ways to clip one weight and then find the other, one is the best step.
     free = np.array([c * g - b * h, a * h - b * g]) / (a * c - b * b)
     free = np.minimum(np.maximum(free, low), high)

@@ -25,6 +25,8 @@ BIC_TIE = 1e-6
 _PARAMETERS = np.array([1, 2, 2, 3])
 _RATES = np.r_[np.geomspace(LEARNING_RATE.low, 0.2, 22), np.linspace(0.25, 0.95, 13), 0.98, 1]
 _PEAKS, _HALVINGS = 3, 14  # how many peaks among those rates are climbed, and how closely
+_ROUGH, _FINE = 1e-3, 1e-7  # tolerances of the log-likelihood on the grid, and on a peak
+_STEEPEST = 10  # a peak is given up if it could not catch up at this gain for each grid step
 _BLOCK = 30_000  # choices that are worked on together, which fit the processor's cache
 
 
@@ -89,7 +91,7 @@ def top_payoffs(risky: NDArray[np.bool_], payoffs: Floats, problem: NDArray[np.i
     option, paid = 2 * problem + ~risky, np.nan_to_num(payoffs)
     np.maximum.at(gain, option, paid)
     np.minimum.at(loss, option, paid)
-    return np.where(gain >= -loss, gain, loss).reshape(-1, 2)
+    return np.asarray(np.where(gain >= -loss, gain, loss)).reshape(-1, 2)
 
 
 def fit_learners(
@@ -188,21 +190,27 @@ def _best_rates(series: _Series) -> Floats:
     """The likelihood may have several peaks. Find them on a grid, and climb the highest few."""
     count, grid = len(series.choices), np.arange(len(_RATES), dtype=float)
     owner, place = np.repeat(np.arange(count), len(grid)), np.tile(grid, count)
-    height, weights = _heights(series, owner, place, choice_rule.bias_alone(series.choices)[owner])
+    start = choice_rule.bias_alone(series.choices)[owner]
+    height, weights = _heights(series, owner, place, start, _ROUGH)
     around = np.pad(height.reshape(count, -1), [(0, 0), (1, 1)], constant_values=-np.inf)
     middle = around[:, 1:-1]
     peaks = np.where((middle > around[:, :-2]) & (middle >= around[:, 2:]), middle, -np.inf)
     highest = np.argsort(-peaks, axis=1)[:, :_PEAKS] + len(grid) * np.arange(count)[:, None]
     kept = highest[peaks.ravel()[highest] > -np.inf]
-    owner, place, height, weights = owner[kept], place[kept], height[kept], weights[kept]
-    twice = np.tile(np.arange(len(kept)), 2)
+    owner, place = owner[kept], place[kept]
+    height, weights = _heights(series, owner, place, weights[kept], _FINE)
     for step in 0.5 ** np.arange(1, _HALVINGS + 1):
+        twice = np.tile(np.arange(len(owner)), 2)
         beside = np.r_[place - step, place + step].clip(0, grid[-1])
-        found, fitted = _heights(series, owner[twice], beside, weights[twice])
+        found, fitted = _heights(series, owner[twice], beside, weights[twice], _FINE)
         for side in np.arange(len(twice)).reshape(2, -1):
             gains = found[side] > height + 1e-10
             moved = side[gains]
             place[gains], height[gains], weights[gains] = beside[moved], found[moved], fitted[moved]
+        best = np.full(count, -np.inf)
+        np.maximum.at(best, owner, height)
+        kept = height >= best[owner] - _STEEPEST * step
+        owner, place, height, weights = owner[kept], place[kept], height[kept], weights[kept]
     order = np.lexsort([-height, owner])
     return _rate_at(place[order][np.searchsorted(owner[order], np.arange(count))])
 
@@ -212,7 +220,7 @@ def _rate_at(place: Floats) -> Floats:
 
 
 def _heights(
-    series: _Series, owner: NDArray[np.intp], place: Floats, start: Floats
+    series: _Series, owner: NDArray[np.intp], place: Floats, start: Floats, tolerance: float
 ) -> tuple[Floats, Floats]:
     """The best log-likelihood and weights of each owner, at a place on the grid of rates.
 
@@ -222,7 +230,7 @@ def _heights(
     for rows in _blocks(np.arange(len(owner)), series.choices.shape[1]):
         some = series.only(owner[rows])
         leads = some.leads("recency", _rate_at(place[rows]))
-        fit = choice_rule.fit_rule(some.choices, leads, start[rows])
+        fit = choice_rule.fit_rule(some.choices, leads, start[rows], tolerance)
         held = np.where(fit.weights[:, 1] == 0, np.minimum(fit.slope, 0), 0)
         height[rows], weights[rows] = fit.log_likelihood + held, fit.weights
     return height, weights

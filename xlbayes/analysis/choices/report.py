@@ -88,11 +88,18 @@ def _curves(board: Dashboard, found: ChoicesResult, problem: Problem) -> Chart:
     table.column("People", curves.people)
     people = Series(x, table.column("Observed", curves.observed), "people", style.CHOSEN, 1)
     learners = [
-        Series(x, table.column(name, chances), name, colour, 1.75, dashed=name == "constant")
+        Series(
+            x,
+            table.column(name, chances),
+            f"learner: {name}",
+            colour,
+            1.75,
+            dashed=name == "constant",
+        )
         for name, chances, colour in zip(FITTED_LEARNERS, curves.predicted.T, _COLOURS, strict=True)
     ]
     return Chart(
-        "People's choices, and each learner's",
+        "Choices of people and learners",
         "The share of risky choices over the trials, and what each fitted learner predicts.",
         Axis(f"Trial (blocks of {curves.size})" if curves.size > 1 else "Trial", 0),
         Axis("Share of risky choices", 0, 1, 0.25, "0%"),

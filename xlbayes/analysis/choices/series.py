@@ -71,7 +71,7 @@ def _mixed(owner: NDArray[np.integer], codes: NDArray[np.integer]) -> NDArray[np
     """The owner of each row that does not share one code with the rest of that owner's rows."""
     one = np.zeros(owner.max() + 1, codes.dtype)
     one[owner] = codes
-    return owner[one[owner] != codes]
+    return np.asarray(owner[one[owner] != codes])
 
 
 def _check_two_options(data: Data, column: str, grouped: Groups, risky: Rows) -> None:
