@@ -174,8 +174,8 @@ def _best_line(counts: Floats, equal_variance: bool = False) -> ordinal.Maximum:
         edges[:, 1] = slope * cuts - intercept
         moves[:, 1, cut, cut], moves[:, 1, :, -1] = slope, cuts
         found = ordinal.likelihood(counts[rows], edges, moves)
-        found.information[:, :size, -1] -= found.pull[:, 1]  # slope × cut is not linear
-        found.information[:, -1, :size] -= found.pull[:, 1]
+        mixed = found.information[:, -1, :size] - found.pull[:, 1]  # slope × cut is not linear
+        found.information[:, -1, :size] = found.information[:, :size, -1] = mixed
         return found
 
     noise, signal = ordinal.observed_edges(counts + 0.5).transpose(1, 0, 2)
@@ -183,5 +183,5 @@ def _best_line(counts: Floats, equal_variance: bool = False) -> ordinal.Maximum:
         gap = (noise - signal).mean(axis=1, keepdims=True)
         return ordinal.maximise(model, np.hstack([(noise + signal + gap) / 2, gap]))
     slope = (signal[:, -1:] - signal[:, :1]) / (noise[:, -1:] - noise[:, :1])
-    intercept = (slope * noise - signal).mean(axis=1, keepdims=True)
-    return ordinal.maximise(model, np.hstack([noise, intercept, slope]))
+    intercept = (slope * noise - signal).sum(axis=1, keepdims=True) / size
+    return ordinal.maximise(model, np.concatenate([noise, intercept, slope], axis=1))

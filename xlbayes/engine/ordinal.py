@@ -17,6 +17,7 @@ Rows: TypeAlias = NDArray[np.intp]
 CLASSES = ("noise", "signal")
 ONE_CLASS = "The fit needs both noise and signal trials."
 UNSETTLED = "The fit does not settle on one answer."
+_ROOT_2_PI = np.sqrt(2 * np.pi)
 _MOST_TRIES = 500
 _SETTLED, _STUCK = 1e-7, 1e-14  # sizes of a step
 _ROUNDING = 1e-12  # of a log likelihood
@@ -71,19 +72,20 @@ def area_under_points(counts: Floats) -> Floats:
 
 def chances(edges: Floats) -> Floats:
     """The standard normal area of each category, from its inner edges. Exact in both tails."""
-    above = np.ones((*edges.shape[:-1], edges.shape[-1] + 2))
-    tails = np.zeros(above.shape)
-    above[..., 0], above[..., 1:-1] = 0, edges > 0
-    tails[..., 1:-1] = ndtr(-abs(edges)) * (1 - 2 * above[..., 1:-1])
-    areas: Floats = (tails[..., 1:] - tails[..., :-1]) + (above[..., 1:] - above[..., :-1])
+    ends = np.empty((*edges.shape[:-1], edges.shape[-1] + 2))
+    ends[..., 0], ends[..., 1:-1], ends[..., -1] = -np.inf, edges, np.inf
+    half = np.copysign(0.5, ends)
+    tails = np.copysign(ndtr(-abs(ends)), ends)  # Φ is 0.5 + half − tails
+    areas: Floats = (tails[..., :-1] - tails[..., 1:]) + (half[..., 1:] - half[..., :-1])
     return areas
 
 
 def likelihood(counts: Floats, edges: Floats, moves: Floats) -> Likelihood:
     """Of the counts, if edges are linear in the parameters. `moves` is their derivative by each."""
     areas = chances(edges)
-    areas[(counts == 0) & (areas == 0)] = 1
-    density = np.exp(edges * edges / -2) / np.sqrt(2 * np.pi)
+    if not areas.all():
+        areas[(counts == 0) & (areas == 0)] = 1
+    density = np.exp(edges * edges * -0.5) / _ROOT_2_PI
     under, over = density / areas[..., :-1], density / areas[..., 1:]
     gain, loss = counts[..., :-1] * under, counts[..., 1:] * over
     pull = gain - loss
@@ -114,8 +116,8 @@ def maximise(model: Callable[[Floats, Rows], Likelihood], start: Floats) -> Maxi
     for _ in range(_MOST_TRIES):
         tried = theta + step
         found = model(tried, rows)
-        better = found.loglik >= loglik * (1 + _ROUNDING)
-        better &= np.isfinite(found.information).all(axis=(1, 2))
+        finite = np.isfinite(found.information).all(axis=(1, 2))
+        better = finite & (found.loglik >= loglik * (1 + _ROUNDING))
         if better.all():
             theta, loglik = tried, found.loglik
             step, peaked = _step(found.gradient, found.information)
@@ -124,12 +126,13 @@ def maximise(model: Callable[[Floats, Rows], Likelihood], start: Floats) -> Maxi
             step, peaked = step / 2, better.copy()
             step[better], peaked[better] = _step(found.gradient[better], found.information[better])
         longest = abs(step).max(axis=1)
-        going = longest > np.where(peaked, _SETTLED, _STUCK)
-        if going.all():
+        if longest.min() > _SETTLED:
             continue
+        going = longest > np.where(peaked, _SETTLED, _STUCK)
         settled = peaked & (longest <= _SETTLED)
+        done = rows[settled]
         for field, values in zip(best, (theta + step, loglik, found.information), strict=True):
-            field[rows[settled]] = values[settled]
+            field[done] = values[settled]
         if not going.any():
             break
         rows, theta, step, loglik = rows[going], theta[going], step[going], loglik[going]

@@ -77,7 +77,7 @@ def sdt_fit(noise_counts: _NoiseCounts, signal_counts: _SignalCounts) -> RatingF
     mu and sigma are the signal's mean and standard deviation, and da is mu / √((1 + sigma²) / 2).
     Ratings that nobody used are left out.
     """
-    return RatingFit(*np.ravel(_fitted(noise_counts, signal_counts).summary()))
+    return RatingFit(*(field[0] for field in _fitted(noise_counts, signal_counts).summary()))
 
 
 @cell_function(gives="whole", example=_EXAMPLE, undefined=f"{NOT_COUNTS}, or a class has no trials")
