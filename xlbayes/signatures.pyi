@@ -43,6 +43,13 @@ class Study(NamedTuple):
     mean_loss: float
     loss_when_wrong: float
 
+class TrialCounts(NamedTuple):
+    group: NDArray[Any]
+    hits: _Floats
+    misses: _Floats
+    false_alarms: _Floats
+    correct_rejections: _Floats
+
 class Summary(NamedTuple, Generic[_Real]):
     hit_rate: _Real
     fa_rate: _Real
@@ -56,17 +63,46 @@ class Summary(NamedTuple, Generic[_Real]):
     bppd: _Real
 
 class RatingFit(NamedTuple):
-    mu: float
-    sigma: float
-    mu_se: float
-    da: float
-    auc: float
-    loglik: float
+    mu: NDArray[np.str_]
+    sigma: NDArray[np.str_]
+    mu_se: NDArray[np.str_]
+    da: NDArray[np.str_]
+    auc: NDArray[np.str_]
+    loglik: NDArray[np.str_]
+
+class RatingTests(NamedTuple):
+    g2: NDArray[np.str_]
+    df: NDArray[np.str_]
+    p_fit: NDArray[np.str_]
+    p_equal_variance: NDArray[np.str_]
+    sigma_low: NDArray[np.str_]
+    sigma_high: NDArray[np.str_]
+    da_low: NDArray[np.str_]
+    da_high: NDArray[np.str_]
+    auc_empirical: NDArray[np.str_]
+
+class MetaD(NamedTuple):
+    dprime: NDArray[np.str_]
+    criterion: NDArray[np.str_]
+    meta_d: NDArray[np.str_]
+    m_ratio: NDArray[np.str_]
+    type2_auc: NDArray[np.str_]
 
 class ProspectFit(NamedTuple):
     curvature: float
     loss_aversion: float
     rmse: float
+
+class LearnerFits(NamedTuple):
+    learner: NDArray[np.str_]
+    trials: NDArray[np.str_]
+    log_likelihood: NDArray[np.str_]
+    bias: NDArray[np.str_]
+    sensitivity: NDArray[np.str_]
+    rate: NDArray[np.str_]
+    bic: NDArray[np.str_]
+    best: NDArray[np.str_]
+    at_bound: NDArray[np.str_]
 
 class RocSummary(NamedTuple, Generic[_Real, _Whole]):
     auc: _Real
@@ -93,11 +129,75 @@ class Comparison(NamedTuple, Generic[_Real]):
     z: _Real
     p: _Real
 
+class UnpairedComparison(NamedTuple, Generic[_Real]):
+    difference: _Real
+    low: _Real
+    high: _Real
+    t: _Real
+    p: _Real
+    df: _Real
+
 class Diagnostics(NamedTuple):
     measure: NDArray[np.str_]
     estimate: _Floats
     low: _Floats
     high: _Floats
+
+class AtSpecificity(NamedTuple):
+    cutoff: float
+    sensitivity: float
+    low: float
+    high: float
+    specificity: float
+
+class MeanSummary(NamedTuple, Generic[_Real, _Whole]):
+    n: _Whole
+    mean: _Real
+    sd: _Real
+    low: _Real
+    high: _Real
+
+class MeanDifference(NamedTuple, Generic[_Real, _Whole]):
+    n: _Whole
+    difference: _Real
+    low: _Real
+    high: _Real
+    t: _Real
+    df: _Real
+    p: _Real
+    effect_size: _Real
+
+class BrierSummary(NamedTuple):
+    n: NDArray[np.str_]
+    events: NDArray[np.str_]
+    brier: NDArray[np.str_]
+    miscalibration: NDArray[np.str_]
+    discrimination: NDArray[np.str_]
+    uncertainty: NDArray[np.str_]
+    skill: NDArray[np.str_]
+    log_score: NDArray[np.str_]
+    auc: NDArray[np.str_]
+    p_if_true: NDArray[np.str_]
+    p_if_false: NDArray[np.str_]
+
+class Calibration(NamedTuple):
+    lowest: _Floats
+    highest: _Floats
+    n: NDArray[np.str_]
+    events: NDArray[np.str_]
+    mean_forecast: _Floats
+    event_rate: _Floats
+
+class BrierComparison(NamedTuple):
+    n: NDArray[np.str_]
+    brier_a: NDArray[np.str_]
+    brier_b: NDArray[np.str_]
+    difference: NDArray[np.str_]
+    low: NDArray[np.str_]
+    high: NDArray[np.str_]
+    t: NDArray[np.str_]
+    df: NDArray[np.str_]
+    p: NDArray[np.str_]
 
 @overload
 def bayes_post(prior: _Number, p_if_true: _Number, p_if_false: _Number | None = None) -> float:
@@ -308,6 +408,9 @@ def sdt_power(effect: _Numbers | _Series, n: _Numbers | _Series, significance: _
 @overload
 def sdt_power(effect: _Numbers | _HasArray, n: _Numbers | _HasArray, significance: _Numbers | _HasArray | None = 0.05, tails: _Numbers | _HasArray | None = 2) -> _Floats: ...
 
+def sdt_counts(stimuli: _Labels, responses: _Labels, signal: _Label, yes: _Label | None = None, groups: _Labels | None = None) -> TrialCounts:
+    """Hits, misses, false alarms and correct rejections, from columns of trials."""
+
 @overload
 def sdt_rate(yes: _Number, total: _Number, correction: Literal['loglinear', 'half', 'none'] | str | None = 'loglinear') -> float:
     """A hit or false-alarm rate from counts, corrected so that its z score exists."""
@@ -379,14 +482,14 @@ def sdt_bppd(hit_rate: _Numbers | _Series, fa_rate: _Numbers | _Series) -> _Seri
 def sdt_bppd(hit_rate: _Numbers | _HasArray, fa_rate: _Numbers | _HasArray) -> _Floats: ...
 
 @overload
-def sdt_summary(hits: _Number, misses: _Number, false_alarms: _Number, correct_rejections: _Number, correction: Literal['loglinear', 'half', 'none'] | str | None = 'loglinear', level: _Number | None = 0.95) -> Summary[float]:
+def sdt_summary(hits: _Number, misses: _Number, false_alarms: _Number, correct_rejections: _Number, correction: Literal['loglinear', 'half', 'none'] | str | None = 'loglinear', level: _Number | None = 0.95, task: Literal['yes-no', '2afc'] | str | None = 'yes-no') -> Summary[float]:
     """The usual measures from four counts, all from the corrected rates."""
 @overload
-def sdt_summary(hits: _Numbers, misses: _Numbers, false_alarms: _Numbers, correct_rejections: _Numbers, correction: Literal['loglinear', 'half', 'none'] | str | None = 'loglinear', level: _Numbers | None = 0.95) -> Summary[_Floats]: ...
+def sdt_summary(hits: _Numbers, misses: _Numbers, false_alarms: _Numbers, correct_rejections: _Numbers, correction: Literal['loglinear', 'half', 'none'] | str | None = 'loglinear', level: _Numbers | None = 0.95, task: Literal['yes-no', '2afc'] | str | None = 'yes-no') -> Summary[_Floats]: ...
 @overload
-def sdt_summary(hits: _Numbers | _Series, misses: _Numbers | _Series, false_alarms: _Numbers | _Series, correct_rejections: _Numbers | _Series, correction: Literal['loglinear', 'half', 'none'] | str | None = 'loglinear', level: _Numbers | _Series | None = 0.95) -> Summary[_Series]: ...
+def sdt_summary(hits: _Numbers | _Series, misses: _Numbers | _Series, false_alarms: _Numbers | _Series, correct_rejections: _Numbers | _Series, correction: Literal['loglinear', 'half', 'none'] | str | None = 'loglinear', level: _Numbers | _Series | None = 0.95, task: Literal['yes-no', '2afc'] | str | None = 'yes-no') -> Summary[_Series]: ...
 @overload
-def sdt_summary(hits: _Numbers | _HasArray, misses: _Numbers | _HasArray, false_alarms: _Numbers | _HasArray, correct_rejections: _Numbers | _HasArray, correction: Literal['loglinear', 'half', 'none'] | str | None = 'loglinear', level: _Numbers | _HasArray | None = 0.95) -> Summary[_Floats]: ...
+def sdt_summary(hits: _Numbers | _HasArray, misses: _Numbers | _HasArray, false_alarms: _Numbers | _HasArray, correct_rejections: _Numbers | _HasArray, correction: Literal['loglinear', 'half', 'none'] | str | None = 'loglinear', level: _Numbers | _HasArray | None = 0.95, task: Literal['yes-no', '2afc'] | str | None = 'yes-no') -> Summary[_Floats]: ...
 
 @overload
 def sdt_afc(proportion_correct: _Number, alternatives: _Number | None = 2) -> float:
@@ -400,6 +503,15 @@ def sdt_afc(proportion_correct: _Numbers | _HasArray, alternatives: _Numbers | _
 
 def sdt_fit(noise_counts: _Column | _HasArray, signal_counts: _Column | _HasArray) -> RatingFit:
     """The unequal-variance model, fitted to ratings by maximum likelihood."""
+
+def sdt_fit_tests(noise_counts: _Column | _HasArray, signal_counts: _Column | _HasArray, level: _Number | None = 0.95) -> RatingTests:
+    """Tests of SDT_FIT's model, intervals for sigma and da, and the area under the observed points."""
+
+def sdt_fit_criteria(noise_counts: _Column | _HasArray, signal_counts: _Column | _HasArray) -> _Floats:
+    """The criteria of SDT_FIT's model: one between each two ratings in use, lowest first."""
+
+def sdt_metad(noise_counts: _Column | _HasArray, signal_counts: _Column | _HasArray, padding: _Number | None = None) -> MetaD:
+    """Meta-d′: the d′ that someone's confidence implies, by Maniscalco and Lau's (2012) fit."""
 
 @overload
 def eu_value(dprime: _Number, criterion: _Number, prior: _Number, hit: _Number, miss: _Number, false_alarm: _Number, correct_rejection: _Number) -> float:
@@ -522,21 +634,24 @@ def learn_ignorant(max_payoff: _Numbers | _Series, total_payoff: _Numbers | _Ser
 @overload
 def learn_ignorant(max_payoff: _Numbers | _HasArray, total_payoff: _Numbers | _HasArray, trials: _Numbers | _HasArray, prior_weight: _Numbers | _HasArray | None = 1) -> _Floats: ...
 
-def learn_simulate(learner: Literal['bayes', 'bayes-sure', 'thompson', 'hot-stove'] | str, risky_payoff: _Number, risky_chance: _Number, safe_payoff: _Number, trials: _Number | None = 400, agents: _Number | None = 10000, seed: _Number | None = 0, safe_chance: _Number | None = 1) -> _Floats:
+def learn_simulate(learner: Literal['bayes', 'bayes-sure', 'thompson', 'hot-stove', 'recency'] | str, risky_payoff: _Number, risky_chance: _Number, safe_payoff: _Number, trials: _Number | None = 400, agents: _Number | None = 10000, seed: _Number | None = 0, safe_chance: _Number | None = 1, rate: _Number | None = 0.2) -> _Floats:
     """The share of simulated learners who choose the gamble, on each trial."""
+
+def learn_fit(choices: _Column | _HasArray, payoffs: _Column | _HasArray, risky_top: _Number | None = None, safe_top: _Number | None = None) -> LearnerFits:
+    """Four learners, fitted to one person's choices by maximum likelihood."""
 
 def roc_auc(scores: _Column | _HasArray, labels: _Labels, positive: _Label | None = None) -> float:
     """Area under the ROC curve: the chance that a positive case outscores a negative one."""
 
 @overload
-def roc_summary(scores: _Column | _HasArray, labels: _Labels, positive: _Label | None = None, level: _Number | None = 0.95) -> RocSummary[float, int]:
+def roc_summary(scores: _Column | _HasArray, labels: _Labels, positive: _Label | None = None, level: _Number | None = 0.95, clusters: _Labels | None = None) -> RocSummary[float, int]:
     """The area with DeLong's standard error and interval, which is kept within 0 and 1."""
 @overload
-def roc_summary(scores: _Column | _HasArray, labels: _Labels, positive: _Label | None = None, level: _Numbers | None = 0.95) -> RocSummary[_Floats, NDArray[np.int64]]: ...
+def roc_summary(scores: _Column | _HasArray, labels: _Labels, positive: _Label | None = None, level: _Numbers | None = 0.95, clusters: _Labels | None = None) -> RocSummary[_Floats, NDArray[np.int64]]: ...
 @overload
-def roc_summary(scores: _Column | _HasArray, labels: _Labels, positive: _Label | None = None, level: _Numbers | _Series | None = 0.95) -> RocSummary[_Series, _Series]: ...
+def roc_summary(scores: _Column | _HasArray, labels: _Labels, positive: _Label | None = None, level: _Numbers | _Series | None = 0.95, clusters: _Labels | None = None) -> RocSummary[_Series, _Series]: ...
 @overload
-def roc_summary(scores: _Column | _HasArray, labels: _Labels, positive: _Label | None = None, level: _Numbers | _HasArray | None = 0.95) -> RocSummary[_Floats, NDArray[np.int64]]: ...
+def roc_summary(scores: _Column | _HasArray, labels: _Labels, positive: _Label | None = None, level: _Numbers | _HasArray | None = 0.95, clusters: _Labels | None = None) -> RocSummary[_Floats, NDArray[np.int64]]: ...
 
 @overload
 def roc_partial(scores: _Column | _HasArray, labels: _Labels, max_fa_rate: _Number, positive: _Label | None = None) -> PartialArea[float]:
@@ -555,17 +670,80 @@ def roc_cutoff(scores: _Column | _HasArray, labels: _Labels, positive: _Label | 
     """Every cut-off that ties for best: by Youden's index, or by expected cost if told the costs."""
 
 @overload
-def roc_compare(scores_a: _Column | _HasArray, scores_b: _Column | _HasArray, labels: _Labels, positive: _Label | None = None, level: _Number | None = 0.95) -> Comparison[float]:
+def roc_compare(scores_a: _Column | _HasArray, scores_b: _Column | _HasArray, labels: _Labels, positive: _Label | None = None, level: _Number | None = 0.95, clusters: _Labels | None = None) -> Comparison[float]:
     """DeLong's paired test of two scores on the same cases: a's area less b's; p is two-sided."""
 @overload
-def roc_compare(scores_a: _Column | _HasArray, scores_b: _Column | _HasArray, labels: _Labels, positive: _Label | None = None, level: _Numbers | None = 0.95) -> Comparison[_Floats]: ...
+def roc_compare(scores_a: _Column | _HasArray, scores_b: _Column | _HasArray, labels: _Labels, positive: _Label | None = None, level: _Numbers | None = 0.95, clusters: _Labels | None = None) -> Comparison[_Floats]: ...
 @overload
-def roc_compare(scores_a: _Column | _HasArray, scores_b: _Column | _HasArray, labels: _Labels, positive: _Label | None = None, level: _Numbers | _Series | None = 0.95) -> Comparison[_Series]: ...
+def roc_compare(scores_a: _Column | _HasArray, scores_b: _Column | _HasArray, labels: _Labels, positive: _Label | None = None, level: _Numbers | _Series | None = 0.95, clusters: _Labels | None = None) -> Comparison[_Series]: ...
 @overload
-def roc_compare(scores_a: _Column | _HasArray, scores_b: _Column | _HasArray, labels: _Labels, positive: _Label | None = None, level: _Numbers | _HasArray | None = 0.95) -> Comparison[_Floats]: ...
+def roc_compare(scores_a: _Column | _HasArray, scores_b: _Column | _HasArray, labels: _Labels, positive: _Label | None = None, level: _Numbers | _HasArray | None = 0.95, clusters: _Labels | None = None) -> Comparison[_Floats]: ...
+
+@overload
+def roc_unpaired(auc_a: _Number, se_a: _Number, cases_a: _Number, auc_b: _Number, se_b: _Number, cases_b: _Number, level: _Number | None = 0.95) -> UnpairedComparison[float]:
+    """DeLong's unpaired test of two groups that share no cases: a's area less b's."""
+@overload
+def roc_unpaired(auc_a: _Numbers, se_a: _Numbers, cases_a: _Numbers, auc_b: _Numbers, se_b: _Numbers, cases_b: _Numbers, level: _Numbers | None = 0.95) -> UnpairedComparison[_Floats]: ...
+@overload
+def roc_unpaired(auc_a: _Numbers | _Series, se_a: _Numbers | _Series, cases_a: _Numbers | _Series, auc_b: _Numbers | _Series, se_b: _Numbers | _Series, cases_b: _Numbers | _Series, level: _Numbers | _Series | None = 0.95) -> UnpairedComparison[_Series]: ...
+@overload
+def roc_unpaired(auc_a: _Numbers | _HasArray, se_a: _Numbers | _HasArray, cases_a: _Numbers | _HasArray, auc_b: _Numbers | _HasArray, se_b: _Numbers | _HasArray, cases_b: _Numbers | _HasArray, level: _Numbers | _HasArray | None = 0.95) -> UnpairedComparison[_Floats]: ...
 
 def diagnostic_summary(hits: _Number, misses: _Number, false_alarms: _Number, correct_rejections: _Number, prior: _Number | None = None, level: _Number | None = 0.95) -> Diagnostics:
     """Sensitivity, specificity, both likelihood ratios and both predictive values, with intervals."""
+
+def roc_at_cutoff(scores: _Column | _HasArray, labels: _Labels, cutoff: _Number, positive: _Label | None = None, prior: _Number | None = None, level: _Number | None = 0.95, clusters: _Labels | None = None) -> Diagnostics:
+    """The measures of DIAGNOSTIC_SUMMARY for a cut-off that was chosen beforehand."""
+
+def roc_at_specificity(scores: _Column | _HasArray, labels: _Labels, specificity: _Number, positive: _Label | None = None, level: _Number | None = 0.95, clusters: _Labels | None = None) -> AtSpecificity:
+    """The most sensitive cut-off with at least this specificity; of several, the most specific."""
+
+@overload
+def mean_summary(values: _Column | _HasArray, level: _Number | None = 0.95) -> MeanSummary[float, int]:
+    """The mean and standard deviation, with Student's t interval for the mean."""
+@overload
+def mean_summary(values: _Column | _HasArray, level: _Numbers | None = 0.95) -> MeanSummary[_Floats, NDArray[np.int64]]: ...
+@overload
+def mean_summary(values: _Column | _HasArray, level: _Numbers | _Series | None = 0.95) -> MeanSummary[_Series, _Series]: ...
+@overload
+def mean_summary(values: _Column | _HasArray, level: _Numbers | _HasArray | None = 0.95) -> MeanSummary[_Floats, NDArray[np.int64]]: ...
+
+@overload
+def mean_paired(a: _Column | _HasArray, b: _Column | _HasArray, level: _Number | None = 0.95) -> MeanDifference[float, int]:
+    """The paired t test of a − b, over the rows that have both."""
+@overload
+def mean_paired(a: _Column | _HasArray, b: _Column | _HasArray, level: _Numbers | None = 0.95) -> MeanDifference[_Floats, NDArray[np.int64]]: ...
+@overload
+def mean_paired(a: _Column | _HasArray, b: _Column | _HasArray, level: _Numbers | _Series | None = 0.95) -> MeanDifference[_Series, _Series]: ...
+@overload
+def mean_paired(a: _Column | _HasArray, b: _Column | _HasArray, level: _Numbers | _HasArray | None = 0.95) -> MeanDifference[_Floats, NDArray[np.int64]]: ...
+
+@overload
+def mean_welch(a: _Column | _HasArray, b: _Column | _HasArray, level: _Number | None = 0.95) -> MeanDifference[float, int]:
+    """Welch's t test of a − b, for two groups of different people."""
+@overload
+def mean_welch(a: _Column | _HasArray, b: _Column | _HasArray, level: _Numbers | None = 0.95) -> MeanDifference[_Floats, NDArray[np.int64]]: ...
+@overload
+def mean_welch(a: _Column | _HasArray, b: _Column | _HasArray, level: _Numbers | _Series | None = 0.95) -> MeanDifference[_Series, _Series]: ...
+@overload
+def mean_welch(a: _Column | _HasArray, b: _Column | _HasArray, level: _Numbers | _HasArray | None = 0.95) -> MeanDifference[_Floats, NDArray[np.int64]]: ...
+
+@overload
+def p_holm(p: _Column) -> _Floats:
+    """Holm's adjustment of each p value for the number of tests."""
+@overload
+def p_holm(p: _Column | _Series) -> _Series: ...
+@overload
+def p_holm(p: _Column | _HasArray) -> _Floats: ...
+
+def brier_summary(forecasts: _Column | _HasArray, outcomes: _Labels, positive: _Label | None = None, threshold: _Number | None = 0.5) -> BrierSummary:
+    """The Brier score, as miscalibration − discrimination + uncertainty, and other scores."""
+
+def brier_calibration(forecasts: _Column | _HasArray, outcomes: _Labels, positive: _Label | None = None) -> Calibration:
+    """The reliability curve: a row for each range of forecasts, with how often the event followed."""
+
+def brier_compare(forecasts_a: _Column | _HasArray, forecasts_b: _Column | _HasArray, outcomes: _Labels, positive: _Label | None = None, level: _Number | None = 0.95, clusters: _Labels | None = None) -> BrierComparison:
+    """The paired t test of two forecasters on their common cases: a's Brier score less b's."""
 
 __all__ = [
     "bayes_post",
@@ -590,6 +768,7 @@ __all__ = [
     "sdt_auc",
     "sdt_post",
     "sdt_power",
+    "sdt_counts",
     "sdt_rate",
     "sdt_dprime",
     "sdt_criterion",
@@ -600,6 +779,9 @@ __all__ = [
     "sdt_summary",
     "sdt_afc",
     "sdt_fit",
+    "sdt_fit_tests",
+    "sdt_fit_criteria",
+    "sdt_metad",
     "eu_value",
     "eu_variance",
     "eu_criterion",
@@ -614,11 +796,22 @@ __all__ = [
     "learn_population",
     "learn_ignorant",
     "learn_simulate",
+    "learn_fit",
     "roc_auc",
     "roc_summary",
     "roc_partial",
     "roc_points",
     "roc_cutoff",
     "roc_compare",
+    "roc_unpaired",
     "diagnostic_summary",
+    "roc_at_cutoff",
+    "roc_at_specificity",
+    "mean_summary",
+    "mean_paired",
+    "mean_welch",
+    "p_holm",
+    "brier_summary",
+    "brier_calibration",
+    "brier_compare",
 ]

@@ -79,9 +79,7 @@ def test_the_trials_report_follows_its_correction_and_keeps_conditions_apart(run
     assert [row["condition"] for row in summary] == ["easy", "hard"]
     for row in summary:
         each = [float(r["dprime"]) for r in table if r["condition"] == row["condition"]]
-        assert [row["n"], row["mean"], row["sd"]] == pytest.approx(
-            [6, mean(each), stdev(each)]
-        )
+        assert [row["n"], row["mean"], row["sd"]] == pytest.approx([6, mean(each), stdev(each)])
 
 
 def test_the_ratings_report_draws_the_chosen_group(run):

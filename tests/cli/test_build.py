@@ -93,7 +93,7 @@ def test_bad_arguments(run, args, words):
         ('lesson = "sdt"\nsheets = []', "sheets is empty"),
         ('lesson = "sdt"\n[inputs]\nprior = true', "prior is True"),
         ('lesson = "sdt"\n[inputs]\nprior = 0.1\nPrior = 0.2', "given twice"),
-        ('lesson = "sdt"\nformat = 2', "Upgrade"),
+        ('lesson = "sdt"\nformat = 3', "Upgrade"),
     ],
 )
 def test_bad_templates(run, content, words):

@@ -97,7 +97,9 @@ class Across:
         """A row for each condition and measure."""
         table: list[Row] = [[*self.columns, "measure", *MeanSummary._fields]]
         for key, means in self.means.items():
-            table += [[*key, name, *mean] for name, mean in zip(self.measures, means, strict=True)]
+            named = zip(self.measures, means, strict=True)
+            has_any = any(mean.n for mean in means)  # a learner may lack a parameter
+            table += [[*key, name, *mean] for name, mean in named if mean.n or not has_any]
         separately = f", separately for each {' × '.join(self.columns)}" if self.columns else ""
         without = f" It omits {listing(self._omitted)}." if self._omitted else ""
         sentence = (

@@ -12,6 +12,10 @@ from xlbayes.workbook.chart import Axis, Chart, Series, points
 from xlbayes.workbook.dashboard import STAGE, Dashboard
 from xlbayes.workbook.page import Box
 
+_SPOKEN = {
+    "dprime": "d′", "meta_d": "meta-d′", "m_ratio": "M-ratio", "type2_auc": "type 2 AUC", "auc": "AUC",
+    "hit_rate": "hit rate", "fa_rate": "false-alarm rate", "bic": "BIC", "brier": "Brier score",
+}  # fmt: skip
 MOST_CATEGORIES, MOST_CHARTS = 12, 24
 _HEIGHT = 19  # of a chart, in rows
 
@@ -75,10 +79,10 @@ def _chart(board: Dashboard, across: Across, measure: int, keys: list[Key]) -> C
             label = ", ".join(_named(across.columns[1:], rest)) or "Mean and 95% interval"
             series += _series(board, across, measure, places, room, label, colour)
     chart = Chart(
-        ", ".join([f"Mean {name}", *_named(across.columns[by:], keys[0][by:])]),
+        ", ".join([f"Mean {_SPOKEN.get(name, name)}", *_named(across.columns[by:], keys[0][by:])]),
         f"Each participant's {name}, beside the mean and its 95% interval, for each condition.",
         Axis(across.columns[0] if by else across.who),
-        Axis(name),
+        Axis(_SPOKEN.get(name, name)),
         series,
     )
     return by_category(board, chart, categories)

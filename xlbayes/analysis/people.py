@@ -9,8 +9,8 @@ EMPTY = "(empty)"  # the name of a group whose cells are blank
 
 _NUMBERED = r"[ _.-]?(id|idx|no|nr|num|number|code)?"
 _PERSON = re.compile(
-    r"(participant|subj(ect)?|sub|observer|listener|reader|rater|patient|person|pseudonym)"
-    + _NUMBERED
+    r"(participant|subj(ect)?|sub|observer|listener|reader|rater|patient|person|pseudonym"
+    r"|forecaster|expert)" + _NUMBERED
 )
 _ABBREVIATED = re.compile(r"(p+|s|id)" + _NUMBERED)
 _FILE = re.compile("file" + _NUMBERED)

@@ -40,7 +40,7 @@ for ever. What it calls a variance, σ, is a standard deviation.
 
 {densities}
 
-The paper has no model of choice, and no update for complete ignorance: the four learners and
+The paper has no model of choice, and no update for complete ignorance: the five learners and
 `LEARN_IGNORANT` are xlbayes' own. This is the share of risky choices in 400 trials against a sure
 3, for people (table 1; its text says 0.28 for the second gamble) and for {agents:,} simulated
 learners, whose standard error is up to 0.01.
