@@ -1,19 +1,34 @@
 """Reading and writing files without losing anything."""
 
+import hashlib
 import os
+import re
 import secrets
+import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TypeAlias
 
-from xlbayes.errors import InputError, option
+from xlbayes.errors import InputError, fold, option
 
 #: A file's path, as a caller of the library may give it.
 AnyPath: TypeAlias = str | os.PathLike[str]
 
 MB = 1_000_000
 DRAFTS = ".xlbayes-*.part"
+
+UNSAFE = re.compile(r'[<>:"/\\|?*\x00-\x1f\x7f]|^[.~ ]|[. ]$')
+_DEVICE = re.compile(r"(con|prn|aux|nul|com[\d¹²³]|lpt[\d¹²³]|conin\$|conout\$) *(\.|$)", re.I)
+
+
+def safe_name(text: str) -> str:
+    """Text that is unsafe as a file's name on any system is tidied, and given a code of its own."""
+    name = unicodedata.normalize("NFC", text)
+    safe = UNSAFE.sub("_", name[:60])
+    if safe != name or _DEVICE.match(name):
+        return f"{safe.replace('.', '_')}-{hashlib.sha256(fold(name).encode()).hexdigest()[:8]}"
+    return safe
 
 
 def read(path: Path, limit: int) -> bytes:

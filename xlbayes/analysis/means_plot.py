@@ -13,8 +13,9 @@ from xlbayes.workbook.dashboard import STAGE, Dashboard
 from xlbayes.workbook.page import Box
 
 _SPOKEN = {
-    "dprime": "d′", "meta_d": "meta-d′", "m_ratio": "M-ratio", "type2_auc": "type 2 AUC", "auc": "AUC",
-    "hit_rate": "hit rate", "fa_rate": "false-alarm rate", "bic": "BIC", "brier": "Brier score",
+    "dprime": "d′", "meta_d": "meta-d′", "m_ratio": "M-ratio", "type2_auc": "type 2 AUC",
+    "hit_rate": "hit rate", "fa_rate": "false-alarm rate", "auc": "AUC", "bic": "BIC",
+    "brier": "Brier score",
 }  # fmt: skip
 MOST_CATEGORIES, MOST_CHARTS = 12, 24
 _HEIGHT = 19  # of a chart, in rows

@@ -10,7 +10,7 @@ from typing import NoReturn
 import click
 
 from xlbayes import __version__
-from xlbayes.cli import analyze, batch, grade, hosts, options, teach
+from xlbayes.cli import analyze, app, batch, grade, hosts, options, teach
 from xlbayes.errors import SPELLING, AmbiguityError, InputError
 
 
@@ -19,11 +19,12 @@ from xlbayes.errors import SPELLING, AmbiguityError, InputError
 def xlbayes() -> None:
     """Bayesian updating, signal detection and learning from experience, inside spreadsheets.
 
-    Start with: xlbayes build sdt
+    Start with: xlbayes app
     """
 
 
 for command in (
+    app.app,
     teach.build,
     teach.template,
     teach.functions,

@@ -1,0 +1,81 @@
+"""The app in a process of its own, and a real browser on it."""
+
+import os
+import shutil
+import subprocess
+import sys
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+import pytest
+
+from tests.support import need
+
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+#: Controls with no name that a screen reader could say.
+UNLABELLED = """
+[...document.querySelectorAll("input:not([type=hidden]), select, textarea, button, img, progress")]
+    .filter(e => !(e.labels?.length || e.ariaLabel || e.alt))
+    .filter(e => !(e.tagName == "BUTTON" && e.textContent.trim()))
+    .map(e => e.outerHTML)"""
+
+
+class App(NamedTuple):
+    address: str
+    folder: Path
+    process: subprocess.Popen
+
+
+def command(home, *args):
+    """What starts the app, with its records inside `home`."""
+    env = os.environ | {"XDG_STATE_HOME": str(home / "state")}
+    words = [sys.executable, "-m", "xlbayes", "app", "--no-browser", "--folder", home / "My wörk"]
+    return {"args": [*words, *args], "env": env, "stdout": subprocess.PIPE, "text": True}
+
+
+@contextmanager
+def running(home):
+    with subprocess.Popen(**command(home)) as process:
+        try:
+            yield App(process.stdout.readline().strip(), home / "My wörk", process)
+        finally:
+            process.kill()
+
+
+@pytest.fixture(scope="module")
+def app(tmp_path_factory):
+    with running(tmp_path_factory.mktemp("app")) as started:
+        yield started
+
+
+@pytest.fixture(scope="module")
+def browser():
+    program = need(shutil.which("chromium") or shutil.which("chrome"), "Chromium on the PATH")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as driver:
+        yield driver.chromium.launch(executable_path=program, args=QUIET)
+
+
+@pytest.fixture
+def page(app, browser):
+    """The first page. None may fetch from elsewhere, raise an error or leave a control unnamed."""
+    with browser.new_context(viewport={"width": 1366, "height": 768}) as context:
+        tab, faults = context.new_page(), []
+        tab.set_default_timeout(90_000)
+        tab.expose_function("report", faults.extend)
+        tab.add_init_script(f"addEventListener('DOMContentLoaded', () => report({UNLABELLED}))")
+        tab.on("pageerror", faults.append)
+        tab.on("request", lambda r: r.url.startswith(app.address) or faults.append(r.url))
+        tab.on("response", lambda r: r.status < 500 or faults.append(r.url))
+        tab.goto(app.address)
+        yield tab
+    assert not faults
+
+
+def downloaded(page, name):
+    """The bytes that a link gives."""
+    with page.expect_download() as download:
+        page.get_by_role("link", name=name).click()
+    return Path(download.value.path()).read_bytes()

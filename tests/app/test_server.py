@@ -1,0 +1,80 @@
+"""Who is let in, starting twice, and quitting."""
+
+import subprocess
+from http.client import HTTPConnection
+from urllib.parse import urlsplit
+
+import pytest
+
+from tests.app.conftest import command, running
+from xlbayes.app.folder import keep, plain_name
+
+
+def ask(app, path="", method="GET", token=None, **headers):
+    address = urlsplit(app.address)
+    connection = HTTPConnection(address.netloc, timeout=60)
+    connection.request(method, (address.path if token is None else token) + path, headers=headers)
+    response = connection.getresponse()
+    return response.status, response.read()
+
+
+def test_only_its_own_address_is_served(app):
+    address = urlsplit(app.address)
+    assert (address.hostname, len(address.path) > 30) == ("127.0.0.1", True)
+    assert ask(app)[0] == ask(app, Origin=f"http://{address.netloc}")[0] == 200
+    refused = [
+        ask(app, token="/"),
+        ask(app, "static/app.css", token="/"),
+        ask(app, token=address.path[:-2] + "/"),
+        ask(app, token="/%C3%A9/"),
+        ask(app, Host=f"example.org:{address.port}"),
+        ask(app, "quit", "POST", Origin="http://example.org"),
+        ask(app, "quit", "POST", Origin="null"),
+    ]
+    assert {status for status, _ in refused} == {403}
+
+
+@pytest.mark.parametrize(
+    "path", ["../secret.txt", "%2e%2e/secret.txt", "..%5Csecret.txt", "{}", "a%00"]
+)
+def test_only_its_own_folder_is_read(app, path):
+    (secret := app.folder.parent / "secret.txt").write_text("not for the app")
+    status, body = ask(app, "files/" + path.format(secret.as_posix().replace(" ", "%20")))
+    assert status != 200
+    assert status < 500
+    assert b"not for the app" not in body
+
+
+def test_an_upload_past_the_limit_is_refused_unread(app):
+    assert ask(app, "analyse/", "POST", **{"Content-Length": str(3 * 10**9)})[0] == 413
+
+
+def test_a_second_start_finds_the_first_and_quit_ends_it(tmp_path):
+    with running(tmp_path) as first:
+        assert subprocess.run(**command(tmp_path), timeout=60).stdout.strip() == first.address
+        assert ask(first, "quit")[0] == 405
+        assert b"has stopped" in ask(first, "quit", "POST")[1]
+        assert first.process.wait(30) == 0
+    with running(tmp_path) as killed:
+        assert killed.address != first.address
+    with running(tmp_path) as third:
+        assert ask(third)[0] == 200
+
+
+@pytest.mark.parametrize(
+    ("given", "kept"),
+    [
+        ("Résumé 1.csv", "Résumé 1.csv"),
+        ("..\\..\\a.csv", "a.csv"),
+        ("", "Untitled"),
+        ("v1.2 set", "v1.2 set"),
+    ],
+)
+def test_names_of_files(given, kept):
+    assert plain_name(given) == kept
+
+
+def test_a_kept_file_replaces_no_other(tmp_path):
+    names = [keep(tmp_path, "a.csv", data).name for data in (b"1", b"2", b"1")]
+    assert names == ["a.csv", "a (2).csv", "a.csv"]
+    assert all(keep(tmp_path, name, b"").parent == tmp_path for name in ("..", "CON.txt", "a:b"))

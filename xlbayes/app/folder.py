@@ -1,0 +1,62 @@
+"""The app's own folder, which is all that it reads and writes."""
+
+import itertools
+import unicodedata
+from collections.abc import Iterator
+from pathlib import Path
+from typing import IO
+
+import platformdirs
+
+from xlbayes import files
+from xlbayes.errors import InputError
+
+LESSONS, CLASSES, ANALYSES = "Lessons", "Classes", "Analyses"
+
+
+def usual_folder() -> Path:
+    """Where the app keeps its work unless it is told otherwise."""
+    return platformdirs.user_documents_path() / "xlbayes"
+
+
+def plain_name(given: str) -> str:
+    """A name that a user typed or a browser sent, as one that any system takes for a file."""
+    name = unicodedata.normalize("NFC", given).replace("\\", "/").rpartition("/")[2].strip()
+    stem, dot, ending = name.rpartition(".")
+    if not (stem and ending.isalnum() and len(ending) < 9):
+        stem, dot, ending = name, "", ""
+    return files.safe_name(stem or "Untitled") + dot + ending
+
+
+def inside(folder: Path, relative: str) -> Path:
+    """A path under `folder`, whatever dots or links `relative` holds."""
+    with files.writing(folder):
+        path = (folder / relative.replace("\0", "")).resolve()
+    if not path.is_relative_to(folder.resolve()):
+        raise InputError(f"{relative} is not in the folder {folder}.")
+    return path
+
+
+def new_folder(parent: Path, name: str) -> Path:
+    """Make a folder, numbered if its name is taken."""
+    with files.writing(parent):
+        path = next(each for each in _numbered(parent, plain_name(name), "") if not each.exists())
+        path.mkdir(parents=True)
+    return path
+
+
+def keep(folder: Path, name: str, content: bytes | IO[bytes]) -> Path:
+    """Store a file. It replaces nothing: where another has its name, it is numbered."""
+    data = content if isinstance(content, bytes) else content.read()
+    wanted = Path(plain_name(name))
+    with files.writing(folder):
+        folder.mkdir(parents=True, exist_ok=True)
+        names = _numbered(folder, wanted.stem, wanted.suffix)
+        path = next(p for p in names if not p.exists() or (p.is_file() and p.read_bytes() == data))
+    files.write(path, data)
+    return path
+
+
+def _numbered(folder: Path, stem: str, suffix: str) -> Iterator[Path]:
+    yield folder / f"{stem}{suffix}"
+    yield from (folder / f"{stem} ({number}){suffix}" for number in itertools.count(2))

@@ -1,0 +1,37 @@
+"""The library's messages, as someone at a window reads them."""
+
+import logging
+import os
+from pathlib import Path
+
+from xlbayes.errors import InputError, Setting, listing
+
+
+def label(name: str) -> str:
+    """What a form calls a parameter or an input."""
+    words = name.replace("_", " ")
+    return words[:1].upper() + words[1:]
+
+
+def spelled(name: str, value: Setting) -> str:
+    """A library parameter as the control that sets it."""
+    if value is None or isinstance(value, bool):
+        return f"“{label(name)}”"
+    return f"“{label(name)}: {value if isinstance(value, str) else listing(value)}”"
+
+
+def said(message: object, folder: Path) -> str:
+    """A message without the part of each path that every file here shares."""
+    return str(message).replace(f"{folder}{os.sep}", "").replace(f"{folder.as_posix()}/", "")
+
+
+def problem(error: BaseException) -> InputError:
+    """Any failure as one that can be shown."""
+    if isinstance(error, InputError):
+        return error
+    if isinstance(error, OSError):
+        return InputError(f"{error.filename or 'The system'}: {error.strerror}.")
+    if isinstance(error, MemoryError):
+        return InputError("There is not enough memory. Close other programs, or split the input.")
+    logging.getLogger("xlbayes").error("Unexpected error", exc_info=error)
+    return InputError(f"xlbayes has a fault: {type(error).__name__}. Your files are unharmed.")
