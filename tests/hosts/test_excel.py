@@ -1,10 +1,16 @@
+import io
 import locale
 import re
 import sys
 from pathlib import Path
+from types import SimpleNamespace
+from zipfile import ZipFile
 
 import pytest
+from lxml import etree
 from oletools.olevba import VBA_Parser
+from openxml_audit.context import ValidationContext
+from openxml_audit.schema.validator import SchemaValidator, get_constraint_for_tag
 from pyopenvba import interpreter
 
 from tests.headless import windows
@@ -91,6 +97,81 @@ def test_the_server_command(modules):
         r'cmd.exe /D /C ""C:\My Env\python.exe" -E -P -B -c '
         '''"import xlwings; xlwings.serve('$(CLSID)')""'''
     )
+
+
+@pytest.fixture(scope="module")
+def ribbon():
+    """The part that the package's relationships give to Excel as its ribbon."""
+    with ZipFile(io.BytesIO(addin.build())) as package:
+        (target,) = etree.fromstring(package.read("_rels/.rels")).xpath(
+            "*[contains(@Type, '/ui/extensibility')]/@Target"
+        )
+        return package.read(target).decode()
+
+
+def schema_errors(xml):
+    """By the Open XML SDK's schema, of which openxml-audit has a copy."""
+    part = SimpleNamespace(xml=etree.fromstring(xml), uri="/customUI/customUI.xml")
+    errors = SchemaValidator(validate_unknown_elements=True).validate_part(
+        part, ValidationContext()
+    )
+    return errors or [  # the validator lets a button have any attribute
+        name
+        for element in part.xml.iter()
+        for name in element.attrib
+        if name
+        not in {a.local_name for a in get_constraint_for_tag(element.tag, element).attributes}
+    ]
+
+
+def test_the_ribbon_fits_its_schema(ribbon):
+    assert schema_errors(ribbon) == []
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong"),
+    [("onAction", "onClick"), ("<button", "<tab"), ('"large"', '"huge"'), ("tabs>", "tabz>")],
+)
+def test_the_schema_refuses_a_wrong_ribbon(ribbon, right, wrong):
+    assert schema_errors(ribbon.replace(right, wrong))
+
+
+STAND_INS = """
+Public Log As String
+Function Setting(key)
+    If key = "INTERPRETER_WIN" Then Setting = "{python}"
+End Function
+Sub Shell(line, style)
+    If InStr(line, "gone") Then Err.Raise 53
+    Log = Log & line
+End Sub
+Sub MsgBox(words, style, title)
+    Log = Log & words
+End Sub
+Function Press()
+    {callback} Nothing
+    Press = Log
+End Function
+"""
+ADVICE = "xlbayes could not be started. In a terminal, run: xlbayes doctor"
+
+
+@pytest.mark.parametrize(
+    ("python", "expected"),
+    [
+        (r"C:\José & 5%\python.exe", r'"C:\José & 5%\pythonw.exe" -E -P -m xlbayes app'),
+        (r"C:\gone\python.exe", ADVICE),
+        ("", ADVICE),
+    ],
+)
+def test_what_the_ribbons_button_starts(modules, ribbon, python, expected):
+    (callback,) = etree.fromstring(ribbon).xpath("//@onAction")
+    source = re.search(
+        rf"(?s)Private Sub {callback}\(control As IRibbonControl\).*?End Sub", modules["xlwings"]
+    )[0]
+    machine = interpreter.Interpreter()
+    machine.add_module(STAND_INS.format(python=python, callback=callback) + source, name="Part")
+    assert machine.run("Press", []) == expected
 
 
 @pytest.fixture

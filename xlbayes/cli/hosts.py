@@ -1,4 +1,4 @@
-"""Commands that put the functions into spreadsheet programs."""
+"""Commands that install the spreadsheet add-ins and the app's shortcut."""
 
 from pathlib import Path
 
@@ -12,16 +12,18 @@ _host = click.argument("host", type=click.Choice(installation.HOSTS, case_sensit
 
 @click.command()
 @_host
-@click.option("-o", "--output", type=options.PATH, metavar="FILE", help="Only build it, as FILE.")
+@click.option(
+    "-o", "--output", type=options.PATH, metavar="FILE", help="Only build the add-in, as FILE."
+)
 @options.force
 def install(host: str, output: Path | None, force: bool) -> None:
-    """Add the functions to Excel on Windows, or to LibreOffice Calc."""
+    """Add xlbayes to Excel or Calc, or make a shortcut to the app."""
     click.echo(installation.install(host, output=output, force=force))
 
 
 @click.command()
 @_host
-@click.option("--force", is_flag=True, help="Remove the add-in even if it has been changed.")
+@click.option("--force", is_flag=True, help="Remove it even if it has been changed.")
 def uninstall(host: str, force: bool) -> None:
     """Remove what `install` added."""
     click.echo(installation.uninstall(host, force=force))

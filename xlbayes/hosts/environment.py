@@ -44,7 +44,7 @@ def changed(installed: dict[str, str]) -> str | None:
         return f"its Python, {python}, can no longer load xlbayes"
     if installed.get("xlwings", now["xlwings"]) != now["xlwings"]:
         return f"it was built for xlwings {installed['xlwings']}, which is now {now['xlwings']}"
-    if installed["functions"] != now["functions"]:
+    if installed.get("functions", now["functions"]) != now["functions"]:
         return "it was built for another version of the functions"
     return None
 

@@ -1,4 +1,4 @@
-"""Installing, removing and checking the functions in any spreadsheet program."""
+"""Installing, removing and checking the spreadsheet add-ins and the app's shortcut."""
 
 from dataclasses import dataclass
 from importlib import import_module
@@ -7,10 +7,10 @@ from types import ModuleType
 from typing import NamedTuple
 
 from xlbayes import files
-from xlbayes.errors import pick
+from xlbayes.errors import InputError, option, pick
 
 #: Each has a package with a `setup` module, which is loaded only when it is needed.
-HOSTS = ("excel", "calc")
+HOSTS = ("excel", "calc", "app")
 
 
 class Status(NamedTuple):
@@ -33,10 +33,14 @@ class Diagnosis:
 
 
 def install(host: str, *, output: Path | None = None, force: bool = False) -> str:
-    """Add the functions to a program, or only write its add-in to `output`. Says what was done."""
+    """Install an add-in or the shortcut, or only write an add-in to `output`. Says what it did."""
     setup = _setup(host)
     if output is None:
         return str(setup.install(force))
+    if setup.SUFFIX is None:
+        raise InputError(
+            f"A shortcut is only made in place. Leave out {option('output', str(output))}."
+        )
     files.ending(output, setup.SUFFIX)
     files.write(output, setup.build(), force=force)
     return f"Wrote {output}"

@@ -1,11 +1,13 @@
-"""The .xlam file: the installed xlwings' template, with our own VBA in it."""
+"""The .xlam file: the installed xlwings' template, with our own VBA and ribbon in it."""
 
+import io
 import re
 from importlib.metadata import distribution
 from importlib.resources import files
 from itertools import groupby
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from zipfile import ZipFile
 
 from pyopenvba import ExcelFile
 
@@ -17,10 +19,10 @@ _FIRST_PROCEDURE = re.compile(r"^(Public |Private )?(Function|Sub) ", re.M)
 
 def build() -> bytes:
     """The .xlam file."""
-    template = distribution("xlwings").locate_file("xlwings/quickstart_addin.xlam")
+    template = distribution("xlwings").locate_file("xlwings/quickstart_addin_ribbon.xlam")
     with ExcelFile(str(template)) as addin, TemporaryDirectory() as folder:
         project = addin.vba_project()
-        for name in ("Module1", "Dictionary"):
+        for name in ("RibbonMyAddin", "Dictionary"):
             project.delete_module(name)
         addin.set_module(
             "xlwings", _crlf(_declarations(addin.get_module("xlwings")) + _source("server"))
@@ -33,7 +35,18 @@ def build() -> bytes:
             _crlf(addin.get_module("ThisWorkbook") + _source("workbook") + _descriptions()),
         )
         addin.save(path := Path(folder, "xlbayes.xlam"))
-        return path.read_bytes()
+        return _with_ribbon(path)
+
+
+def _with_ribbon(path: Path) -> bytes:
+    ours = {
+        "customUI/customUI.xml": files("xlbayes.hosts.excel").joinpath("ribbon.xml").read_bytes()
+    }
+    result = io.BytesIO()
+    with ZipFile(path) as source, ZipFile(result, "w") as target:
+        for part in source.infolist():
+            target.writestr(part, ours.get(part.filename) or source.read(part))
+    return result.getvalue()
 
 
 def _source(name: str) -> str:

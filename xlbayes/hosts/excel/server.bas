@@ -29,6 +29,19 @@ Private Function ServerCommand(ByVal python As String) As String
         q & "import xlwings; xlwings.serve('$(CLSID)')" & q & q
 End Function
 
+' The ribbon's button. It is a private Sub, so no cell can call it.
+Private Sub XlbayesOpenApp(control As IRibbonControl)
+    Dim python As String
+    On Error GoTo failed
+    python = Setting("INTERPRETER_WIN")
+    If InStr(python, "\") = 0 Then Err.Raise 53  ' a bare name is sought in the current folder
+    python = Left(python, InStrRev(python, "\")) & "pythonw.exe"
+    Shell Chr(34) & python & Chr(34) & " -E -P -m xlbayes app", vbNormalFocus
+    Exit Sub
+failed:
+    MsgBox "xlbayes could not be started. In a terminal, run: xlbayes doctor", vbExclamation, "xlbayes"
+End Sub
+
 Private Function Setting(ByVal wanted As String) As String
     Dim file As Integer, key As String, found As String
     file = FreeFile

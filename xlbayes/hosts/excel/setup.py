@@ -6,13 +6,12 @@ import io
 import locale
 import os
 import sys
-from contextlib import suppress
 from importlib.metadata import distribution
 from pathlib import Path
 
 from xlbayes import files
 from xlbayes.errors import InputError, option
-from xlbayes.hosts import environment
+from xlbayes.hosts import environment, folders
 from xlbayes.hosts.excel.addin import build as build
 from xlbayes.hosts.installation import Status
 
@@ -27,19 +26,20 @@ def install(force: bool) -> str:
     data, old = build(), _settings(conf)
     replace = force or _is_ours(addin, old)
     files.is_written(addin, data, force=replace)
-    missing = [folder for path in (addin, conf) for folder in path.parents if not folder.exists()]
+    missing = folders.missing([addin, conf])
     settings = {_RECORDED[key]: value for key, value in environment.describe().items()} | {
         "DLL_FOLDER": str(_dll_folder()),
         "ADDIN_SHA256": hashlib.sha256(data).hexdigest(),
-        "MADE_FOLDERS": "|".join(filter(None, [old.get("MADE_FOLDERS"), *map(str, missing)])),
+        "MADE_FOLDERS": "|".join(filter(None, [old.get("MADE_FOLDERS"), *missing])),
     }
     text = _as_conf(settings)
     files.is_written(conf, text, force=force or bool(old))
-    for path, content in ((addin, data), (conf, text)):
-        with files.writing(path):
-            path.parent.mkdir(parents=True, exist_ok=True)
-        files.write(path, content, force=True)
-    return f"Installed {addin}\nRestart Excel, and type =SDT_HIT(1,0) in any workbook."
+    folders.put(addin, data)
+    folders.put(conf, text)
+    return (
+        f"Installed {addin}\nRestart Excel, and type =SDT_HIT(1,0) in any workbook, "
+        "or open the app from the xlbayes tab."
+    )
 
 
 def uninstall(force: bool) -> str:
@@ -52,12 +52,8 @@ def uninstall(force: bool) -> str:
         )
     if not (addin.exists() or settings):
         return f"The {NAME} is not installed."
-    for path in (addin, conf) if settings else (addin,):
-        with files.writing(path):
-            path.unlink(missing_ok=True)
-    for folder in sorted(filter(None, settings.get("MADE_FOLDERS", "").split("|")), reverse=True):
-        with suppress(OSError):  # it stays if anything else has been put in it
-            Path(folder).rmdir()
+    made = settings.get("MADE_FOLDERS", "").split("|")
+    folders.remove([addin, conf] if settings else [addin], made)
     return f"Removed the {NAME}."
 
 

@@ -1,0 +1,1 @@
+"""The shortcut that opens the app."""

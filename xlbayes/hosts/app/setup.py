@@ -1,0 +1,103 @@
+"""Putting the app's shortcut in the menu and on the desktop, and taking it away again."""
+
+import hashlib
+import sys
+from pathlib import Path
+
+import msgspec
+
+from xlbayes import files
+from xlbayes.errors import InputError, option
+from xlbayes.hosts import environment, folders
+from xlbayes.hosts.app import shortcuts
+from xlbayes.hosts.installation import Status
+
+NAME, SUFFIX = "App shortcut", None
+_INSTALL = "xlbayes install app"
+
+
+class _Record(msgspec.Struct):
+    python: str = ""
+    digests: dict[str, str] = {}  # by path, in the order of `shortcuts.parts`
+    made_folders: list[str] = []
+
+    def is_changed(self, path: Path) -> bool:
+        """Whether something other than what was installed is there."""
+        if not path.exists():
+            return False
+        return _digest(files.read(path, 100 * files.MB)) != self.digests.get(str(path))
+
+
+def install(force: bool) -> str:
+    """Make the shortcut, and say where it is."""
+    parts, old = shortcuts.parts(), _record()
+    _protect(parts, old, force, "replace")
+    paths = [_record_path(), *(part.path for part in parts)]
+    digests = {str(part.path): _digest(part.content) for part in parts}
+    record = _Record(
+        sys.executable,
+        digests | old.digests | digests,  # a desktop that has moved keeps its copy on record
+        old.made_folders + folders.missing(paths),
+    )
+    for part in parts:
+        folders.put(part.path, part.content)
+        if part.executable:
+            with files.writing(part.path):
+                part.path.chmod(0o755)
+    folders.put(_record_path(), msgspec.json.encode(record))
+    installed = "".join(f"Installed {part.path}\n" for part in parts)
+    return f"{installed}To open the app, look for xlbayes among your programs."
+
+
+def uninstall(force: bool) -> str:
+    """Remove the shortcut and its record, and say so."""
+    parts, record = shortcuts.parts(), _record()
+    _protect(parts, record, force, "remove")
+    unchanged = [path for path in map(Path, record.digests) if not record.is_changed(path)]
+    paths = [*(part.path for part in parts), *unchanged, _record_path()]
+    if not any(path.exists() for path in paths):
+        return "The shortcut is not installed."
+    folders.remove(paths, record.made_folders)
+    return "Removed the shortcut. Your lessons, classes and analyses stay where they are."
+
+
+def examine() -> Status:
+    """Whether the shortcut is installed, and its Python still runs."""
+    record = _record()
+    if not record.digests:
+        return Status(f"not installed ({_INSTALL} adds it)")
+    paths = list(map(Path, record.digests))
+    changed = next(filter(record.is_changed, paths), None)
+    remedy = f"{_INSTALL} {option('force', True)}" if changed else _INSTALL
+    if not paths[0].exists():
+        return Status(f"broken: {paths[0]} is missing", remedy)
+    if change := environment.changed({"python": record.python}):
+        return Status(f"broken: {change}", remedy)
+    if changed:
+        return Status(f"installed, but {changed} has been changed ({remedy} replaces it)")
+    return Status(f"installed, with {record.python}")
+
+
+def _protect(parts: list[shortcuts.Part], record: _Record, force: bool, action: str) -> None:
+    """Refuse, before anything is touched, if a file is neither the old shortcut nor the new."""
+    for path, content, _ in parts:
+        if record.is_changed(path) and not (force or files.is_written(path, content, force=True)):
+            raise InputError(
+                f"{path} is not the file that was installed. "
+                f"Add {option('force', True)} to {action} it."
+            )
+
+
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
+def _record_path() -> Path:
+    return environment.settings_folder() / "app.json"
+
+
+def _record() -> _Record:
+    try:
+        return msgspec.json.decode(_record_path().read_bytes(), type=_Record)
+    except (OSError, msgspec.DecodeError):
+        return _Record()
