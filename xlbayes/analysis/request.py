@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import KW_ONLY, dataclass
 from importlib import import_module
 from pathlib import Path
-from typing import Any, TypeAlias, cast
+from typing import Any, ClassVar, TypeAlias, cast
 
 from xlbayes.analysis.parameters import Choice, Codes, Column, Columns, Conditions, Parameter, Text
 from xlbayes.analysis.result import Result
@@ -38,6 +38,8 @@ CLUSTER = Column("Rows that share its value are not independent. Intervals allow
 @dataclass(eq=False)
 class Request:
     """The data, and how to choose and group their rows. An analysis adds its own parameters."""
+
+    title: ClassVar[str] = ""  # in a list of analyses, if its name will not do
 
     data: DataSource
     _: KW_ONLY

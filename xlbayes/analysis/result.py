@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from xlbayes import files
 from xlbayes.analysis.people import EMPTY, participant_among
 from xlbayes.errors import count, option, pick, place
-from xlbayes.tables.output import Row, to_csv, to_html, to_text
+from xlbayes.progress import Progress, unwatched
+from xlbayes.tables.output import Row, rounded, to_csv, to_html, to_text
 
 if TYPE_CHECKING:
     from xlbayes.analysis.across import Across
@@ -28,6 +29,15 @@ class OtherTable(NamedTuple):
     rows: list[Row]  # under their header
     sentences: Sequence[str]
     printed: bool = True
+
+
+class Excerpt(NamedTuple):
+    """The top of a table, rounded for reading."""
+
+    title: str
+    header: list[str]
+    rows: list[list[str]]
+    total: int  # rows in the whole table
 
 
 def participant_position(request: "Request", groups: "Groups") -> int | None:
@@ -107,13 +117,27 @@ class Result:
         Only `force` replaces a file that differs.
         """
         path = Path(path)
-        if self.request.check_output(path, table) == ".csv":
-            content = to_csv(self._named(table) if table else self.table)
-        else:  # only a report needs the workbook libraries
-            from xlbayes.workbook.compiled import CompiledWorkbook
+        is_csv = self.request.check_output(path, table) == ".csv"
+        files.write(path, self.csv(table) if is_csv else self.xlsx(), force=force)
 
-            content = CompiledWorkbook(self._book()).fill({})
-        files.write(path, content, force=force)
+    def csv(self, table: str | None = None) -> bytes:
+        """What `save` writes in a .csv file."""
+        return to_csv(self._named(table) if table else self.table)
+
+    def xlsx(self) -> bytes:
+        """What `save` writes in a .xlsx file."""
+        from xlbayes.workbook.compiled import CompiledWorkbook
+
+        return CompiledWorkbook(self._book()).fill({})
+
+    def excerpts(self, most: int) -> dict[str, Excerpt]:
+        """The first `most` rows of each table, by name."""
+        excerpts = {}
+        for name, rows in self._rows.items():
+            header, *top = (list(map(rounded, row)) for row in rows[: most + 1])
+            title = self._others[name].title if name in self._others else "Results"
+            excerpts[name] = Excerpt(title, header, top, len(rows) - 1)
+        return excerpts
 
     def figures(self, folder: files.AnyPath, force: bool = False) -> list[Path]:
         """Draw each chart of the report as SVG and PNG, and give the files' paths."""
@@ -121,11 +145,17 @@ class Result:
 
         return images.write(self._book(), Path(folder), force=force)
 
-    def svgs(self) -> list["Figure"]:
+    def zipped_figures(self, progress: Progress = unwatched) -> bytes:
+        """The files of `figures` in one archive."""
+        from xlbayes.charts import images
+
+        return images.zipped(self._book(), progress)
+
+    def svgs(self, most: int | None = None) -> list["Figure"]:
         """The same charts without files: each one's `title`, `alt` text and `svg` text."""
         from xlbayes.charts import images
 
-        return images.svgs(self._book())
+        return images.svgs(self._book(), most)
 
     def __str__(self) -> str:
         others = (f"{each.title}\n{to_text(each.rows)}" for each in self._printed)

@@ -7,13 +7,17 @@ first `MOST_GROUPS`, with that group's number in the page's input `group`.
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from io import BytesIO
+from itertools import islice
 from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from xlbayes import files
 from xlbayes.charts.drawing import render
 from xlbayes.charts.plot import Plot, plot_of
 from xlbayes.errors import InputError
 from xlbayes.formula.expr import Expr
+from xlbayes.progress import Progress, unwatched
 from xlbayes.workbook.page import Book
 from xlbayes.workbook.values import CellValues
 
@@ -37,11 +41,11 @@ class Figure:
         return self.svg
 
 
-def svgs(book: Book) -> list[Figure]:
-    """Every chart of the book. Several threads may call this at once."""
+def svgs(book: Book, most: int | None = None) -> list[Figure]:
+    """Every chart of the book, or the first `most`. Several threads may call this at once."""
     return [
         Figure(name, plot.full_title, plot.alt, render(plot, "svg")[0].decode())
-        for name, plot in _named(book).items()
+        for name, plot in _named(book, most).items()
     ]
 
 
@@ -51,17 +55,29 @@ def write(book: Book, folder: files.AnyPath, *, force: bool = False) -> list[Pat
     with files.writing(folder):
         if folder.exists() and not folder.is_dir():
             raise InputError(f"Cannot write figures in {folder}: it is a file. Name a folder.")
-    images = {
-        folder / f"{name}.{kind}": image
-        for name, plot in _named(book).items()
-        for kind, image in zip(("svg", "png"), render(plot, "svg", "png"), strict=True)
-    }
+    images = {folder / name: image for name, image in _images(book, unwatched)}
     new = [path for path, image in images.items() if not files.is_written(path, image, force=force)]
     for path in new:
         with files.writing(folder):
             folder.mkdir(parents=True, exist_ok=True)
         files.write(path, images[path], force=force)
     return list(images)
+
+
+def zipped(book: Book, progress: Progress = unwatched) -> bytes:
+    """The files of `write` in one archive."""
+    content = BytesIO()
+    with ZipFile(content, "w") as archive:
+        for name, image in _images(book, progress):
+            archive.writestr(ZipInfo(name), image, ZIP_DEFLATED)
+    return content.getvalue()
+
+
+def _images(book: Book, progress: Progress) -> Iterator[tuple[str, bytes]]:
+    named = _named(book)
+    for done, (name, plot) in enumerate(named.items(), 1):
+        yield from zip((f"{name}.svg", f"{name}.png"), render(plot, "svg", "png"), strict=True)
+        progress(done, len(named))
 
 
 def plots(book: Book) -> Iterator[Plot]:
@@ -82,10 +98,10 @@ def plots(book: Book) -> Iterator[Plot]:
                     yield plot
 
 
-def _named(book: Book) -> dict[str, Plot]:
+def _named(book: Book, most: int | None = None) -> dict[str, Plot]:
     """By file names that are safe, and distinct even where letter case is ignored."""
     named: dict[str, Plot] = {}
-    for plot in plots(book):
+    for plot in islice(plots(book), most):
         words = "-".join(re.findall(r"[^\W_]+", re.sub("['’]", "", plot.full_title).casefold()))
         name = stem = words.encode()[:_LONGEST_NAME].decode(errors="ignore").strip("-") or "figure"
         repeat = 1

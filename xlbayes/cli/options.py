@@ -1,8 +1,5 @@
 """Options that several commands share."""
 
-import os
-import re
-import shlex
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -10,7 +7,8 @@ from pathlib import Path
 
 import click
 
-from xlbayes.errors import InputError, Setting, brief
+from xlbayes.analysis.calls import spelled as spelled
+from xlbayes.errors import InputError, brief
 from xlbayes.progress import Progress
 
 PATH = click.Path(path_type=Path, readable=False)
@@ -53,21 +51,3 @@ def ending(path: Path, *suffixes: str) -> Path:
     if path.suffix.lower() not in suffixes:
         raise InputError(f"The output {path} must end in {' or '.join(suffixes)}.")
     return path
-
-
-def spelled(name: str, value: Setting) -> str:
-    """A library parameter as the option that sets it."""
-    flag = "--set" if name == "inputs" else f"--{name.replace('_', '-')}"
-    if value is None or isinstance(value, bool):
-        return flag
-    values = [value] if isinstance(value, str) else value
-    return " ".join(f"{flag} {_quoted(each)}" for each in values)
-
-
-def _quoted(text: str) -> str:
-    """As one word for this system's shell."""
-    if re.fullmatch(r"[\w.=+-]+", text):
-        return text
-    if os.name == "nt" or not re.search(r'["$`\\!]', text):
-        return '"' + text.replace('"', '""') + '"'
-    return shlex.quote(text)

@@ -43,7 +43,7 @@ def _safe(value: float | str) -> str:
 
 def to_text(rows: Sequence[Row]) -> str:
     """Aligned columns, with numbers to four decimals."""
-    cells = [[_rounded(value) for value in row] for row in rows]
+    cells = [[rounded(value) for value in row] for row in rows]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in cells)
 
@@ -52,7 +52,7 @@ def to_html(table: Sequence[Row], title: str) -> str:
     """The header and first rows, rounded as for the terminal."""
 
     def line(row: Row, tag: str) -> str:
-        return f"<tr>{''.join(f'<{tag}>{escape(_rounded(cell))}</{tag}>' for cell in row)}</tr>"
+        return f"<tr>{''.join(f'<{tag}>{escape(rounded(cell))}</{tag}>' for cell in row)}</tr>"
 
     header, *rows = table
     if len(rows) > _MOST_SHOWN:
@@ -64,7 +64,8 @@ def to_html(table: Sequence[Row], title: str) -> str:
     )
 
 
-def _rounded(value: float | str) -> str:
+def rounded(value: float | str) -> str:
+    """A cell as it is shown, with a number to four decimals."""
     if isinstance(value, str):
         return "".join(sign if sign.isprintable() else " " for sign in value)
     if value != value:

@@ -12,10 +12,17 @@ from xlbayes.codes import THOUSANDS
 from xlbayes.errors import InputError, brief, option
 
 _NUMBER = re.compile(r"([+-]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[+-]?\d+)?)\s*(%?)", re.I | re.A)
-ENCODINGS = (
-    "cp1250 (Central European), cp1251 (Cyrillic), cp1252 (Western European), cp1253 (Greek), "
-    "cp1254 (Turkish), mac_roman, gbk (Chinese) and cp932 (Japanese)"
-)
+USUAL_ENCODINGS = {
+    "cp1250": "Central European",
+    "cp1251": "Cyrillic",
+    "cp1252": "Western European",
+    "cp1253": "Greek",
+    "cp1254": "Turkish",
+    "mac_roman": "old Mac",
+    "gbk": "Chinese",
+    "cp932": "Japanese",
+}
+ENCODINGS = ", ".join(f"{name} ({script})" for name, script in USUAL_ENCODINGS.items())
 
 
 class EncodingError(InputError):

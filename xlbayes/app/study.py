@@ -1,0 +1,124 @@
+"""A study: a folder of data files, with the choices that were made about them."""
+
+import json
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, cast
+
+from xlbayes import files
+from xlbayes.errors import InputError, pick
+from xlbayes.progress import Progress, unwatched
+
+if TYPE_CHECKING:
+    from xlbayes.analysis.preview import Preview
+    from xlbayes.analysis.request import Request
+    from xlbayes.analysis.result import Result
+
+T = TypeVar("T")
+
+#: The parameters that say how the files are read, whatever the analysis.
+READING = ("sheet", "encoding")
+
+_latest: dict[str, tuple[object, object]] = {}  # of each kind of work: its inputs, and its outcome
+
+
+class Call(NamedTuple):
+    """An analysis with its keywords."""
+
+    analysis: str
+    keywords: dict[str, Any]
+
+    @classmethod
+    def of(cls, analysis: str, given: Mapping[str, Any]) -> "Call":
+        """With only those of its parameters that are set, in their order."""
+        keywords = {
+            each.name: value
+            for each in cls(analysis, {}).declared.parameters()
+            if (value := given.get(each.name)) and value != each.default
+        }
+        return cls(analysis, keywords)
+
+    @property
+    def declared(self) -> "type[Request]":
+        """The analysis's declaration."""
+        from xlbayes.analyze import ANALYSES
+
+        return ANALYSES[pick(self.analysis, ANALYSES, "analysis")]
+
+
+@dataclass
+class Choices:
+    """What choices.json holds."""
+
+    analysis: str = ""  # the one that was run last
+    reading: dict[str, str] = field(default_factory=dict)
+    keywords: dict[str, dict[str, Any]] = field(default_factory=dict)  # by analysis
+
+    def call(self, analysis: str) -> Call:
+        """An analysis as it was last set up."""
+        return Call.of(analysis, self.keywords.get(analysis, {}) | self.reading)
+
+
+class Study:
+    """The folder holds data/, choices.json, and what was made in results/."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder, self.name, self.data = folder, folder.name, folder / "data"
+        self.paths = sorted(
+            path
+            for path in self.data.glob("*")
+            if path.is_file() and not path.name.startswith((".", "~$"))
+        )
+        self._record, self.choices = folder / "choices.json", Choices()
+        with suppress(FileNotFoundError, ValueError, TypeError):
+            self.choices = Choices(**json.loads(self._record.read_bytes()))
+
+    def read_as(self, given: Mapping[str, Any]) -> None:
+        """Keep the sheet and the encoding."""
+        self.choices.reading = {name: given[name] for name in READING if given.get(name)}
+        text = json.dumps(vars(self.choices), indent=2, ensure_ascii=False)
+        files.write(self._record, text.encode(), force=True)
+
+    def choose(self, call: Call) -> None:
+        """Keep an analysis's keywords, and make it the one that opens."""
+        own = {name: value for name, value in call.keywords.items() if name not in READING}
+        self.choices.analysis, self.choices.keywords[call.analysis] = call.analysis, own
+        self.read_as(call.keywords)
+
+    def sheets(self) -> list[str]:
+        """Those of the first file, if it is a workbook that can be opened."""
+        from xlbayes.analysis.preview import sheet_names
+
+        with suppress(InputError, IndexError):
+            return self.remembered("sheets", None, lambda: sheet_names(self.paths[0]))
+        return []
+
+    def preview(self, progress: Progress) -> "Preview":
+        """The files as they are read."""
+        from xlbayes.analysis.preview import pooled
+
+        if not self.paths:
+            raise InputError("There are no data yet. Add a file.")
+        sheet, encoding = map(self.choices.reading.get, READING)
+        return self.remembered(
+            "preview", (sheet, encoding), lambda: pooled(self.paths, sheet, encoding, progress)
+        )
+
+    def result(self, call: Call, progress: Progress = unwatched) -> "Result":
+        """The library's result for these files."""
+        return self.remembered(
+            "result",
+            call,
+            lambda: call.declared(self.paths, **call.keywords, progress=progress).run(),
+        )
+
+    def remembered(self, kind: str, inputs: object, work: Callable[[], T]) -> T:
+        """The work's outcome. It is not done again while the files and `inputs` stay the same."""
+        key = inputs, [(path, (s := path.stat()).st_mtime_ns, s.st_size) for path in self.paths]
+        known, outcome = _latest.get(kind, (None, None))
+        if known != key:
+            outcome = work()
+            _latest[kind] = key, outcome
+        return cast(T, outcome)
