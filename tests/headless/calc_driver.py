@@ -147,6 +147,31 @@ def drag(source, sheet_name, actions, names):
     return seen
 
 
+def choose(title, source=None, sheet_name=None, typed=None):
+    """Choose from the extension's menu, after opening a file and typing into one of its sheets.
+    Gives the document's address, and whether it counts as changed."""
+    document = DESKTOP.loadComponentFromURL(source, "_blank", 0, HIDDEN) if source else DOCUMENT
+    view = document.CurrentController
+    if sheet_name:
+        view.ActiveSheet = document.Sheets.getByName(sheet_name)
+    for name, text in (typed or {}).items():
+        view.ActiveSheet.getCellRangeByName(name).Formula = text
+    provider = SERVICES.createInstance("com.sun.star.configuration.ConfigurationProvider")
+    path = "/org.openoffice.Office.Addons/AddonUI/OfficeMenuBar/org.xlbayes/Submenu"
+    menu = provider.createInstanceWithArguments(
+        "com.sun.star.configuration.ConfigurationAccess",
+        (PropertyValue(Name="nodepath", Value=path),),
+    )
+    items = map(menu.getByName, menu.ElementNames)
+    (command,) = (item.URL for item in items if item.Title.replace("~", "") == title)
+    dispatcher = SERVICES.createInstance("com.sun.star.frame.DispatchHelper")
+    dispatcher.executeDispatch(view.Frame, command, "", 0, ())
+    state = [document.URL, document.isModified()]
+    if source:
+        document.close(True)
+    return state
+
+
 for line in sys.stdin:
     action, args = json.loads(line)
     print(json.dumps(globals()[action](*args)), flush=True)

@@ -21,18 +21,9 @@ SETTINGS = json.loads(Path(__file__).with_name("settings.json").read_text(encodi
 SERVICE = "org.xlbayes.Functions"
 
 # Calc reads the low bits of a quiet NaN as an error code.
-_CODES = {
-    "#NUM!": 503,
-    "#VALUE!": 519,
-    "#NULL!": 521,
-    "#REF!": 524,
-    "#NAME?": 525,
-    "#DIV/0!": 532,
-    "#N/A": 32767,
-}
 ERRORS = {
     text: struct.unpack("<d", struct.pack("<Q", 0x7FF8 << 48 | code))[0]
-    for text, code in _CODES.items()
+    for text, code in SETTINGS["errors"].items()
 }
 
 # Calc rounds the arrays that it hands over as text, and nested calls are arrays, to that limit.
@@ -95,7 +86,7 @@ class Worker:
         return [["#VALUE!"]]
 
     def _start(self) -> subprocess.Popen[bytes]:
-        inherited = ("PYTHON", "LD_LIBRARY_PATH", "DYLD_", "UNO_", "URE_")  # LibreOffice's own
+        inherited = tuple(SETTINGS["inherited"])
         return subprocess.Popen(
             SETTINGS["command"],
             stdin=subprocess.PIPE,

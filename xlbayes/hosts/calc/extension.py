@@ -17,13 +17,12 @@ from xlbayes.hosts.environment import ISOLATED
 IDENTIFIER = "org.xlbayes"
 
 _MANIFEST = """<manifest:manifest xmlns:manifest="http://openoffice.org/2001/manifest">
-<manifest:file-entry manifest:full-path="functions.idl"
- manifest:media-type="application/vnd.sun.star.uno-typelibrary;type=RDB"/>
-<manifest:file-entry manifest:full-path="functions.xcu"
- manifest:media-type="application/vnd.sun.star.configuration-data"/>
-<manifest:file-entry manifest:full-path="component.py"
- manifest:media-type="application/vnd.sun.star.uno-component;type=Python"/>
-</manifest:manifest>"""
+{entries}</manifest:manifest>"""
+_MEDIA_TYPES = {
+    "idl": "application/vnd.sun.star.uno-typelibrary;type=RDB",
+    "xcu": "application/vnd.sun.star.configuration-data",
+    "py": "application/vnd.sun.star.uno-component;type=Python",
+}
 
 _DESCRIPTION = """<description xmlns="http://openoffice.org/extensions/description/2006">
 <identifier value="{identifier}"/><version value="{version}"/>
@@ -36,6 +35,41 @@ _REGISTRY = """<oor:component-data xmlns:oor="http://openoffice.org/2001/registr
 <node oor:name="AddInFunctions">{functions}</node></node></node>
 </oor:component-data>"""
 
+_MENU = """<oor:component-data xmlns:oor="http://openoffice.org/2001/registry"
+ oor:name="Addons" oor:package="org.openoffice.Office">
+<node oor:name="AddonUI"><node oor:name="OfficeMenuBar">
+<node oor:name="org.xlbayes" oor:op="replace">
+<prop oor:name="Title"><value>xlbayes</value></prop>
+<prop oor:name="Context"><value>com.sun.star.sheet.SpreadsheetDocument</value></prop>
+<node oor:name="Submenu">
+<node oor:name="m1" oor:op="replace">
+<prop oor:name="Title"><value>~Open xlbayes</value></prop>
+<prop oor:name="URL"><value>org.xlbayes:open</value></prop></node>
+<node oor:name="m2" oor:op="replace">
+<prop oor:name="Title"><value>~Analyse this sheet</value></prop>
+<prop oor:name="URL"><value>org.xlbayes:analyse</value></prop></node>
+</node></node></node></node>
+</oor:component-data>"""
+
+_COMMANDS = """<oor:component-data xmlns:oor="http://openoffice.org/2001/registry"
+ oor:name="ProtocolHandler" oor:package="org.openoffice.Office">
+<node oor:name="HandlerSet"><node oor:name="org.xlbayes.Menu" oor:op="replace">
+<prop oor:name="Protocols"><value>org.xlbayes:*</value></prop></node></node>
+</oor:component-data>"""
+
+#: How LibreOffice's own environment variables begin. They would mislead our Python.
+_INHERITED = ["PYTHON", "LD_LIBRARY_PATH", "DYLD_", "UNO_", "URE_"]
+
+_ERROR_CODES = {
+    "#NUM!": 503,
+    "#VALUE!": 519,
+    "#NULL!": 521,
+    "#REF!": 524,
+    "#NAME?": 525,
+    "#DIV/0!": 532,
+    "#N/A": 32767,
+}
+
 _INTERFACE = "module org { module xlbayes { interface XFunctions {\n%s}; }; };\n"
 
 # Only `any` may be omitted. It and _RANGE are exact, and keep the blanks of a range, but turn one
@@ -47,7 +81,7 @@ _DOCUMENT = "[in] com::sun::star::beans::XPropertySet document"  # Calc supplies
 
 def build() -> bytes:
     """The .oxt file, which starts this Python."""
-    command = [sys.executable, *ISOLATED, "-m", "xlbayes.hosts.calc.worker"]
+    python = [sys.executable, *ISOLATED, "-m"]
     functions = {
         _identifier(name): {
             "name": name,
@@ -55,14 +89,24 @@ def build() -> bytes:
         }
         for name, each in CATALOGUE.items()
     }
-    parts = {
-        "META-INF/manifest.xml": _MANIFEST,
-        "description.xml": _DESCRIPTION.format(identifier=IDENTIFIER, version=version("xlbayes")),
-        "functions.idl": _interface(),
-        "functions.xcu": _REGISTRY.format(functions="\n".join(map(_entry, CATALOGUE.values()))),
-        "component.py": _component(),
-        "settings.json": json.dumps({"command": command, "functions": functions}),
+    settings = {
+        "command": [*python, "xlbayes.hosts.calc.worker"],
+        "opener": [*python, "xlbayes.hosts.calc.opener"],
+        "inherited": _INHERITED,
+        "errors": _ERROR_CODES,
+        "functions": functions,
     }
+    parts = _code() | {
+        "description.xml": _DESCRIPTION.format(identifier=IDENTIFIER, version=version("xlbayes")),
+        "functions.xcu": _REGISTRY.format(functions="\n".join(map(_entry, CATALOGUE.values()))),
+        "settings.json": json.dumps(settings),
+    }
+    entries = "".join(
+        f'<manifest:file-entry manifest:full-path="{name}" manifest:media-type="{media}"/>\n'
+        for name in parts
+        if (media := _MEDIA_TYPES.get(name.rpartition(".")[2]))
+    )
+    parts["META-INF/manifest.xml"] = _MANIFEST.format(entries=entries)
     buffer = BytesIO()
     with ZipFile(buffer, "w") as archive:
         for name, text in parts.items():
@@ -72,15 +116,18 @@ def build() -> bytes:
 
 def digest() -> str:
     """Changes whenever the code that runs inside Calc does."""
-    return hashlib.sha256((_interface() + _component()).encode()).hexdigest()[:16]
+    return hashlib.sha256(json.dumps([_code(), _INHERITED, _ERROR_CODES]).encode()).hexdigest()[:16]
 
 
-def _interface() -> str:
-    return _INTERFACE % "".join(map(_method, CATALOGUE.values()))
-
-
-def _component() -> str:
-    return files("xlbayes.hosts.calc").joinpath("component.py").read_text(encoding="utf-8")
+def _code() -> dict[str, str]:
+    package = files("xlbayes.hosts.calc")
+    return {
+        "functions.idl": _INTERFACE % "".join(map(_method, CATALOGUE.values())),
+        "component.py": (package / "component.py").read_text(encoding="utf-8"),
+        "menu.py": (package / "menu.py").read_text(encoding="utf-8"),
+        "menu.xcu": _MENU,
+        "commands.xcu": _COMMANDS,
+    }
 
 
 def _identifier(name: str) -> str:

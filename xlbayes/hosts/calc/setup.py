@@ -36,7 +36,7 @@ def install(force: bool) -> str:
     files.write(_record(), msgspec.json.encode(described), force=True)
     return (
         f"Installed the {NAME}.\nStart LibreOffice afresh from your desktop, not from this "
-        "terminal, and type =SDT_HIT(1;0) in any spreadsheet."
+        "terminal, and type =SDT_HIT(1;0) in any spreadsheet, or use its xlbayes menu."
     )
 
 
