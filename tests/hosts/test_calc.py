@@ -49,7 +49,7 @@ def shows_a_lone_blank(p):
 def typed(request, case):
     cells, references = {}, []
     parameters = CATALOGUE[case.name].parameters
-    for left, arg, p in zip("ACEGIKMO", case.args, parameters, strict=False):
+    for left, arg, p in zip("ACEGIKMOQSUW", case.args, parameters, strict=False):
         rows = arg if isinstance(arg, list) else [[arg]]
         for row, values in enumerate(rows, 1):
             for column, value in enumerate(values):

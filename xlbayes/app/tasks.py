@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
-from flask import Blueprint, redirect, render_template, url_for
+from flask import Blueprint, g, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from xlbayes.app import words
@@ -26,6 +26,7 @@ class _Task:
     title: str
     then: Callable[[Any], ResponseReturnValue]
     failed: Callable[[InputError], ResponseReturnValue]
+    job: str | None  # whose page it belongs to
     done: int = 0
     total: int = 0
     result: Any = None
@@ -52,7 +53,7 @@ def run(
 
     None of the three may read the request, which is over by the time they run.
     """
-    task, name = _Task(title, then, failed), secrets.token_hex(8)
+    task, name = _Task(title, then, failed, request.blueprint), secrets.token_hex(8)
 
     def perform() -> None:
         try:
@@ -80,6 +81,7 @@ def show(name: str) -> ResponseReturnValue:
     """The work's progress, or its outcome."""
     if not (task := _tasks.get(name)):
         return redirect(url_for("home.index"))
+    g.job = task.job
     return (
         task.page()
         if task.finished.is_set()
