@@ -42,13 +42,22 @@ class Outline:
 
 
 @cache
+def _shipped() -> dict[str, Template]:
+    paths = sorted(next(filter(Path.is_dir, _PLACES)).glob("*.toml"))
+    return {path.stem: Template.load(path) for path in paths}
+
+
+def assignments() -> dict[str, Template]:
+    """The shipped templates that ask questions, by name."""
+    return {name: each for name, each in _shipped().items() if each.questions}
+
+
+@cache
 def scenarios() -> dict[str, Template]:
     """Each lesson's own template, and then those that set its inputs, by name."""
-    paths = sorted(next(filter(Path.is_dir, _PLACES)).glob("*.toml"))
-    shipped = {path.stem: Template.load(path) for path in paths}
     own = {name: Template.load(name) for name in LESSONS}
     return own | {
-        name: each for name, each in shipped.items() if each.inputs and not each.questions
+        name: each for name, each in _shipped().items() if each.inputs and not each.questions
     }
 
 

@@ -1,22 +1,16 @@
 """A workbook for each row of a table, and the key."""
 
-from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from xlbayes import files
-from xlbayes.classroom.handout.folder import Folder, OneFileFolder
-from xlbayes.classroom.handout.reissue import EarlierSet
-from xlbayes.classroom.handout.roster import read_roster
-from xlbayes.classroom.key import Key
-from xlbayes.errors import InputError, count, listing, option, place
+from xlbayes.classroom.handout.plan import Plan, plan
+from xlbayes.errors import InputError, count, option
 from xlbayes.files import AnyPath
 from xlbayes.generator.one_file.generator import OneFile
 from xlbayes.generator.template import TemplateSource, template_from
-from xlbayes.generator.variants import Generator, Variant
 from xlbayes.generator.workers import write_all
 from xlbayes.progress import Progress, unwatched
-from xlbayes.questions import NumberQuestion, Question
 from xlbayes.tables.table import TableSource
 from xlbayes.workbook.page import Formulas
 
@@ -78,57 +72,24 @@ def batch(
     """
     if jobs is not None and not 1 <= jobs <= MAX_JOBS:
         raise InputError(f"{option('jobs')} is {jobs}, but must be from 1 to {MAX_JOBS}.")
-    if one_file and moodle:
-        raise InputError(
-            f"{option('moodle', True)} gives each student a file of their own, so it cannot go "
-            f"with {option('one_file', True)}. Leave one out."
-        )
-    template = template_from(template).changed(formulas=formulas, sliders=sliders)
-    folder, earlier, seed = (OneFileFolder if one_file else Folder)(Path(output)), None, ""
-    if template.questions:
-        earlier = EarlierSet(folder.key, force=force)
-        earlier.check_kind(one_file)
-        seed = earlier.kept_seed(template)
-        with template.placed():
-            questions = [earlier.as_told(question) for question in template.questions]
-        template = template.changed(seed=seed or template.seed, questions=questions)
-    generator = OneFile(template) if one_file else Generator(template)
-    roster = read_roster(table, generator.checks, id, sheet, encoding, moodle)
-    with place(roster.source):
-        columns = {name for each in roster.requests for name in each.settings}
-        generator.assignment.check_shown(columns)
-        if one_file and columns:
-            raise InputError(
-                f"It sets {listing(sorted(columns))} for each student, but one file holds no class "
-                "list. Remove those columns, or give each student a file."
-            )
-    requests = roster.requests
-    if earlier:
-        requests = [each._replace(student=earlier.as_issued(each.student)) for each in requests]
-    variants = generator.variants(requests)
+    planned = plan(
+        template_from(template).changed(formulas=formulas, sliders=sliders), table, output,
+        id=id, sheet=sheet, encoding=encoding, moodle=moodle, one_file=one_file, force=force,
+    )  # fmt: skip
+    return write_set(planned, jobs, progress)
 
-    key, notes = None, [*roster.notes, *_guessable(template.questions, variants)]
-    if earlier:
-        key = Key(
-            generator.book.title,
-            roster.id_column,
-            generator.template,
-            [*variants, *earlier.no_longer_listed(generator, variants)],
-            roster.platform,
-            handed_out=moodle or bool(earlier.key and earlier.key.handed_out),
-            seed=seed,
-            one_file=one_file,
-        )
-        notes += earlier.notes
-        if earlier.key and earlier.key.rows != key.rows:
-            notes.append("The key now has your corrections.")
+
+def write_set(planned: Plan, jobs: int | None = None, progress: Progress = unwatched) -> Batch:
+    """Write the key and the workbooks of a plan that was just made."""
+    folder, generator, variants = planned.folder, planned.generator, planned.variants
+    key, notes, moodle, force = planned.key, list(planned.notes), planned.moodle, planned.force
     if moodle and not force:
         folder.check_moodle_zip()
     issued = [generator.blank] if isinstance(generator, OneFile) else variants
     wanted = issued if force else folder.not_yet_issued(generator, issued)
 
     folder.prepare()
-    if earlier and earlier.is_superseded:
+    if planned.supersedes_key:
         notes.append(f"The earlier key is now {folder.set_key_aside()}")
     if key:  # first, so that no workbook exists without its key
         files.write(folder.key, key.to_xlsx(), force=True)
@@ -142,22 +103,12 @@ def batch(
     if moodle:
         folder.write_moodle_zip(variants)
         notes.append(f"Upload {folder.moodle_zip} to Moodle as feedback files.")
-    if one_file:
+    if isinstance(generator, OneFile):
         notes.append(
             f"Give everyone {folder.workbook(issued[0])}, and tell them to type their "
-            f"{roster.id_column} in it. They can read how their numbers and data are made."
+            f"{planned.roster.id_column} in it. "
+            "They can read how their numbers and data are made."
         )
     workbooks = {each.student.id: folder.workbook(each) for each in variants}
     key_path, zip_path = folder.key if key else None, folder.moodle_zip if moodle else None
     return Batch(folder.path, workbooks, len(orders), key_path, zip_path, notes)
-
-
-def _guessable(questions: Sequence[Question], variants: Sequence[Variant]) -> Iterator[str]:
-    for at, question in enumerate(questions):
-        if isinstance(question, NumberQuestion):
-            answers = (float(variant.answers[at]) for variant in variants)
-            if lucky := sum(map(question.within.accepts_a_guess, answers)):
-                yield (
-                    f"In {question.id}, a guess of 0 is within the tolerance ({question.hint}) for "
-                    f'{count(lucky, "student")}. Leave the tolerance out, or give one such as "2%".'
-                )

@@ -41,12 +41,12 @@ class EarlierSet:
                 f"Choose another folder, or {mend}."
             )
 
-    def kept_seed(self, template: Template) -> str:
+    def kept_seed(self, template: Template, new: str = "") -> str:
         """The secret seed that the key is to keep; "" where the template's own is used."""
         if fold(template.seed) not in ("", *PUBLISHED_SEEDS):
             return ""
         if not (self.key and (self.key.seed or template.seed)):
-            return secrets.token_hex(16)
+            return new or secrets.token_hex(16)
         if not self.key.seed:
             self.notes.append(
                 "This set keeps its numbers, but they come from a published seed. "

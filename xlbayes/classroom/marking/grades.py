@@ -93,6 +93,10 @@ class Grades:
     def _repr_html_(self) -> str:
         return f"<pre>{escape(repr(self))}</pre>{self.table._repr_html_()}"
 
+    def workbook(self) -> bytes:
+        """The gradebook that `save` writes."""
+        return gradebook.workbook(self.key, self.results, self.open_items, self.strays)
+
     def save(
         self,
         output: AnyPath,
@@ -131,7 +135,7 @@ class Grades:
         elif suffix == ".csv":
             data = to_csv(gradebook.grades(self.key, self.results))
         else:
-            data = gradebook.workbook(self.key, self.results, self.open_items, self.strays)
+            data = self.workbook()
         is_source = self._source == output.resolve()
         notes += replacing.write(output, data, self._decisions, is_source=is_source, force=force)
         if any(item.is_open for item in self._items):

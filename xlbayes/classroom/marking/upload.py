@@ -131,3 +131,9 @@ class Upload:
         grades = [maximum, *(cells[self._target] for cells in self._rows)]
         marks = (m for g in grades if grade_in(g) is not None for m in reversed(g) if m in ".,")
         return next(marks, "," if self._table.separator == ";" else ".")
+
+
+def columns_of(key: Key, export: Path, encoding: str | None = None) -> list[str]:
+    """The headers of an export, from which to choose the one for the grades."""
+    table = read_table(export, [key.id_column, *platforms.ID_HEADERS], None, encoding)
+    return list(filter(None, table.header))

@@ -1,0 +1,174 @@
+"""From what comes back to the teacher's decisions."""
+
+import threading
+from collections.abc import Callable
+from itertools import groupby
+from typing import TYPE_CHECKING
+
+from flask import abort, render_template, request
+from flask.typing import ResponseReturnValue
+
+import xlbayes
+from xlbayes.app import tasks
+from xlbayes.app.folder import keep, new_folder
+from xlbayes.app.pages.classes.common import dropped, go, opened, pages, within
+from xlbayes.app.pages.classes.sets import ClassSet, zipped
+from xlbayes.errors import InputError, count
+from xlbayes.progress import Progress
+
+if TYPE_CHECKING:
+    from xlbayes import Grades
+    from xlbayes.classroom.marking.deciding import Item
+
+#: The grades last shown, under the state of the files that they came from.
+_remembered: dict[object, "Grades"] = {}
+_lock = threading.RLock()
+
+
+def grades_of(group: ClassSet, progress: Progress) -> "Grades":
+    """The class is marked again only when one of its files has changed."""
+    if not group.key:
+        raise InputError("There is no key to mark with. Make the set first.")
+    if not group.submissions:
+        raise InputError("There is nothing to mark yet. Drop in the submissions.")
+    with _lock:
+        state = _state(group)
+        grades = _remembered.get(state) or xlbayes.grade(
+            group.key,
+            group.submissions,
+            decisions=group.decisions if group.decisions.exists() else None,
+            latest=group.record.latest,
+            progress=progress,
+        )
+        return _remember(state, grades)
+
+
+def _state(group: ClassSet) -> object:
+    paths = [group.key, group.decisions, *group.inbox.rglob("*")]
+    stats = ((path, path.stat()) for path in paths if path and path.exists())
+    return group.record.latest, frozenset((p, s.st_mtime_ns, s.st_size) for p, s in stats)
+
+
+def _remember(state: object, grades: "Grades") -> "Grades":
+    _remembered.clear()
+    _remembered[state] = grades
+    return grades
+
+
+def with_grades(
+    group: ClassSet, show: Callable[["Grades"], ResponseReturnValue]
+) -> ResponseReturnValue:
+    """A page of the grades, or that of the submissions with why there are none."""
+    return tasks.run(
+        "Marking",
+        lambda progress: grades_of(group, progress),
+        show,
+        lambda error: _overview(group, problem=within(error, group)),
+    )
+
+
+def _overview(group: ClassSet, **shown: object) -> str:
+    return render_template("class_mark.html", group=group, **shown)
+
+
+@pages.get("/set/<name>/mark")
+def mark(name: str) -> ResponseReturnValue:
+    """What was handed in, and how everyone stands."""
+    group = opened(name)
+    if not group.submissions:
+        return _overview(group)
+    return with_grades(group, lambda grades: _overview(group, grades=grades))
+
+
+@pages.post("/set/<name>/submissions")
+def receive(name: str) -> ResponseReturnValue:
+    """Loose files are kept in a zip, where any name is safe: a name tells who sent the file."""
+    group, loose = opened(name), []
+    for each in dropped("submissions"):
+        if (given := each.filename or "").lower().endswith(".zip"):
+            keep(group.inbox, given, each.stream)
+        else:
+            loose.append((given.replace("\\", "/").rpartition("/")[2], each.read()))
+    if loose:
+        keep(group.inbox, f"{count(len(loose), 'file')}.zip", zipped(loose, undated=True))
+    return go("mark", group)
+
+
+@pages.post("/set/<name>/take-out")
+def take_out(name: str) -> ResponseReturnValue:
+    """Move what was dropped in by mistake to where it is not marked."""
+    group = opened(name)
+    for path in group.submissions:
+        if path.name == request.form.get("file"):
+            path.rename(new_folder(group.path / "Taken out", path.stem) / path.name)
+    return go("mark", group)
+
+
+@pages.post("/set/<name>/latest")
+def choose_latest(name: str) -> ResponseReturnValue:
+    """Whether the last of a student's files is the one to mark."""
+    group = opened(name)
+    group.change(latest="latest" in request.form)
+    return go("mark", group)
+
+
+@pages.get("/set/<name>/decide")
+def decide(name: str) -> ResponseReturnValue:
+    """The item that was asked for, or else the first that waits."""
+    group, wanted = opened(name), (request.args.get("question"), request.args.get("student"))
+    return with_grades(group, lambda grades: _item_page(group, grades, wanted))
+
+
+@pages.post("/set/<name>/decide")
+def store(name: str) -> ResponseReturnValue:
+    """Store one decision, and go on to the next item that waits."""
+    group, form = opened(name), request.form
+    about = question, student = form.get("question", ""), form.get("student") or abort(400)
+
+    def work(progress: Progress) -> "Grades":
+        from xlbayes.tables.text import number
+
+        typed = form.get("points", "").strip()
+        if typed.endswith("%"):
+            raise InputError(f"Points is {typed}. Give points, not a percentage.")
+        points = number(typed, "Points") if typed else None
+        with _lock:
+            grades = grades_of(group, progress)
+            item = _find(grades.open_items, about)
+            if item and form.get("code", item.code) != item.code:
+                raise InputError("This entry has changed since it was shown. Look at it again.")
+            comment = form.get("comment", "").replace("\r\n", "\n")
+            grades = grades.decide(student, question, points, comment, store=group.decisions)
+            return _remember(_state(group), grades)
+
+    def onward(grades: "Grades") -> ResponseReturnValue:
+        items = grades.open_items
+        after = items.index(item) + 1 if (item := _find(items, about)) else 0
+        following = next((each for each in items[after:] if each.is_open), None)
+        if following and "code" in form:
+            return go("decide", group, question=following.question, student=following.id)
+        return go("mark", group)
+
+    def refused(error: InputError) -> ResponseReturnValue:
+        shown = {"form": form, "problem": within(error, group)}
+        if "code" in form:
+            return with_grades(group, lambda grades: _item_page(group, grades, about, **shown))
+        return with_grades(group, lambda grades: _overview(group, grades=grades, **shown))
+
+    return tasks.run("Storing the decision", work, onward, refused)
+
+
+def _find(items: list["Item"], about: tuple[str | None, str | None]) -> "Item | None":
+    return next((each for each in items if (each.question, each.id) == about), None)
+
+
+def _item_page(
+    group: ClassSet, grades: "Grades", wanted: tuple[str | None, str | None], **shown: object
+) -> str:
+    items = grades.open_items
+    questions = {name: list(each) for name, each in groupby(items, lambda item: item.question)}
+    among = questions.get(wanted[0] or "", items)
+    item = _find(items, wanted) or min(among, key=lambda each: not each.is_open, default=None)
+    return render_template(
+        "class_decide.html", group=group, questions=questions, item=item, **shown
+    )

@@ -1,0 +1,129 @@
+"""A set as it will be: checked and worked out, with nothing written yet."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from xlbayes.classroom.handout.folder import Folder, OneFileFolder
+from xlbayes.classroom.handout.reissue import EarlierSet
+from xlbayes.classroom.handout.roster import Roster, read_roster
+from xlbayes.classroom.key import Key
+from xlbayes.errors import InputError, count, listing, option, place
+from xlbayes.files import AnyPath
+from xlbayes.generator.one_file.generator import OneFile
+from xlbayes.generator.template import TemplateSource, template_from
+from xlbayes.generator.variants import Generator, Variant
+from xlbayes.questions import NumberQuestion, Question
+from xlbayes.tables.table import TableSource
+from xlbayes.workbook.cell import Value
+
+
+class Answered(NamedTuple):
+    """A question as one student will be asked it, with its answer and solution."""
+
+    question: Question
+    text: str
+    answer: Value
+    solution: str
+
+
+@dataclass(frozen=True)
+class Plan:
+    """What a set will hold."""
+
+    folder: Folder
+    generator: Generator
+    roster: Roster
+    variants: list[Variant]
+    key: Key | None  # None where there are no questions
+    notes: list[str]
+    moodle: bool
+    force: bool
+    supersedes_key: bool
+
+    def preview(self, variant: Variant) -> list[Answered]:
+        """One student's questions."""
+        if not self.key:
+            return []
+        _, _, worked = next(self.key.worked([variant]))
+        return [
+            Answered(question, each.texts[0], each.answers[0], each.solutions[0])
+            for question, each in zip(self.key.questions, worked, strict=True)
+        ]
+
+
+def plan(
+    template: TemplateSource,
+    table: TableSource,
+    output: AnyPath,
+    *,
+    id: str | None = None,
+    sheet: str | None = None,
+    encoding: str | None = None,
+    moodle: bool = False,
+    one_file: bool = False,
+    force: bool = False,
+    new_seed: str = "",
+) -> Plan:
+    """Check a set, with the parameters of `batch`.
+
+    `new_seed` is used where a secret seed would be drawn, so that two plans give the same numbers.
+    """
+    if one_file and moodle:
+        raise InputError(
+            f"{option('moodle', True)} gives each student a file of their own, so it cannot go "
+            f"with {option('one_file', True)}. Leave one out."
+        )
+    template = template_from(template).changed()
+    folder, earlier, seed = (OneFileFolder if one_file else Folder)(Path(output)), None, ""
+    if template.questions:
+        earlier = EarlierSet(folder.key, force=force)
+        earlier.check_kind(one_file)
+        seed = earlier.kept_seed(template, new_seed)
+        with template.placed():
+            questions = [earlier.as_told(question) for question in template.questions]
+        template = template.changed(seed=seed or template.seed, questions=questions)
+    generator = OneFile(template) if one_file else Generator(template)
+    roster = read_roster(table, generator.checks, id, sheet, encoding, moodle)
+    with place(roster.source):
+        columns = {name for each in roster.requests for name in each.settings}
+        generator.assignment.check_shown(columns)
+        if one_file and columns:
+            raise InputError(
+                f"It sets {listing(sorted(columns))} for each student, but one file holds no class "
+                "list. Remove those columns, or give each student a file."
+            )
+    requests = roster.requests
+    if earlier:
+        requests = [each._replace(student=earlier.as_issued(each.student)) for each in requests]
+    variants = generator.variants(requests)
+
+    key, notes = None, [*roster.notes, *_guessable(template.questions, variants)]
+    if earlier:
+        key = Key(
+            generator.book.title,
+            roster.id_column,
+            generator.template,
+            [*variants, *earlier.no_longer_listed(generator, variants)],
+            roster.platform,
+            handed_out=moodle or bool(earlier.key and earlier.key.handed_out),
+            seed=seed,
+            one_file=one_file,
+        )
+        notes += earlier.notes
+        if earlier.key and earlier.key.rows != key.rows:
+            notes.append("The key now has your corrections.")
+    supersedes_key = bool(earlier and earlier.is_superseded)
+    return Plan(folder, generator, roster, variants, key, notes, moodle, force, supersedes_key)
+
+
+def _guessable(questions: Sequence[Question], variants: Sequence[Variant]) -> Iterator[str]:
+    for at, question in enumerate(questions):
+        if isinstance(question, NumberQuestion):
+            answers = (float(variant.answers[at]) for variant in variants)
+            if lucky := sum(map(question.within.accepts_a_guess, answers)):
+                yield (
+                    f"In {question.id}, a guess of 0 is within the tolerance ({question.hint}) for "
+                    f'{count(lucky, "student")}. Leave the tolerance out, or give one such as "2%".'
+                )
