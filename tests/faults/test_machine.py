@@ -43,17 +43,33 @@ def test_a_full_disk_leaves_the_old_file(run, room):
 
 
 @pytest.mark.parametrize(
-    ("step", "code"),
-    [("replace", errno.EACCES), ("write_bytes", errno.EROFS), ("write_bytes", errno.ENOSPC)],
+    ("step", "code", "advice"),
+    [
+        ("replace", errno.EBUSY, "Close it"),
+        ("write_bytes", errno.EACCES, "a folder that you may write to"),
+        ("write_bytes", errno.EROFS, "a folder that you may write to"),
+        ("write_bytes", errno.ENOSPC, "Make room"),
+        ("write_bytes", errno.EIO, "disk is connected"),
+    ],
 )
-def test_a_locked_or_read_only_output(run, monkeypatch, step, code):
-    def refuse(*_):
-        raise OSError(code, os.strerror(code))
+def test_each_failure_to_write_has_its_advice(run, monkeypatch, step, code, advice):
+    def refuse(path, _):
+        raise OSError(code, os.strerror(code), str(path))
 
     Path("functions.xlsx").write_bytes(b"old")
     monkeypatch.setattr(Path, step, refuse)
-    run("build", "functions", "--force").refused("Cannot write functions.xlsx", os.strerror(code))
+    outcome = run("build", "functions", "--force")
+    outcome.refused("Cannot write functions.xlsx", os.strerror(code), advice)
+    assert ("Close" in outcome.stderr) == (code == errno.EBUSY)
     assert folder(".") == {"functions.xlsx": b"old"}
+
+
+def test_a_path_that_cannot_be_used(run):
+    Path("folder.toml").mkdir()
+    run("build", "folder.toml").refused("it is a folder")
+    run("build", "missing.toml").refused("Check its name")
+    run("template", "sdt", "-o", "missing/t.toml").refused("Choose a folder that exists")
+    run("template", "sdt", "-o", f"{'x' * 300}.toml").refused("its path is too long")
 
 
 def test_a_killed_batch_leaves_whole_files_and_can_be_run_again(batch):

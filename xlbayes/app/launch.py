@@ -54,7 +54,8 @@ def run(
     try:
         _serve(folder, record, announce)
     finally:
-        record.unlink(missing_ok=True)
+        with suppress(OSError):  # Windows refuses while another start is reading it
+            record.unlink()
         lock.release()
 
 

@@ -1,26 +1,13 @@
 """Zip files, and so workbooks, opened with a limit on what they unpack to."""
 
-import lzma
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from io import BytesIO
-from zipfile import BadZipFile, ZipFile, ZipInfo
+from zipfile import ZipFile, ZipInfo
 
 from xlbayes.errors import InputError
 from xlbayes.files import MB
-
-#: What a damaged, encrypted or unusual zip file can raise.
-DAMAGE = (
-    BadZipFile,
-    zlib.error,
-    lzma.LZMAError,
-    EOFError,
-    RuntimeError,
-    OSError,
-    LookupError,
-    ValueError,
-)
+from xlbayes.files.alike import DAMAGE as DAMAGE
 
 
 @contextmanager

@@ -67,7 +67,12 @@ class Folder:
 
     def check_moodle_zip(self) -> None:
         if self.moodle_zip.exists():
-            with suppress(*DAMAGE), ZipFile(self.moodle_zip) as archive:
+            with (
+                files.reading(self.moodle_zip),
+                self.moodle_zip.open("rb") as file,
+                suppress(*DAMAGE),
+                ZipFile(file) as archive,
+            ):
                 if archive.comment == _OURS:
                     return
             raise InputError(
@@ -90,14 +95,15 @@ class OneFileFolder(Folder):
 
 
 def _bytes(path: Path) -> bytes:
-    with suppress(InputError):
-        return files.read(path, entries.MAX_BYTES)
-    return b""
+    """Nothing, if it is too large to be one of ours."""
+    with files.reading(path):
+        return path.read_bytes() if path.stat().st_size <= entries.MAX_BYTES else b""
 
 
 def _fingerprint(path: Path) -> str:
+    data = _bytes(path)
     with suppress(InputError):
-        return entries.read(_bytes(path)).fingerprint
+        return entries.read(data).fingerprint
     return ""
 
 

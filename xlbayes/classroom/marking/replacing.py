@@ -9,6 +9,7 @@ from xlbayes import files
 from xlbayes.classroom.marking import decisions, gradebook
 from xlbayes.classroom.marking.decisions import SHEET, Decision
 from xlbayes.errors import InputError, option
+from xlbayes.files.alike import are_alike
 from xlbayes.tables.archive import DAMAGE
 from xlbayes.tables.table import MAX_BYTES
 from xlbayes.workbook import lists, package
@@ -19,7 +20,7 @@ def write(
 ) -> list[str]:
     """`is_source` says that the decisions were read from `output`. Returns notes."""
     old = files.read(output, MAX_BYTES) if output.is_file() else data
-    if old == data:
+    if are_alike(output.name, old, data):
         files.write(output, data, force=force)
         return []
     is_gradebook = output.suffix.lower() == ".xlsx"

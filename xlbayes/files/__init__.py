@@ -4,6 +4,8 @@ import hashlib
 import os
 import re
 import secrets
+import sys
+import time
 import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -11,15 +13,19 @@ from pathlib import Path
 from typing import TypeAlias
 
 from xlbayes.errors import InputError, fold, option
+from xlbayes.files import alike
+from xlbayes.files.failures import DRAFTS as DRAFTS
+from xlbayes.files.failures import reading as reading
+from xlbayes.files.failures import writing as writing
 
 #: A file's path, as a caller of the library may give it.
 AnyPath: TypeAlias = str | os.PathLike[str]
 
 MB = 1_000_000
-DRAFTS = ".xlbayes-*.part"
 
 UNSAFE = re.compile(r'[<>:"/\\|?*\x00-\x1f\x7f]|^[.~ ]|[. ]$')
 _DEVICE = re.compile(r"(con|prn|aux|nul|com[\d¹²³]|lpt[\d¹²³]|conin\$|conout\$) *(\.|$)", re.I)
+_PAUSES = (0.01, 0.03, 0.1, 0.3)  # seconds
 
 
 def safe_name(text: str) -> str:
@@ -33,29 +39,12 @@ def safe_name(text: str) -> str:
 
 def read(path: Path, limit: int) -> bytes:
     """The bytes of a file of at most `limit` bytes."""
-    try:
-        with path.open("rb") as file:
-            small = os.fstat(file.fileno()).st_size <= limit
-            data = file.read(None if path.is_file() else limit + 1) if small else b""
-    except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}. Check its name.") from None
+    with reading(path), path.open("rb") as file:
+        small = os.fstat(file.fileno()).st_size <= limit
+        data = file.read(None if path.is_file() else limit + 1) if small else b""
     if not small or len(data) > limit:
         raise InputError(f"{path} is larger than the limit of {limit // MB:,} MB.")
     return data
-
-
-@contextmanager
-def writing(path: Path) -> Iterator[None]:
-    """Put any failure to write `path` into words."""
-    try:
-        yield
-    except UnicodeEncodeError:
-        raise InputError(f"Cannot write {path}: this system allows plain letters only.") from None
-    except OSError as error:
-        raise InputError(
-            f"Cannot write {path}: {error.strerror}. Close it if it is open, "
-            "or choose a folder that exists, has room and may be written to."
-        ) from None
 
 
 def ending(path: Path, *suffixes: str) -> str:
@@ -66,18 +55,23 @@ def ending(path: Path, *suffixes: str) -> str:
 
 
 def is_written(path: Path, data: bytes, *, force: bool) -> bool:
-    """Whether `path` already holds `data`. Anything else there is refused unless forced."""
+    """Whether `path` already holds `data`. Anything else there is refused unless forced.
+
+    Unless forced, the same file as another computer writes it will do.
+    """
     with writing(path):
         if not path.exists():
             return False
         if not path.is_file():
             raise InputError(f"Cannot write {path}: it is not a file. Choose another name.")
-        same = path.stat().st_size == len(data) and path.read_bytes() == data
-    if not (same or force):
-        raise InputError(
-            f"{path} exists and differs. Choose another name, or add {option('force', True)}."
-        )
-    return same
+        size = path.stat().st_size
+        if force:
+            return size == len(data) and path.read_bytes() == data
+        if size <= alike.largest(len(data)) and alike.are_alike(path.name, path.read_bytes(), data):
+            return True
+    raise InputError(
+        f"{path} exists and differs. Choose another name, or add {option('force', True)}."
+    )
 
 
 @contextmanager
@@ -87,11 +81,21 @@ def replacing(path: Path) -> Iterator[Path]:
     try:
         with writing(path):
             yield draft
-            draft.replace(path)
+            _rename(draft, path)
     except BaseException:
         with suppress(OSError):
             draft.unlink()
         raise
+
+
+def _rename(draft: Path, path: Path) -> None:
+    """On Windows, a virus scanner or a syncing program may hold either file for a moment."""
+    for pause in _PAUSES if sys.platform == "win32" else ():
+        with suppress(PermissionError):
+            draft.replace(path)
+            return
+        time.sleep(pause)
+    draft.replace(path)
 
 
 def write(path: Path, data: bytes, *, force: bool = False) -> None:
