@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 import pytest
 
 from tests.app.conftest import command, running
-from xlbayes.app.folder import keep, plain_name
+from xlbayes.app.folder import keep, new_folder, plain_name
 
 
 def ask(app, path="", method="GET", token=None, **headers):
@@ -78,3 +78,8 @@ def test_a_kept_file_replaces_no_other(tmp_path):
     names = [keep(tmp_path, "a.csv", data).name for data in (b"1", b"2", b"1")]
     assert names == ["a.csv", "a (2).csv", "a.csv"]
     assert all(keep(tmp_path, name, b"").parent == tmp_path for name in ("..", "CON.txt", "a:b"))
+
+
+def test_a_folder_is_named_as_nearly_as_may_be(tmp_path):
+    names = [new_folder(tmp_path, name).name for name in ("Set 3: d′", "Set 3/d′.", "..")]
+    assert names == ["Set 3 d′", "Set 3 d′ (2)", "Untitled"]

@@ -39,8 +39,11 @@ def inside(folder: Path, relative: str) -> Path:
 
 def new_folder(parent: Path, name: str) -> Path:
     """Make a folder, numbered if its name is taken."""
+    tidy = " ".join(files.UNSAFE.sub(" ", name).split())[:60].strip(". ") or "Untitled"
     with files.writing(parent):
-        path = next(each for each in _numbered(parent, plain_name(name), "") if not each.exists())
+        path = next(
+            each for each in _numbered(parent, files.safe_name(tidy), "") if not each.exists()
+        )
         path.mkdir(parents=True)
     return path
 
