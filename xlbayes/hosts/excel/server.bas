@@ -22,11 +22,13 @@ Public Sub ForgetServer()
 End Sub
 
 ' Nothing in the command comes from a workbook, and -E -P keep its folder off Python's path.
+' xlwings would load every library that it can convert for. No cell needs these, and they are slow.
 Private Function ServerCommand(ByVal python As String) As String
     Dim q As String
     q = Chr(34)
-    ServerCommand = "cmd.exe /D /C " & q & q & python & q & " -E -P -B -c " & _
-        q & "import xlwings; xlwings.serve('$(CLSID)')" & q & q
+    ServerCommand = "cmd.exe /D /C " & q & q & python & q & " -E -P -c " & q & _
+        "import sys; sys.modules.update(matplotlib=None, pandas=None, PIL=None, polars=None); " & _
+        "import xlwings; xlwings.serve('$(CLSID)')" & q & q
 End Function
 
 ' The ribbon's button. It is a private Sub, so no cell can call it.
