@@ -94,8 +94,9 @@ def test_the_server_command(modules):
     machine = interpreter.Interpreter()
     machine.add_module(source, name="Part")
     assert machine.run("ServerCommand", [r"C:\My Env\python.exe"]) == (
-        r'cmd.exe /D /C ""C:\My Env\python.exe" -E -P -B -c '
-        '''"import xlwings; xlwings.serve('$(CLSID)')""'''
+        r'cmd.exe /D /C ""C:\My Env\python.exe" -E -P -c "import sys; '
+        "sys.modules.update(matplotlib=None, pandas=None, PIL=None, polars=None); "
+        '''import xlwings; xlwings.serve('$(CLSID)')""'''
     )
 
 
@@ -233,6 +234,31 @@ def test_the_doctor_finds_a_fault_and_its_command_mends_it(run, profile, key, va
     assert words in examined.stdout
     run(*re.search("To mend it: xlbayes (.*)", examined.stdout)[1].split()).ok()
     run("doctor").ok()
+
+
+def divert(profile):
+    """As Windows does for a Store app: the path stays, and the files are elsewhere."""
+    private = profile / "AppData/Local/Packages/PythonSoftwareFoundation.Python.3.12/LocalCache"
+    private.mkdir(parents=True)
+    roaming = profile / "AppData" / "Roaming"
+    roaming.symlink_to(roaming.rename(private / "Roaming"))
+
+
+def test_store_python_is_refused_and_leaves_nothing(run, profile):
+    divert(profile)
+    before = set(profile.rglob("*"))
+    run("install", "excel").refused("Microsoft Store", "Excel cannot see it", "python.org")
+    assert set(profile.rglob("*")) == before
+
+
+def test_the_doctor_finds_an_add_in_that_excel_cannot_see(run, profile):
+    run("install", "excel").ok()
+    divert(profile)
+    examined = run("doctor")
+    assert examined.returncode == 1
+    assert "Excel add-in: broken: Python from the Microsoft Store" in examined.stdout
+    run("uninstall", "excel").ok()
+    assert not list(profile.rglob("*.xlam"))
 
 
 def test_without_windows_it_can_only_be_built(run, monkeypatch):

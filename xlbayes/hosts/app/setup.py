@@ -30,7 +30,10 @@ class _Record(msgspec.Struct):
 
 def install(force: bool) -> str:
     """Make the shortcut, and say where it is."""
-    parts, old = shortcuts.parts(), _record()
+    parts = [part for part in shortcuts.parts() if not folders.would_be_private(part.path)]
+    if not parts:
+        raise InputError(f"Cannot make the shortcut: {folders.STORE}. {folders.OTHER_PYTHON}.")
+    old = _record()
     _protect(parts, old, force, "replace")
     paths = [_record_path(), *(part.path for part in parts)]
     digests = {str(part.path): _digest(part.content) for part in parts}

@@ -17,12 +17,17 @@ from xlbayes.hosts.installation import Status
 
 NAME, SUFFIX = "Excel add-in", ".xlam"
 _INSTALL = "xlbayes install excel"
+_UNSEEN = f"{folders.STORE}, where Excel cannot see it"
+_SHARING_VIOLATION = 32
 _RECORDED = {"python": "INTERPRETER_WIN", "xlwings": "XLWINGS_VERSION", "functions": "FUNCTIONS"}
 
 
 def install(force: bool) -> str:
     """Install the add-in, and say what to do next."""
     addin, conf = _paths()
+    _check_closed(addin)
+    if folders.would_be_private(addin):
+        raise InputError(f"Cannot install the {NAME}: {_UNSEEN}. {folders.OTHER_PYTHON}.")
     data, old = build(), _settings(conf)
     replace = force or _is_ours(addin, old)
     files.is_written(addin, data, force=replace)
@@ -45,6 +50,7 @@ def install(force: bool) -> str:
 def uninstall(force: bool) -> str:
     """Remove the add-in and its record, and say so."""
     addin, conf = _paths()
+    _check_closed(addin)
     settings = _settings(conf)
     if addin.exists() and not (force or _is_ours(addin, settings)):
         raise InputError(
@@ -67,6 +73,8 @@ def examine() -> Status:
         return Status(f"not installed ({_INSTALL} adds it)")
     if not addin.exists():
         return Status(f"broken: {addin} is missing", _INSTALL)
+    if folders.is_private(addin):
+        return Status(f"broken: {_UNSEEN}", f"{folders.OTHER_PYTHON}. Then run {_INSTALL}")
     if not _is_ours(addin, settings):
         return Status(
             f"broken: {addin} does not match its settings", f"{_INSTALL} {option('force', True)}"
@@ -94,6 +102,17 @@ def _paths() -> tuple[Path, Path]:
         )
     addin = Path(os.environ["APPDATA"], "Microsoft", "Excel", "XLSTART", "xlbayes.xlam")
     return addin, Path(os.environ["USERPROFILE"], ".xlbayes", "xlbayes.conf")
+
+
+def _check_closed(addin: Path) -> None:
+    """Windows refuses to rename a file that is in use, even to its own name."""
+    try:
+        addin.rename(addin)
+    except OSError as error:
+        if getattr(error, "winerror", None) == _SHARING_VIOLATION:
+            raise InputError(
+                f"{addin} is in use. Close every Excel window, and run this again."
+            ) from None
 
 
 def _dll_folder() -> Path:
