@@ -34,10 +34,10 @@ def uno_python():
 
 
 @contextmanager
-def running(folder):
+def running(folder, path=os.defpath):
     """Yields the office process, and a function that makes a request of `calc_driver`."""
     python, pipe = uno_python(), f"xlbayes_{secrets.token_hex(4)}"
-    env = os.environ | sandbox(folder) | {"PATH": os.defpath}
+    env = os.environ | sandbox(folder) | {"PATH": path}
     command = [*soffice(folder), "--norestore", f"--accept=pipe,name={pipe};urp;"]
     driver = [python, Path(__file__).with_name("calc_driver.py"), pipe]
     quiet, piped = subprocess.DEVNULL, subprocess.PIPE

@@ -8,7 +8,7 @@ import uno
 from com.sun.star.beans import PropertyValue
 from com.sun.star.connection import NoConnectException
 
-ERRORS = {503: "#NUM!", 519: "#VALUE!", 525: "#NAME?", 532: "#DIV/0!", 32767: "#N/A"}
+ERRORS = {503: "#NUM!", 519: "#VALUE!", 521: "#NULL!", 525: "#NAME?", 532: "#DIV/0!", 32767: "#N/A"}
 HIDDEN = (PropertyValue(Name="Hidden", Value=True),)
 
 

@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 import time
+import venv
 from pathlib import Path
 
 import pytest
@@ -215,6 +216,36 @@ def test_a_dead_worker_is_restarted_and_none_outlives_calc(folder):
         while workers(office) and time.monotonic() < deadline:
             time.sleep(0.1)
         assert not workers(office)
+
+
+def test_a_worker_that_hangs_is_waited_for_once_and_then_replaced(tmp_path):
+    assert xlbayes(tmp_path, "install", "calc").returncode == 0
+    (settings,) = tmp_path.rglob("settings.json")
+    settings.write_text(json.dumps(json.loads(settings.read_text()) | {"time_limit": 10}))
+    with calc.running(tmp_path) as (office, request):
+        assert request("enter", {}, "=SDT_CUT(2;1)", 1, 1) == 2
+        (first,) = workers(office)
+        os.kill(first, signal.SIGSTOP)
+        too_long_for_a_pipe = "=ROC_AUC(C1:C50000;D1:D50000;1)"
+        assert request("enter", {}, too_long_for_a_pipe, 1, 1) == "#NULL!"
+        assert request("recalculate", [f"=SDT_CUT({n};0)" for n in range(1000)])[1] == "#VALUE!"
+        assert not workers(office)
+        time.sleep(4)
+        assert request("enter", {}, "=SDT_CUT(4;1)", 1, 1) == 3
+
+
+def test_doctor_explains_calc_started_in_a_virtual_environment(tmp_path, monkeypatch):
+    venv.create(tmp_path / "env")
+    active = f"{tmp_path / 'env' / 'bin'}:{os.defpath}"
+    monkeypatch.setenv("PATH", os.defpath)
+    assert "deactivate" not in xlbayes(tmp_path, "install", "calc").stdout
+    with calc.running(tmp_path, active) as (_, request):
+        assert request("enter", {}, "=SDT_CUT(2;1)", 1, 1) in ("#NAME?", "Err:504")
+    monkeypatch.setenv("PATH", active)
+    assert "deactivate" in xlbayes(tmp_path, "doctor").stdout
+    assert "deactivate" in xlbayes(tmp_path, "install", "calc").stdout
+    with calc.running(tmp_path) as (_, request):
+        assert request("enter", {}, "=SDT_CUT(2;1)", 1, 1) == 2
 
 
 def test_doctor_and_uninstall(folder):

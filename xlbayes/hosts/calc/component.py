@@ -10,9 +10,10 @@ import os
 import re
 import struct
 import subprocess
+import time
 from contextlib import suppress
 from pathlib import Path
-from threading import Lock
+from threading import Lock, Thread
 from typing import Any
 
 import unohelper
@@ -32,6 +33,8 @@ LIMITED = (
     "LibreOffice Calc > Calculate, then press Ctrl+Shift+F9."
 )
 _UNLIMITED = -1
+
+_PAUSE = 3  # seconds without a call, which show that a recalculation is over
 
 
 class Numbers:
@@ -66,28 +69,58 @@ class Numbers:
 
 
 class Worker:
-    """It ends when its input does, so it cannot outlive Calc, however Calc ends."""
+    """It ends when its input does, so it cannot outlive Calc, however Calc ends.
+
+    A call that passes the time limit is stopped. The rest of that recalculation then fails at
+    once, or each of its cells could take as long.
+    """
 
     def __init__(self) -> None:
         self._process: Any = None
         self._lock = Lock()
+        self._seconds = 0  # counted, since a clock may run on while the computer sleeps
+        self._began: int | None = None  # set while a call is under way
+        self._refusing_until = 0.0
 
     def call(self, name: str, args: list[Any]) -> Any:
         request = json.dumps([name, args]).encode() + b"\n"
         with self._lock:
+            if time.monotonic() < self._refusing_until:
+                return self._refuse("#VALUE!")
             for _ in range(2):
                 try:
+                    self._began = self._seconds
                     self._process = self._process or self._start()
                     self._process.stdin.write(request)
                     self._process.stdin.flush()
                     return json.loads(self._process.stdout.readline())
                 except (OSError, ValueError):
                     self._stop()
+                    if self._is_late():
+                        return self._refuse("#NULL!")  # which no function gives
+                finally:
+                    self._began = None
         return [["#VALUE!"]]
+
+    def _refuse(self, error: str) -> list[list[str]]:
+        self._refusing_until = time.monotonic() + _PAUSE
+        return [[error]]
+
+    def _watch(self, process: subprocess.Popen[bytes]) -> None:
+        """Windows has no timeout for a pipe, but killing the worker ends any wait for it."""
+        while process.poll() is None:
+            self._seconds += 1
+            if self._is_late():
+                process.kill()
+            time.sleep(1)
+
+    def _is_late(self) -> bool:
+        began, limit = self._began, int(SETTINGS["time_limit"])
+        return began is not None and self._seconds - began > limit
 
     def _start(self) -> subprocess.Popen[bytes]:
         inherited = tuple(SETTINGS["inherited"])
-        return subprocess.Popen(
+        process = subprocess.Popen(
             SETTINGS["command"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
@@ -97,6 +130,8 @@ class Worker:
             },
             creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         )
+        Thread(target=self._watch, args=[process], daemon=True).start()
+        return process
 
     def _stop(self) -> None:
         if self._process:

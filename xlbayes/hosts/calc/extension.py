@@ -15,6 +15,7 @@ from xlbayes.engine import CATALOGUE
 from xlbayes.hosts.environment import ISOLATED
 
 IDENTIFIER = "org.xlbayes"
+TIME_LIMIT = 60  # seconds for one call
 
 _MANIFEST = """<manifest:manifest xmlns:manifest="http://openoffice.org/2001/manifest">
 {entries}</manifest:manifest>"""
@@ -93,6 +94,7 @@ def build() -> bytes:
         "command": [*python, "xlbayes.hosts.calc.worker"],
         "opener": [*python, "xlbayes.hosts.calc.opener"],
         "inherited": _INHERITED,
+        "time_limit": TIME_LIMIT,
         "errors": _ERROR_CODES,
         "functions": functions,
     }

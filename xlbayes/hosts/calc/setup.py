@@ -3,6 +3,7 @@
 import os
 import shutil
 import subprocess
+import sys
 from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -35,8 +36,8 @@ def install(force: bool) -> str:
         _record().parent.mkdir(exist_ok=True)
     files.write(_record(), msgspec.json.encode(described), force=True)
     return (
-        f"Installed the {NAME}.\nStart LibreOffice afresh from your desktop, not from this "
-        "terminal, and type =SDT_HIT(1;0) in any spreadsheet, or use its xlbayes menu."
+        f"Installed the {NAME}.\nStart LibreOffice afresh, and type =SDT_HIT(1;0) in any "
+        f"spreadsheet, or use its xlbayes menu.{_caution()}"
     )
 
 
@@ -64,7 +65,29 @@ def examine() -> Status:
         return Status(f"broken: {change}", _INSTALL)
     if installed.get("extension") != digest():
         return Status("broken: it was built by another version of xlbayes", _INSTALL)
-    return Status(f"installed, with {installed['python']}")
+    return Status(f"installed, with {installed['python']}{_caution()}")
+
+
+def _caution() -> str:
+    """A line to add if LibreOffice, started from this terminal, could run no Python extension.
+
+    Without a Python of its own, it takes its packages from the first python3 on the PATH. A virtual
+    environment lacks `uno`, so LibreOffice fails before any of the extension's code has run.
+    """
+    python, unopkg = shutil.which("python3"), _find()
+    if sys.platform != "linux" or not (python and unopkg and _is_virtual(Path(python).parent)):
+        return ""
+    if Path(unopkg).resolve().with_name("uno.py").exists():
+        return ""
+    return (
+        "\n  Start LibreOffice from your desktop, or deactivate this terminal's virtual "
+        "environment first.\n  LibreOffice would take that Python for its own, and every call "
+        f"would give #NAME? or Err:504.\n  If #NAME? stays afterwards, run {_INSTALL} again."
+    )
+
+
+def _is_virtual(programs: Path) -> bool:
+    return (programs.parent / "pyvenv.cfg").exists()
 
 
 def _record() -> Path:
@@ -85,9 +108,7 @@ def _unopkg(action: str, *args: str) -> subprocess.CompletedProcess[str]:
         )
     as_root = ["--shared"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []
     # LibreOffice would take an active virtual environment's Python for its own.
-    path = [
-        folder for folder in os.get_exec_path() if not Path(folder, "..", "pyvenv.cfg").exists()
-    ]
+    path = [folder for folder in os.get_exec_path() if not _is_virtual(Path(folder))]
     return subprocess.run(
         [program, action, *as_root, *args],
         stdin=subprocess.DEVNULL,
