@@ -6,10 +6,12 @@ from zipfile import ZipFile
 from lxml import etree
 from openpyxl.formula import Tokenizer
 from openpyxl.utils import FORMULAE
+from openpyxl.worksheet.cell_range import CellRange
 from openxml_audit import OpenXmlValidator
 
+from tests.headless.books import formulas
 from tests.headless.cases import agree
-from tests.support import contents, load
+from tests.support import load
 from xlbayes.engine import CATALOGUE
 
 NEWER = {"_xlfn.BETA.DIST"}  # functions since Excel 2007, which need the prefix
@@ -33,13 +35,13 @@ def audit(path, mode="native"):
                 assert all(frame.get("descr") for frame in root.iter("{*}cNvPr"))
             elif name.startswith("xl/worksheets/sheet"):
                 _check_stored(root)
+                _check_calls(root, archive.namelist())
 
 
 def _check_formulas(workbook, functions):
     shapes = {
         (sheet, re.sub(r"(?<=[A-Z])\d+\b", "9", text))
-        for (sheet, _, _), text in contents(workbook).items()
-        if str(text).startswith("=") and workbook[sheet]
+        for (sheet, _, _), text in formulas(workbook).items()
     }
     for sheet, text in shapes:
         assert len(text) <= 8192
@@ -63,6 +65,20 @@ def _check_stored(sheet):
             assert re.fullmatch(r"-?[\d.]+(e[+-]?\d+)?|#N/A", cell.findtext("{*}v") or ""), (
                 cell.get("r")
             )
+
+
+def _check_calls(sheet, parts):
+    """Calls by name, and nothing else, are dynamic arrays, and none touches a merged cell."""
+    merged = [CellRange(area.get("ref")) for area in sheet.iter("{*}mergeCell")]
+    for formula in sheet.iterfind(".//{*}c/{*}f"):
+        cell = formula.getparent()
+        if CATALOGUE.keys().isdisjoint(re.findall(r"(\w+)\(", formula.text)):
+            assert (cell.get("cm"), formula.get("t")) == (None, None), formula.text
+        else:
+            assert (cell.get("cm"), formula.get("t")) == ("1", "array"), formula.text
+            assert formula.get("ref").split(":")[0] == cell.get("r")
+            assert all(map(CellRange(formula.get("ref")).isdisjoint, merged)), formula.text
+            assert "xl/metadata.xml" in parts
 
 
 def _check_chart(chart, values):

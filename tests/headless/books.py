@@ -1,10 +1,13 @@
 """Every workbook there is, and inputs to try in it."""
 
 import random
-import re
 from functools import cache
 from io import BytesIO
 from zipfile import ZipFile
+
+from lxml import etree
+from openpyxl.utils import coordinate_to_tuple
+from openpyxl.worksheet.cell_range import CellRange
 
 from tests.headless.cases import agree
 from tests.support import ROOT, contents, load
@@ -59,21 +62,60 @@ def stored(data):
     return contents(load(data))
 
 
+def formulas(workbook):
+    """The text of each formula, whether or not it is an array formula."""
+    texts = {cell: getattr(value, "text", value) for cell, value in contents(workbook).items()}
+    return {cell: text for cell, text in texts.items() if str(text).startswith("=")}
+
+
 def formula_cells(data):
-    found = contents(load(data, values=False))
-    return [cell for cell, value in found.items() if str(value).startswith("=")]
+    """Those that hold a formula, and those that one spills into."""
+    workbook = load(data, values=False)
+    spilled = [
+        (sheet.title, *at)
+        for sheet in workbook
+        for area in sheet.array_formulae.values()
+        for at in CellRange(area).cells
+    ]
+    return list(dict.fromkeys([*formulas(workbook), *spilled]))
 
 
 def with_wrong_values(data):
-    """The same file with every formula's stored value spoilt, so that only recalculation helps."""
+    """The same file with every computed value spoilt, so that only recalculation helps."""
+
+    def spoil(sheet):
+        for cell in [*sheet.findall(".//{*}c/{*}f/.."), *_spilled(sheet)]:
+            cell.attrib.pop("t", None)
+            cell[-1].text = "-777"
+
+    return _edited(data, spoil)
+
+
+def without_spilled_values(data):
+    def empty(sheet):
+        for cell in _spilled(sheet):
+            cell.getparent().remove(cell)
+
+    return _edited(data, empty)
+
+
+def _edited(data, edit):
     buffer = BytesIO()
     with ZipFile(BytesIO(data)) as source, ZipFile(buffer, "w") as target:
         for name in source.namelist():
-            spoilt = re.sub(
-                rb'(?: t="\w+")?><f>([^<]*)</f><v>[^<]*', rb"><f>\1</f><v>-777", source.read(name)
-            )
-            target.writestr(name, spoilt)
+            xml = source.read(name)
+            if name.startswith("xl/worksheets/sheet"):
+                edit(sheet := etree.fromstring(xml))
+                xml = etree.tostring(sheet, encoding="utf-8")
+            target.writestr(name, xml)
     return buffer.getvalue()
+
+
+def _spilled(sheet):
+    areas = (CellRange(formula.get("ref")) for formula in sheet.iterfind(".//{*}f[@ref]"))
+    places = {at for area in areas for at in list(area.cells)[1:]}
+    cells = sheet.iter("{*}c") if places else []
+    return [cell for cell in cells if coordinate_to_tuple(cell.get("r")) in places]
 
 
 def differences(found, expected, cells, tolerance=1e-8):

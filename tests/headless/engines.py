@@ -5,6 +5,7 @@ import subprocess
 
 import formualizer
 
+from tests.headless import books
 from tests.support import contents, load, need
 from xlbayes import udfs
 from xlbayes.engine import CATALOGUE
@@ -16,7 +17,8 @@ _ALWAYS_RECALCULATE = """<oor:items xmlns:oor="http://openoffice.org/2001/regist
 
 
 def in_formualizer(data, cells, typed=None):
-    workbook = formualizer.Workbook.from_bytes(data)
+    # It takes the stored values of a spill for cells that are in its way.
+    workbook = formualizer.Workbook.from_bytes(books.without_spilled_values(data))
     for name in CATALOGUE:
         workbook.register_function(name, getattr(udfs, name), min_args=1, max_args=9)
     for cell, value in (typed or {}).items():

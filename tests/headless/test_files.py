@@ -20,7 +20,8 @@ def test_the_shipped_workbook_is_up_to_date(template):
     shipped = (ROOT / "workbooks" / f"{template.stem}.xlsx").read_bytes()
     fresh = workbook(str(template))
     for values in (False, True):
-        old, new = (contents(load(data, values=values)) for data in (shipped, fresh))
+        both = (load(data, values=values) for data in (shipped, fresh))
+        old, new = (contents(book) | books.formulas(book) for book in both)
         assert not books.differences(old, new, old.keys() | new.keys()), (
             "run: python docs/refresh.py"
         )

@@ -1,5 +1,6 @@
 """The named LAMBDAs in IronCalc."""
 
+import json
 import math
 import random
 
@@ -22,6 +23,16 @@ each_lambda = pytest.mark.parametrize("function", CLOSED.values(), ids=CLOSED)
 def in_ironcalc(data, folder):
     (folder / "book.xlsx").write_bytes(data)
     return ironcalc.load_from_xlsx(str(folder / "book.xlsx"), "en", "UTC")
+
+
+def spilled(model, top, columns):
+    """The value in column A of the added sheet, or the rows that it fills."""
+    rows = [
+        [model.get_cell_value(2, row, column + 1) for column in range(columns)]
+        for row in range(top, top + 9)
+        if model.get_cell_value(2, row, 1) not in (None, "")
+    ]
+    return rows[0][0] if len(rows) == columns == 1 else rows
 
 
 @pytest.fixture(scope="module")
@@ -52,7 +63,7 @@ def calls(data, tmp_path):
                 typed.append("" if arg == OMITTED else f"{letter}{row}{end}")
             model.set_user_input(2, row, 1, f"={name}({','.join(typed).rstrip(',')})")
         model.evaluate()
-        return [model.get_cell_value(2, 10 * index + 1, 1) for index in range(len(argument_lists))]
+        return [spilled(model, 10 * index + 1, 1) for index in range(len(argument_lists))]
 
     return evaluate
 
@@ -61,10 +72,7 @@ def calls(data, tmp_path):
 def test_the_table_of_cases(calls, function):
     table = list(cases(function))
     for case, found in zip(table, calls(function.name, [case.args for case in table]), strict=True):
-        assert agree(found, "#VALUE!" if case.kind == "range" else case.expected, 1e-8), (
-            case,
-            found,
-        )
+        assert agree(found, case.expected, 1e-8), (case, found)
 
 
 @each_lambda
@@ -85,6 +93,53 @@ def test_generated_arguments(calls, function):
     lists = [[draw(p) for p in function.parameters] for _ in range(200)]
     for args, found in zip(lists, calls(function.name, lists), strict=True):
         assert agree(found, engine(function.name, *args), 1e-7), (args, found)
+
+
+@pytest.fixture
+def typed(data, tmp_path):
+    def evaluate(formula, columns=1):
+        model = in_ironcalc(data, tmp_path)
+        model.add_sheet("Test")
+        model.set_user_input(2, 1, 1, formula)
+        model.evaluate()
+        return spilled(model, 1, columns)
+
+    return evaluate
+
+
+@each_lambda
+def test_arrays_of_one_value(typed, function):
+    listed = ",".join(f"{{{json.dumps(each)}}}" for each in function.example)
+    expected = engine(function.name, *function.example)
+    assert agree(typed(f"={function.name}({listed})"), expected, 1e-8)
+
+
+@each_lambda
+def test_a_column_against_a_row(typed, function):
+    """Each result is that of its own two values, even beside some that are out of range."""
+    first, *rest = function.example
+    down, across = [first, -1, first / 2], [each for one in rest[:1] for each in (one, -1, one / 2)]
+    arrays = [f"{{{';'.join(map(str, down))}}}", f"{{{','.join(map(str, across))}}}"]
+    listed = ",".join([*arrays[: 1 + len(rest)], *map(json.dumps, rest[1:])])
+    others = [[each, *rest[1:]] for each in across] or [[]]
+    expected = [[engine(function.name, each, *other) for other in others] for each in down]
+    assert agree(typed(f"={function.name}({listed})", len(others)), expected, 1e-7)
+
+
+@pytest.mark.parametrize(
+    ("formula", "expected"),
+    [
+        ("=SDT_HIT({1;2},{0;0;0})", "#VALUE!"),
+        ("=SDT_HIT({1,2},{0,0,0})", "#VALUE!"),
+        ('=SDT_RATE(1,2,{"none";"none"})', "#VALUE!"),
+        ('=SDT_RATE({1;3},4,{"none"})', [[0.25], [0.75]]),
+        ("=SDT_RATE({1;3},{2;2})", [[0.5], ["#NUM!"]]),
+        ("=SDT_FA(0,ROW()-1)", 0.5),
+        ("=SUM(LEARN_MEAN({0;1;2},2))", 1.5),
+    ],
+)
+def test_shapes(typed, formula, expected):
+    assert agree(typed(formula), expected, 1e-8)
 
 
 def test_each_has_its_help_and_fits_excels_limits(data):

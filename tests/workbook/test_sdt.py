@@ -30,7 +30,8 @@ def test_formulas_read_like_the_textbook():
     assert (
         named(native, "hit_rate").value == '=IF(inputs_ok,NORMSDIST((dprime/2-criterion)/sigma),"")'
     )
-    assert named(addin, "hit_rate").value == '=IF(inputs_ok,SDT_HIT(dprime,criterion,sigma),"")'
+    call = named(addin, "hit_rate").value
+    assert call.text == '=IF(inputs_ok,SDT_HIT(dprime,criterion,sigma),"")'
 
 
 @pytest.mark.parametrize(

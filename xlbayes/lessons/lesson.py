@@ -10,6 +10,7 @@ from xlbayes.questions import Question
 from xlbayes.workbook import style
 from xlbayes.workbook.cell import Field
 from xlbayes.workbook.dashboard import Dashboard
+from xlbayes.workbook.missing import warn_if_missing
 from xlbayes.workbook.page import Book, Formulas, Page
 
 START, PROBLEMS, ANSWERS = "Start", "Problems", "Answers"
@@ -18,7 +19,7 @@ _NEEDS = {
     "native": "Every result is an ordinary formula: select a cell to see how it is worked out.",
     "lambda": "The functions are stored in this workbook, and need Excel 365 or 2024. Use them in "
     "any cell; copy a sheet into another workbook, and they go with it.",
-    "addin": "The results call the xlbayes functions, which must be installed for them to change.",
+    "addin": "The results call the xlbayes functions, which must be installed for them to work.",
 }
 
 _SLIDERS = (
@@ -101,8 +102,10 @@ class Lesson:
             else known[name].make(formulas)
             for name in names
         ]
-        for page in pages if sliders else []:
-            page.add_sliders()
+        for page in pages:
+            warn_if_missing(page, formulas)
+            if sliders:
+                page.add_sliders()
         return Book(title, pages, formulas)
 
     def _start(

@@ -64,6 +64,8 @@ class Cell(Ref):
         #: Whether the file holds only its value, and no formula.
         self.is_stored = isinstance(content, Field)
         self.by_name = False  # whether it may call the add-in
+        self.spill = (1, 1)  # the rows and columns that its result fills
+        self.is_spilled = False  # whether another cell's formula fills it
         self.table: object = None  # cells of one table refer to each other row by row
 
     @property

@@ -13,6 +13,7 @@ import msgspec
 import numpy as np
 from lxml import etree
 
+from xlbayes.errors import NA, NUM, VALUE
 from xlbayes.formula.expr import Apply, Expr
 from xlbayes.workbook import package
 from xlbayes.workbook.cell import Cell, Field, Value
@@ -169,6 +170,8 @@ def _stored(cell: Cell, value: Value) -> tuple[bytes, bytes]:
     given = cell.is_stored
     if isinstance(value, str):
         text = escape(package.clean(value)).encode()
+        if cell.is_spilled and value in (NA, NUM, VALUE):
+            return text, b' t="e"'
         if not given:
             return text, b' t="str"'
         return (

@@ -41,14 +41,19 @@ def add_scroll_bars(
     drawing = f"xl/drawings/vmlDrawing{number}.vml"
     parts[drawing] = _DRAWING.format(number=number, shapes=shapes).encode()
     sheet, links = f"xl/worksheets/sheet{number}.xml", f"xl/worksheets/_rels/sheet{number}.xml.rels"
-    parts[sheet] = _with(parts[sheet], "legacyDrawing", {f"{{{_RELATIONSHIPS}}}id": "controls"})
+    parts[sheet] = with_element(
+        parts[sheet], "legacyDrawing", {f"{{{_RELATIONSHIPS}}}id": "controls"}
+    )
     link = {"Id": "controls", "Type": f"{_RELATIONSHIPS}/vmlDrawing", "Target": f"/{drawing}"}
-    parts[links] = _with(parts.get(links, _NO_LINKS), "Relationship", link)
+    parts[links] = with_element(parts.get(links, _NO_LINKS), "Relationship", link)
     if _VML.encode() not in parts[_TYPES]:
-        parts[_TYPES] = _with(parts[_TYPES], "Default", {"Extension": "vml", "ContentType": _VML})
+        parts[_TYPES] = with_element(
+            parts[_TYPES], "Default", {"Extension": "vml", "ContentType": _VML}
+        )
 
 
-def _with(xml: bytes, tag: str, attributes: dict[str, str]) -> bytes:
+def with_element(xml: bytes, tag: str, attributes: dict[str, str]) -> bytes:
+    """A part, with one more element at its end."""
     root = etree.fromstring(xml)
     etree.SubElement(root, etree.QName(etree.QName(root).namespace, tag), attributes)
     return etree.tostring(root, encoding="utf-8")

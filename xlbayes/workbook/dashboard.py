@@ -40,6 +40,7 @@ class Dashboard(Page):
         self.row = _TOP
         self._free_column = self.last_column + 2
         self._faults: list[Cell] = []
+        self._has_warnings = False
         self._slider_room: list[tuple[Cell, Box]] = []
         self._checks = self._claim("Checks on the inputs", 260)
         self._step_names, self._steps = self._claim("Step", 150), 0
@@ -78,15 +79,15 @@ class Dashboard(Page):
             bar, note = sliders.connect(cell, box, columns)
             self.scroll_bars.append(bar)
             notes.append(note)
-        if notes:  # which stop no result
-            self.ok.content = (
-                self.put(
-                    _TOP + 1 + len(self._faults), self._checks, self._status.content, style.WORKING
-                )
-                == ""
-            )
-            first = first_of(*((note != "", note) for note in notes), otherwise="")
-            self._status.content = join(*self._faults, first)
+        if notes:
+            self.warn(first_of(*((note != "", note) for note in notes), otherwise=""))
+
+    def warn(self, text: Content) -> None:
+        if not self._has_warnings:  # from now on the status line says more than the faults
+            row = _TOP + 1 + len(self._faults)
+            self.ok.content = self.put(row, self._checks, self._status.content, style.WORKING) == ""
+            self._has_warnings = True
+        self._status.content = join(self._status.content, text)
 
     def entry(self, row: int, column: int, field: Field, across: int = 1) -> Cell:
         """A cell for the student's own answer. It is no input: it has no slider, and no check."""

@@ -1,10 +1,12 @@
 """The text of each formula on a page."""
 
+import re
 from collections.abc import Iterator
 from functools import partial
 
 from openpyxl.utils import quote_sheetname
 
+from xlbayes.engine import CATALOGUE
 from xlbayes.formula.expr import Expr
 from xlbayes.formula.render import Renderer
 from xlbayes.workbook.cell import Cell, Neighbour, Whole
@@ -20,7 +22,7 @@ def formulas(page: Page, mode: Formulas) -> Iterator[tuple[Cell, list[str]]]:
     """Each cell that holds a formula, with the text for each of its rows."""
     held: _Held = {}
     for cell in page.cells:
-        if cell.is_stored or not isinstance(cell.content, Expr):
+        if cell.is_stored or cell.is_spilled or not isinstance(cell.content, Expr):
             continue
         render = Renderer(partial(_reference, cell, held), cell.by_name and mode != "native")
         text = render(cell.content).replace("{", "{{").replace("}", "}}")
@@ -31,6 +33,11 @@ def formulas(page: Page, mode: Formulas) -> Iterator[tuple[Cell, list[str]]]:
         if cell.holds is not None:
             table = cell.table if cell.rows > 1 else None
             held.setdefault((table or _advice(cell), cell.holds.key), cell)
+
+
+def is_call(cell: Cell, text: str) -> bool:
+    """Whether a cell's formula calls an xlbayes function by its name."""
+    return cell.by_name and not CATALOGUE.keys().isdisjoint(re.findall(r"(\w+)\(", text))
 
 
 def _advice(cell: Cell) -> str | None:

@@ -5,6 +5,7 @@ import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from datetime import datetime
 from io import BytesIO
 from typing import Any
@@ -19,6 +20,7 @@ from openpyxl.workbook.defined_name import DefinedName
 from openpyxl.worksheet._writer import WorksheetWriter
 from openpyxl.worksheet.cell_range import CellRange
 from openpyxl.worksheet.datavalidation import DataValidation
+from openpyxl.worksheet.formula import ArrayFormula
 from openpyxl.worksheet.hyperlink import Hyperlink
 from openpyxl.worksheet.page import PageMargins
 from openpyxl.worksheet.properties import PageSetupProperties
@@ -28,9 +30,10 @@ from openpyxl.writer.excel import ExcelWriter
 from xlbayes.catalog import help, lambdas
 from xlbayes.engine import CATALOGUE
 from xlbayes.tables.archive import DAMAGE, part
+from xlbayes.workbook.arrays import made_dynamic
 from xlbayes.workbook.cell import Cell, Field, Value
 from xlbayes.workbook.chart_writer import write_chart
-from xlbayes.workbook.formulas import formulas
+from xlbayes.workbook.formulas import formulas, is_call
 from xlbayes.workbook.page import LINE, Book, Formulas, Page
 from xlbayes.workbook.style import Style
 
@@ -49,7 +52,7 @@ def parts(book: Book) -> dict[str, bytes]:
     """A book's XML, by the name of each part."""
     workbook = Workbook()
     workbook.remove(workbook.worksheets[0])
-    # Excel must not recalculate an add-in's functions before the add-in has loaded.
+    # Excel is not asked to recalculate an add-in's functions, though it may do so all the same.
     workbook.calculation.fullCalcOnLoad = book.formulas != "addin"
     styles: dict[Style, Any] = {}
     for page in book.pages:
@@ -63,7 +66,7 @@ def parts(book: Book) -> dict[str, bytes]:
                 workbook.defined_names[name] = DefinedName(
                     name, about, attr_text=lambdas.definition(function)
                 )
-    return saved(workbook, book.title)
+    return made_dynamic(saved(workbook, book.title))
 
 
 class _InMemoryWriter(ExcelWriter):
@@ -147,12 +150,22 @@ def _fill(sheet: Worksheet, page: Page, mode: Formulas, styles: dict[Style, Any]
                 shared = styles[cell.style] = written._style.__copy__()
             else:
                 written._style = shared.__copy__()  # openpyxl's setters take ten times as long
+        is_array = cell.key in texts and is_call(cell, texts[cell.key][0])
+        if is_array:
+            _as_array(sheet, cell, texts[cell.key])
+        if is_array and cell.span[0] == 1 and cell.span[1] > 1:  # Excel cannot merge an array
+            _centre_across(sheet, page, cell)
+        elif cell.span != (1, 1):
+            _merge(sheet, cell)
         _attach(sheet, cell, lists)
     for chart, box in page.charts:
         sheet.add_chart(write_chart(chart, box, page.size(box)))
 
 
 def _fixed(cell: Cell) -> Iterator[Value | None]:
+    if cell.is_spilled:
+        yield 0  # keeps a place for its stored value
+        return
     content = [""] * cell.rows if cell.is_stored else cell.content
     for value in content if isinstance(content, list | tuple) else [content]:
         if isinstance(value, str):
@@ -161,16 +174,36 @@ def _fixed(cell: Cell) -> Iterator[Value | None]:
             yield value if math.isfinite(value) else None
 
 
+def _area(row: int, column: int, size: tuple[int, int]) -> CellRange:
+    return CellRange(None, column, row, column + size[1] - 1, row + size[0] - 1)
+
+
+def _as_array(sheet: Any, cell: Cell, texts: Sequence[str]) -> None:
+    for row, text in enumerate(texts, cell.row):
+        filled = _area(row, cell.column, cell.spill)
+        sheet.cell(row, cell.column).value = ArrayFormula(filled.coord, text)
+
+
+def _centre_across(sheet: Worksheet, page: Page, cell: Cell) -> None:
+    """The look of merged cells. Text is not shrunk where it might be to one narrow column."""
+    shrink = cell.style.shrink and page.widths[cell.column] > 3 * LINE
+    look = replace(cell.style, align="centerContinuous", shrink=shrink)
+    for row, column in _area(cell.row, cell.column, cell.span).cells:
+        dress(sheet.cell(row, column), look)
+
+
+def _merge(sheet: Any, cell: Cell) -> None:
+    """Not with merge_cells, which took a third of the time."""
+    area = _area(cell.row, cell.column, cell.span)
+    sheet.merged_cells.ranges.add(area)
+    if cell.style.edges:  # a border is drawn only where the covered cells have it too
+        for row, column in area.cells:
+            sheet.cell(row, column)._style = sheet.cell(cell.row, cell.column)._style
+
+
 def _attach(sheet: Worksheet, cell: Cell, lists: "_Lists") -> None:
-    """Its merging, name, link and validation."""
+    """Its name, link and validation."""
     where = f"{cell.letter}{cell.row}"
-    if cell.span != (1, 1):  # not with merge_cells, which took a third of the time
-        down, across = cell.span
-        area = CellRange(None, cell.column, cell.row, cell.column + across - 1, cell.row + down - 1)
-        sheet.merged_cells.ranges.add(area)
-        if cell.style.edges:  # a border is drawn only where the covered cells have it too
-            for row, column in area.cells:
-                sheet.cell(row, column)._style = sheet[where]._style  # type: ignore[union-attr]
     if cell.name:
         target = f"{quote_sheetname(sheet.title)}!${cell.letter}${cell.row}"
         sheet.defined_names[cell.name] = DefinedName(cell.name, attr_text=target)

@@ -98,6 +98,10 @@ class Page:
     def add_sliders(self) -> None:
         """Put a scroll bar beside each numeric input. A plain page has none."""
 
+    def warn(self, text: Content) -> None:
+        """Show a warning, which may be "", in row 3. It stops no result."""
+        self.put(3, 2, text, style.ALERT)
+
     def gap(self) -> None:
         self.row += 1
 

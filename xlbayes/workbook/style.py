@@ -28,7 +28,7 @@ class Style:
     colour: str = INK
     fill: str | None = None
     number: str = "General"
-    align: Literal["left", "center", "right"] = "left"
+    align: Literal["left", "center", "right", "centerContinuous"] = "left"
     vertical: Literal["top", "center"] = "center"
     wrap: bool = False
     shrink: bool = False

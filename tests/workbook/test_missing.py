@@ -1,0 +1,23 @@
+"""Workbooks that call the functions by name, in a program that does not have them."""
+
+import pytest
+
+from tests.headless import books
+from tests.headless.engines import in_libreoffice
+from tests.support import load
+from xlbayes.generator.build import workbook
+from xlbayes.lessons import LESSONS
+
+
+@pytest.mark.parametrize(("mode", "cause"), [("addin", "add-in"), ("lambda", "no LAMBDA")])
+def test_each_sheet_that_fails_says_why(mode, cause, tmp_path):
+    files = [workbook(lesson, formulas=mode) for lesson in LESSONS]
+    for data, found in zip(files, in_libreoffice(files, tmp_path), strict=True):
+        calling = {sheet.title for sheet in load(data, values=False) if sheet.array_formulae}
+        warned = {
+            sheet
+            for (sheet, *at), value in found.items()
+            if at == [3, 2] and "cannot calculate" in value and cause in value
+        }
+        assert warned == calling != set()
+        assert not any("cannot calculate" in str(value) for value in books.stored(data).values())
