@@ -82,7 +82,7 @@ def _caution() -> str:
     return (
         "\n  Start LibreOffice from your desktop, or deactivate this terminal's virtual "
         "environment first.\n  LibreOffice would take that Python for its own, and every call "
-        f"would give #NAME? or Err:504.\n  If #NAME? stays afterwards, run {_INSTALL} again."
+        f"would fail.\n  If cells go on showing #NAME? after that, run {_INSTALL} again."
     )
 
 
