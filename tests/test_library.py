@@ -4,11 +4,10 @@ import ast
 import re
 import subprocess
 import sys
+from importlib import import_module
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
-import polars as pl
 import pytest
 
 import xlbayes
@@ -34,8 +33,9 @@ def test_build_gives_what_the_command_does(run):
         xlbayes.build("sdt", inputs={"dprim": 1})
 
 
-@pytest.mark.parametrize("frame", [pd.DataFrame, pl.DataFrame])
-def test_a_frame_gives_what_its_file_does(batch, template, frame):
+@pytest.mark.parametrize("library", ["pandas", "polars"])
+def test_a_frame_gives_what_its_file_does(batch, template, library):
+    frame = import_module(library).DataFrame
     batch().ok()
     students = frame({"id": ["007", "NA", "b2"], "name": ["José", "NA", "=1+1"]})
     steps = []
@@ -89,6 +89,7 @@ def test_no_text_in_the_library_names_an_option_of_the_command_line():
         f"{path.name}: {node.value}"
         for path in (ROOT / "xlbayes").rglob("*.py")
         if "cli" not in path.relative_to(ROOT).parts and "hosts" not in path.parts
+        if path.name != "calls.py"  # which writes commands
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
         if isinstance(node, ast.Constant)
         and re.search(r"(?<![\w-])--[a-z]", re.sub(r"`xlbayes [^`]*`", "", str(node.value)))

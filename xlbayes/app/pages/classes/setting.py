@@ -54,7 +54,7 @@ def begin() -> ResponseReturnValue:
     if not all(map(dropped, _FILES)):
         raise InputError("Choose both the assignment and the class list.")
     name = request.form.get("title", "").strip() or Path(dropped(_FILES[0])[0].filename or "").stem
-    group = ClassSet(new_folder(folder() / CLASSES, " ".join(files.UNSAFE.sub(" ", name).split())))
+    group = ClassSet(new_folder(folder() / CLASSES, name))
     group.store(Record(workbooks=f"{group.name} workbooks", **_kept(group)))
 
     def work(_: Progress) -> None:
