@@ -2,7 +2,7 @@
 
 import subprocess
 from http.client import HTTPConnection
-from urllib.parse import urlsplit
+from urllib.parse import quote, urlsplit
 
 import pytest
 
@@ -39,7 +39,7 @@ def test_only_its_own_address_is_served(app):
 )
 def test_only_its_own_folder_is_read(app, path):
     (secret := app.folder.parent / "secret.txt").write_text("not for the app")
-    status, body = ask(app, "files/" + path.format(secret.as_posix().replace(" ", "%20")))
+    status, body = ask(app, "files/" + path.format(quote(secret.as_posix())))
     assert status != 200
     assert status < 500
     assert b"not for the app" not in body

@@ -5,9 +5,11 @@ from io import BytesIO
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from matplotlib.image import imsave
 
 from tests.classroom.course import KEY, folder, hand_in
 from tests.support import load
@@ -119,3 +121,17 @@ def test_only_the_last_digits_of_a_result_may_differ(one, other, alike):
 def test_a_change_of_a_millionth_is_real(number, change):
     one, other = (f"<v>{each}</v>".encode() for each in (number, number * (1 + change)))
     assert not are_alike("sheet1.xml", one, other)
+
+
+def test_pictures_are_alike_if_every_pixel_is():
+    def png(pixels, level):
+        imsave(buffer := BytesIO(), pixels, pil_kwargs={"compress_level": level})
+        return buffer.getvalue()
+
+    pixels = np.zeros((40, 40, 3))
+    ours, theirs = png(pixels, 9), png(pixels, 0)
+    assert ours != theirs
+    assert are_alike("a.png", theirs, ours)
+    pixels[7, 7, 0] = 0.01
+    for other in (png(pixels, 9), png(pixels[1:], 9), theirs[:200]):
+        assert not are_alike("a.png", other, ours)

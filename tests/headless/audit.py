@@ -7,7 +7,6 @@ from lxml import etree
 from openpyxl.formula import Tokenizer
 from openpyxl.utils import FORMULAE
 from openpyxl.worksheet.cell_range import CellRange
-from openxml_audit import OpenXmlValidator
 
 from tests.headless.books import formulas
 from tests.headless.cases import agree
@@ -19,6 +18,8 @@ REFERENCE = re.compile(r"\$?[A-Z]{1,3}\$?\d+(:\$?[A-Z]{1,3}\$?\d+)?")
 
 
 def audit(path, mode="native"):
+    from openxml_audit import OpenXmlValidator  # here, for tests that run without it on Windows
+
     # Its one remark on openpyxl's inline strings is that Excel will save them another way.
     errors = [e for e in OpenXmlValidator().validate(path).errors if "inline-string" not in str(e)]
     assert not errors, [str(error) for error in errors[:5]]

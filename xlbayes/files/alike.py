@@ -29,6 +29,7 @@ _TEXTS = {".xml", ".rels", ".vml", ".svg", ".csv", ".tsv", ".txt", ".toml", ".js
 _PROPERTIES, _SEAL = "docProps/core.xml", re.compile(rb">xlbayes:[0-9a-f]{32}<")
 _NUMBER = re.compile(rb"(?<![\w.])(-?\d+(?:\.\d+)?(?:[eE][+-]?\d+)?)(?![\w.])")
 _UNROUNDED = re.compile(rb"\.\d{10}")  # more decimals than anyone types
+_PNG_HEADER = 33  # bytes
 _RELATIVE, _ABSOLUTE = 1e-9, 1e-12
 
 
@@ -44,6 +45,8 @@ def are_alike(name: str, found: bytes, ours: bytes) -> bool:
     suffix = PurePosixPath(f"_{name}").suffix.lower()  # a workbook has a part called .rels
     if suffix in _ZIPS:
         return _zips_alike(found, ours)
+    if suffix == ".png":
+        return _pictures_alike(found, ours)
     if name == _PROPERTIES:  # the seal follows from the other parts and their order
         found, ours = _SEAL.sub(b"><", found), _SEAL.sub(b"><", ours)
     return suffix in _TEXTS and _texts_alike(found, ours)
@@ -59,6 +62,15 @@ def _zips_alike(found: bytes, ours: bytes) -> bool:
             if not are_alike(entry.filename, content, new.read(entry)):
                 return False
         return True
+    return False
+
+
+def _pictures_alike(found: bytes, ours: bytes) -> bool:
+    from matplotlib.image import imread
+
+    with suppress(*DAMAGE, SyntaxError):
+        is_same_size = found[:_PNG_HEADER] == ours[:_PNG_HEADER]
+        return is_same_size and bool((imread(BytesIO(found)) == imread(BytesIO(ours))).all())
     return False
 
 

@@ -32,6 +32,8 @@ def reading(path: Path) -> Iterator[None]:
 @contextmanager
 def writing(path: Path) -> Iterator[None]:
     """Put any failure to write `path` into words."""
+    if fault := _fault_in_name(path):  # first, since a colon would name a hidden stream of a file
+        raise InputError(f"Cannot write {path}: {fault}")
     try:
         yield
     except UnicodeEncodeError:
@@ -45,8 +47,8 @@ def _why(error: OSError, path: Path, *, to_write: bool) -> str:
     tried = Path(os.fsdecode(error.filename)) if isinstance(error.filename, str | bytes) else path
     culprit = path if tried.match(DRAFTS) else tried
     it = "it" if culprit == path else str(culprit)
-    if _WINDOWS and (sign := _NOT_ON_WINDOWS.search(str(path).removeprefix(path.drive))):
-        return f"Windows does not allow {sign[0]!r} in a name. Use a name without it."
+    if fault := _fault_in_name(path):
+        return fault
     longest = max(len(str(each.absolute())) for each in (path, tried)) if _WINDOWS else 0
     if error.errno == errno.ENAMETOOLONG or (
         error.errno in (errno.ENOENT, errno.EINVAL) and longest > _LONGEST_ON_WINDOWS
@@ -75,3 +77,9 @@ def _why(error: OSError, path: Path, *, to_write: bool) -> str:
     else:
         advice = "Check that its disk is connected, and try again."
     return f"{str(error.strerror or error).rstrip('.')}. {advice}"
+
+
+def _fault_in_name(path: Path) -> str:
+    if _WINDOWS and (sign := _NOT_ON_WINDOWS.search(str(path).removeprefix(path.drive))):
+        return f"Windows does not allow {sign[0]!r} in a name. Use a name without it."
+    return ""
