@@ -51,6 +51,8 @@ def column_of(values: Sequence[object]) -> Values:
 def _apply(op: Op, args: list[Values]) -> Values:
     if op is IF:
         condition = numbers(args[0])
+        if (condition == 1).all():  # as a guard nearly always is; numbers then stay numbers
+            return np.broadcast_to(args[1], np.broadcast_shapes(*(arg.shape for arg in args)))
         return np.where(np.isnan(condition), np.nan, np.where(condition, args[1], args[2]))
     if not op.takes_text:
         args = [numbers(arg) for arg in args]

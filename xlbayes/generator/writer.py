@@ -14,6 +14,7 @@ from xlbayes.lessons.lesson import inputs_of
 from xlbayes.workbook import package, style
 from xlbayes.workbook.cell import Field, Value
 from xlbayes.workbook.page import Book, Formulas, Page
+from xlbayes.workbook.zipping import zipped
 
 _SPARE = 20  # empty rows under a table
 # As Text, a cell keeps 1/2, 2% and =q1 just as they are typed.
@@ -66,7 +67,7 @@ def workbook(template: Template) -> bytes:
         _table(pages[form.sheet], form, records)
     for form in (forms.VARIABLES, forms.QUESTIONS, forms.MISTAKES):
         pages[form.sheet].frozen_rows = 5
-    return package.zipped(package.parts(Book(template.title, list(pages.values()))).items())
+    return zipped(package.parts(Book(template.title, list(pages.values()))).items())
 
 
 def _settings(settings: Mapping[str, Any]) -> Iterator[dict[str, Any]]:

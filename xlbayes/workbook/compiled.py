@@ -1,34 +1,26 @@
 """Workbooks that carry a true value for every formula and chart.
 
-openpyxl writes the file once. Its XML is then cut at each place where a value belongs, so that a
-copy with other inputs costs only the arithmetic, the joining and the zipping.
+openpyxl writes the file once. A copy with other inputs then costs only the arithmetic, the joining
+and the zipping of what differs between copies.
 """
 
-import re
-from collections.abc import Iterator, Sequence
-from itertools import accumulate
+from collections.abc import Collection, Iterator, Sequence
+from operator import itemgetter
 from xml.sax.saxutils import escape
 
 import msgspec
 import numpy as np
-from lxml import etree
 
 from xlbayes.errors import NA, NUM, VALUE
-from xlbayes.formula.expr import Apply, Expr
+from xlbayes.formula.evaluate import Values
+from xlbayes.formula.expr import Apply
 from xlbayes.workbook import package
-from xlbayes.workbook.cell import Cell, Field, Value
-from xlbayes.workbook.chart import Chart, Data
-from xlbayes.workbook.chart_writer import address, whole
-from xlbayes.workbook.controls import add_scroll_bars
-from xlbayes.workbook.page import Book, Page
+from xlbayes.workbook.cell import Cell, Value
+from xlbayes.workbook.page import Book
+from xlbayes.workbook.slots import Slots
 from xlbayes.workbook.values import CellValues, Copy
+from xlbayes.workbook.zipping import PROPERTIES, begun, finished
 
-_SHEET = "{http://schemas.openxmlformats.org/spreadsheetml/2006/main}"
-_CHART = "http://schemas.openxmlformats.org/drawingml/2006/chart"
-_DRAWING = "http://schemas.openxmlformats.org/drawingml/2006/main"
-_MARK = "\ufdd0"  # package.clean keeps it out of users' text
-# A type's slot takes in the whole attribute: some programs read an empty cell with t="n" as 0.
-_SLOT = re.compile(f'(?: t=")?{_MARK}([0-9]+){_MARK}"?'.encode())
 _ERROR = b"#N/A", b' t="e"'
 AT_ONCE = 50  # copies computed together
 
@@ -37,128 +29,120 @@ class CompiledWorkbook:
     """A workbook laid out once, which `fill` turns into a file for any values of its fields."""
 
     def __init__(self, book: Book) -> None:
-        charts = [chart for page in book.pages for chart, _ in page.charts]
-        charted = {
-            cell.key for chart in charts for data in _data(chart) for cell in whole(data).cells
+        self._slots = Slots(book)
+        # The parts likeliest to differ go last, since copies share all before the first that does.
+        personal = {
+            f"xl/worksheets/sheet{number}.xml"
+            for number, page in enumerate(book.pages, 1)
+            if not page.inputs and any(cell.is_stored for cell in page.cells)
         }
-        self._cells = [
-            cell
-            for page in book.pages
-            for cell in page.cells
-            if isinstance(cell.content, Expr | Field) or cell.key in charted
-        ]
-        # Slot i is the i-th value of those cells, and slot i + size its type.
-        *starts, self._size = accumulate((cell.rows for cell in self._cells), initial=0)
-        self._start = {cell.key: start for cell, start in zip(self._cells, starts, strict=True)}
-
-        parts = package.parts(book)
-        # A scroll bar's position must be written with no decimal point.
-        self._whole = {bar.start.key for page in book.pages for bar in page.scroll_bars}
-        for number, page in enumerate(book.pages, 1):
-            if page.scroll_bars:
-                add_scroll_bars(parts, number, page, lambda cell: _slot(self._start[cell.key]))
-        trees: dict[str, etree._Element] = {}
-
-        def tree(name: str) -> etree._Element:
-            return trees.setdefault(name, etree.fromstring(parts[name]))
-
-        for number, page in enumerate(book.pages, 1):
-            self._open_cells(tree(f"xl/worksheets/sheet{number}.xml"), page)
-        for number, page in enumerate((page for page in book.pages if page.charts), 1):
-            _describe(tree(f"xl/drawings/drawing{number}.xml"), page)
-        for number, chart in enumerate(charts, 1):
-            self._open_chart(tree(f"xl/charts/chart{number}.xml"), chart)
-        parts |= {name: etree.tostring(root, encoding="utf-8") for name, root in trees.items()}
-        self._pieces = {name: _SLOT.split(xml) for name, xml in parts.items()}
-        self._slots = {name: list(map(int, pieces[1::2])) for name, pieces in self._pieces.items()}
+        pieces = self._slots.pieces
+        self._order = sorted(pieces, key=lambda name: (name in personal, len(pieces[name]) > 1))
+        self._common: _Common | None = None
 
     def fill(self, copy: Copy) -> bytes:
         return next(self.fill_all([copy]))
 
     def fill_all(self, copies: Sequence[Copy]) -> Iterator[bytes]:
+        if not copies:
+            return
+        names = {name for copy in copies for name in copy}
+        varying = {name for name in names if _differs(name, copies)}
+        shared = {name: copies[0][name] for name in names - varying}
+        common = self._common
+        if not common or (common.shared, common.varying) != (shared, varying):
+            common = self._common = _Common(self._slots, self._order, copies[0], varying)
         for first in range(0, len(copies), AT_ONCE):
-            for fillings in self._fillings(copies[first : first + AT_ONCE]):
-                yield package.zipped(self._joined(fillings))
+            yield from common.files(copies[first : first + AT_ONCE])
 
-    def _fillings(self, copies: Sequence[Copy]) -> Iterator[list[bytes]]:
-        """For each copy, what goes into each slot."""
-        evaluate = CellValues(copies)
-        numbers = np.zeros((len(copies), self._size))
-        others, columns = [], []
-        for cell in self._cells:
-            values, start = evaluate(cell), self._start[cell.key]
-            if cell.is_stored and cell.rows > 1 and values.dtype == float:
-                columns.append((start, values + 0.0))
-            elif (
-                values.dtype == object
-                or cell.is_stored
-                or _is_logical(cell)
-                or cell.key in self._whole
-            ):
-                others.append(
-                    (cell, start, np.broadcast_to(values, (len(copies), cell.rows)).tolist())
-                )
+
+def _differs(name: str, copies: Sequence[Copy]) -> bool:
+    first = copies[0].get(name)
+    return isinstance(first, np.ndarray) or any(
+        isinstance(value := copy.get(name), np.ndarray) or value != first for copy in copies
+    )
+
+
+class _Common:
+    """What is the same in copies that differ only in some fields, already written and zipped."""
+
+    def __init__(
+        self, slots: Slots, order: Sequence[str], copy: Copy, varying: Collection[str]
+    ) -> None:
+        self.varying = varying
+        self.shared = {name: value for name, value in copy.items() if name not in varying}
+        self._values = CellValues([copy, copy], varying)
+        fixed: list[Cell] = []
+        self._cells: list[Cell] = []
+        for cell in slots.cells:
+            (self._cells if len(self._values(cell)) > 1 else fixed).append(cell)
+        (known,) = _fillings(fixed, self._values, 1)
+        texts = dict(zip(_numbers(slots, fixed), known, strict=True))
+        places = {slot: at for at, slot in enumerate(_numbers(slots, self._cells))}
+        #: Each part as a pattern for %, with the positions of its fillings.
+        parts: dict[str, tuple[bytes, list[int]]] = {}
+        for name in order:
+            pieces = slots.pieces[name].copy()
+            numbers = list(map(int, pieces[1::2]))
+            if wanted := [places[slot] for slot in numbers if slot in places] if places else []:
+                pieces[1::2] = [texts.get(slot, b"\0") for slot in numbers]
+                parts[name] = b"".join(pieces).replace(b"%", b"%%").replace(b"\0", b"%b"), wanted
             else:
-                numbers[:, start : start + cell.rows] = values
-        for index, row in enumerate(numbers + 0.0):
-            fillings = msgspec.json.encode(row.tolist())[1:-1].split(b",") + [b""] * self._size
-            for slot in np.flatnonzero(np.isnan(row)).tolist():
-                fillings[slot], fillings[slot + self._size] = _ERROR
-            for start, values in columns:
-                listed = msgspec.json.encode(values[index].tolist())[1:-1]
-                written = b"<v>%b</v>" % listed.replace(b",", b"</v>,<v>")
-                fillings[start : start + values.shape[1]] = written.replace(b".0<", b"<").split(
-                    b","
-                )
-            for cell, start, rows in others:
-                for slot, value in enumerate(rows[index], start):
-                    fillings[slot], fillings[slot + self._size] = _stored(cell, value)
-            yield fillings
+                pieces[1::2] = map(texts.__getitem__, numbers)
+                parts[name] = b"".join(pieces), []
+        self._properties, _ = parts.pop(PROPERTIES)
+        listed = list(parts.items())
+        shared = next((at for at, (_, part) in enumerate(listed) if part[1]), len(listed))
+        self._start = begun((name, xml) for name, (xml, _) in listed[:shared])
+        self._rest = [
+            (name, xml, itemgetter(*wanted) if wanted else None)
+            for name, (xml, wanted) in listed[shared:]
+        ]
 
-    def _joined(self, fillings: list[bytes]) -> Iterator[tuple[str, bytes]]:
-        for name, pieces in self._pieces.items():
-            filled = pieces.copy()
-            filled[1::2] = [fillings[slot] for slot in self._slots[name]]
-            yield name, b"".join(filled)
-
-    def _open_cells(self, sheet: etree._Element, page: Page) -> None:
-        slots = {
-            f"{cell.letter}{cell.row + offset}": self._start[cell.key] + offset
-            for cell in page.cells
-            if isinstance(cell.content, Expr | Field)
-            for offset in range(cell.rows)
-        }
-        for element in sheet.iter(f"{_SHEET}c"):
-            if (slot := slots.get(element.get("r", ""))) is not None:
-                element.set("t", _slot(slot + self._size))
-                (element[-1] if len(element) else element).text = _slot(slot)  # <v>, or a field
-
-    def _open_chart(self, root: etree._Element, chart: Chart) -> None:
-        sources = {address(data): whole(data) for data in _data(chart)}
-        for kind in ("num", "str"):
-            for ref in root.iter(f"{{{_CHART}}}{kind}Ref"):
-                cells = sources[ref[0].text or ""].cells
-                slots = [self._start[cell.key] + row for cell in cells for row in range(cell.rows)]
-                body = "".join(f'<pt idx="{i}"><v>{_slot(s)}</v></pt>' for i, s in enumerate(slots))
-                count = f'<ptCount val="{len(slots)}"/>'
-                ref.append(
-                    etree.fromstring(f'<{kind}Cache xmlns="{_CHART}">{count}{body}</{kind}Cache>')
-                )
-        for element, series in zip(root.iter(f"{{{_CHART}}}ser"), chart.series, strict=True):
-            if series.opacity < 1:  # which openpyxl cannot write
-                colour = next(element.iter(f"{{{_DRAWING}}}srgbClr"))
-                etree.SubElement(
-                    colour, f"{{{_DRAWING}}}alpha", val=str(round(series.opacity * 1e5))
-                )
+    def files(self, copies: Sequence[Copy]) -> Iterator[bytes]:
+        for fillings in _fillings(self._cells, self._values.for_copies(copies), len(copies)):
+            parts = ((name, xml % of(fillings) if of else xml) for name, xml, of in self._rest)
+            yield finished(self._start, parts, self._properties)
 
 
-def _slot(index: int) -> str:
-    return f"{_MARK}{index}{_MARK}"
+def _numbers(slots: Slots, cells: Sequence[Cell]) -> list[int]:
+    """The slots of these cells' values, and then of their types."""
+    starts = ((slots.start[cell.key], cell.rows) for cell in cells)
+    values = [slot for start, rows in starts for slot in range(start, start + rows)]
+    return values + [slot + slots.size for slot in values]
 
 
-def _data(chart: Chart) -> Iterator[Data]:
-    for series in chart.series:
-        yield from (data for data in (series.x, series.y, series.name) if not isinstance(data, str))
+def _fillings(cells: Sequence[Cell], evaluate: CellValues, copies: int) -> Iterator[list[bytes]]:
+    """For each copy, what goes into those slots."""
+    size = sum(cell.rows for cell in cells)
+    numbers, start = np.zeros((copies, size)), 0
+    others, columns = [], []
+    for cell in cells:
+        values = evaluate(cell)
+        if cell.is_stored and cell.rows > 1 and values.dtype == float:
+            columns.append((start, values + 0.0))
+        elif values.dtype == object or cell.is_stored or _is_logical(cell):
+            others.append((cell, start, np.broadcast_to(values, (copies, cell.rows)).tolist()))
+        else:
+            numbers[:, start : start + cell.rows] = values
+        start += cell.rows
+    for index, row in enumerate(numbers + 0.0):
+        fillings = _written(row).split(b",")[:-1] + [b""] * size
+        for slot in np.flatnonzero(np.isnan(row)).tolist():
+            fillings[slot], fillings[slot + size] = _ERROR
+        for start, values in columns:
+            listed = b"<v>" + _written(values[index]).replace(b",", b"</v>,<v>")
+            fillings[start : start + values.shape[1]] = listed.split(b",")[:-1]
+        for cell, start, rows in others:
+            for slot, value in enumerate(rows[index], start):
+                fillings[slot], fillings[slot + size] = _stored(cell, value)
+        yield fillings
+
+
+def _written(numbers: Values) -> bytes:
+    """Each with a comma after it, and whole ones with no decimal point."""
+    listed = msgspec.json.encode(numbers.tolist())[1:-1]
+    return (listed + b",").replace(b".0,", b",") if listed else b""
 
 
 def _is_logical(cell: Cell) -> bool:
@@ -185,9 +169,3 @@ def _stored(cell: Cell, value: Value) -> tuple[bytes, bytes]:
         return b"%d" % value, b' t="b"'
     number = msgspec.json.encode(float(value) + 0.0).removesuffix(b".0")
     return b"<v>%b</v>" % number if given else number, b""
-
-
-def _describe(drawing: etree._Element, page: Page) -> None:
-    for element, (chart, _) in zip(drawing.iter("{*}cNvPr"), page.charts, strict=True):
-        element.set("name", package.clean(chart.title))
-        element.set("descr", package.clean(chart.description))

@@ -15,6 +15,7 @@ from openpyxl.worksheet.datavalidation import DataValidation
 from xlbayes.workbook import package, style
 from xlbayes.workbook.cell import Value
 from xlbayes.workbook.style import Style
+from xlbayes.workbook.zipping import zipped
 
 __all__ = ["Column", "Formula", "ListSheet", "Rule", "letter", "list_workbook", "quoted", "typed"]
 
@@ -70,7 +71,7 @@ def list_workbook(title: str, sheets: Mapping[str, ListSheet]) -> bytes:
         xml = re.sub(r'(?<=<dimension ref=")[^"]*', _area(sheet), parts[name].decode())
         rows = "".join(_rows(sheet, styles))
         parts[name] = xml.replace("</sheetData>", f"{rows}</sheetData>").encode()
-    return package.zipped(parts.items())
+    return zipped(parts.items())
 
 
 def typed(data: bytes, sheet: str) -> list[list[object]]:

@@ -1,15 +1,12 @@
 """The parts of an xlsx file as openpyxl writes them: everything but the stored values."""
 
-import hashlib
 import math
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from datetime import datetime
 from io import BytesIO
 from typing import Any
-from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+from zipfile import ZipFile
 
 from lxml import etree
 from openpyxl import Workbook
@@ -29,16 +26,14 @@ from openpyxl.writer.excel import ExcelWriter
 
 from xlbayes.catalog import help, lambdas
 from xlbayes.engine import CATALOGUE
-from xlbayes.tables.archive import DAMAGE, part
 from xlbayes.workbook.arrays import made_dynamic
 from xlbayes.workbook.cell import Cell, Field, Value
 from xlbayes.workbook.chart_writer import write_chart
 from xlbayes.workbook.formulas import formulas, is_call
 from xlbayes.workbook.page import LINE, Book, Formulas, Page
 from xlbayes.workbook.style import Style
+from xlbayes.workbook.zipping import EPOCH, UNSEALED
 
-EPOCH = datetime(2000, 1, 1)  # every date in the file, so that its bytes can be repeated
-_PROPERTIES, _UNSEALED = "docProps/core.xml", "xlbayes:unsealed"
 _FONT_ORDER = ["b", "i", "u", "sz", "color", "name", "family", "scheme"]
 _NOT_TEXT = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufdd0\ufffe\uffff]")
 
@@ -93,7 +88,7 @@ def start_writing(sheet: Any) -> Any:
 def saved(workbook: Workbook, title: str) -> dict[str, bytes]:
     """A workbook's parts, with nothing in them that depends on the time."""
     workbook.properties.title, workbook.properties.creator = clean(title)[:255], "xlbayes"
-    workbook.properties.identifier = _UNSEALED
+    workbook.properties.identifier = UNSEALED
     workbook.properties.created = workbook.properties.modified = EPOCH
     buffer = BytesIO()
     _InMemoryWriter(workbook, ZipFile(buffer, "w")).save()
@@ -104,36 +99,6 @@ def saved(workbook: Workbook, title: str) -> dict[str, bytes]:
     for font in styles.iter("{*}font"):
         font[:] = sorted(font, key=lambda child: _FONT_ORDER.index(etree.QName(child).localname))
     return found | {"xl/styles.xml": etree.tostring(styles)}
-
-
-def zipped(parts: Iterable[tuple[str, bytes]]) -> bytes:
-    """The file, whose properties carry a seal of all its other parts."""
-    named, buffer = dict(parts), BytesIO()
-    properties = named.pop(_PROPERTIES)
-    with ZipFile(buffer, "w") as archive:
-
-        def add(name: str, xml: bytes) -> None:
-            archive.writestr(ZipInfo(name, EPOCH.timetuple()[:6]), xml, ZIP_DEFLATED, 1)
-
-        for name, xml in named.items():
-            add(name, xml)
-        add(_PROPERTIES, properties.replace(_UNSEALED.encode(), _seal(archive)))
-    return buffer.getvalue()
-
-
-def is_untouched(data: bytes) -> bool:
-    """Whether a workbook is provably as xlbayes wrote it."""
-    with suppress(*DAMAGE), ZipFile(BytesIO(data)) as archive:
-        small = archive.getinfo(_PROPERTIES).file_size < 100_000
-        return small and _seal(archive) in part(archive, _PROPERTIES)
-    return False
-
-
-def _seal(archive: ZipFile) -> bytes:
-    parts = [
-        (e.filename, e.CRC, e.file_size) for e in archive.filelist if e.filename != _PROPERTIES
-    ]
-    return b"xlbayes:" + hashlib.sha256(repr(parts).encode()).hexdigest()[:32].encode()
 
 
 def _fill(sheet: Worksheet, page: Page, mode: Formulas, styles: dict[Style, Any]) -> None:

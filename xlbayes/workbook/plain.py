@@ -9,6 +9,7 @@ from openpyxl.utils import get_column_letter
 
 from xlbayes.workbook import package, style
 from xlbayes.workbook.cell import Value
+from xlbayes.workbook.zipping import zipped
 
 
 def plain_workbook(title: str, sheets: Mapping[str, Sequence[Sequence[Value]]]) -> bytes:
@@ -34,7 +35,7 @@ def plain_workbook(title: str, sheets: Mapping[str, Sequence[Sequence[Value]]]) 
             sheet.append(
                 [_text(sheet, value) if isinstance(value, str) else value for value in row]
             )
-    return package.zipped(package.saved(workbook, title).items())
+    return zipped(package.saved(workbook, title).items())
 
 
 def _text(sheet: Any, text: str) -> Any:

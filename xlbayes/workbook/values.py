@@ -1,6 +1,7 @@
 """What every cell holds, in each of several copies of a workbook."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from functools import cached_property
 from typing import TypeAlias
 
 import numpy as np
@@ -17,9 +18,24 @@ Copy: TypeAlias = Mapping[str, Value | Values]
 class CellValues(Evaluator):
     """Evaluate cells in the order they were placed, so that long chains do not recurse."""
 
-    def __init__(self, copies: Sequence[Copy]) -> None:
+    def __init__(self, copies: Sequence[Copy], varying: Collection[str] | None = None) -> None:
+        """Where only the `varying` fields differ, what follows from the others has a single copy."""
         super().__init__()
-        self._copies = copies
+        self._copies, self._varying = copies, varying
+
+    def for_copies(self, copies: Sequence[Copy]) -> "CellValues":
+        """The same for other copies, keeping what has been worked out for all of them."""
+        values = CellValues(copies, self._varying)
+        values._known = dict(self._same)
+        return values
+
+    @cached_property
+    def _same(self) -> dict[str, Values]:
+        return {key: values for key, values in self._known.items() if len(values) == 1}
+
+    def _having(self, name: str) -> Sequence[Copy]:
+        varies = self._varying is None or name in self._varying
+        return self._copies if varies else self._copies[:1]
 
     def look_up(self, ref: Ref) -> Values:
         match ref:
@@ -31,9 +47,9 @@ class CellValues(Evaluator):
                 return shifted
             case Cell(content=Field(name=name, default=default), rows=rows) if rows > 1:
                 blank = np.full(rows, default, object)
-                return np.array([copy.get(name, blank) for copy in self._copies])
+                return np.array([copy.get(name, blank) for copy in self._having(name)])
             case Cell(content=Field(name=name, default=default)):
-                return column_of([copy.get(name, default) for copy in self._copies])
+                return column_of([copy.get(name, default) for copy in self._having(name)])
             case Cell(content=Expr() as formula):
                 values = self(formula)
                 return np.broadcast_to(values, (len(values), ref.rows))

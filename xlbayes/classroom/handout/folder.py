@@ -12,7 +12,7 @@ from xlbayes.classroom.marking import entries
 from xlbayes.errors import InputError, option
 from xlbayes.generator.variants import Generator, Variant
 from xlbayes.tables.archive import DAMAGE
-from xlbayes.workbook.package import is_untouched
+from xlbayes.workbook.zipping import is_untouched
 
 _OURS = b"xlbayes"  # the comment of a Moodle zip that may be written again
 

@@ -19,7 +19,7 @@ from xlbayes.classroom.platforms.platform import Platform
 from xlbayes.errors import InputError, count, listing
 from xlbayes.progress import Progress, unwatched
 from xlbayes.tables.archive import DAMAGE
-from xlbayes.workbook.package import is_untouched
+from xlbayes.workbook.zipping import is_untouched
 
 
 def write_feedback(
