@@ -5,6 +5,7 @@ and the zipping of what differs between copies.
 """
 
 from collections.abc import Collection, Iterator, Sequence
+from functools import lru_cache
 from operator import itemgetter
 from xml.sax.saxutils import escape
 
@@ -117,12 +118,18 @@ def _fillings(cells: Sequence[Cell], evaluate: CellValues, copies: int) -> Itera
     size = sum(cell.rows for cell in cells)
     numbers, start = np.zeros((copies, size)), 0
     others, columns = [], []
+    same: list[tuple[int, list[bytes]]] = []  # texts that these copies happen to share
     for cell in cells:
         values = evaluate(cell)
         if cell.is_stored and cell.rows > 1 and values.dtype == float:
             columns.append((start, values + 0.0))
         elif values.dtype == object or cell.is_stored or _is_logical(cell):
-            others.append((cell, start, np.broadcast_to(values, (copies, cell.rows)).tolist()))
+            rows = np.broadcast_to(values, (copies, cell.rows)).tolist()
+            if rows.count(rows[0]) < copies:
+                others.append((cell, start, rows))
+            else:
+                texts, types = zip(*(_stored(cell, value) for value in rows[0]), strict=True)
+                same += [(start, list(texts)), (start + size, list(types))]
         else:
             numbers[:, start : start + cell.rows] = values
         start += cell.rows
@@ -130,6 +137,8 @@ def _fillings(cells: Sequence[Cell], evaluate: CellValues, copies: int) -> Itera
         fillings = _written(row).split(b",")[:-1] + [b""] * size
         for slot in np.flatnonzero(np.isnan(row)).tolist():
             fillings[slot], fillings[slot + size] = _ERROR
+        for start, written in same:
+            fillings[start : start + len(written)] = written
         for start, values in columns:
             listed = b"<v>" + _written(values[index]).replace(b",", b"</v>,<v>")
             fillings[start : start + values.shape[1]] = listed.split(b",")[:-1]
@@ -149,11 +158,16 @@ def _is_logical(cell: Cell) -> bool:
     return isinstance(cell.content, Apply) and cell.content.op.logical
 
 
+@lru_cache(1000)
+def _escaped(text: str) -> bytes:
+    return escape(package.clean(text)).encode()
+
+
 def _stored(cell: Cell, value: Value) -> tuple[bytes, bytes]:
     """A value as XML, and its type."""
     given = cell.is_stored
     if isinstance(value, str):
-        text = escape(package.clean(value)).encode()
+        text = _escaped(value)
         if cell.is_spilled and value in (NA, NUM, VALUE):
             return text, b' t="e"'
         if not given:

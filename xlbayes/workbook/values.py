@@ -19,7 +19,7 @@ class CellValues(Evaluator):
     """Evaluate cells in the order they were placed, so that long chains do not recurse."""
 
     def __init__(self, copies: Sequence[Copy], varying: Collection[str] | None = None) -> None:
-        """Where only the `varying` fields differ, what follows from the others has a single copy."""
+        """Given the `varying` fields, what follows from the others alone has a single copy."""
         super().__init__()
         self._copies, self._varying = copies, varying
 

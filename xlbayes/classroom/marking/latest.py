@@ -8,7 +8,7 @@ from typing import NamedTuple
 from zipfile import ZipFile
 
 from xlbayes.tables import archive
-from xlbayes.workbook.package import EPOCH
+from xlbayes.workbook.zipping import EPOCH
 
 _SAVED = re.compile(rb"<(?:dcterms:modified|dc:date)\b[^>]*>([^<]+)<")
 #: Files that are downloaded or unpacked together get times that differ a little, in any order.

@@ -12,7 +12,7 @@ from xlbayes.errors import InputError, option
 from xlbayes.files.alike import are_alike
 from xlbayes.tables.archive import DAMAGE
 from xlbayes.tables.table import MAX_BYTES
-from xlbayes.workbook import lists, package
+from xlbayes.workbook import lists
 
 
 def write(
@@ -57,7 +57,7 @@ def _has_other_edits(path: Path, data: bytes) -> bool:
     """Sheets or columns that were added to a gradebook, or points typed over its formulas."""
     with suppress(InputError, *DAMAGE):
         names = set(decisions.sheet_names(path))
-        if SHEET not in names or package.is_untouched(data):
+        if SHEET not in names or is_untouched(data):
             return False
         if gradebook.GRADES not in names or not names <= gradebook.SHEETS:
             return True
