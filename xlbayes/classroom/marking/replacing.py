@@ -13,6 +13,7 @@ from xlbayes.files.alike import are_alike
 from xlbayes.tables.archive import DAMAGE
 from xlbayes.tables.table import MAX_BYTES
 from xlbayes.workbook import lists
+from xlbayes.workbook.zipping import is_untouched
 
 
 def write(
