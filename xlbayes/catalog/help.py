@@ -13,7 +13,10 @@ from xlbayes.catalog.function import CellFunction, Parameter
 _INTRO = """\
 # Function reference
 
-This page is written from the catalogue. [Using the functions](using-functions.md) has the
+`=BAYES_POST(0.2, 0.7, 0.05)` gives 0.778: the probability of an event with a prior of 0.2, after
+evidence that comes with it 70% of the time, and without it 5%.
+
+`xlbayes functions --markdown` prints this page. [Using the functions](using-functions.md) has the
 rules that they share. Brackets mark an optional argument, and `…` a whole column of data.
 """
 
