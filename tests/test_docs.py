@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from docs.illustrate import with_outputs
 from tests.support import ROOT
 from xlbayes.lessons import LESSONS
 from xlbayes.lessons.lesson import inputs_of
@@ -20,6 +21,28 @@ def test_a_generated_page_is_up_to_date(run, page, command):
 
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+WITH_OUTPUTS = [page for page in PAGES if "```output" in page.read_text(encoding="utf-8")]
+
+
+@pytest.mark.parametrize("page", WITH_OUTPUTS, ids=lambda page: page.stem)
+def test_a_page_shows_what_its_commands_print(run, tmp_path, page):
+    def printed(words):
+        assert words[0] == "xlbayes"
+        outcome = run(*words[1:])
+        return outcome.ok() + outcome.stderr
+
+    text = page.read_text(encoding="utf-8")
+    emptied = re.sub(r"^```output\n.*?^```", "```output\n```", text, flags=re.S | re.M)
+    assert with_outputs(emptied, tmp_path, printed) == text, "run: python -m docs.illustrate"
+
+
+def test_the_pictures_are_those_that_the_pages_show():
+    shown = {
+        (page.parent / target).resolve()
+        for page in PAGES
+        for target in re.findall(r"!\[[^]]+\]\((.*?)\)", page.read_text(encoding="utf-8"))
+    }
+    assert shown == {path.resolve() for path in (ROOT / "docs" / "pictures").iterdir()}
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
@@ -34,7 +57,7 @@ def test_the_commands_and_examples_that_a_page_shows(run, page):
         elif language == "pycon":
             example = doctest.DocTestParser().get_doctest(block, {}, page.name, None, 0)
             assert doctest.DocTestRunner().run(example).failed == 0
-        elif language == "sh":
+        elif language == "sh" and page not in WITH_OUTPUTS:
             for line in block.splitlines():
                 command, _, target = line.partition(" > ")
                 program, *args = shlex.split(command)
