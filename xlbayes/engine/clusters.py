@@ -5,11 +5,9 @@ from typing import Annotated, Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import special
 
 from xlbayes.catalog.arguments import Floats
 from xlbayes.catalog.labels import Labelled, Labels
-from xlbayes.formula.expr import Num
 
 
 @dataclass(frozen=True)
@@ -54,16 +52,6 @@ def cluster_error(shifts: Floats, sizes: Floats) -> float:
     between = (shifts.sum(axis=0) ** 2).sum() - within.sum()
     variance = within @ (having / (having - 1)) + between * clusters / (clusters - 1)
     return float(np.sqrt(max(variance, 0)))
-
-
-def t_margin(standard_error: Num, df: Num, level: Num) -> Num:
-    """Half the width of a t interval, which is the normal one if `df` is infinite."""
-    return -special.stdtrit(df, (1 - level) / 2) * standard_error
-
-
-def t_p(statistic: Num, df: Num) -> Num:
-    """The two-sided p value."""
-    return 2 * special.stdtr(df, -abs(statistic))
 
 
 def effective_rows(yes: Floats, no: Floats) -> float:

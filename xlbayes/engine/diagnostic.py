@@ -7,8 +7,9 @@ from numpy.typing import NDArray
 
 from xlbayes.catalog import Number, cell_function, unchecked
 from xlbayes.catalog.arguments import Floats
+from xlbayes.engine import student_t
 from xlbayes.engine.bayes import bayes_post
-from xlbayes.engine.clusters import cluster_df, cluster_error, effective_rows, t_margin
+from xlbayes.engine.clusters import cluster_df, cluster_error, effective_rows
 from xlbayes.engine.measures import FalseAlarms, Hits, Misses, Rejections, four_counts
 from xlbayes.engine.quantities import PROBABILITY, Level, margin
 from xlbayes.formula.expr import Num
@@ -110,9 +111,8 @@ def clustered_share(yes: Floats, no: Floats, level: Num, share: Num = None) -> E
     df = cluster_df(np.array([sizes]))
     rows = sizes.sum() if df == np.inf else effective_rows(yes, no)
     share = yes.sum() / sizes.sum() if share is None else share
-    return Estimate(
-        share, *wilson_interval(share * rows, (1 - share) * rows, t_margin(1, df, level))[1:]
-    )
+    critical = student_t.margin(1, df, level)
+    return Estimate(share, *wilson_interval(share * rows, (1 - share) * rows, critical)[1:])
 
 
 def _clustered_ratio(having: Floats, sizes: Floats, level: Num) -> Estimate:
@@ -120,7 +120,7 @@ def _clustered_ratio(having: Floats, sizes: Floats, level: Num) -> Estimate:
     ill, well = having.sum(axis=1) / sizes.sum(axis=1)
     shifts = having / having.sum(axis=1, keepdims=True) - sizes / sizes.sum(axis=1, keepdims=True)
     error = cluster_error(shifts * [[1], [-1]], sizes)
-    spread = np.exp(t_margin(error if error > 1e-14 else np.nan, cluster_df(sizes), level))
+    spread = np.exp(student_t.margin(error if error > 1e-14 else np.nan, cluster_df(sizes), level))
     return Estimate(ill / well, ill / well / spread, ill / well * spread)
 
 

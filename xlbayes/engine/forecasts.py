@@ -10,7 +10,8 @@ from scipy.special import xlog1py, xlogy
 from xlbayes.catalog import Column, Number, cell_function
 from xlbayes.catalog.arguments import Floats
 from xlbayes.catalog.labels import Label, Labelled, Labels
-from xlbayes.engine.clusters import Clusters, t_margin, t_p
+from xlbayes.engine import student_t
+from xlbayes.engine.clusters import Clusters
 from xlbayes.engine.quantities import PROBABILITY, Level
 from xlbayes.errors import DomainError
 from xlbayes.formula.expr import Num
@@ -224,9 +225,10 @@ def compare_forecasts(
     df = np.where(units > 1, units - 1, np.nan)
     error = np.sqrt(df / units * np.bincount(groups, moves**2, size))
     error = np.where(error > 1e-13 * (brier_a + brier_b), error, np.nan)
-    reach, t = t_margin(error, df, level), difference / error
+    reach, t = student_t.margin(error, df, level), difference / error
     interval = difference - reach, difference + reach
-    return BrierComparison(n, brier_a, brier_b, difference, *interval, t, df, t_p(t, df))
+    p = student_t.p_value(t, df)
+    return BrierComparison(n, brier_a, brier_b, difference, *interval, t, df, p)
 
 
 @cell_function(

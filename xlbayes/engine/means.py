@@ -6,13 +6,12 @@ The mathematics runs along the last axis, so an analysis does all its measures a
 from typing import Annotated, NamedTuple
 
 import numpy as np
-from scipy import special
 
 from xlbayes.catalog import Column, cell_function
+from xlbayes.engine import student_t
 from xlbayes.engine.quantities import PROBABILITY, Level
 from xlbayes.errors import DomainError
 from xlbayes.formula.expr import Num
-from xlbayes.formula.special import t_critical
 
 _ONE = "a column is a single cell"
 _ROUNDING = 1e-13  # a spread this much smaller than the values is none
@@ -20,7 +19,7 @@ _ROUNDING = 1e-13  # a spread this much smaller than the values is none
 
 def t_margin(standard_error: Num, df: Num, level: Num = 0.95) -> Num:
     """Half the width of a t interval. An error of 0 is no estimate, and gives none."""
-    return np.where(standard_error > 0, t_critical(1 - level, df) * standard_error, np.nan)
+    return np.where(standard_error > 0, student_t.margin(standard_error, df, level), np.nan)
 
 
 def _check_several(*columns: Num) -> None:
@@ -82,7 +81,7 @@ def _t_test(n: Num, difference: Num, error: Num, df: Num, unit: Num, level: Num)
     t, df, effect = (
         np.where(error > 0, each, np.nan) for each in (difference / error, df, difference / unit)
     )
-    p = 2 * special.stdtr(df, -abs(t))
+    p = student_t.p_value(t, df)
     low, high = difference - reach, difference + reach
     return MeanDifference._make((n, difference, low, high, t, df, p, effect))
 

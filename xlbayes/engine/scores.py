@@ -10,14 +10,8 @@ import numpy as np
 from xlbayes.catalog import Column, Domain, Needs, Number, cell_function
 from xlbayes.catalog.arguments import Floats
 from xlbayes.catalog.labels import Label, Labelled, Labels
-from xlbayes.engine.clusters import (
-    Clusters,
-    cluster_df,
-    cluster_error,
-    cluster_totals,
-    t_margin,
-    t_p,
-)
+from xlbayes.engine import student_t
+from xlbayes.engine.clusters import Clusters, cluster_df, cluster_error, cluster_totals
 from xlbayes.engine.quantities import OPEN_PROBABILITY, POSITIVE, PROBABILITY, Level
 from xlbayes.errors import DomainError
 from xlbayes.formula.expr import Num
@@ -139,7 +133,7 @@ def roc_summary(
         classes = scored_classes(labels, positive, scores, clusters=clusters)
         placed = _placed(scores, classes)
         error, df = _obuchowski(placed, classes, clusters)
-    auc, reach = placed[0].mean(), t_margin(error, df, level)
+    auc, reach = placed[0].mean(), student_t.margin(error, df, level)
     low, high = (np.clip(auc + side * reach, 0, 1) for side in (-1, 1))
     counts = len(placed[0]), len(placed[1])
     return RocSummary(auc, error, low, high, *counts, len(scores) - sum(counts))
@@ -259,10 +253,9 @@ def roc_compare(
 
 
 def _tested(difference: Num, error: Num, df: Num, level: Num) -> Comparison:
-    reach, statistic = t_margin(error, df, level), difference / error
-    return Comparison(
-        difference, difference - reach, difference + reach, statistic, t_p(statistic, df)
-    )
+    reach, statistic = student_t.margin(error, df, level), difference / error
+    p = student_t.p_value(statistic, df)
+    return Comparison(difference, difference - reach, difference + reach, statistic, p)
 
 
 class UnpairedComparison(NamedTuple):
