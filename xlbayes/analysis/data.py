@@ -162,7 +162,7 @@ class Data:
         """Those that had rows to read."""
         return [path for path in self.request.files if path not in self.sessions.aborted]
 
-    def account(self) -> list[str]:
+    def methods(self) -> list[str]:
         """Sentences for a methods section."""
         names = listing((path.name for path in self.files), 12)
         sheet = f" (sheet {self.request.sheet})" if self.request.sheet else ""

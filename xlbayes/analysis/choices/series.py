@@ -38,7 +38,7 @@ def read(request: ChoicesRequest) -> Choices:
     order = _order(data, request, grouped)
     by_trial = " and then ".join(data.header[name] for name in request.trial)
     sentences = [
-        *data.account(),
+        *data.methods(),
         f"A choice was risky if {coded.column} was {coded.one}, and safe if it was {coded.other}. "
         f"Each {' × '.join(grouped.columns)} was one series of choices ({len(grouped):,} in all), "
         f"in the order of {by_trial or 'the rows'}.",

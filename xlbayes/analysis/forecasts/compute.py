@@ -164,7 +164,7 @@ def analyze(request: ForecastsRequest) -> ForecastsResult:
     table: list[Row] = [[*grouped.columns, "forecast", *BrierSummary._fields, "note"]]
     table += [[*key, *rows[group]] for group, key in enumerate(grouped.keys) for rows in results]
     methods = [
-        *_account(data, forecasts),
+        *_data_methods(data, forecasts),
         f"The event happened if {outcome.column} was {outcome.one}, and did not if it was "
         f"{outcome.other}.",
         *(sentence for each in forecasts for sentence in each.methods),
@@ -231,14 +231,15 @@ def _why_untested(row: BrierComparison, unit: str) -> str:
     return f"no test: the difference is the same in every {unit}" if np.isnan(row.t) else ""
 
 
-def _account(data: Data, forecasts: list[Forecast]) -> list[str]:
+def _data_methods(data: Data, forecasts: list[Forecast]) -> list[str]:
+    """Count the rows with no forecast as left out, and say which rows were used."""
     lacking = {each.name: np.isnan(each.values) for each in forecasts}
     none = np.all(list(lacking.values()), axis=0)
     what = forecasts[0].name if len(forecasts) == 1 else "every forecast"
     if none.all():
         raise InputError(f"No rows are left: in all {len(data):,}, {what} is missing.")
     data.left_out[f"{what} is missing"] += int(none.sum())
-    sentences = data.account()
+    sentences = data.methods()
     gaps = [f"{n:,} for {name}" for name, rows in lacking.items() if (n := (rows & ~none).sum())]
     if gaps:
         sentences.append(

@@ -41,7 +41,7 @@ class Rated:
         has_commas = any("," in name for name in self.categories)
         listed = listing(f"“{name}”" if has_commas else name for name in self.categories)
         scale = f"From surest noise to surest signal, the categories were: {listed}."
-        return [*self.data.account(), self.how, scale, self.groups.pooled]
+        return [*self.data.methods(), self.how, scale, self.groups.pooled]
 
 
 @dataclass(frozen=True)

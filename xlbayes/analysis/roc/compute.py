@@ -106,7 +106,7 @@ def analyze(request: RocRequest) -> RocResult:
         for name, each in scores.items()
     ]
     methods = [
-        *_account(data, truth.column, labels, scores),
+        *_data_methods(data, truth.column, labels, scores),
         f"A case was positive if {truth.column} was {truth.one}, and negative if it was "
         f"{truth.other}.",
         *(sentence for each in scores.values() for sentence in each.methods),
@@ -152,7 +152,8 @@ def _unscored(scores: dict[str, Score]) -> NDArray[np.bool_]:
     return np.asarray(np.all([np.isnan(each.values) for each in scores.values()], axis=0))
 
 
-def _account(data: Data, label: str, labels: Floats, scores: dict[str, Score]) -> list[str]:
+def _data_methods(data: Data, label: str, labels: Floats, scores: dict[str, Score]) -> list[str]:
+    """Count the rows with no label or score as left out, and say which rows were used."""
     labelled, unscored = ~np.isnan(labels), _unscored(scores)
     data.left_out[f"{label} is missing"] += int((~labelled).sum())
     what = next(iter(scores)) if len(scores) == 1 else "every score"
@@ -162,7 +163,7 @@ def _account(data: Data, label: str, labels: Floats, scores: dict[str, Score]) -
         for name, each in scores.items()
         if (lacking := int((np.isnan(each.values) & labelled & ~unscored).sum()))
     ]
-    sentences = data.account()
+    sentences = data.methods()
     if gaps:
         sentences.append(f"Rows that lacked a score counted for the others only: {listing(gaps)}.")
     return sentences

@@ -134,7 +134,7 @@ def analyze(request: TrialsRequest) -> TrialsResult:
         ask_before_pooling(data, grouped, outcomes)
     counts = grouped.tally(outcomes, 5)
     methods = [
-        *data.account(),
+        *data.methods(),
         f"A trial had a signal if {shown.column} was {shown.one}, and noise if it was "
         f"{shown.other}. {how}",
         grouped.pooled,
