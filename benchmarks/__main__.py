@@ -1,11 +1,19 @@
 """Print a Markdown table for each group, with the rows furthest from their target first."""
 
-import sys
+import re
+import secrets
 import tempfile
 from contextlib import chdir
 from importlib import import_module
+from pathlib import Path
+
+import click
+import numpy as np
+
+from benchmarks.timing import measured
 
 GROUPS = [
+    "headlines",
     "cells",
     "peers",
     "calc",
@@ -14,15 +22,36 @@ GROUPS = [
     "analysis",
     "ratings",
     "forecasts",
-    "commands",
     "choices",
+    "commands",
+    "jobs",
     "catalogue",
 ]
+PAGE = Path(__file__).resolve().parent.parent / "docs" / "speed.md"
 
 
-for group in sys.argv[1:] or GROUPS:
-    module = import_module(f"benchmarks.{group}")
-    print(f"\n### {module.__doc__.splitlines()[0]} (`{group}`)\n")
-    with tempfile.TemporaryDirectory() as folder, chdir(folder):
-        rows = sorted(module.rows(), key=lambda row: row.distance, reverse=True)
-    print(rows[0].HEADER, *rows, sep="\n", flush=True)
+@click.command()
+@click.argument("groups", nargs=-1, type=click.Choice(GROUPS))
+@click.option("--write", is_flag=True, help="Put the table of `headlines` in docs/speed.md.")
+@click.option("--seed", default=secrets.randbelow(10**6), help="Repeat an earlier run's inputs.")
+def main(groups, write, seed):
+    """Time xlbayes beside the alternatives. Without GROUPS, run them all."""
+    if write and groups != ("headlines",):
+        raise click.UsageError("--write goes with the group headlines alone.")
+    print(f"Seed {seed}")
+    for group in groups or GROUPS:
+        module = import_module(f"benchmarks.{group}")
+        print(f"\n### {module.__doc__.splitlines()[0]} (`{group}`)\n", flush=True)
+        with tempfile.TemporaryDirectory() as folder, chdir(folder):
+            rows = list(measured("The rest", module.rows(np.random.default_rng(seed))))
+        if group != "headlines":
+            rows.sort(key=lambda row: row.distance, reverse=True)
+        table = "".join(f"{line}\n" for line in [rows[-1].HEADER, *rows])
+        print(table, end="", flush=True)
+    if write:
+        before, after = re.split(r"(?m)(?:^\|.*\n)+", PAGE.read_text(encoding="utf-8"))
+        PAGE.write_text(before + table + after, encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,25 +1,19 @@
 """Analysis
 
-The R baselines need Debian's r-cran-proc and r-cran-ordinal.
+The R baseline needs Debian's r-cran-proc.
 """
 
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 import polars as pl
-from sklearn.metrics import roc_auc_score
 
 import xlbayes
-from benchmarks.timing import XLBAYES, Row, memory, process, python, race
+from benchmarks.timing import XLBAYES, Row, in_r, measured, megabytes, memory, process, python, race
 from xlbayes.analyze import trials
 
 PROC = """d <- read.csv("scores.csv"); suppressMessages(library(pROC))
 cat(system.time(ci.auc(roc(d$y, d$x, direction = "<", quiet = TRUE), method = "delong"))[[3]])"""
-CLM = """counts <- as.matrix(read.csv("counts.csv", header = FALSE)); library(ordinal)
-rating <- ordered(rep(1:6, 2)); signal <- rep(0:1, each = 6)
-cat(system.time(for (i in 1:nrow(counts))
-  clm(rating ~ signal, scale = ~signal, weights = counts[i, ], link = "probit"))[[3]])"""
 PANDAS = """import pandas as pd
 from scipy.stats import norm
 d = pd.read_csv("trials.csv")
@@ -27,21 +21,18 @@ d["yes"] = d.response == "old"
 n = d.groupby(["participant", "stimulus"]).yes.agg(["sum", "size"])
 z = ((n["sum"] + 0.5) / (n["size"] + 1)).unstack().apply(norm.ppf)
 pd.DataFrame({"dprime": z.old - z.new, "c": -(z.old + z.new) / 2}).to_csv("theirs.csv")"""
-OPTIONS = "--stimulus stimulus --signal old --response response --by participant -o out.csv --force"
-TRIALS = [*XLBAYES, "analyze", "trials", "trials.csv", *OPTIONS.split()]
+TO_EXCEL = """import pandas as pd
+pd.read_csv("out.csv").to_excel("theirs.xlsx", engine="xlsxwriter")"""
+OPTIONS = "--stimulus stimulus --signal old --response response --by participant --force"
+TRIALS = [*XLBAYES, "analyze", "trials", "trials.csv", *OPTIONS.split(), "-o", "out.csv"]
+REPORT_SECONDS, REPORT_MEGABYTES = 2.33, 223
 
 
-def in_r(script):
-    """The seconds that R reports for the work itself."""
-    Path("script.R").write_text(script)
-    return float(process("Rscript", "script.R")().stdout)
-
-
-def write_trials(rows, rng):
+def write_trials(rows, rng, people=200):
     old = rng.random(rows) < 0.5
     evidence, words = rng.normal(old), pl.Series(["new", "old"])
     columns = {
-        "participant": rng.integers(200, size=rows),
+        "participant": rng.integers(people, size=rows),
         "stimulus": words[old.astype(int)],
         "response": words[(evidence > 0.5).astype(int)],
         "rating": np.clip(evidence * 2 + 3, 1, 6).astype(int),
@@ -50,45 +41,55 @@ def write_trials(rows, rng):
     pl.DataFrame(columns).write_csv("trials.csv")
 
 
-def rows():
-    rng = np.random.default_rng(6)
-    for size in (10_000, 1_000_000):
-        y = (rng.random(size) < 0.3).astype(int)
-        x = rng.normal(y)
-        for ties, scores in [("no ties", x), ("many ties", x.round(1))]:
-            assert abs(xlbayes.roc_auc(scores, y) - roc_auc_score(y, scores)) < 1e-12
-            times = race(
-                lambda s=scores, y=y: xlbayes.roc_auc(s, y),
-                lambda s=scores, y=y: roc_auc_score(y, s),
-            )
-            yield Row(f"ROC_AUC, {size:,} rows, {ties}", "scikit-learn", *times, 5)
+def scored(rng, size):
+    labels = (rng.random(size) < 0.3).astype(int)
+    return rng.normal(labels), labels
+
+
+def against_scikit_learn(rng, size, tied=False):
+    from sklearn.metrics import roc_auc_score
+
+    x, y = scored(rng, size)
+    x, ties = (x.round(1), "many ties") if tied else (x, "no ties")
+    assert abs(xlbayes.roc_auc(x, y) - roc_auc_score(y, x)) < 1e-12
+    times = race(lambda: xlbayes.roc_auc(x, y), lambda: roc_auc_score(y, x))
+    yield Row(f"ROC_AUC, {size:,} rows, {ties}", "scikit-learn", *times, 5)
+
+
+def against_proc(rng, size=1_000_000):
+    x, y = scored(rng, size)
     pl.DataFrame({"x": x, "y": y}).write_csv("scores.csv")
+    (ours,) = race(lambda: xlbayes.roc_summary(x, y))
+    yield Row(f"ROC_SUMMARY, {size:,} rows", "pROC", ours, in_r(PROC), 10)
+
+
+def report(rng, groups=9000):
+    """The baseline has the same table of results, as plain values with no formulas or charts."""
+    write_trials(40 * groups, rng, groups)
+    command = [*TRIALS[:-1], "out.xlsx"]
+    ours, *theirs = race(process(*command), process(*TRIALS), python(TO_EXCEL), rounds=2)
+    peak = megabytes(*command)
     yield Row(
-        "ROC_SUMMARY, 1,000,000 rows",
-        "pROC",
-        *race(lambda: xlbayes.roc_summary(x, y)),
-        in_r(PROC),
-        10,
+        f"`analyze trials` to an xlsx report, {groups:,} groups",
+        "the same to CSV, then pandas and XlsxWriter",
+        ours,
+        sum(theirs),
+        note=f"{peak:.0f} MB (target {REPORT_MEGABYTES})",
+        allowed=REPORT_SECONDS,
+        missed=peak > REPORT_MEGABYTES,
     )
 
-    chances = [0.25, 0.25, 0.2, 0.15, 0.1, 0.05], [0.07, 0.1, 0.13, 0.15, 0.2, 0.35]
-    counts = rng.multinomial(100, chances, size=(1000, 2))
-    np.savetxt("counts.csv", counts.reshape(-1, 12), "%d", ",")
-    yield Row(
-        "SDT_FIT, 1,000 observers",
-        "`ordinal::clm`",
-        *race(lambda: [xlbayes.sdt_fit(*c) for c in counts]),
-        in_r(CLM),
-        5,
-    )
 
-    write_trials(1_000_000, rng)
-    million, theirs = race(process(*TRIALS), python(PANDAS))
+def trial_files(rng, size=1_000_000):
+    import pandas as pd
+
+    write_trials(size, rng)
+    ours, theirs = race(process(*TRIALS), python(PANDAS))
     assert np.allclose(pl.read_csv("out.csv")["dprime"], pl.read_csv("theirs.csv")["dprime"])
     yield Row(
-        "`analyze trials`, 1,000,000 rows",
+        f"`analyze trials`, {size:,} rows",
         "a pandas and scipy script",
-        million,
+        ours,
         theirs,
         2,
         memory(*TRIALS),
@@ -102,18 +103,27 @@ def rows():
     for library in (pd, pl):
         frame = library.read_csv("trials.csv")
         yield Row(
-            f"`analyze.trials`, 1,000,000 rows in {library.__name__}",
+            f"`analyze.trials`, {size:,} rows in {library.__name__}",
             "the same in a CSV file",
             *race(lambda f=frame: trials(f, **keywords), lambda: trials("trials.csv", **keywords)),
             1,
         )
-    write_trials(10_000_000, rng)
+    write_trials(10 * size, rng)
     yield Row(
-        "`analyze trials`, 10,000,000 rows",
-        "10 × a million",
+        f"`analyze trials`, {10 * size:,} rows",
+        "10 × a tenth of it",
         *race(process(*TRIALS), rounds=2),
-        10 * million,
+        10 * ours,
         1,
         memory(*TRIALS),
     )
     Path("trials.csv").unlink()
+
+
+def rows(rng):
+    for size in (10_000, 1_000_000):
+        for tied in (False, True):
+            yield from measured("ROC_AUC", against_scikit_learn(rng, size, tied))
+    yield from measured("ROC_SUMMARY", against_proc(rng))
+    yield from measured("An xlsx report", report(rng))
+    yield from trial_files(rng)

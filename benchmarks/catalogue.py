@@ -1,11 +1,12 @@
 """Every function, through Python and from a cell"""
 
+import gc
 from dataclasses import dataclass
 
 import numpy as np
 
 import xlbayes
-from benchmarks.timing import race, seconds
+from benchmarks.timing import cpu_time, race, seconds
 from xlbayes import udfs
 from xlbayes.catalog import Column
 from xlbayes.catalog.labels import Labels
@@ -13,7 +14,8 @@ from xlbayes.engine import CATALOGUE
 
 #: Where 100,000 rows would be far beyond real use, or past a limit.
 SIZES = {"EU_RISK_CRITERION": 1000, "PROSPECT_FIT": 1000, "HEURISTIC_STUDY": 1000, "SDT_FIT": 100}
-SIZES |= {"LEARN_SIMULATE": 1000, "DIAGNOSTIC_SUMMARY": 1}
+SIZES |= {"LEARN_SIMULATE": 1000, "DIAGNOSTIC_SUMMARY": 1, "LEARN_FIT": 1000}
+SIZES |= dict.fromkeys(["SDT_FIT_TESTS", "SDT_FIT_CRITERIA", "SDT_METAD"], 100)
 LARGE_CALLS = {
     "DIAGNOSTIC_SUMMARY": (45e3, 5e3, 5e3, 45e3),
     "LEARN_SIMULATE": ("hot-stove", 4, 0.8, 3, 1000, 10_000),
@@ -53,17 +55,15 @@ def large(function, size, rng):
         if isinstance(p.kind, Column) and isinstance(value, list)
     ]
     for index in columns or [next(i for i, (p, _) in enumerate(pairs) if p.is_number)]:
-        kind, values = pairs[index][0].kind, np.resize(np.array(args[index], float), size)
+        kind, values = pairs[index][0].kind, np.resize(args[index], size)
         exact = isinstance(kind, Labels) or kind.domain.whole
         args[index] = values if exact else values * rng.uniform(0.8, 1, size)
     return args
 
 
 def as_ranges(args):
-    return [
-        [[arg]] if isinstance(arg, str) else np.reshape(arg, (-1, 1)).astype(float).tolist()
-        for arg in args
-    ]
+    columns = (np.reshape(arg, (-1, 1)) for arg in args)
+    return [(each if each.dtype.kind == "U" else each.astype(float)).tolist() for each in columns]
 
 
 def timing(name, function, rng):
@@ -92,9 +92,14 @@ def timing(name, function, rng):
         lambda: in_python(*big),
         lambda: in_cell(*many),
     )
-    return Timing(name, size, race(*calls, bare, rounds=3, least=0.02))
+    # A collection that happens to fall among 100,000 new lists triples the time of either side.
+    gc.collect()
+    gc.disable()
+    try:
+        return Timing(name, size, race(*calls, bare, rounds=3, least=0.02, clock=cpu_time))
+    finally:
+        gc.enable()
 
 
-def rows():
-    rng = np.random.default_rng(7)
-    return [timing(name, function, rng) for name, function in CATALOGUE.items()]
+def rows(rng):
+    return (timing(name, function, rng) for name, function in CATALOGUE.items())

@@ -2,7 +2,6 @@
 
 import math
 
-import numpy as np
 import polars as pl
 from scipy import optimize
 
@@ -57,25 +56,29 @@ def person(rng):
     return series
 
 
-def study(people):
-    rng = np.random.default_rng(5)
-    everyone = [person(rng) for _ in range(people)]
+def table(everyone):
     trials = [(who, *trial) for who, series in enumerate(everyone) for trial in series]
-    frame = pl.DataFrame(trials, ["id", "choice", "payoff"], orient="row")
+    return pl.DataFrame(trials, ["id", "choice", "payoff"], orient="row")
+
+
+def study(rng, people, sampled=20):
+    everyone = [person(rng) for _ in range(people)]
+    frame = table(everyone)
 
     def ours():
         columns = {"choice": "choice", "payoff": "payoff", "participant": "id"}
         return xlbayes.analyze.choices(frame, risky=1, **columns).fits.log_likelihood
 
-    sample, found = everyone[:20], []
+    sample, found = everyone[:sampled], []
     times = race(ours, lambda: found.append(list(map(script, sample))), rounds=2)
     gain = ours()[: len(sample)] - found[0]
     assert gain.min() > -1e-6, "the script found a better likelihood"
     note = f"never a worse likelihood; better in {(gain > 1e-3).sum()} of {gain.size} fits"
-    work = f"analyze.choices, a series of {TRIALS} in a study of {people:,}"
-    baseline = "scipy.optimize.minimize, five starts"
-    return Row(work, baseline, times[0] / people, times[1] / len(sample), 50, note)
+    work = f"Learner fits, {TRIALS} choices in a study of {people:,} people"
+    baseline = "scipy's `minimize`, five starts"
+    yield Row(work, baseline, times[0] / people, times[1] / len(sample), 50, note)
 
 
-def rows():
-    return [study(40), study(1000)]
+def rows(rng):
+    yield from study(rng, 40)
+    yield from study(rng, 1000)

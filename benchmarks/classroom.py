@@ -1,28 +1,26 @@
 """Batches and marking"""
 
-import random
 import shutil
 from io import BytesIO
 from pathlib import Path
 
 import openpyxl
-import xlsxwriter
 
 import xlbayes
-from benchmarks.timing import XLBAYES, Row, memory, process, race
+from benchmarks.timing import XLBAYES, Row, measured, memory, process, race
 from xlbayes.classroom.key import read_key
 from xlbayes.classroom.marking import submissions
 from xlbayes.classroom.marking.feedback import write_feedback
 from xlbayes.classroom.marking.results import mark_class
 from xlbayes.generator.template import Template
-from xlbayes.generator.variants import Generator
+from xlbayes.generator.variants import Generator, Request, Student
 from xlbayes.workbook.chart_writer import address
 from xlbayes.workbook.compiled import CompiledWorkbook
 from xlbayes.workbook.formulas import formulas
 from xlbayes.workbook.values import CellValues
 
 ASSIGNMENT = """lesson = "sdt"
-seed = "benchmark"
+seed = "SEED"
 [inputs]
 {inputs}
 [variables]
@@ -32,7 +30,7 @@ text = "With d′ = {{d}}, what is the hit rate?"
 answer = "SDT_HIT(d, 0)"
 """
 HOMEWORK = """lesson = "sdt"
-seed = "benchmark"
+seed = "SEED"
 [variables]
 d = {{ from = 0.8, to = 2, step = 0.01 }}
 {data}
@@ -73,10 +71,25 @@ RANGES = {
     "effect": (0.2, 0.9),
     "significance": (0.01, 0.1),
 }
+DRAWN = ASSIGNMENT.format(
+    inputs="\n".join(
+        f"{name} = {{ from = {a}, to = {b}, step = 0.001 }}" for name, (a, b) in RANGES.items()
+    )
+)
+
+
+def write_template(text, rng):
+    Path("t.toml").write_text(text.replace("SEED", rng.bytes(8).hex()), encoding="utf-8")
+
+
+def write_class(students):
+    Path("class.csv").write_text("id\n" + "\n".join(map(str, range(students))))
 
 
 def with_xlsxwriter(book, texts, copies):
     """The same cells, stored values and charts. The mathematics is ours, and is timed."""
+    import xlsxwriter
+
     evaluate = CellValues(copies)
     for index in range(len(copies)):
         with xlsxwriter.Workbook(BytesIO(), {"in_memory": True}) as out:
@@ -106,7 +119,7 @@ def with_xlsxwriter(book, texts, copies):
 
 
 def batch(students, jobs):
-    Path("class.csv").write_text("id\n" + "\n".join(map(str, range(students))))
+    write_class(students)
     shutil.rmtree("ps", ignore_errors=True)
     Path("ps-KEY-private.xlsx").unlink(missing_ok=True)
     return [*XLBAYES, "batch", "t.toml", "class.csv", "-o", "ps", "--jobs", str(jobs)]
@@ -116,57 +129,85 @@ def timed(students, jobs):
     return race(process(*batch(students, jobs)), rounds=1)[0]
 
 
-def homework(template, students=1000):
-    """Seconds to make a class's workbooks on one core, to mark them, and to write feedback."""
-    Path("t.toml").write_text(template, encoding="utf-8")
-    batch(students, 1)
-    shutil.rmtree("back", ignore_errors=True)
-    (making,) = race(lambda: xlbayes.batch("t.toml", "class.csv", "ps", jobs=1), rounds=1)
-    marked = []
-    (marking,) = race(lambda: marked.append(xlbayes.grade("ps-KEY-private.xlsx", "ps")), rounds=1)
-    key, results, rng = marked[0].key, marked[0].results, random.Random(1)
-    for result in results:  # texts of many lengths need many layouts
-        result.marks[-1] = result.marks[-1]._replace(
-            typed="Some words. " * rng.randrange(200), comment="A remark. " * rng.randrange(30)
-        )
-    (returning,) = race(lambda: write_feedback(key, results, Path("back")), rounds=1)
-    return making, marking, returning
-
-
-def rows():
-    book, rng = Generator(Template(lesson="sdt")).book, random.Random(1)
-    copies = [{name: rng.uniform(*ends) for name, ends in RANGES.items()} for _ in range(20)]
-    compiled = CompiledWorkbook(book)
+def one_workbook(work, target, students, sampled=4):
+    """Laying the template out is left out on both sides. What copies share is timed each round."""
+    generator = Generator(Template.load("t.toml"))
+    wanted = [Request(Student(str(number)), {}, "") for number in range(students)]
+    copies, book = list(map(generator.fields, generator.variants(wanted))), generator.book
     texts = {cell.key: lines for page in book.pages for cell, lines in formulas(page, "native")}
-    times = race(
-        lambda: list(compiled.fill_all(copies)),
-        lambda: with_xlsxwriter(book, texts, copies),
-        rounds=2,
+    unused = [CompiledWorkbook(book) for _ in range(2)]
+    ours, theirs = race(
+        lambda: sum(map(len, unused.pop().fill_all(copies))),
+        lambda: with_xlsxwriter(book, texts, copies[:sampled]),
+        rounds=len(unused),
+        least=0,
     )
-    yield Row("One `sdt` workbook of a batch", "XlsxWriter", *(t / len(copies) for t in times), 10)
+    work = f"A workbook in a batch of {students}, {work}"
+    return Row(work, "XlsxWriter", ours / students, theirs / sampled, target)
 
-    drawn = (
-        f"{name} = {{ from = {a}, to = {b}, step = 0.001 }}" for name, (a, b) in RANGES.items()
-    )
-    Path("t.toml").write_text(ASSIGNMENT.format(inputs="\n".join(drawn)), encoding="utf-8")
-    yield Row("`batch` of 4,000 on two cores", "one core", timed(4000, 2), timed(4000, 1), 1.7)
-    many, note = timed(10_000, 2), memory(*batch(10_000, 2))
-    yield Row("`batch` of 10,000", "10 × a batch of 1,000", many, 10 * timed(1000, 2), 1, note)
 
-    def grade(paths):
+def against_xlsxwriter(rng, students=400):
+    write_template(DRAWN, rng)
+    yield one_workbook("inputs drawn on every sheet", 48, students)
+    write_template(WITHOUT_DATA, rng)
+    yield one_workbook("only the questions differ", 200, students)
+
+
+def marking(rng, students=50):
+    write_template(DRAWN, rng)
+    timed(students, 1)
+    paths = list(Path("ps").iterdir())
+
+    def grade():
         return mark_class(read_key(Path("ps-KEY-private.xlsx")), submissions.collect(paths, []))
 
-    timed(50, 2)
-    paths = list(Path("ps").iterdir())
-    assert all(result.total == 0 for result in grade(paths)[0])
+    assert [result.total for result in grade()[0]] == [0] * students
     times = race(
-        lambda: grade(paths),
-        lambda: [openpyxl.load_workbook(p, data_only=True) for p in paths],
-        rounds=1,
+        grade, lambda: [openpyxl.load_workbook(p, data_only=True) for p in paths], rounds=1
     )
-    yield Row("Marking 50 workbooks", "loading each with openpyxl", *times, 5)
+    yield Row(f"Marking {students} workbooks", "loading each with openpyxl", *times, 5)
 
-    (making, marking, returning), plain = homework(WITH_DATA), homework(WITHOUT_DATA)
-    yield Row("Making 1,000 with 200 data rows each", "the same without", making, plain[0], 0.5)
-    yield Row("Marking those 1,000", "the same without data", marking, plain[1], 0.5)
-    yield Row("Feedback for those 1,000", "making them without data", returning, plain[0], 0.5)
+
+def homework(template, rng, students):
+    """Seconds to make a class's workbooks on one core, to mark them, and to write feedback."""
+    write_template(template, rng)
+    batch(students, 1)
+    shutil.rmtree("back", ignore_errors=True)
+    make, mark, marked = xlbayes.batch, xlbayes.grade, []  # imported before the clock starts
+    (making,) = race(lambda: make("t.toml", "class.csv", "ps", jobs=1), rounds=1, least=0)
+    (grading,) = race(lambda: marked.append(mark("ps-KEY-private.xlsx", "ps")), rounds=1)
+    key, results = marked[0].key, marked[0].results
+    for result in results:  # texts of many lengths need many layouts
+        result.marks[-1] = result.marks[-1]._replace(
+            typed="Some words. " * rng.integers(200), comment="A remark. " * rng.integers(30)
+        )
+    (returning,) = race(lambda: write_feedback(key, results, Path("back")), rounds=1, least=0)
+    return making, grading, returning
+
+
+def feedback(rng, students=1000):
+    making, _, returning = homework(WITH_DATA, rng, students)
+    yield Row(
+        f"Feedback for {students:,} students", "making their workbooks", returning, making, 0.5
+    )
+
+
+def with_data(rng, students=1000):
+    (making, grading, _), plain = (homework(t, rng, students) for t in (WITH_DATA, WITHOUT_DATA))
+    work = f"{students:,} with 200 data rows each"
+    yield Row(f"Making {work}", "the same without data", making, plain[0], 0.5)
+    yield Row(f"Marking {work}", "the same without data", grading, plain[1], 0.5)
+
+
+def large_batches(rng, students=1000):
+    write_template(DRAWN, rng)
+    some, many = 4 * students, 10 * students
+    yield Row(f"`batch` of {some:,} on two cores", "one core", timed(some, 2), timed(some, 1), 1.7)
+    times = timed(many, 2), 10 * timed(students, 2)
+    yield Row(f"`batch` of {many:,}", "10 × a tenth of it", *times, 1, memory(*batch(many, 2)))
+
+
+def rows(rng):
+    yield from measured("Workbooks of a batch", against_xlsxwriter(rng))
+    for part in (large_batches, marking, feedback, with_data):
+        yield from part(rng)

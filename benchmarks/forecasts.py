@@ -1,7 +1,6 @@
 """The Brier score's decomposition against model-diagnostics"""
 
 import numpy as np
-from model_diagnostics.scoring import SquaredError, decompose
 
 import xlbayes as xb
 from benchmarks.timing import Row, race
@@ -9,19 +8,27 @@ from benchmarks.timing import Row, race
 PARTS = ["miscalibration", "discrimination", "uncertainty"]
 
 
-def rows():
-    rng = np.random.default_rng(4)
-    chances = rng.beta(1, 3, 1_000_000)
-    outcomes = (rng.random(len(chances)) < chances**1.2).astype(float)
-    for kind, forecasts in [("in whole percent", chances.round(2)), ("all different", chances)]:
+def against_decompose(rng, rounded=False, size=1_000_000):
+    from model_diagnostics.scoring import SquaredError, decompose
 
-        def ours(forecasts=forecasts):
-            return xb.brier_summary(forecasts, outcomes)
+    chances = rng.beta(1, 3, size)
+    outcomes = (rng.random(size) < chances**1.2).astype(float)
+    forecasts, kind = (
+        (chances.round(2), "in whole percent") if rounded else (chances, "all different")
+    )
 
-        def theirs(forecasts=forecasts):
-            return decompose(outcomes, forecasts, scoring_function=SquaredError())
+    def ours():
+        return xb.brier_summary(forecasts, outcomes)
 
-        found = ours()
-        assert np.allclose([getattr(found, part) for part in PARTS], theirs()[PARTS].row(0))
-        work = f"BRIER_SUMMARY, 1,000,000 forecasts, {kind}"
-        yield Row(work, "`decompose`", *race(ours, theirs, rounds=3))
+    def theirs():
+        return decompose(outcomes, forecasts, scoring_function=SquaredError())
+
+    found = ours()
+    assert np.allclose([getattr(found, part) for part in PARTS], theirs()[PARTS].row(0))
+    work = f"BRIER_SUMMARY, {size:,} forecasts, {kind}"
+    yield Row(work, "model-diagnostics", *race(ours, theirs, rounds=3))
+
+
+def rows(rng):
+    yield from against_decompose(rng, rounded=True)
+    yield from against_decompose(rng)

@@ -8,6 +8,8 @@ from benchmarks.timing import Row, race
 
 PAYOFFS = np.array([[10, 50, 5, 80], [-10, -5, -1, -60], [-2, -1, -10, -50], [5, 10, 2, 1]], float)
 CRITERIA = np.array([-0.47, -0.78, 0.62, -0.1])
+#: The work is one scipy routine, so matching scipy is the target.
+ONE_ROUTINE = {"LEARN_DENSITY", "LEARN_QUANTILE", "LEARN_ABOVE", "LEARN_POPULATION"}
 
 
 def afc(correct):
@@ -41,8 +43,7 @@ def prospect_fit():
     return optimize.least_squares(misfit, [1, 1], bounds=(0.01, 10)).x
 
 
-def rows():
-    rng = np.random.default_rng(3)
+def rows(rng):
     for size in (1, 100_000):
         x = rng.uniform(0.05, 0.95, size) if size > 1 else 0.37
         k = np.round(40 * x) if size > 1 else 15
@@ -80,7 +81,8 @@ def rows():
         }
         for name, (peer, ours, theirs) in pairs.items():
             assert np.allclose(ours(), theirs())
-            yield Row(f"{name}, {size:,}", f"`{peer}`", *race(ours, theirs, rounds=3))
+            target = None if name in ONE_ROUTINE else 2
+            yield Row(f"{name}, {size:,}", f"`{peer}`", *race(ours, theirs, rounds=3), target)
     for name, peer, ours, theirs in [
         ("SDT_AFC", "`quad` and `brentq`", lambda: xb.sdt_afc(0.7, 4), lambda: afc(0.7)),
         (

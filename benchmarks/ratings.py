@@ -1,23 +1,26 @@
 """Ratings and confidence
 
-The meta-d′ baseline needs metadpy. If another Python has it, name that one in METADPY_PYTHON.
-Both sides of that comparison are in CPU time.
+The rating fits' baseline needs Debian's r-cran-ordinal. The meta-d′ baseline needs metadpy: if
+another Python has it, name that one in METADPY_PYTHON. That comparison is in CPU time.
 """
 
 import json
 import os
-import subprocess
 import sys
-import time
-from timeit import repeat
 
 import numpy as np
 import polars as pl
 
 import xlbayes
-from benchmarks.timing import XLBAYES, Row, process, race
+from benchmarks.timing import XLBAYES, Row, cpu_time, in_r, measured, process, race
+from xlbayes.engine.binormal import RatingFits
 from xlbayes.engine.metacognition import MetaFits
 
+CLM = """counts <- as.matrix(read.csv("counts.csv", header = FALSE)); library(ordinal)
+rating <- ordered(rep(1:6, 2)); signal <- rep(0:1, each = 6)
+mu <- function(n) clm(rating ~ signal, scale = ~signal, weights = n, link = "probit")$beta
+first <- mu(counts[1, ])
+cat(system.time(found <- apply(counts, 1, mu))[[3]]); writeLines(format(found), "mu.txt")"""
 METADPY = """import json, time, numpy as np
 from metadpy.mle import metad
 def fit(noise, signal):
@@ -38,40 +41,55 @@ def study(people, trials, levels, rng):
     return pl.DataFrame(columns | {"response": (evidence > 0).astype(int), "confidence": sure + 1})
 
 
-def against_metadpy(rng):
-    who, signal, yes, sure = study(1000, 400, 4, rng).to_numpy().T
-    counts = np.zeros((1000, 2, 8))
-    np.add.at(counts, (who, signal, np.where(yes, 3 + sure, 4 - sure)), 1)
+def counted(rng, people, trials, levels):
+    """By person, class and category, from “surely no” to “surely yes”."""
+    who, signal, yes, sure = study(people, trials, levels, rng).to_numpy().T
+    counts = np.zeros((people, 2, 2 * levels))
+    np.add.at(counts, (who, signal, np.where(yes, levels - 1 + sure, levels - sure)), 1)
+    return counts
+
+
+def against_clm(rng, people=4000, sampled=200):
+    counts = counted(rng, people, 200, 3)
+    np.savetxt("counts.csv", counts[:sampled].reshape(-1, 12), "%d", ",")
+
+    def ours():
+        fits = RatingFits(counts)
+        return fits.summary(), fits.tests(), fits.criteria()
+
+    theirs = in_r(CLM) / sampled
+    assert np.allclose(ours()[0].mu[:sampled], np.loadtxt("mu.txt"), atol=1e-3)
+    work = f"Rating fits, an observer in a study of {people:,}"
+    yield Row(work, "R's `ordinal::clm`", race(ours)[0] / people, theirs, 40)
+
+
+def against_metadpy(rng, singly=True, people=1000):
+    counts = counted(rng, people, 400, 4)
     some = counts[:20]
     np.save("counts.npy", some)
-    try:
-        said = process(os.environ.get("METADPY_PYTHON", sys.executable), "-c", METADPY)().stdout
-    except subprocess.CalledProcessError as error:
-        print(f"metadpy is skipped: {error.stderr.decode().splitlines()[-1]}\n")
-        return
+    said = process(os.environ.get("METADPY_PYTHON", sys.executable), "-c", METADPY)().stdout
     found, theirs = json.loads(said.splitlines()[-1])
     assert np.allclose(MetaFits(some).summary.meta_d, found, atol=1e-3)
-    everyone, singly = (
-        min(repeat(ours, timer=time.process_time, number=1))
-        for ours in (lambda: MetaFits(counts), lambda: [xlbayes.sdt_metad(*c) for c in some])
-    )
-    yield Row("Meta-d′, a person in a study of 1,000", "metadpy", everyone / 1000, theirs, 500)
-    yield Row("SDT_METAD, one person", "metadpy", singly / len(some), theirs, 50)
+    (ours,) = race(lambda: MetaFits(counts), clock=cpu_time)
+    yield Row(f"Meta-d′, a person in a study of {people:,}", "metadpy", ours / people, theirs, 500)
+    if singly:
+        (ours,) = race(lambda: [xlbayes.sdt_metad(*each) for each in some], clock=cpu_time)
+        yield Row("SDT_METAD, one person", "metadpy", ours / len(some), theirs, 50)
 
 
-def rows():
-    rng = np.random.default_rng(8)
-    yield from against_metadpy(rng)
-    study(4000, 200, 3, rng).write_csv("study.csv")
+def against_trials(rng, analysis, people=4000):
+    study(people, 200, 3, rng).write_csv("study.csv")
 
     def command(name, *more):
         return process(*XLBAYES, "analyze", name, "study.csv", *SHARED.split(), *more)
 
-    names = ["ratings", "confidence"]
-    trials, *times = race(
-        command("trials"),
-        *(command(name, "--confidence", "confidence") for name in names),
-        rounds=3,
-    )
-    for name, ours in zip(names, times, strict=True):
-        yield Row(f"`analyze {name}`, 4,000 observers", "`analyze trials`", ours, trials, 0.5)
+    times = race(command(analysis, "--confidence", "confidence"), command("trials"), rounds=3)
+    work = f"`analyze {analysis}`, {people:,} observers"
+    yield Row(work, "`analyze trials` on that file", *times, 0.5)
+
+
+def rows(rng):
+    yield from measured("Rating fits", against_clm(rng))
+    yield from measured("Meta-d′", against_metadpy(rng))
+    yield from against_trials(rng, "ratings")
+    yield from against_trials(rng, "confidence")

@@ -39,7 +39,7 @@ def peak(call):
     return "at the limit " + memory(sys.executable, "-c", f"import xlbayes; xlbayes.{call}")
 
 
-def rows():
+def rows(_):
     def study():
         return xlbayes.heuristic_study("pros-cons", "asymmetric", UTILITIES)
 

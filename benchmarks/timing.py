@@ -1,6 +1,8 @@
+import resource
 import subprocess
 import sys
 import time
+import traceback
 from dataclasses import dataclass
 
 XLBAYES = [sys.executable, "-m", "xlbayes"]
@@ -27,26 +29,67 @@ class Row:
     baseline: str
     ours: float  # seconds
     theirs: float
-    target: float = 2  # for theirs / ours
+    target: float | None = 2  # for theirs / ours; None where matching the baseline is enough
     note: str = ""
+    allowed: float | None = None  # seconds, where the target is a time instead
+    missed: bool = False  # a further target, which the note gives
 
     @property
     def distance(self):
-        return self.target * self.ours / self.theirs
+        if self.allowed:
+            return self.ours / self.allowed
+        return (self.target or 0) * self.ours / self.theirs
 
     def __str__(self):
-        note = ", ".join(filter(None, [self.note, "**short**" if self.distance > 1 else ""]))
+        short = "**short**" if self.distance > 1 or self.missed else ""
+        note = ", ".join(filter(None, [self.note, short]))
         times = [seconds(self.ours), seconds(self.theirs), f"{self.theirs / self.ours:.2f}"]
-        return f"| {' | '.join([self.work, self.baseline, *times, f'{self.target:.2g}', note])} |"
+        target = f"{self.target:g}" if self.target else "match"
+        target = seconds(self.allowed) if self.allowed else target
+        return f"| {' | '.join([self.work, self.baseline, *times, target, note])} |"
 
 
-def race(*runners, rounds=5, least=0.05):
+@dataclass
+class Unmeasured:
+    """In place of a row whose baseline is missing, or whose work failed."""
+
+    HEADER = Row.HEADER
+    distance = float("inf")
+
+    work: str
+    why: str
+
+    def __str__(self):
+        return f"| {self.work} | | | | | | **Not measured:** {self.why} |"
+
+
+def measured(work, rows):
+    """These rows; after a failure, one that says why, so that the rest of a long run is kept."""
+    try:
+        yield from rows
+    except subprocess.CalledProcessError as error:
+        said = (error.stderr or b"").decode().splitlines() or [str(error)]
+        yield Unmeasured(work, next((line for line in said[::-1] if "Error" in line), said[-1]))
+    except (ModuleNotFoundError, FileNotFoundError) as error:
+        yield Unmeasured(work, str(error))
+    except Exception as error:
+        traceback.print_exc()
+        yield Unmeasured(work, repr(error)[:200])
+
+
+def cpu_time():
+    """Of this process and its finished children. Other programs disturb it less than the clock."""
+    children = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return time.process_time() + children.ru_utime + children.ru_stime
+
+
+def race(*runners, rounds=5, least=0.05, clock=time.perf_counter):
     """The best seconds a call for each runner. They take turns, so that they share any noise."""
     best = [float("inf")] * len(runners)
     for _ in range(rounds):
         for index, runner in enumerate(runners):
-            start, calls = time.perf_counter(), 0
-            while (elapsed := time.perf_counter() - start) < least or not calls:
+            start, calls = clock(), 0
+            while (elapsed := clock() - start) < least or not calls:
                 runner()
                 calls += 1
             best[index] = min(best[index], elapsed / calls)
@@ -61,6 +104,15 @@ def python(script, *args):
     return process(sys.executable, "-c", script, *args)
 
 
-def memory(*command):
+def in_r(script):
+    """The seconds that R reports for the work itself."""
+    return float(process("Rscript", "-e", script)().stdout)
+
+
+def megabytes(*command):
     """The peak of the largest process, on Linux."""
-    return f"{int(python(_PEAK, *command)().stdout) / 1024:.0f} MB"
+    return int(python(_PEAK, *command)().stdout) / 1024
+
+
+def memory(*command):
+    return f"{megabytes(*command):.0f} MB"

@@ -3,9 +3,10 @@
 import json
 import sys
 import time
+from statistics import median
 
 import uno
-from com.sun.star.beans import PropertyValue
+from com.sun.star.beans import NamedValue, PropertyValue
 from com.sun.star.connection import NoConnectException
 
 ERRORS = {503: "#NUM!", 519: "#VALUE!", 521: "#NULL!", 525: "#NAME?", 532: "#DIV/0!", 32767: "#N/A"}
@@ -126,12 +127,52 @@ def answer(source, typed, target):
     document.close(True)
 
 
+def scroll_bars(sheet):
+    kind = "com.sun.star.drawing.ControlShape"
+    return [shape.Control for shape in sheet.DrawPage if shape.supportsService(kind)]
+
+
+def add_scroll_bar(document):
+    """One that is linked to A1."""
+    sheet, shape = document.Sheets[0], document.createInstance("com.sun.star.drawing.ControlShape")
+    shape.Control = document.createInstance("com.sun.star.form.component.ScrollBar")
+    sheet.DrawPage.add(shape)
+    linked = (NamedValue("BoundCell", sheet.getCellByPosition(0, 0).CellAddress),)
+    shape.Control.ValueBinding = document.createInstanceWithArguments(
+        "com.sun.star.table.CellValueBinding", linked
+    )
+
+
+def time_sliders(source, moves):
+    """For each slider: the median seconds to move it and recalculate, its sheet and its index.
+    Moves are shares of its length. With no source, the slider is alone on an empty sheet."""
+    document = DESKTOP.loadComponentFromURL(source or "private:factory/scalc", "_blank", 0, HIDDEN)
+    if not source:
+        add_scroll_bar(document)
+
+    def move(bar, position):
+        start = time.perf_counter()
+        bar.ScrollValue = position
+        document.calculate()
+        return time.perf_counter() - start
+
+    found = []
+    for sheet in document.Sheets:
+        for index, bar in enumerate(scroll_bars(sheet)):
+            home, low, high = bar.ScrollValue, bar.ScrollValueMin, bar.ScrollValueMax
+            times = [move(bar, round(low + share * (high - low))) for share in moves]
+            found.append([median(times), sheet.Name, index])
+            move(bar, home)
+    document.close(True)
+    return found
+
+
 def drag(source, sheet_name, actions, names):
     """Move sliders (an index and a position) or type (a name and a text). Gives the named cells
     after each action, and the line under the title."""
     document = DESKTOP.loadComponentFromURL(source, "_blank", 0, HIDDEN)
     sheet = document.Sheets.getByName(sheet_name)
-    shapes = [s for s in sheet.DrawPage if s.supportsService("com.sun.star.drawing.ControlShape")]
+    bars = scroll_bars(sheet)
 
     def cell(name):
         return sheet.NamedRanges.getByName(name).ReferredCells.getCellByPosition(0, 0)
@@ -139,7 +180,7 @@ def drag(source, sheet_name, actions, names):
     seen = []
     for target, value in actions:
         if isinstance(target, int):
-            shapes[target].Control.ScrollValue = value
+            bars[target].ScrollValue = value
         elif target:
             cell(target).Formula = value
         seen.append([*(cell(name).Value for name in names), sheet.getCellRangeByName("B3").String])

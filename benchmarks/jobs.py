@@ -1,0 +1,166 @@
+"""Every job through Python, the command line and the app, small and tenfold, in CPU time"""
+
+import json
+import tempfile
+from contextlib import chdir
+from contextvars import copy_context
+from dataclasses import dataclass
+from functools import partial
+from io import BytesIO
+from pathlib import Path
+
+import polars as pl
+from werkzeug.test import Client
+
+import xlbayes
+from benchmarks import analysis, choices, classroom, ratings
+from benchmarks.timing import XLBAYES, cpu_time, process, race, seconds
+from xlbayes.app.server import create_app
+from xlbayes.app.study import Call, Study
+
+ANSWERED = {"stimulus": "stimulus", "signal": "1", "response": "response"}
+ANSWERED |= {"participant": "participant"}
+KEYWORDS = {
+    "trials": ANSWERED,
+    "ratings": ANSWERED | {"confidence": "confidence"},
+    "confidence": ANSWERED | {"confidence": "confidence"},
+    "roc": {"score": "score", "label": "label", "positive": "1"},
+    "forecasts": {"forecast": "forecast", "outcome": "label", "event": "1"},
+    "choices": {"choice": "choice", "risky": "1", "payoff": "payoff", "participant": "id"},
+}
+
+
+@dataclass
+class Timing:
+    HEADER = (
+        "| Job | Size | Python | Command | App | Python, tenfold | Command, tenfold | App, tenfold "
+        "|\n|---|---|--:|--:|--:|--:|--:|--:|"
+    )
+
+    job: str
+    size: str
+    times: list  # as in the header
+
+    @property
+    def distance(self):
+        return max(self.times)
+
+    def __str__(self):
+        return f"| {' | '.join([self.job, self.size, *map(seconds, self.times)])} |"
+
+
+class App:
+    """The app's pages, with no network or browser."""
+
+    def __init__(self):
+        self.folder = Path("app").resolve()
+        self.folder.mkdir()
+        self._client = Client(create_app(self.folder, "t", "localhost", print))
+
+    def visit(self, address, form=None):
+        """Open a page or send a form, and wait for the work to finish."""
+        client = self._client
+        page = client.get(address) if form is None else client.post(address, data=form)
+        while page.status_code == 303:
+            address = page.location
+            while "/task/" in address and not client.get(f"{address}/progress").json["finished"]:
+                pass
+            page = client.get(address)
+        assert page.status_code == 200, page.text
+        assert 'role="alert"' not in page.text, page.text
+
+
+def uploads(*paths):
+    return [(BytesIO(Path(path).read_bytes()), Path(path).name) for path in paths]
+
+
+def once(*runners):
+    """The app's wording of messages must not outlast it."""
+    return copy_context().run(race, *runners, rounds=1, least=0, clock=cpu_time)
+
+
+def data(name, rng, people):
+    if name == "choices":
+        return choices.table([choices.person(rng) for _ in range(people)])
+    if "stimulus" in KEYWORDS[name]:
+        return ratings.study(people, 200, 3, rng)
+    scores, labels = analysis.scored(rng, 200 * people)
+    forecasts = (scores.argsort().argsort() / len(scores)).round(2)
+    return pl.DataFrame({"score": scores.round(3), "label": labels, "forecast": forecasts})
+
+
+def analysed(name, rng, people, apart=False):
+    """From files to an xlsx report. `apart` gives each person a file."""
+    frame, keywords, paths = data(name, rng, people), KEYWORDS[name], []
+    for part in frame.iter_slices(len(frame) // people if apart else len(frame)):
+        paths.append(f"data {len(paths)}.csv")
+        part.write_csv(paths[-1])
+    options = [word for key, value in keywords.items() for word in (f"--{key}", value)]
+    app = App()
+
+    def in_app():
+        app.visit("/t/analyse/", {"files": uploads(*paths)})
+        study, call = Study(next(app.folder.glob("*/*/data")).parent), Call.of(name, keywords)
+        study.choose(call)
+        app.visit(f"/t/analyse/{study.name}/results", {"call": json.dumps(call), "make": "report"})
+        assert list(study.folder.glob("results/*.xlsx"))
+
+    return once(
+        lambda: getattr(xlbayes.analyze, name)(paths, **keywords).save("python.xlsx"),
+        process(*XLBAYES, "analyze", name, *paths, *options, "-o", "command.xlsx"),
+        in_app,
+    )
+
+
+def handed_out(app, kind):
+    files = {"assignment": uploads("t.toml"), "class_list": uploads("class.csv")}
+    app.visit("/t/classes/", files | {"title": "set"})
+    if kind == "one":
+        app.visit("/t/classes/set/set", {"kind": kind})
+    app.visit("/t/classes/set/set/make", {})
+
+
+def made(kind, rng, students):
+    classroom.write_template(classroom.WITHOUT_DATA, rng)
+    classroom.write_class(students)
+    app, is_one = App(), kind == "one"
+    options = ["-o", "command", "--one-file"] if is_one else ["-o", "command"]
+    return once(
+        lambda: xlbayes.batch("t.toml", "class.csv", "python", one_file=is_one),
+        process(*XLBAYES, "batch", "t.toml", "class.csv", *options),
+        lambda: handed_out(app, kind),
+    )
+
+
+def marked(_, rng, students):
+    """From the workbooks to a gradebook and feedback."""
+    classroom.write_template(classroom.WITH_DATA, rng)
+    classroom.write_class(students)
+    app = App()
+    copy_context().run(handed_out, app, "each")
+    (key,), (folder,) = (app.folder.glob(f"*/set/*{end}") for end in ("private.xlsx", "workbooks"))
+
+    def in_app():
+        app.visit("/t/classes/set/set/submissions", {"submissions": uploads(*folder.iterdir())})
+        for made in ("gradebook", "feedback"):
+            app.visit(f"/t/classes/set/set/{made}", {})
+
+    return once(
+        lambda: xlbayes.grade(key, folder).save("python.xlsx", feedback="python"),
+        process(*XLBAYES, "grade", key, folder, "-o", "command.xlsx", "--feedback", "command"),
+        in_app,
+    )
+
+
+def rows(rng, people=50):
+    jobs = {f"`analyze {name}`": (analysed, name) for name in xlbayes.analyze.ANALYSES}
+    for name in ("trials", "roc"):
+        jobs[f"`analyze {name}`, a file each"] = partial(analysed, apart=True), name
+    jobs |= {"`batch`": (made, "each"), "`batch --one-file`": (made, "one")}
+    jobs |= {"`grade --feedback`": (marked, None)}
+    for job, (measure, kind) in jobs.items():
+        times = []
+        for size in (people, people, 10 * people):  # the first run only imports what is needed
+            with tempfile.TemporaryDirectory() as folder, chdir(folder):
+                times += measure(kind, rng, size)
+        yield Timing(job, f"{people} people", times[3:])
