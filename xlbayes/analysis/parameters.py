@@ -9,6 +9,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, ClassVar, Generic, TypeAlias, TypeVar
 
+from xlbayes.codes import PLAIN_NUMBER, code
 from xlbayes.errors import InputError, brief, option, pick, place
 
 Given = TypeVar("Given")
@@ -140,6 +141,23 @@ class Conditions(_Several[Code | Sequence[Code] | Mapping[str, Code | Sequence[C
                 raise InputError(f"{option(self.name)} has no value for {column}.")
             conditions += [f"{column}={each}" for each in texts]
         return conditions
+
+
+class Probability(Parameter[Code | None, float | None]):
+    """A number from 0 to 1, which may be written as 0,3 or 30%."""
+
+    word, accepts = "VALUE", "float | str"
+
+    def convert(self, value: object) -> float | None:
+        if value is None:
+            return None
+        number = code(self._text(value))
+        if not (PLAIN_NUMBER.fullmatch(number) and 0 <= float(number) <= 1):
+            raise InputError(
+                f"{option(self.name)} is {brief(value)}, but must be from 0 to 1, or a percentage "
+                "with its sign, such as 30%."
+            )
+        return float(number)
 
 
 @dataclass

@@ -4,27 +4,8 @@
 
 from dataclasses import dataclass
 
-from xlbayes.analysis.parameters import Choice, Code, Codes, Column, Columns, Parameter
+from xlbayes.analysis.parameters import Choice, Codes, Column, Columns, Probability
 from xlbayes.analysis.request import BARE, CLUSTER, REAL, THOUSANDS, Request
-from xlbayes.codes import PLAIN_NUMBER, code
-from xlbayes.errors import InputError, brief, option
-
-
-class Probability(Parameter[Code | None, float | None]):
-    """A number from 0 to 1, which may be written as 0,3 or 30%."""
-
-    word, accepts = "VALUE", "float | str"
-
-    def convert(self, value: object) -> float | None:
-        if value is None:
-            return None
-        number = code(self._text(value))
-        if not (PLAIN_NUMBER.fullmatch(number) and 0 <= float(number) <= 1):
-            raise InputError(
-                f"{option(self.name)} is {brief(value)}, but must be from 0 to 1, or a percentage "
-                "with its sign, such as 30%."
-            )
-        return float(number)
 
 
 @dataclass(kw_only=True, eq=False)
