@@ -61,7 +61,7 @@ class Groups:
         )
 
 
-def _numbered(values: NDArray[np.intp], limit: int) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+def _distinct(values: NDArray[np.intp], limit: int) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
     """The different values, which are under `limit`, and which of them each row has."""
     if limit > len(values):
         return np.unique(values, return_inverse=True)
@@ -80,7 +80,7 @@ def pooled_people(data: Data, grouped: Groups) -> str | None:
     people = data.codes(name)
     known = ~np.array(people.missing)[people.index] & (grouped.index >= 0)
     width = len(people.codes)
-    pairs, index = _numbered((grouped.index * width + people.index)[known], len(grouped) * width)
+    pairs, index = _distinct((grouped.index * width + people.index)[known], len(grouped) * width)
     group, rows = pairs // width, np.bincount(index)
     return name if ((np.bincount(group)[group] > 1) & (rows > 1)).any() else None
 
@@ -100,7 +100,7 @@ def groups(data: Data) -> Groups:
     for name in {data.header[name]: name for name in data.request.by}.values():
         found = data.kinds(name)
         width = len(found.codes)
-        present, index = _numbered(index * width + found.index, len(keys) * width)
+        present, index = _distinct(index * width + found.index, len(keys) * width)
         if len(present) > MAX_GROUPS:
             raise InputError(
                 f"{option('by', name)} makes more than the limit of {MAX_GROUPS:,} groups. "

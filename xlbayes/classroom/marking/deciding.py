@@ -17,7 +17,7 @@ from xlbayes.questions.question import Mark, Verdict
 from xlbayes.workbook.cell import Value
 
 _CHANGED = "it has changed since you decided"
-_WHOSE = 5  # characters of a code that stand for the student and question
+_PREFIX = 5  # characters of a code that stand for the student and question
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,7 @@ class Marking:
         for each in decisions:
             with place(each.where):
                 student, question = self.find(each)
-                _add(by_student[student], each._replace(question=question))
+                _merge(by_student[student], each._replace(question=question))
         students = [_Student(self, r, by_student[at]) for at, r in enumerate(self.results)]
         items = [item for each in students for item in each.items]
         return [s.result for s in students], sorted(items, key=lambda i: self._order[i.question])
@@ -105,7 +105,7 @@ class Marking:
         return found
 
 
-def _add(decisions: dict[str, Decision], new: Decision) -> None:
+def _merge(decisions: dict[str, Decision], new: Decision) -> None:
     """Two rows on one entry may repeat or complete each other."""
     old = decisions.setdefault(new.question, new)
     points = {old.points, new.points} - {None}
@@ -123,21 +123,21 @@ class _Student:
     def __init__(self, marking: Marking, marked: Result, decisions: dict[str, Decision]) -> None:
         self.result = replace(marked, marks=list(marked.marks), faults=list(marked.faults))
         self.items: list[Item] = []
-        self._key, self._worth, self._left = marking.key, marking.worth, decisions
-        self._file()
+        self._key, self._worth, self._unapplied = marking.key, marking.worth, decisions
+        self._apply_file_choice()
         if self.result.is_flagged:
-            self._given_total()
+            self._apply_given_total()
         else:
-            self._entries()
-            self._adjustment()
-        for unused in self._left.values():
+            self._apply_entry_points()
+            self._apply_adjustment()
+        for unused in self._unapplied.values():
             maxima = {q.id: q.points for q in self._key.questions}
             most = maxima.get(unused.question, unused.points or 0)
-            _check(unused, 0, most)
+            _check_points(unused, 0, most)
             about = "no choice of files" if unused.question == FILE else "no marked file"
-            self._list(unused, f"kept but not used: there is {about}", most, is_unused=True)
+            self._add_item(unused, f"kept but not used: there is {about}", most, is_unused=True)
 
-    def _file(self) -> None:
+    def _apply_file_choice(self) -> None:
         result = self.result
         if not (options := result.options):
             return
@@ -154,7 +154,7 @@ class _Student:
             return
         result.comment = decision.comment
         choices = tuple(f"{each.work.where} ({self._earned(each)})" for each in options)
-        self._list(
+        self._add_item(
             decision,
             "Under points, type the number of the file to mark. Then mark again.",
             len(options),
@@ -163,14 +163,14 @@ class _Student:
             is_open=result.is_flagged,
         )
 
-    def _given_total(self) -> None:
+    def _apply_given_total(self) -> None:
         result = self.result
         borrowed = [f"As that student's, it has {self._earned(each)}." for each in result.borrowed]
         entries = [each.work.entries.typed for each in (*result.options, *result.borrowed)]
         decision = self._take(TOTAL, [[str(f.status) for f in result.faults], entries])
-        _check(decision, 0, self._worth)
+        _check_points(decision, 0, self._worth)
         is_open = decision.points is None
-        self._list(
+        self._add_item(
             decision,
             "Choose under 'which file', or type a total." if result.options else "Type a total.",
             self._worth,
@@ -183,18 +183,18 @@ class _Student:
             result.remarks, result.faults = result.faults, []
             result.marks, result.adjustment = [], decision.points
 
-    def _entries(self) -> None:
+    def _apply_entry_points(self) -> None:
         result, questions = self.result, self._key.questions
         for at, (question, mark) in enumerate(zip(questions, result.marks, strict=True)):
-            if not (mark.why or mark.points is None or question.id in self._left):
+            if not (mark.why or mark.points is None or question.id in self._unapplied):
                 continue
             decision = self._take(question.id, _entry(mark))
-            _check(decision, 0, question.points)
+            _check_points(decision, 0, question.points)
             automatic = None if decision.earlier else mark.points
             points = automatic if decision.points is None else decision.points
             why = _CHANGED if decision.earlier else mark.why
             result.marks[at] = mark._replace(points=points, why=why, comment=decision.comment)
-            self._list(
+            self._add_item(
                 decision,
                 mark.why or f"marked as {mark.verdict}",
                 question.points,
@@ -205,11 +205,11 @@ class _Student:
             )
         result.faults = checks(self._key, result.marks)
 
-    def _adjustment(self) -> None:
-        if TOTAL not in self._left:
+    def _apply_adjustment(self) -> None:
+        if TOTAL not in self._unapplied:
             return
         result, decision = self.result, self._take(TOTAL, "marked")
-        _check(decision, -self._worth, self._worth)
+        _check_points(decision, -self._worth, self._worth)
         earned = math.fsum(mark.points or 0 for mark in result.marks)
         result.adjustment, result.comment = decision.points or 0, decision.comment or result.comment
         if round(earned + result.adjustment - self._worth, 9) > 0:
@@ -220,7 +220,7 @@ class _Student:
             )
         if decision.earlier:
             result.faults.append(Fault(Status.CHECK, f" {TOTAL}: {_CHANGED}"))
-        self._list(
+        self._add_item(
             decision,
             "These points are added to the total. Type 0 for no change.",
             self._worth,
@@ -231,18 +231,18 @@ class _Student:
     def _take(self, question: str, entry: object) -> Decision:
         """The decision on this entry. One that was made on another is asked again."""
         variant = self.result.variant
-        code = f"X{_digest([fold(variant.student.id), question])}"[:_WHOSE]
+        code = f"X{_digest([fold(variant.student.id), question])}"[:_PREFIX]
         code += _digest([variant.fingerprint, entry])
-        decision = self._left.pop(question, Decision("", question))
+        decision = self._unapplied.pop(question, Decision("", question))
         # A row that was copied for another student or question has a code that says nothing.
-        if decision.code[:_WHOSE] == code[:_WHOSE] and decision.code != code:
+        if decision.code[:_PREFIX] == code[:_PREFIX] and decision.code != code:
             points = "" if decision.points is None else shown(decision.points)
             earlier = "; ".join(filter(None, [points or decision.earlier, decision.comment]))
             return decision._replace(points=None, comment="", earlier=earlier, code=code)
         earlier = decision.earlier if decision.points is None else ""
         return decision._replace(earlier=earlier, code=code)
 
-    def _list(
+    def _add_item(
         self,
         decision: Decision,
         reason: str,
@@ -281,7 +281,7 @@ def _digest(content: object) -> str:
     return hashlib.sha256(repr(content).encode()).hexdigest()[:12]
 
 
-def _check(decision: Decision, least: float, most: float) -> None:
+def _check_points(decision: Decision, least: float, most: float) -> None:
     if decision.points is not None and not least <= decision.points <= most:
         raise InputError(
             f"{decision.where}: points is {shown(decision.points)}, but {decision.question} "
