@@ -73,8 +73,9 @@ def _check_calls(sheet, parts):
     merged = [CellRange(area.get("ref")) for area in sheet.iter("{*}mergeCell")]
     for formula in sheet.iterfind(".//{*}c/{*}f"):
         cell = formula.getparent()
-        if CATALOGUE.keys().isdisjoint(re.findall(r"(\w+)\(", formula.text)):
-            assert (cell.get("cm"), formula.get("t")) == (None, None), formula.text
+        if CATALOGUE.keys().isdisjoint(re.findall(r"(\w+)\(", formula.text or "")):
+            assert cell.get("cm") is None, formula.text
+            assert formula.get("t") in (None, "shared"), formula.text
         else:
             assert (cell.get("cm"), formula.get("t")) == ("1", "array"), formula.text
             assert formula.get("ref").split(":")[0] == cell.get("r")

@@ -112,7 +112,7 @@ def _edited(data, edit):
 
 
 def _spilled(sheet):
-    areas = (CellRange(formula.get("ref")) for formula in sheet.iterfind(".//{*}f[@ref]"))
+    areas = (CellRange(formula.get("ref")) for formula in sheet.iterfind(".//{*}f[@t='array']"))
     places = {at for area in areas for at in list(area.cells)[1:]}
     cells = sheet.iter("{*}c") if places else []
     return [cell for cell in cells if coordinate_to_tuple(cell.get("r")) in places]

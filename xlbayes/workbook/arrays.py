@@ -1,8 +1,6 @@
 """Dynamic-array formulas as the file format holds them. Excel takes any other formula for one of
 the older kind, and shows a call in it as `=@SDT_HIT(…)`, cut to its first value."""
 
-from lxml import etree
-
 from xlbayes.workbook.controls import with_element
 
 _METADATA = "xl/metadata.xml"
@@ -21,27 +19,14 @@ clearComments="1" assign="1" coerce="1" cellMeta="1"/></metadataTypes>\
 
 
 def made_dynamic(parts: dict[str, bytes]) -> dict[str, bytes]:
-    """A workbook's parts, with each array formula marked as dynamic, which openpyxl cannot do."""
-    sheets = {
-        name: _marked(xml)
-        for name, xml in parts.items()
-        if name.startswith("xl/worksheets/") and b'<f t="array"' in xml
-    }
-    if not sheets:
+    """A workbook's parts, with what its array formulas' `cm` refers to, if it has any."""
+    if not any(b'<f t="array"' in xml for xml in parts.values()):
         return parts
     link = {"Id": "metadata", "Type": _LINK, "Target": "metadata.xml"}
     kind = {"PartName": f"/{_METADATA}", "ContentType": _TYPE}
     return {
         **parts,
-        **sheets,
         _METADATA: _DYNAMIC,
         _LINKS: with_element(parts[_LINKS], "Relationship", link),
         _TYPES: with_element(parts[_TYPES], "Override", kind),
     }
-
-
-def _marked(sheet: bytes) -> bytes:
-    root = etree.fromstring(sheet)
-    for cell in root.iterfind(".//{*}f[@t='array']/.."):
-        cell.set("cm", "1")
-    return etree.tostring(root, encoding="utf-8")

@@ -72,6 +72,13 @@ class Cell(Ref):
     def letter(self) -> str:
         return get_column_letter(self.column)
 
+    @property
+    def constants(self) -> Sequence[Value] | None:
+        """The value of each row, unless it is a formula or a field."""
+        if isinstance(self.content, Expr | Field):
+            return None
+        return [self.content] if isinstance(self.content, str | float | int) else self.content
+
 
 class Whole(Ref):
     """All rows of a column, or neighbouring cells of one, as a range."""

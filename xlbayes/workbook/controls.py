@@ -1,7 +1,7 @@
 """Scroll bars as the file format holds them: a VML drawing, which openpyxl cannot write."""
 
 from collections.abc import Callable
-from xml.sax.saxutils import escape, quoteattr
+from html import escape
 
 from lxml import etree
 from openpyxl.utils import quote_sheetname
@@ -20,7 +20,7 @@ xmlns:o="urn:schemas-microsoft-com:office:office" xmlns:x="urn:schemas-microsoft
 <v:stroke joinstyle="miter"/><v:path shadowok="f" o:extrusionok="f" strokeok="f" fillok="f" \
 o:connecttype="rect"/><o:lock v:ext="edit" shapetype="t"/></v:shapetype>
 {shapes}</xml>"""
-_SHAPE = """<v:shape id="_x0000_s{id}" type="#_x0000_t201" alt={label} style="position:absolute;\
+_SHAPE = """<v:shape id="_x0000_s{id}" type="#_x0000_t201" alt="{label}" style="position:absolute;\
 margin-left:{left:g}pt;margin-top:{top:g}pt;width:{width:g}pt;height:{height:g}pt" \
 o:insetmode="auto"><o:lock v:ext="edit" rotation="t" text="t"/>
 <x:ClientData ObjectType="Scroll"><x:Anchor>{anchor}</x:Anchor><x:PrintObject>False</x:PrintObject>
@@ -67,16 +67,17 @@ def _shape(page: Page, bar: ScrollBar, shape: int, value: str) -> str:
     last = column + columns - 1
     right = page.widths[last] - 2 * _INSET
     anchor = [column - 1, 2 * _INSET, row - 1, _INSET, last - 1, right, row - 1, height - _INSET]
+    position = f"${bar.position.letter}${bar.position.row}"
     return _SHAPE.format(
         id=shape,
-        label=quoteattr(bar.label),
+        label=escape(bar.label),
         left=0.75 * (left + 2 * _INSET),
         top=0.75 * (top + _INSET),
         width=0.75 * (width - 4 * _INSET),
         height=0.75 * (height - 2 * _INSET),
         anchor=", ".join(map(str, anchor)),
         # LibreOffice takes a link with no sheet's name to mean the first sheet.
-        link=escape(f"{quote_sheetname(page.name)}!${bar.position.letter}${bar.position.row}"),
+        link=escape(f"{quote_sheetname(page.name)}!{position}", quote=False),
         value=value,
         # In LibreOffice the thumb stops a page short of the end.
         steps=bar.steps + jump,

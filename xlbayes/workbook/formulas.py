@@ -20,6 +20,17 @@ _Held = dict[tuple[object, str], Cell]
 
 def formulas(page: Page, mode: Formulas) -> Iterator[tuple[Cell, list[str]]]:
     """Each cell that holds a formula, with the text for each of its rows."""
+    for cell, pattern in patterns(page, mode):
+        yield cell, ["=" + in_row(pattern, row) for row in range(cell.row, cell.row + cell.rows)]
+
+
+def in_row(pattern: str, row: int) -> str:
+    """A formula's text in one row, without its =."""
+    return pattern.format(row - 1, row, row + 1)
+
+
+def patterns(page: Page, mode: Formulas) -> Iterator[tuple[Cell, str]]:
+    """Each cell that holds a formula, with what `in_row` makes its text from."""
     held: _Held = {}
     for cell in page.cells:
         if cell.is_stored or cell.is_spilled or not isinstance(cell.content, Expr):
@@ -28,8 +39,7 @@ def formulas(page: Page, mode: Formulas) -> Iterator[tuple[Cell, list[str]]]:
         text = render(cell.content).replace("{", "{{").replace("}", "}}")
         for offset, mark in _ROW.items():
             text = text.replace(mark, f"{{{offset + 1}}}")
-        rows = range(cell.row, cell.row + cell.rows)
-        yield cell, ["=" + text.format(row - 1, row, row + 1) for row in rows]
+        yield cell, text
         if cell.holds is not None:
             table = cell.table if cell.rows > 1 else None
             held.setdefault((table or _advice(cell), cell.holds.key), cell)

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from io import BytesIO
 from typing import Any, NamedTuple
-from xml.sax.saxutils import escape
 
 from openpyxl import Workbook, load_workbook
 from openpyxl.cell import Cell
@@ -15,6 +14,7 @@ from openpyxl.worksheet.datavalidation import DataValidation
 from xlbayes.workbook import package, style
 from xlbayes.workbook.cell import Value
 from xlbayes.workbook.style import Style
+from xlbayes.workbook.text import as_xml, inline
 from xlbayes.workbook.zipping import zipped
 
 __all__ = ["Column", "Formula", "ListSheet", "Rule", "letter", "list_workbook", "quoted", "typed"]
@@ -119,7 +119,7 @@ def _rows(sheet: ListSheet, styles: Sequence[int]) -> Iterator[str]:
         height = f' ht="{min(lines * _LINE + 3, _TALLEST)}" customHeight="1"' if lines > 1 else ""
         yield f'<row r="{number}"{height}>'
         for column, look, content in zip(letters, styles, row, strict=True):
-            yield f'<c r="{column}{number}" s="{look}"{_content(content)}</c>'
+            yield f'<c r="{column}{number}" s="{look}"{_content(content)}'
         yield "</row>"
 
 
@@ -131,12 +131,7 @@ def _lines(content: Value | Formula, width: float) -> int:
 def _content(content: Value | Formula) -> str:
     if isinstance(content, Formula):
         kind = ' t="str"' if isinstance(content.value, str) else ""
-        return f"{kind}><f>{_xml(content.text)}</f><v>{_xml(str(content.value))}</v>"
+        return f"{kind}><f>{as_xml(content.text)}</f><v>{as_xml(str(content.value))}</v></c>"
     if not isinstance(content, str):
-        return f"><v>{content}</v>"
-    text = f'<is><t xml:space="preserve">{_xml(content)}</t></is>'
-    return f' t="inlineStr">{text}' if content else ">"
-
-
-def _xml(text: str) -> str:
-    return escape(package.clean(text))
+        return f"><v>{content}</v></c>"
+    return inline(content)

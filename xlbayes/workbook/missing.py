@@ -5,7 +5,7 @@ from xlbayes.formula.expr import IF
 from xlbayes.formula.sheet import how_many, is_number
 from xlbayes.workbook import style
 from xlbayes.workbook.cell import Cell, Whole
-from xlbayes.workbook.formulas import formulas, is_call
+from xlbayes.workbook.formulas import is_call, patterns
 from xlbayes.workbook.page import Formulas, Page
 
 MISSING = {
@@ -20,7 +20,7 @@ def warn_if_missing(page: Page, mode: Formulas) -> None:
     """Add a trial call, and a warning that shows when it fails."""
     if mode == "native":
         return
-    calls = [cell for cell, texts in formulas(page, mode) if is_call(cell, texts[0])]
+    calls = [cell for cell, pattern in patterns(page, mode) if is_call(cell, pattern)]
     if not calls:
         return
     rows, columns = [cell.row for cell in calls], [cell.column for cell in calls]

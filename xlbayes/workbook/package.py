@@ -1,15 +1,15 @@
-"""The parts of an xlsx file as openpyxl writes them: everything but the stored values."""
+"""The parts of an xlsx file: everything but the stored values. openpyxl writes all but cells."""
 
-import math
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
+from functools import cache
 from io import BytesIO
 from typing import Any
 from zipfile import ZipFile
 
 from lxml import etree
 from openpyxl import Workbook
+from openpyxl.cell import Cell as StyledCell
 from openpyxl.drawing.spreadsheet_drawing import SpreadsheetDrawing
 from openpyxl.styles import Alignment, Border, Font, PatternFill, Side
 from openpyxl.utils import get_column_letter, quote_sheetname
@@ -17,7 +17,6 @@ from openpyxl.workbook.defined_name import DefinedName
 from openpyxl.worksheet._writer import WorksheetWriter
 from openpyxl.worksheet.cell_range import CellRange
 from openpyxl.worksheet.datavalidation import DataValidation
-from openpyxl.worksheet.formula import ArrayFormula
 from openpyxl.worksheet.hyperlink import Hyperlink
 from openpyxl.worksheet.page import PageMargins
 from openpyxl.worksheet.properties import PageSetupProperties
@@ -27,32 +26,33 @@ from openpyxl.writer.excel import ExcelWriter
 from xlbayes.catalog import help, lambdas
 from xlbayes.engine import CATALOGUE
 from xlbayes.workbook.arrays import made_dynamic
-from xlbayes.workbook.cell import Cell, Field, Value
+from xlbayes.workbook.cell import Cell, Field
 from xlbayes.workbook.chart_writer import write_chart
-from xlbayes.workbook.formulas import formulas, is_call
-from xlbayes.workbook.page import LINE, Book, Formulas, Page
+from xlbayes.workbook.page import LINE, Book, Page
+from xlbayes.workbook.rows import Rows, SlotNumbers
 from xlbayes.workbook.style import Style
+from xlbayes.workbook.text import clean as clean
 from xlbayes.workbook.zipping import EPOCH, UNSEALED
 
 _FONT_ORDER = ["b", "i", "u", "sz", "color", "name", "family", "scheme"]
-_NOT_TEXT = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufdd0\ufffe\uffff]")
 
 
-def clean(text: str) -> str:
-    """Text without the characters that XML cannot hold, and no longer than a cell allows."""
-    return _NOT_TEXT.sub("", text)[:32_767]
-
-
-def parts(book: Book) -> dict[str, bytes]:
+def parts(book: Book, slots: SlotNumbers | None = None) -> dict[str, bytes]:
     """A book's XML, by the name of each part."""
     workbook = Workbook()
     workbook.remove(workbook.worksheets[0])
     # Excel is not asked to recalculate an add-in's functions, though it may do so all the same.
     workbook.calculation.fullCalcOnLoad = book.formulas != "addin"
-    styles: dict[Style, Any] = {}
-    for page in book.pages:
-        sheet = workbook.create_sheet(page.name)
-        _fill(sheet, page, book.formulas, styles)
+    sheets = [workbook.create_sheet(page.name) for page in book.pages]
+
+    @cache
+    def style_id(look: Style) -> int:
+        dress(sample := StyledCell(sheets[0], 1, 1), look)
+        return sample.style_id
+
+    cells = [Rows(page, book.formulas, style_id, slots or {}) for page in book.pages]
+    for sheet, page, rows in zip(sheets, book.pages, cells, strict=True):
+        _furnish(sheet, page, rows)
         _set_up(sheet, page)
     if book.formulas == "lambda":
         for name, function in CATALOGUE.items():
@@ -61,7 +61,11 @@ def parts(book: Book) -> dict[str, bytes]:
                 workbook.defined_names[name] = DefinedName(
                     name, about, attr_text=lambdas.definition(function)
                 )
-    return made_dynamic(saved(workbook, book.title))
+    found = saved(workbook, book.title)
+    for number, rows in enumerate(cells, 1):
+        name = f"xl/worksheets/sheet{number}.xml"
+        found[name] = rows.within(found[name])
+    return made_dynamic(found)
 
 
 class _InMemoryWriter(ExcelWriter):
@@ -101,69 +105,15 @@ def saved(workbook: Workbook, title: str) -> dict[str, bytes]:
     return found | {"xl/styles.xml": etree.tostring(styles)}
 
 
-def _fill(sheet: Worksheet, page: Page, mode: Formulas, styles: dict[Style, Any]) -> None:
-    lists = _Lists(sheet, max(page.widths) + 2)
-    texts = {cell.key: lines for cell, lines in formulas(page, mode)}
+def _furnish(sheet: Any, page: Page, rows: Rows) -> None:
+    """Add what the file holds apart from the cells."""
+    lists = _Lists(sheet, rows, max(page.widths) + 2)
     for cell in page.cells:
-        shared = styles.get(cell.style)
-        for row, value in enumerate(texts.get(cell.key) or _fixed(cell), cell.row):
-            written: Any = sheet.cell(row, cell.column, value)
-            if isinstance(value, str) and cell.key not in texts:
-                written.data_type = "s"  # even if it begins with =
-            if shared is None:
-                dress(written, cell.style)
-                shared = styles[cell.style] = written._style.__copy__()
-            else:
-                written._style = shared.__copy__()  # openpyxl's setters take ten times as long
-        is_array = cell.key in texts and is_call(cell, texts[cell.key][0])
-        if is_array:
-            _as_array(sheet, cell, texts[cell.key])
-        if is_array and cell.span[0] == 1 and cell.span[1] > 1:  # Excel cannot merge an array
-            _centre_across(sheet, page, cell)
-        elif cell.span != (1, 1):
-            _merge(sheet, cell)
-        _attach(sheet, cell, lists)
+        if cell.name or cell.link or cell.accepts:
+            _attach(sheet, cell, lists)
+    sheet.merged_cells.ranges.update(map(CellRange, rows.merged))  # merge_cells is slow
     for chart, box in page.charts:
         sheet.add_chart(write_chart(chart, box, page.size(box)))
-
-
-def _fixed(cell: Cell) -> Iterator[Value | None]:
-    if cell.is_spilled:
-        yield 0  # keeps a place for its stored value
-        return
-    content = [""] * cell.rows if cell.is_stored else cell.content
-    for value in content if isinstance(content, list | tuple) else [content]:
-        if isinstance(value, str):
-            yield clean(value) or None
-        elif isinstance(value, int | float):
-            yield value if math.isfinite(value) else None
-
-
-def _area(row: int, column: int, size: tuple[int, int]) -> CellRange:
-    return CellRange(None, column, row, column + size[1] - 1, row + size[0] - 1)
-
-
-def _as_array(sheet: Any, cell: Cell, texts: Sequence[str]) -> None:
-    for row, text in enumerate(texts, cell.row):
-        filled = _area(row, cell.column, cell.spill)
-        sheet.cell(row, cell.column).value = ArrayFormula(filled.coord, text)
-
-
-def _centre_across(sheet: Worksheet, page: Page, cell: Cell) -> None:
-    """The look of merged cells. Text is not shrunk where it might be to one narrow column."""
-    shrink = cell.style.shrink and page.widths[cell.column] > 3 * LINE
-    look = replace(cell.style, align="centerContinuous", shrink=shrink)
-    for row, column in _area(cell.row, cell.column, cell.span).cells:
-        dress(sheet.cell(row, column), look)
-
-
-def _merge(sheet: Any, cell: Cell) -> None:
-    """Not with merge_cells, which took a third of the time."""
-    area = _area(cell.row, cell.column, cell.span)
-    sheet.merged_cells.ranges.add(area)
-    if cell.style.edges:  # a border is drawn only where the covered cells have it too
-        for row, column in area.cells:
-            sheet.cell(row, column)._style = sheet.cell(cell.row, cell.column)._style
 
 
 def _attach(sheet: Worksheet, cell: Cell, lists: "_Lists") -> None:
@@ -182,8 +132,8 @@ def _attach(sheet: Worksheet, cell: Cell, lists: "_Lists") -> None:
 class _Lists:
     """The choices of drop-down lists. Those that cannot be written inline are hidden in row 1."""
 
-    def __init__(self, sheet: Worksheet, column: int) -> None:
-        self._sheet, self._column = sheet, column
+    def __init__(self, sheet: Worksheet, rows: Rows, column: int) -> None:
+        self._sheet, self._rows, self._column = sheet, rows, column
 
     def source(self, choices: Sequence[str]) -> str:
         inline = ",".join(choices)
@@ -191,7 +141,7 @@ class _Lists:
             return f'"{clean(inline)}"'
         first = self._column
         for choice in choices:
-            self._sheet.cell(1, self._column, clean(choice)).data_type = "s"
+            self._rows.put_text(1, self._column, choice)
             self._sheet.column_dimensions[get_column_letter(self._column)].hidden = True
             self._column += 1
         return f"${get_column_letter(first)}$1:${get_column_letter(self._column - 1)}$1"
@@ -235,8 +185,6 @@ def _set_up(sheet: Worksheet, page: Page) -> None:
     sheet.sheet_format.defaultRowHeight, sheet.sheet_format.customHeight = LINE * 0.75, True
     for column, pixels in page.widths.items():
         sheet.column_dimensions[get_column_letter(column)].width = pixels / 7
-    for row in range(1, page.last_row + 1) if not page.long else page.heights:
-        sheet.row_dimensions[row].height = page.heights.get(row, LINE) * 0.75
     if page.frozen_rows:
         sheet.freeze_panes = f"A{page.frozen_rows + 1}"
     sheet.print_area = f"A1:{get_column_letter(page.last_column)}{page.last_row}"

@@ -1,25 +1,24 @@
-"""A workbook's XML as openpyxl writes it, with a mark at each place where a value belongs."""
+"""A workbook's XML, with a mark at each place where a value belongs."""
 
 import re
 from collections.abc import Iterator
+from html import unescape
 from itertools import accumulate
 
 from lxml import etree
 
-from xlbayes.formula.expr import Expr
+from xlbayes.errors import NA
 from xlbayes.workbook import package
-from xlbayes.workbook.cell import Field
+from xlbayes.workbook.cell import Cell, Value
 from xlbayes.workbook.chart import Chart, Data
 from xlbayes.workbook.chart_writer import address, whole
 from xlbayes.workbook.controls import add_scroll_bars
 from xlbayes.workbook.page import Book, Page
+from xlbayes.workbook.text import MARK, as_xml, clean
 
-_SHEET = "{http://schemas.openxmlformats.org/spreadsheetml/2006/main}"
 _CHART = "http://schemas.openxmlformats.org/drawingml/2006/chart"
 _DRAWING = "http://schemas.openxmlformats.org/drawingml/2006/main"
-_MARK = "\ufdd0"  # package.clean keeps it out of users' text
-# A type's slot takes in the whole attribute: some programs read an empty cell with t="n" as 0.
-_SLOT = re.compile(f'(?: t=")?{_MARK}([0-9]+){_MARK}"?'.encode())
+_SOURCE = re.compile("<(num|str)Ref><f>(.*?)</f>")
 
 
 class Slots:
@@ -27,71 +26,70 @@ class Slots:
 
     def __init__(self, book: Book) -> None:
         charts = [chart for page in book.pages for chart, _ in page.charts]
-        charted = {
-            cell.key for chart in charts for data in _data(chart) for cell in whole(data).cells
-        }
-        self.cells = [
-            cell
-            for page in book.pages
-            for cell in page.cells
-            if isinstance(cell.content, Expr | Field) or cell.key in charted
-        ]
+        self.cells = [cell for page in book.pages for cell in page.cells if cell.constants is None]
         # Slot i is the i-th value of those cells, and slot i + size its type.
         *starts, self.size = accumulate((cell.rows for cell in self.cells), initial=0)
         self.start = {cell.key: start for cell, start in zip(self.cells, starts, strict=True)}
 
-        parts = package.parts(book)
+        parts = package.parts(book, {cell.key: self._numbers(cell) for cell in self.cells})
         for number, page in enumerate(book.pages, 1):
             if page.scroll_bars:
                 add_scroll_bars(parts, number, page, lambda cell: _slot(self.start[cell.key]))
-        trees: dict[str, etree._Element] = {}
-
-        def tree(name: str) -> etree._Element:
-            return trees.setdefault(name, etree.fromstring(parts[name]))
-
-        for number, page in enumerate(book.pages, 1):
-            self._open_cells(tree(f"xl/worksheets/sheet{number}.xml"), page)
         for number, page in enumerate((page for page in book.pages if page.charts), 1):
-            _describe(tree(f"xl/drawings/drawing{number}.xml"), page)
+            name = f"xl/drawings/drawing{number}.xml"
+            parts[name] = _described(parts[name], page)
         for number, chart in enumerate(charts, 1):
-            self._open_chart(tree(f"xl/charts/chart{number}.xml"), chart)
-        parts |= {name: etree.tostring(root, encoding="utf-8") for name, root in trees.items()}
+            name = f"xl/charts/chart{number}.xml"
+            parts[name] = self._with_points(_with_opacity(parts[name], chart), chart)
         #: By name: text, a slot's number, text, and so on.
-        self.pieces = {name: _SLOT.split(xml) for name, xml in parts.items()}
+        self.pieces = {name: _cut(parts.pop(name)) for name in list(parts)}
 
-    def _open_cells(self, sheet: etree._Element, page: Page) -> None:
-        slots = {
-            f"{cell.letter}{cell.row + offset}": self.start[cell.key] + offset
-            for cell in page.cells
-            if isinstance(cell.content, Expr | Field)
-            for offset in range(cell.rows)
-        }
-        for element in sheet.iter(f"{_SHEET}c"):
-            if (slot := slots.get(element.get("r", ""))) is not None:
-                element.set("t", _slot(slot + self.size))
-                (element[-1] if len(element) else element).text = _slot(slot)  # <v>, or a field
+    def _numbers(self, cell: Cell) -> tuple[range, range]:
+        """The slots of a cell's values, and of their types."""
+        value = self.start[cell.key]
+        kind = value + self.size
+        return range(value, value + cell.rows), range(kind, kind + cell.rows)
 
-    def _open_chart(self, root: etree._Element, chart: Chart) -> None:
+    def _with_points(self, xml: bytes, chart: Chart) -> bytes:
         sources = {address(data): whole(data) for data in _data(chart)}
-        for kind in ("num", "str"):
-            for ref in root.iter(f"{{{_CHART}}}{kind}Ref"):
-                cells = sources[ref[0].text or ""].cells
-                slots = [self.start[cell.key] + row for cell in cells for row in range(cell.rows)]
-                body = "".join(f'<pt idx="{i}"><v>{_slot(s)}</v></pt>' for i, s in enumerate(slots))
-                count = f'<ptCount val="{len(slots)}"/>'
-                ref.append(
-                    etree.fromstring(f'<{kind}Cache xmlns="{_CHART}">{count}{body}</{kind}Cache>')
-                )
-        for element, series in zip(root.iter(f"{{{_CHART}}}ser"), chart.series, strict=True):
-            if series.opacity < 1:  # which openpyxl cannot write
-                colour = next(element.iter(f"{{{_DRAWING}}}srgbClr"))
-                etree.SubElement(
-                    colour, f"{{{_DRAWING}}}alpha", val=str(round(series.opacity * 1e5))
-                )
+
+        def cached(source: re.Match[str]) -> str:
+            kind, cells = source[1], sources[unescape(source[2])].cells
+            points = [point for cell in cells for point in self._points(cell)]
+            body = "".join(f'<pt idx="{i}"><v>{point}</v></pt>' for i, point in enumerate(points))
+            return f'{source[0]}<{kind}Cache><ptCount val="{len(points)}"/>{body}</{kind}Cache>'
+
+        return _SOURCE.sub(cached, xml.decode()).encode()
+
+    def _points(self, cell: Cell) -> Iterator[str]:
+        if (constants := cell.constants) is not None:
+            return map(_point, constants)
+        return map(_slot, self._numbers(cell)[0])
+
+
+def _point(value: Value) -> str:
+    if isinstance(value, str):
+        return as_xml(value)
+    return repr(float(value) + 0.0).removesuffix(".0") if value == value else NA
+
+
+def _with_opacity(xml: bytes, chart: Chart) -> bytes:
+    root = etree.fromstring(xml)
+    for element, series in zip(root.iter(f"{{{_CHART}}}ser"), chart.series, strict=True):
+        if series.opacity < 1:  # which openpyxl cannot write
+            colour = next(element.iter(f"{{{_DRAWING}}}srgbClr"))
+            etree.SubElement(colour, f"{{{_DRAWING}}}alpha", val=str(round(series.opacity * 1e5)))
+    return etree.tostring(root, encoding="utf-8")
+
+
+def _cut(xml: bytes) -> list[bytes]:
+    # A type's slot takes in the whole attribute: some programs read an empty cell with t="n" as 0.
+    mark = MARK.encode()
+    return xml.replace(b' t="' + mark, mark).replace(mark + b'"', mark).split(mark)
 
 
 def _slot(index: int) -> str:
-    return f"{_MARK}{index}{_MARK}"
+    return f"{MARK}{index}{MARK}"
 
 
 def _data(chart: Chart) -> Iterator[Data]:
@@ -99,7 +97,9 @@ def _data(chart: Chart) -> Iterator[Data]:
         yield from (data for data in (series.x, series.y, series.name) if not isinstance(data, str))
 
 
-def _describe(drawing: etree._Element, page: Page) -> None:
+def _described(xml: bytes, page: Page) -> bytes:
+    drawing = etree.fromstring(xml)
     for element, (chart, _) in zip(drawing.iter("{*}cNvPr"), page.charts, strict=True):
-        element.set("name", package.clean(chart.title))
-        element.set("descr", package.clean(chart.description))
+        element.set("name", clean(chart.title))
+        element.set("descr", clean(chart.description))
+    return etree.tostring(drawing, encoding="utf-8")
