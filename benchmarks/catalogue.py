@@ -2,11 +2,12 @@
 
 import gc
 from dataclasses import dataclass
+from time import thread_time
 
 import numpy as np
 
 import xlbayes
-from benchmarks.timing import cpu_time, race, seconds
+from benchmarks.timing import race, seconds
 from xlbayes import udfs
 from xlbayes.catalog import Column
 from xlbayes.catalog.labels import Labels
@@ -96,7 +97,7 @@ def timing(name, function, rng):
     gc.collect()
     gc.disable()
     try:
-        return Timing(name, size, race(*calls, bare, rounds=3, least=0.02, clock=cpu_time))
+        return Timing(name, size, race(*calls, bare, rounds=3, least=0.02, clock=thread_time))
     finally:
         gc.enable()
 

@@ -3,7 +3,10 @@
 from pathlib import Path
 from urllib.request import ProxyHandler, build_opener
 
+import xlbayes
+from benchmarks.jobs import App, timed
 from benchmarks.timing import XLBAYES, Row, memory, process, python, race
+from xlbayes.generator.scenarios import outline
 from xlbayes.lessons import LESSONS
 
 FIXED = [
@@ -44,7 +47,18 @@ def app_start():
     yield Row("`app`, until its first page", "importing Flask and waitress", *times, 0.5)
 
 
+def in_app(lesson):
+    app, form = App(), {"sheets": list(outline(lesson).sheets)}
+    times = timed(
+        lambda: app.visit(f"/t/lesson/{lesson}", form),
+        lambda: xlbayes.build(lesson, force=True),
+        rounds=2,
+    )
+    return Row(f"The `{lesson}` lesson in the app", "`xlbayes.build`", *times, 0.5)
+
+
 def rows(_):
+    yield in_app("sdt")
     yield from builds()
     yield from app_start()
     for words in FIXED:

@@ -74,9 +74,9 @@ def uploads(*paths):
     return [(BytesIO(Path(path).read_bytes()), Path(path).name) for path in paths]
 
 
-def once(*runners):
-    """The app's wording of messages must not outlast it."""
-    return copy_context().run(race, *runners, rounds=1, least=0, clock=cpu_time)
+def timed(*runners, rounds=1):
+    """CPU seconds, in a context of their own, since the app changes how messages are worded."""
+    return copy_context().run(race, *runners, rounds=rounds, least=0, clock=cpu_time)
 
 
 def data(name, rng, people):
@@ -105,7 +105,7 @@ def analysed(name, rng, people, apart=False):
         app.visit(f"/t/analyse/{study.name}/results", {"call": json.dumps(call), "make": "report"})
         assert list(study.folder.glob("results/*.xlsx"))
 
-    return once(
+    return timed(
         lambda: getattr(xlbayes.analyze, name)(paths, **keywords).save("python.xlsx"),
         process(*XLBAYES, "analyze", name, *paths, *options, "-o", "command.xlsx"),
         in_app,
@@ -125,7 +125,7 @@ def made(kind, rng, students):
     classroom.write_class(students)
     app, is_one = App(), kind == "one"
     options = ["-o", "command", "--one-file"] if is_one else ["-o", "command"]
-    return once(
+    return timed(
         lambda: xlbayes.batch("t.toml", "class.csv", "python", one_file=is_one),
         process(*XLBAYES, "batch", "t.toml", "class.csv", *options),
         lambda: handed_out(app, kind),
@@ -145,7 +145,7 @@ def marked(_, rng, students):
         for made in ("gradebook", "feedback"):
             app.visit(f"/t/classes/set/set/{made}", {})
 
-    return once(
+    return timed(
         lambda: xlbayes.grade(key, folder).save("python.xlsx", feedback="python"),
         process(*XLBAYES, "grade", key, folder, "-o", "command.xlsx", "--feedback", "command"),
         in_app,
