@@ -27,7 +27,7 @@ from playwright.sync_api import Page, sync_playwright
 import xlbayes
 from tests.app.conftest import QUIET, downloaded, running
 from tests.app.test_analyse import control, fill, made
-from tests.app.test_classes import press
+from tests.app.test_classes import members, press
 from tests.headless.calc import sandbox, uno_python
 from xlbayes.classroom.key import read_key
 
@@ -171,7 +171,7 @@ def analyse_data(tab: Page, folder: Path) -> None:
     photograph(tab, "app-analyse", 890)
     tab.get_by_role("button", name="Analyse", exact=True).click()
     (folder / "report.xlsx").write_bytes(made(tab, "Get the report"))
-    figure = Image.open(ZipFile(BytesIO(made(tab, "Get the figures"))).open("mean-d.png"))
+    figure = Image.open(BytesIO(members(made(tab, "Get the figures"))["mean-d.png"]))
     figure.thumbnail((480, 480), Image.Resampling.LANCZOS)
     save(figure, "figure")
 
