@@ -30,7 +30,7 @@ def page(
     roomy = any(
         q.lines > 1 or max(map(len, q.field("").choices), default=0) > 16 for q in questions
     )
-    sheet = Page(SHEET, title, [110, *([520, 330] if roomy else [660, 130]), 190, 60])
+    sheet = Page(SHEET, title, [110, *([470, 300] if roomy else [640, 130]), 190, 60])
     sheet.long = True
     for label in (STUDENT_ID, STUDENT_NAME, FINGERPRINT):
         sheet.line(

@@ -160,7 +160,8 @@ class Grades:
         lines = [f"{len(marked):,} of {count(len(self.results), 'student')} marked."]
         for status in filter(by_status.__contains__, Status):
             group = by_status[status]
-            lines.append(f"{len(group):,} {status}: {_ids(group)}")
+            words = "for you to check" if status is Status.CHECK else status
+            lines.append(f"{len(group):,} {words}: {_ids(group)}")
             if status is not Status.MISSING:
                 lines += [f"  {r.variant.student.id}: {r.explained}" for r in group[:2]]
         if unanswered := [result for result in marked if result.is_unanswered]:
