@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 Num: TypeAlias = Any
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)  # by identity: comparing fields slowed every traced step
 class Op:
     """A spreadsheet operator or function. It computes on numbers and is recorded on cells."""
 
