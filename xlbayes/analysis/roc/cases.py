@@ -43,19 +43,22 @@ def names_cases(column: str) -> bool:
 def candidates(request: RocRequest) -> list[str]:
     """The columns of that kind that every file with scores has, and that are not analysed."""
     analysed = [request.label, *request.score]
-    headers = []
+    taken = set(map(fold, [*analysed, *request.by, request.cluster]))
+    found: list[str] | None = None
     for source in request.sources:
         with suppress(EmptyTable):
             table = read_table(source, [*analysed, *request.by], request.sheet, request.encoding)
             if all(map(table.has, analysed)):
-                headers.append(table.header)
-    taken = set(map(fold, [*analysed, *request.by, request.cluster]))
-    return [
-        name
-        for name in (headers[0] if headers else [])
-        if names_cases(name) and fold(name) not in taken
-        if all(list(map(fold, header)).count(fold(name)) == 1 for header in headers)
-    ]
+                header = list(map(fold, table.header))
+                found = [
+                    name
+                    for name in (table.header if found is None else found)
+                    if names_cases(name) and fold(name) not in taken
+                    if header.count(fold(name)) == 1
+                ]
+                if not found:  # so the other files need not be opened
+                    break
+    return found or []
 
 
 def leave_out_unclustered(data: Data, cluster: str) -> None:
