@@ -6,8 +6,8 @@ and the zipping of what differs between copies.
 
 from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
+from io import BytesIO
 from operator import itemgetter
-from xml.sax.saxutils import escape
 
 import msgspec
 import numpy as np
@@ -15,10 +15,10 @@ import numpy as np
 from xlbayes.errors import NA, NUM, VALUE
 from xlbayes.formula.evaluate import Values
 from xlbayes.formula.expr import Apply
-from xlbayes.workbook import package
 from xlbayes.workbook.cell import Cell, Value
 from xlbayes.workbook.page import Book
 from xlbayes.workbook.slots import Slots
+from xlbayes.workbook.text import as_xml
 from xlbayes.workbook.values import CellValues, Copy
 from xlbayes.workbook.zipping import PROPERTIES, begun, finished
 
@@ -90,7 +90,7 @@ class _Common:
                 parts[name] = b"".join(pieces).replace(b"%", b"%%").replace(b"\0", b"%b"), wanted
             else:
                 pieces[1::2] = map(texts.__getitem__, numbers)
-                parts[name] = b"".join(pieces), []
+                parts[name] = _joined(pieces), []
         self._properties, _ = parts.pop(PROPERTIES)
         listed = list(parts.items())
         shared = next((at for at, (_, part) in enumerate(listed) if part[1]), len(listed))
@@ -104,6 +104,12 @@ class _Common:
         for fillings in _fillings(self._cells, self._values.for_copies(copies), len(copies)):
             parts = ((name, xml % of(fillings) if of else xml) for name, xml, of in self._rest)
             yield finished(self._start, parts, self._properties)
+
+
+def _joined(pieces: Sequence[bytes]) -> bytes:
+    """bytes.join would set aside 80 bytes for each piece, and a large report has a million."""
+    (buffer := BytesIO()).writelines(pieces)
+    return buffer.getvalue()
 
 
 def _numbers(slots: Slots, cells: Sequence[Cell]) -> list[int]:
@@ -160,7 +166,7 @@ def _is_logical(cell: Cell) -> bool:
 
 @lru_cache(1000)
 def _escaped(text: str) -> bytes:
-    return escape(package.clean(text)).encode()
+    return as_xml(text).encode()
 
 
 def _stored(cell: Cell, value: Value) -> tuple[bytes, bytes]:
