@@ -16,7 +16,7 @@ def test_categories_are_labels_under_the_axis_and_not_in_the_legend():
     chart = chart_of(means(["easy", "hard"]))
     _, labels = chart.iter("{*}scatterChart")
     assert [each.text for each in labels.iterfind("{*}ser/{*}tx/{*}v")] == ["easy", "hard"]
-    assert [each.text for each in labels.iterfind(".//{*}xVal//{*}v")] == ["1.0", "2.0"]
+    assert [each.text for each in labels.iterfind(".//{*}xVal//{*}v")] == ["1", "2"]
     assert [each.get("val") for each in labels.iter("{*}showSerName")] == ["1", "1"]
     assert [each.get("val") for each in chart.iterfind(".//{*}legendEntry/{*}idx")] == list("0134")
     assert chart.find(".//{*}valAx/{*}numFmt").get("formatCode") == ";;;"
