@@ -2,6 +2,7 @@ import os
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -55,6 +56,13 @@ def run(tmp_path, monkeypatch, capsys):
         return Outcome(args, stop.value.code or 0, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture
+def steady_seed(monkeypatch):
+    """Every new set gets the same secret seed, so that its numbers cannot be unlucky."""
+    secrets = SimpleNamespace(token_hex=lambda _: "steady")
+    monkeypatch.setattr("xlbayes.classroom.handout.reissue.secrets", secrets)
 
 
 @pytest.fixture

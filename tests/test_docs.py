@@ -11,6 +11,8 @@ from tests.support import ROOT
 from xlbayes.lessons import LESSONS
 from xlbayes.lessons.lesson import inputs_of
 
+pytestmark = pytest.mark.usefixtures("steady_seed")
+
 
 @pytest.mark.parametrize(
     ("page", "command"), [("functions", ["functions", "--markdown"]), ("papers", ["papers"])]

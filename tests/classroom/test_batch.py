@@ -203,7 +203,7 @@ def test_canvas(batch):
 
 
 @pytest.mark.parametrize("lesson", [name for name, lesson in LESSONS.items() if lesson.exercises])
-def test_the_shipped_assignments(run, lesson):
+def test_the_shipped_assignments(run, steady_seed, lesson):
     templates = ROOT / "templates"
     run(
         "batch", templates / f"assignment-{lesson}.toml", templates / "class-list.csv", "-o", "ps"
