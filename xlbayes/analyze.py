@@ -4,7 +4,7 @@ Each analysis takes its command's options as keywords, and gives a `Result`.
 """
 
 from collections.abc import Callable, Mapping
-from inspect import cleandoc, signature
+from inspect import signature
 from textwrap import fill
 from typing import TYPE_CHECKING, Any, ParamSpec, cast
 
@@ -71,7 +71,7 @@ def _analysis(declared: Callable[P, Request]) -> Callable[P, Result]:
     vars(function)["__signature__"] = whole.replace(
         parameters=[data, *typed, progress], return_annotation=Result
     )
-    summary, _, examples = cleandoc(request.__doc__ or "").partition("\n\n")
+    summary, examples = request.about()
     described = "\n".join(map(_described, parameters))
     function.__doc__ = _HELP.format(summary=summary, parameters=described, examples=examples)
     function.__name__ = function.__qualname__ = name

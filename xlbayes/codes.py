@@ -1,7 +1,9 @@
 """What counts as the same code, in a file's column and in a range of cells."""
 
 import re
+from collections.abc import Container
 from decimal import Decimal
+from itertools import chain, count
 
 from xlbayes.errors import fold
 
@@ -25,3 +27,9 @@ def code(text: str) -> str:
         return _LOGICAL.get(folded, folded)
     number = Decimal(match[1].replace(",", ".")) / (100 if match[2] else 1)
     return f"{(number + 0).normalize():f}"  # adding 0 turns -0 into 0
+
+
+def unused(name: str, taken: Container[str]) -> str:
+    """The name or, if it is among the casefolded `taken`, the first of name_2, name_3 … not."""
+    names = chain([name], (f"{name}_{number}" for number in count(2)))
+    return next(each for each in names if each.casefold() not in taken)

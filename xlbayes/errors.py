@@ -89,6 +89,13 @@ def place(where: object) -> Iterator[None]:
         raise
 
 
+def in_words(error: OSError | MemoryError) -> str:
+    """A failure of the system that no part of the library has explained."""
+    if isinstance(error, MemoryError):
+        return "There is not enough memory. Close other programs, or split the input."
+    return f"{error.filename or 'The system'}: {error.strerror}."
+
+
 def count(number: int, noun: str) -> str:
     """A number with its noun: 1 row, 2 rows."""
     return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"

@@ -104,15 +104,6 @@ class LearnerFits(NamedTuple):
     best: NDArray[np.str_]
     at_bound: NDArray[np.str_]
 
-class RocSummary(NamedTuple, Generic[_Real, _Whole]):
-    auc: _Real
-    auc_se: _Real
-    auc_low: _Real
-    auc_high: _Real
-    positives: _Whole
-    negatives: _Whole
-    missing: _Whole
-
 class PartialArea(NamedTuple, Generic[_Real]):
     area: _Real
     standardised: _Real
@@ -121,6 +112,15 @@ class Points(NamedTuple):
     cutoff: _Floats
     sensitivity: _Floats
     specificity: _Floats
+
+class RocSummary(NamedTuple, Generic[_Real, _Whole]):
+    auc: _Real
+    auc_se: _Real
+    auc_low: _Real
+    auc_high: _Real
+    positives: _Whole
+    negatives: _Whole
+    missing: _Whole
 
 class Comparison(NamedTuple, Generic[_Real]):
     difference: _Real
@@ -640,19 +640,6 @@ def learn_simulate(learner: Literal['bayes', 'bayes-sure', 'thompson', 'hot-stov
 def learn_fit(choices: _Column | _HasArray, payoffs: _Column | _HasArray, risky_top: _Number | None = None, safe_top: _Number | None = None) -> LearnerFits:
     """Four learners, fitted to one person's choices by maximum likelihood."""
 
-def roc_auc(scores: _Column | _HasArray, labels: _Labels, positive: _Label | None = None) -> float:
-    """Area under the ROC curve: the chance that a positive case outscores a negative one."""
-
-@overload
-def roc_summary(scores: _Column | _HasArray, labels: _Labels, positive: _Label | None = None, level: _Number | None = 0.95, clusters: _Labels | None = None) -> RocSummary[float, int]:
-    """The area with DeLong's standard error and interval, which is kept within 0 and 1."""
-@overload
-def roc_summary(scores: _Column | _HasArray, labels: _Labels, positive: _Label | None = None, level: _Numbers | None = 0.95, clusters: _Labels | None = None) -> RocSummary[_Floats, NDArray[np.int64]]: ...
-@overload
-def roc_summary(scores: _Column | _HasArray, labels: _Labels, positive: _Label | None = None, level: _Numbers | _Series | None = 0.95, clusters: _Labels | None = None) -> RocSummary[_Series, _Series]: ...
-@overload
-def roc_summary(scores: _Column | _HasArray, labels: _Labels, positive: _Label | None = None, level: _Numbers | _HasArray | None = 0.95, clusters: _Labels | None = None) -> RocSummary[_Floats, NDArray[np.int64]]: ...
-
 @overload
 def roc_partial(scores: _Column | _HasArray, labels: _Labels, max_fa_rate: _Number, positive: _Label | None = None) -> PartialArea[float]:
     """The area up to a false-alarm rate, and McClish's rescaling of it, on which chance is 0.5."""
@@ -668,6 +655,19 @@ def roc_points(scores: _Column | _HasArray, labels: _Labels, positive: _Label | 
 
 def roc_cutoff(scores: _Column | _HasArray, labels: _Labels, positive: _Label | None = None, prior: _Number | None = None, miss_cost: _Number | None = None) -> Points:
     """Every cut-off that ties for best: by Youden's index, or by expected cost if told the costs."""
+
+def roc_auc(scores: _Column | _HasArray, labels: _Labels, positive: _Label | None = None) -> float:
+    """Area under the ROC curve: the chance that a positive case outscores a negative one."""
+
+@overload
+def roc_summary(scores: _Column | _HasArray, labels: _Labels, positive: _Label | None = None, level: _Number | None = 0.95, clusters: _Labels | None = None) -> RocSummary[float, int]:
+    """The area with DeLong's standard error and interval, which is kept within 0 and 1."""
+@overload
+def roc_summary(scores: _Column | _HasArray, labels: _Labels, positive: _Label | None = None, level: _Numbers | None = 0.95, clusters: _Labels | None = None) -> RocSummary[_Floats, NDArray[np.int64]]: ...
+@overload
+def roc_summary(scores: _Column | _HasArray, labels: _Labels, positive: _Label | None = None, level: _Numbers | _Series | None = 0.95, clusters: _Labels | None = None) -> RocSummary[_Series, _Series]: ...
+@overload
+def roc_summary(scores: _Column | _HasArray, labels: _Labels, positive: _Label | None = None, level: _Numbers | _HasArray | None = 0.95, clusters: _Labels | None = None) -> RocSummary[_Floats, NDArray[np.int64]]: ...
 
 @overload
 def roc_compare(scores_a: _Column | _HasArray, scores_b: _Column | _HasArray, labels: _Labels, positive: _Label | None = None, level: _Number | None = 0.95, clusters: _Labels | None = None) -> Comparison[float]:
@@ -797,11 +797,11 @@ __all__ = [
     "learn_ignorant",
     "learn_simulate",
     "learn_fit",
-    "roc_auc",
-    "roc_summary",
     "roc_partial",
     "roc_points",
     "roc_cutoff",
+    "roc_auc",
+    "roc_summary",
     "roc_compare",
     "roc_unpaired",
     "diagnostic_summary",

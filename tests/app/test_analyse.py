@@ -169,7 +169,7 @@ def test_a_bad_file_an_encoding_and_a_bad_value(app, page):
     given = {"forecast": "šance", "outcome": "výsledek", "event": "déšť", "threshold": "<i>7"}
     fill(page, "forecasts", given)
     press(page, "Analyse")
-    assert "“Threshold” is '<i>7', but must be" in page.get_by_role("alert").inner_text()
+    assert "“Threshold: <i>7” must be" in page.get_by_role("alert").inner_text()
     page.wait_for_load_state()
     assert control(page, "Threshold").input_value() == "<i>7"
     assert control(page, "Event").input_value() == "=déšť"

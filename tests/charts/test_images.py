@@ -191,3 +191,17 @@ def test_an_axis_without_a_title_hides_only_itself():
     board = Dashboard("Means", "")
     chart = Chart("Means", "", Axis(""), Axis("d′", 0, 2, 1), [dots(board, [70], [1])])
     assert texts(images.svgs(book_of(board, chart))[0]) == ["0", "1", "2", "d′", "Means"]
+
+
+def test_a_report_and_its_figures_are_refused_together(tmp_path):
+    report, picture = tmp_path / "report.csv", tmp_path / "roc-curve.png"
+    picture.write_bytes(b"mine")
+    with pytest.raises(InputError, match=re.escape("roc-curve.png exists and differs")):
+        images.write(roc(), tmp_path, also={report: b"new"})
+    assert not report.exists()
+    picture.rename(report)
+    with pytest.raises(InputError, match=re.escape("report.csv exists and differs")):
+        images.write(roc(), tmp_path, also={report: b"new"})
+    assert list(tmp_path.iterdir()) == [report]
+    images.write(roc(), tmp_path, also={report: b"new"}, force=True)
+    assert (report.read_bytes(), picture.exists()) == (b"new", True)

@@ -119,7 +119,7 @@ def test_force_moves_aside_all_that_is_not_as_issued(batch, change):
         change("ps/007.xlsx")
         kept.append(Path("ps/007.xlsx").read_bytes())
         assert "Moved 1 file" in batch("--force").ok()
-    assert folder("ps-answered") == dict(zip(["007.xlsx", "007 (1).xlsx"], kept, strict=True))
+    assert folder("ps-answered") == dict(zip(["007.xlsx", "007 (2).xlsx"], kept, strict=True))
 
 
 def test_force_keeps_work_in_scenarios_too(batch):

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from xlbayes.analysis.result import OtherTable, Result
 from xlbayes.catalog import unchecked
 from xlbayes.catalog.arguments import Floats
+from xlbayes.codes import unused
 from xlbayes.engine import mean_paired, mean_summary, mean_welch, p_holm
 from xlbayes.engine.means import MeanDifference, MeanSummary
 from xlbayes.errors import listing
@@ -247,10 +248,6 @@ def _tests(a: Condition, b: Condition) -> list[tuple[MeanDifference, MeanDiffere
 def _variable(parts: Key, taken: set[str]) -> str:
     """A name that statistics programs accept, which is then `taken`."""
     signed = (re.sub("^[-−]", "minus", part).replace("+", "plus") for part in parts)
-    name = stem = re.sub(r"[^\w.]+", "_", "_".join(signed)).rstrip("_.")
-    number = 1
-    while name.casefold() in taken:
-        number += 1
-        name = f"{stem}_{number}"
+    name = unused(re.sub(r"[^\w.]+", "_", "_".join(signed)).rstrip("_."), taken)
     taken.add(name.casefold())
     return name

@@ -1,7 +1,7 @@
 """The rows of files or a frame that an analysis uses, and an account of those it leaves out."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -39,8 +39,13 @@ class Data:
         numbers: Sequence[str] = (),
         *,
         also: Sequence[str] = (),
+        others: Callable[[str], bool] | None = None,
     ) -> None:
-        """`codes` and `numbers` name the columns that are analysed as each; `also` other codes."""
+        """`codes` and `numbers` name the columns that are analysed as each; `also` other codes.
+
+        Of the remaining columns, those whose names `others` takes are read too.
+        """
+        taken = set(map(fold, [*codes, *numbers, *also, *request.by]))
         self.request, self._participant = request, request.participant
         self.left_out: Counter[str] = Counter()
         conditions = list(map(filters.Condition.of, request.where))
@@ -52,6 +57,7 @@ class Data:
             [*numbers, *compared, *request.require],
             [*codes, *numbers],
             not request.participant,
+            others and (lambda name: fold(name) not in taken and others(name)),
         )
         self._frame, self.header = self.sessions.frame, self.sessions.header
         del self.sessions.frame  # so that rows which are left out are freed
@@ -74,7 +80,7 @@ class Data:
     def keep(self, rows: Rows, reason: str) -> None:
         """Leave out the other rows, for a `reason` that the account gives."""
         if not rows.any():
-            raise InputError(f"No rows are left: in all {len(self):,}, {reason}.")
+            raise filters.no_rows_left(len(self), reason)
         if not rows.all():
             self.left_out[reason] += len(self) - int(rows.sum())
             self._frame = self._frame.filter(rows)
@@ -187,6 +193,18 @@ class Data:
         if unused:
             sentences.append(f"Files left out: {'; '.join(unused)}.")
         return sentences
+
+    def methods_with_gaps(self, noun: str, lacking: Mapping[str, Rows]) -> list[str]:
+        """As `methods`, where a row counts unless it is `lacking` in each of several columns."""
+        none = np.all(list(lacking.values()), axis=0)
+        what = next(iter(lacking)) if len(lacking) == 1 else f"every {noun}"
+        if none.all():
+            raise filters.no_rows_left(len(self), f"{what} is missing")
+        self.left_out[f"{what} is missing"] += int(none.sum())
+        alone = {name: (rows & ~none).sum() for name, rows in lacking.items()}
+        gaps = [f"{rows:,} for {name}" for name, rows in alone.items() if rows]
+        counted = f"Rows that lacked a {noun} counted for the others only: {listing(gaps)}."
+        return [*self.methods(), counted] if gaps else self.methods()
 
     def empty(self, name: str) -> Rows:
         """The rows in which a column of codes has a usual spelling of a missing value."""

@@ -52,6 +52,11 @@ class Condition(NamedTuple):
         return self.sign in _COMPARE
 
 
+def no_rows_left(rows: int, reason: str) -> InputError:
+    """The refusal of data whose last rows are all left out."""
+    return InputError(f"No rows are left: in all {rows:,}, {reason}.")
+
+
 class Filtering:
     """Which rows pass the filters, and which fail only for want of a value."""
 
@@ -86,7 +91,7 @@ class Filtering:
         else:
             self.wanting[column] |= unjudged
         if not (passed & passes).any():
-            raise InputError(f"No rows are left: in all {passed.sum():,}, {reason}.")
+            raise no_rows_left(passed.sum(), reason)
         self._data.left_out[reason] += int((passed & ~passes).sum())
         passed[~passes] = self.possible[~(passes | unjudged)] = False
 

@@ -11,6 +11,7 @@ from typing import Any, ClassVar, Generic, TypeAlias, TypeVar
 
 from xlbayes.codes import PLAIN_NUMBER, code
 from xlbayes.errors import InputError, brief, option, pick, place
+from xlbayes.numerals import in_full
 
 Given = TypeVar("Given")
 Held = TypeVar("Held")
@@ -64,7 +65,7 @@ class Parameter(ABC, Generic[Given, Held]):
                 f"{option(self.name)} takes a name or a value here, not a {type(value).__name__}."
             )
         if isinstance(value, float):
-            return str(value).removesuffix(".0") if value == value else ""
+            return in_full(value) if value == value else ""
         return "" if value is None else str(value)
 
     def _texts(self, value: Any) -> list[str]:
@@ -149,15 +150,17 @@ class Probability(Parameter[Code | None, float | None]):
     word, accepts = "VALUE", "float | str"
 
     def convert(self, value: object) -> float | None:
-        if value is None:
-            return None
-        number = code(self._text(value))
-        if not (PLAIN_NUMBER.fullmatch(number) and 0 <= float(number) <= 1):
-            raise InputError(
-                f"{option(self.name)} is {brief(value)}, but must be from 0 to 1, or a percentage "
-                "with its sign, such as 30%."
-            )
-        return float(number)
+        return None if value is None else probability(self.name, self._text(value))
+
+
+def probability(name: str, typed: str) -> float:
+    """The value of the parameter `name`, which may be written as 0,3 or 30%."""
+    number = code(typed)
+    if not (PLAIN_NUMBER.fullmatch(number) and 0 <= float(number) <= 1):
+        raise InputError(
+            f"{option(name, typed)} must be from 0 to 1, or have a percent sign: 0.9 or 90%."
+        )
+    return float(number)
 
 
 @dataclass

@@ -8,15 +8,12 @@ from typing import Any
 
 import polars as pl
 
-from xlbayes import files
 from xlbayes.codes import code
-from xlbayes.errors import fold, place
+from xlbayes.errors import fold
 from xlbayes.progress import Progress, unwatched
-from xlbayes.tables import formats
 from xlbayes.tables.columns import Codes
 from xlbayes.tables.frames import to_frame
-from xlbayes.tables.sheets import Sheets
-from xlbayes.tables.table import MAX_BYTES, EmptyTable, TableSource, column, read_table
+from xlbayes.tables.table import EmptyTable, TableSource, column, read_table
 
 SHOWN = 20  # rows
 MOST_CODES = 200
@@ -74,14 +71,6 @@ def pooled(
 def is_unicode(encoding: str) -> bool:
     """Whether a table that was read in this encoding can be read in no other."""
     return not encoding or encoding.startswith("utf")
-
-
-def sheet_names(path: Path) -> list[str]:
-    """A workbook's visible sheets. A text file has none."""
-    data = files.read(path, MAX_BYTES)
-    formats.check(path, data)
-    with place(path):
-        return Sheets(data).visible if data.startswith((formats.ZIP, formats.OLE)) else []
 
 
 def _added(counts: Sequence[dict[str, int]]) -> dict[str, int]:

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from importlib.metadata import version
 
 import numpy as np
 
+from xlbayes import __version__
 from xlbayes.analysis.across import Across
 from xlbayes.analysis.means_plot import means_page
 from xlbayes.analysis.result import Result
@@ -24,6 +24,13 @@ COMPUTED = "Computed from the data when this report was made."
 
 TEXT = replace(style.DATUM, align="left", number="General")
 COUNT = style.DATUM.showing(style.WHOLE)
+#: Of the columns that three decimals would not suit, by header.
+_FORMATS = {
+    **dict.fromkeys(["p", "p_holm", "p_fit", "p_equal_variance", "auc_se"], style.ANY_SIZE),
+    **dict.fromkeys(["best_for", "risky_top", "safe_top"], "General"),
+    "best": style.WHOLE,
+    "df": "#,##0.0",
+}
 
 
 def check_size(rows: int) -> None:
@@ -76,13 +83,8 @@ class Block:
 
     def fixed(self, values: Row, undefined: str = UNDEFINED) -> Cell:
         """A plain value for each row."""
-        look = (
-            TEXT
-            if isinstance(values[0], str)
-            else COUNT
-            if isinstance(values[0], int)
-            else style.DATUM
-        )
+        look = COUNT if isinstance(values[0], int) else style.DATUM
+        look = TEXT if isinstance(values[0], str) else look
         return self._put([value if value == value else undefined for value in values], look)
 
     def live(self, value: Num, unless: Num = False, look: Style = style.DATUM) -> Cell:
@@ -113,9 +115,17 @@ def fixed_page(
     """A table of plain values, and its columns by header."""
     page = table_page(name, lead, table)
     block = Block(page, len(table) - 1)
-    return page, {
+    columns = {
         str(title): block.fixed(values, undefined) for title, *values in zip(*table, strict=True)
     }
+    for title, cell in columns.items():
+        if title in _FORMATS and _has_fractions(cell):
+            cell.style = style.DATUM.showing(_FORMATS[title])
+    return page, columns
+
+
+def _has_fractions(column: Cell) -> bool:
+    return any(isinstance(value, float) for value in column.constants or ())
 
 
 def summary_lead(across: Across) -> str:
@@ -139,11 +149,7 @@ def _across_pages(across: Across, summary: Page | None) -> tuple[list[Page], lis
         elif len(table.rows) > 1:
             # Other programs would read a word among the numbers as text.
             undefined = "" if table is across.wide else UNDEFINED
-            page, columns = fixed_page(table.title, lead, table.rows, undefined)
-            for name, cell in columns.items():
-                if table is across.comparisons and name in ("p", "p_holm"):
-                    cell.style = style.DATUM.showing(style.ANY_SIZE)
-            pages.append(page)
+            pages.append(fixed_page(table.title, lead, table.rows, undefined)[0])
     return [*pages, plot] if plot.charts else pages, sentences
 
 
@@ -164,7 +170,7 @@ def finish(
         more, lacking = _across_pages(result.across, summary)
         pages, sentences = [*pages, *more], [*sentences, *lacking]
     methods = Page("Methods", "Methods", [900])
-    for text in [*sentences, f"The analysis was made with xlbayes {version('xlbayes')}."]:
+    for text in [*sentences, f"The analysis was made with xlbayes {__version__}."]:
         methods.paragraph(text)
         methods.heights.setdefault(methods.row - 1, 46)
     return Book(title, [*pages, methods])

@@ -5,6 +5,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import KW_ONLY, dataclass
 from importlib import import_module
+from inspect import cleandoc
 from pathlib import Path
 from typing import Any, ClassVar, TypeAlias, cast
 
@@ -70,6 +71,12 @@ class Request:
             self.by = [self.participant, *self.by]
         #: What messages call each source.
         self.files = list(map(name_of, self.sources))
+
+    @classmethod
+    def about(cls) -> tuple[str, str]:
+        """What the analysis gives, in a line; and the rest of its help."""
+        summary, _, examples = cleandoc(cls.__doc__ or "").partition("\n\n")
+        return summary, examples
 
     @classmethod
     def parameters(cls) -> list[Parameter[Any, Any]]:

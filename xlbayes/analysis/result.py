@@ -116,9 +116,7 @@ class Result:
 
         Only `force` replaces a file that differs.
         """
-        path = Path(path)
-        is_csv = self.request.check_output(path, table) == ".csv"
-        files.write(path, self.csv(table) if is_csv else self.xlsx(), force=force)
+        files.write(Path(path), self._content(Path(path), table), force=force)
 
     def csv(self, table: str | None = None) -> bytes:
         """What `save` writes in a .csv file."""
@@ -139,11 +137,23 @@ class Result:
             excerpts[name] = Excerpt(title, header, top, len(rows) - 1)
         return excerpts
 
-    def figures(self, folder: files.AnyPath, force: bool = False) -> list[Path]:
-        """Draw each chart of the report as SVG and PNG, and give the files' paths."""
+    def figures(
+        self,
+        folder: files.AnyPath,
+        force: bool = False,
+        *,
+        save: files.AnyPath | None = None,
+        table: str | None = None,
+        progress: Progress = unwatched,
+    ) -> list[Path]:
+        """Draw each chart of the report as SVG and PNG, and give the files' paths.
+
+        With `save`, the report or `table` is written too, unless it or a figure is refused.
+        """
         from xlbayes.charts import images
 
-        return images.write(self._book(), Path(folder), force=force)
+        also = {} if save is None else {Path(save): self._content(Path(save), table)}
+        return images.write(self._book(), folder, also=also, force=force, progress=progress)
 
     def zipped_figures(self, progress: Progress = unwatched) -> bytes:
         """The files of `figures` in one archive."""
@@ -169,6 +179,9 @@ class Result:
         tables = [to_html(each.rows, each.title) for each in self._printed]
         methods = escape(" ".join(self.all_sentences))
         return "\n".join([to_html(self.table, "Results"), *tables, f"<p>{methods}</p>"])
+
+    def _content(self, path: Path, table: str | None) -> bytes:
+        return self.csv(table) if self.request.check_output(path, table) == ".csv" else self.xlsx()
 
     def _book(self) -> "Book":
         book: Book = import_module(".report", type(self.request).__module__).report(self)

@@ -1,6 +1,6 @@
 """Several files as one frame, without those of sessions that stopped before the first trial."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -35,8 +35,9 @@ class Sessions:
         texts: Sequence[str],
         analysed: Sequence[str],
         find_people: bool,
+        is_wanted: Callable[[str], bool] | None = None,
     ) -> None:
-        """Only a session with trials has the `analysed` columns."""
+        """Only a session with trials has the `analysed` columns. `is_wanted` picks `others`."""
         paths = request.files
         if len({path.resolve() for path in paths}) < len(paths):
             raise InputError(
@@ -48,11 +49,13 @@ class Sessions:
         self.file_columns: set[str] = set()  # the wanted names that stand for the file's name
         self.file_option = FILE  # a name for it that no column has
         self.people: str | None = None  # a column of participants that nobody asked for
+        self.others: list[str] = []  # columns that nobody named, which every session has once
         self.notes: list[str] = []
         self.decimal_comma = True
         self.aborted: dict[Path, str] = {}
         self._request, self._codes, self._texts = request, codes, texts
         self._find_people = find_people and not person_column(request.by)
+        self._is_wanted = is_wanted
         self._seen: set[str] = set()
         self._incomplete: list[_Incomplete] = []
         frames = []
@@ -72,6 +75,7 @@ class Sessions:
         if not frames:
             raise InputError(f"{paths[0]} has no rows under its header.")
         self.frame = pl.concat(frames, how="diagonal")
+        self.header |= {name: name for name in self.others}
         if self.people:  # which the first files may lack
             self.frame = self.frame.with_columns(pl.col(f"code {self.people}").fill_null(""))
 
@@ -95,6 +99,8 @@ class Sessions:
         }
         wanted = {f"code {name}": cells[name].cast(pl.Categorical) for name in self._codes}
         wanted |= {f"text {name}": cells[name] for name in self._texts}
+        others = self._others_in(table)
+        wanted |= {f"text {name}": column(table.find(name)) for name in others}
         if self._find_people and (people := self.people or person_column(table.header)):
             self.people = self.header[people] = people
             known = column(table.header.index(people)) if people in table.header else pl.lit("")
@@ -106,12 +112,20 @@ class Sessions:
         for name in names:
             self.header.setdefault(name, table.header[at[name]] if name in at else FILE)
         self.file_columns |= of_file
+        self.others = others
         self._seen |= set(map(fold, table.header))
         if table.has(FILE):
             self.file_option = "filename"
         self.notes += table.notes
         self.decimal_comma &= table.separator == ";"
         return frame
+
+    def _others_in(self, table: Table) -> list[str]:
+        if not self._is_wanted:
+            return []
+        folded = list(map(fold, table.header))
+        names = self.others if self._seen else filter(self._is_wanted, table.header)
+        return [name for name in names if name and folded.count(fold(name)) == 1]
 
     def _set_aside(self, table: Table, absent: list[str]) -> None:
         rows = len(table.read())

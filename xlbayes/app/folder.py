@@ -1,8 +1,6 @@
 """The app's own folder, which is all that it reads and writes."""
 
-import itertools
 import unicodedata
-from collections.abc import Iterator
 from pathlib import Path
 from typing import IO
 
@@ -42,7 +40,7 @@ def new_folder(parent: Path, name: str) -> Path:
     tidy = " ".join(files.UNSAFE.sub(" ", name).split())[:60].strip(". ") or "Untitled"
     with files.writing(parent):
         path = next(
-            each for each in _numbered(parent, files.safe_name(tidy), "") if not each.exists()
+            each for each in files.numbered(parent, files.safe_name(tidy)) if not each.exists()
         )
         path.mkdir(parents=True)
     return path
@@ -54,12 +52,7 @@ def keep(folder: Path, name: str, content: bytes | IO[bytes]) -> Path:
     wanted = Path(plain_name(name))
     with files.writing(folder):
         folder.mkdir(parents=True, exist_ok=True)
-        names = _numbered(folder, wanted.stem, wanted.suffix)
+        names = files.numbered(folder, wanted.stem, wanted.suffix)
         path = next(p for p in names if not p.exists() or (p.is_file() and p.read_bytes() == data))
     files.write(path, data)
     return path
-
-
-def _numbered(folder: Path, stem: str, suffix: str) -> Iterator[Path]:
-    yield folder / f"{stem}{suffix}"
-    yield from (folder / f"{stem} ({number}){suffix}" for number in itertools.count(2))

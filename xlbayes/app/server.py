@@ -74,9 +74,7 @@ def _problem(error: Exception) -> tuple[Any, int]:
         )
         return render_template("problem.html", problem=error), 413
     if isinstance(error, HTTPException):
-        return render_template(
-            "problem.html", problem="There is no such page or file."
-        ), error.code or 404
-    return render_template("problem.html", problem=words.problem(error)), 400 if isinstance(
-        error, InputError
-    ) else 500
+        missing = "There is no such page or file."
+        return render_template("problem.html", problem=missing), error.code or 404
+    status = 400 if isinstance(error, InputError) else 500
+    return render_template("problem.html", problem=words.problem(error)), status

@@ -89,7 +89,7 @@ class Study:
 
     def sheets(self) -> list[str]:
         """Those of the first file, if it is a workbook that can be opened."""
-        from xlbayes.analysis.preview import sheet_names
+        from xlbayes.tables.table import sheet_names
 
         with suppress(InputError, IndexError):
             return self.remembered("sheets", None, lambda: sheet_names(self.paths[0]))

@@ -4,7 +4,7 @@ import logging
 import os
 from pathlib import Path
 
-from xlbayes.errors import InputError, Setting, listing
+from xlbayes.errors import InputError, Setting, in_words, listing
 
 
 def label(name: str) -> str:
@@ -29,9 +29,7 @@ def problem(error: BaseException) -> InputError:
     """Any failure as one that can be shown."""
     if isinstance(error, InputError):
         return error
-    if isinstance(error, OSError):
-        return InputError(f"{error.filename or 'The system'}: {error.strerror}.")
-    if isinstance(error, MemoryError):
-        return InputError("There is not enough memory. Close other programs, or split the input.")
+    if isinstance(error, OSError | MemoryError):
+        return InputError(in_words(error))
     logging.getLogger("xlbayes").error("Unexpected error", exc_info=error)
     return InputError(f"xlbayes has a fault: {type(error).__name__}. Your files are unharmed.")

@@ -11,9 +11,9 @@ import numpy as np
 from xlbayes.catalog.arguments import Column, Number
 from xlbayes.catalog.function import CellFunction, Parameter
 from xlbayes.errors import InputError
+from xlbayes.formula import sheet
 from xlbayes.formula.evaluate import Values
 from xlbayes.formula.expr import Apply, Constant, Expr, Op, Ref
-from xlbayes.formula.functions import INDEX
 from xlbayes.formula.parse import Function
 from xlbayes.formula.sheet import numbers
 
@@ -88,12 +88,12 @@ def index(source: Expr, row: Expr, column: Expr | None = None) -> Expr:
             raise InputError(
                 "INDEX takes a column's number only after a function that gives a table."
             )
-        return Apply(INDEX, [source, row])
+        return Apply(sheet.index, [source, row])
     fields = source.computed.function.fields
     if not (isinstance(column, Constant) and column.value in range(1, len(fields) + 1)):
         raise InputError(f"INDEX needs the number of one of these columns: {', '.join(fields)}.")
     field = replace(source.computed, field=int(column.value) - 1)
-    return Apply(INDEX, [_applied(field, source.args), row - 1])
+    return Apply(sheet.index, [_applied(field, source.args), row - 1])
 
 
 def _call(function: CellFunction, *args: Expr | None) -> Expr:

@@ -12,11 +12,10 @@ from xlbayes.formula.special import normal_density, phi
 from xlbayes.workbook import style
 from xlbayes.workbook.cell import Cell
 from xlbayes.workbook.chart import Axis, Chart, Data, Marker, Series, points, share
-from xlbayes.workbook.dashboard import Dashboard, Workings
+from xlbayes.workbook.dashboard import Dashboard
 
 _PER_UNIT = 20  # points of a normal curve in one unit of its axis
 _STEEP = 200  # the slope of a line that looks upright
-_STRIPES = 70
 
 
 class Bell(NamedTuple):
@@ -75,23 +74,6 @@ def bells(
             Series(labels, past, cut_name, style.CHOSEN, 2.25),
         ],
     )
-
-
-def shading(board: Dashboard, title: str) -> tuple[Workings, Cell, Cell]:
-    """A shaded area is one line that runs up and down between the axis and the curve. These are
-    its table, how far across it is (0 to 1), and whether it is up (0 or 1)."""
-    table = board.table(title, 2 * _STRIPES + 2)
-    index = np.arange(table.rows)
-    return (
-        table,
-        table.column("Across", index // 2 / _STRIPES),
-        table.column("Up", (index + 1) // 2 % 2),
-    )
-
-
-def shade(x: Cell, y: Cell, name: str, colour: str) -> Series:
-    """A translucent fill under a curve."""
-    return Series(x, y, name, colour, width=3.75, opacity=0.55)
 
 
 def mark(

@@ -5,17 +5,17 @@ first `MOST_GROUPS`, with that group's number in the page's input `group`.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from io import BytesIO
 from itertools import islice
 from pathlib import Path
-from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from xlbayes import files
 from xlbayes.charts.drawing import render
 from xlbayes.charts.plot import Plot, plot_of
+from xlbayes.codes import unused
 from xlbayes.errors import InputError
+from xlbayes.files import zips
 from xlbayes.formula.expr import Expr
 from xlbayes.progress import Progress, unwatched
 from xlbayes.workbook.page import Book
@@ -49,14 +49,23 @@ def svgs(book: Book, most: int | None = None) -> list[Figure]:
     ]
 
 
-def write(book: Book, folder: files.AnyPath, *, force: bool = False) -> list[Path]:
-    """Write every chart as SVG and PNG, or nothing if any file is refused."""
+def write(
+    book: Book,
+    folder: files.AnyPath,
+    *,
+    also: Mapping[Path, bytes] = {},
+    force: bool = False,
+    progress: Progress = unwatched,
+) -> list[Path]:
+    """Write every chart as SVG and PNG, and `also` other files; or nothing if any is refused."""
     folder = Path(folder)
     with files.writing(folder):
         if folder.exists() and not folder.is_dir():
             raise InputError(f"Cannot write figures in {folder}: it is a file. Name a folder.")
-    images = {folder / name: image for name, image in _images(book, unwatched)}
+    images = {folder / name: image for name, image in _images(book, progress)}
     new = [path for path, image in images.items() if not files.is_written(path, image, force=force)]
+    for path, content in also.items():
+        files.write(path, content, force=force)
     for path in new:
         with files.writing(folder):
             folder.mkdir(parents=True, exist_ok=True)
@@ -66,11 +75,7 @@ def write(book: Book, folder: files.AnyPath, *, force: bool = False) -> list[Pat
 
 def zipped(book: Book, progress: Progress = unwatched) -> bytes:
     """The files of `write` in one archive."""
-    content = BytesIO()
-    with ZipFile(content, "w") as archive:
-        for name, image in _images(book, progress):
-            archive.writestr(ZipInfo(name), image, ZIP_DEFLATED)
-    return content.getvalue()
+    return zips.zipped(_images(book, progress), deflate=True)
 
 
 def _images(book: Book, progress: Progress) -> Iterator[tuple[str, bytes]]:
@@ -103,10 +108,6 @@ def _named(book: Book, most: int | None = None) -> dict[str, Plot]:
     named: dict[str, Plot] = {}
     for plot in islice(plots(book), most):
         words = "-".join(re.findall(r"[^\W_]+", re.sub("['’]", "", plot.full_title).casefold()))
-        name = stem = words.encode()[:_LONGEST_NAME].decode(errors="ignore").strip("-") or "figure"
-        repeat = 1
-        while name in named:
-            repeat += 1
-            name = f"{stem}_{repeat}"
-        named[name] = plot
+        stem = words.encode()[:_LONGEST_NAME].decode(errors="ignore").strip("-") or "figure"
+        named[unused(stem, named)] = plot
     return named

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from xlbayes import files
+from xlbayes.chunks import chunks
 from xlbayes.codes import code
 from xlbayes.errors import InputError, place
 from xlbayes.formula.sheet import shown
@@ -68,8 +69,7 @@ class Key:
     ) -> Iterator[tuple[Sequence[Variant], Scope, list[Worked]]]:
         """Some students at a time, with their data made again and their questions worked out."""
         definitions = self.assignment.definitions
-        for first in range(0, len(variants), definitions.at_once):
-            group = variants[first : first + definitions.at_once]
+        for group in chunks(variants, definitions.at_once):
             ids = [each.student.id for each in group]
             values = [dict.fromkeys(definitions.given, "") | each.values for each in group]
             with self.template.placed():
@@ -109,7 +109,7 @@ class Key:
             ["checksum", self.checksum],
         ]
         stored = json.dumps(self.template.settings)
-        pieces = [[stored[at : at + _CELL] + "|"] for at in range(0, len(stored), _CELL)]
+        pieces = [[piece + "|"] for piece in chunks(stored, _CELL)]
         return plain_workbook(
             self.title,
             {

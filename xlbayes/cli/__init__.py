@@ -11,7 +11,7 @@ import click
 
 from xlbayes import __version__
 from xlbayes.cli import analyze, app, batch, grade, hosts, options, teach
-from xlbayes.errors import SPELLING, AmbiguityError, InputError
+from xlbayes.errors import SPELLING, AmbiguityError, InputError, in_words
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
@@ -62,10 +62,8 @@ def main() -> None:
         sys.exit(1)
     except InputError as error:
         _fail(str(error), 1)
-    except OSError as error:
-        _fail(f"{error.filename or 'The system'}: {error.strerror}.", 1)
-    except MemoryError:
-        _fail("There is not enough memory. Close other programs, or split the input.", 1)
+    except (OSError, MemoryError) as error:
+        _fail(in_words(error), 1)
     except click.Abort:
         _fail("Stopped.", 130)
     finally:

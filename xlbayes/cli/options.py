@@ -45,9 +45,3 @@ def pairs(texts: Iterable[str], option: str) -> dict[str, str]:
             raise InputError(f"{option} {brief(text)} has no value. Write {option} NAME=VALUE.")
         found[name.strip().lower()] = value.strip()
     return found
-
-
-def ending(path: Path, *suffixes: str) -> Path:
-    if path.suffix.lower() not in suffixes:
-        raise InputError(f"The output {path} must end in {' or '.join(suffixes)}.")
-    return path

@@ -9,6 +9,7 @@ from scipy.special import expit
 
 from xlbayes.catalog import Column, Domain, Number, cell_function
 from xlbayes.catalog.arguments import Floats
+from xlbayes.chunks import chunks
 from xlbayes.engine import choice_rule
 from xlbayes.engine.learners import (
     LEARNING_RATE,
@@ -139,8 +140,7 @@ def _batches(lengths: NDArray[np.intp]) -> Iterator[NDArray[np.intp]]:
 
 
 def _blocks(rows: NDArray[np.intp], length: int) -> Iterator[NDArray[np.intp]]:
-    size = max(_BLOCK // length, 1)
-    return (rows[at : at + size] for at in range(0, len(rows), size))
+    return chunks(rows, max(_BLOCK // length, 1))
 
 
 class _Series(NamedTuple):

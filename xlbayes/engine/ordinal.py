@@ -3,7 +3,7 @@
 Counts are stacked by group, class (noise, then signal) and category.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from scipy.special import ndtr, ndtri
 
 from xlbayes.catalog.arguments import Floats
+from xlbayes.chunks import chunks
 
 Rows: TypeAlias = NDArray[np.intp]
 
@@ -41,10 +42,9 @@ class Maximum(NamedTuple):
     information: Floats
 
 
-def batches(rows: Rows, categories: int) -> list[Rows]:
+def batches(rows: Rows, categories: int) -> Iterator[Rows]:
     """The groups, so many at a time that memory stays small."""
-    size = _BATCH // categories**2 + 1
-    return [rows[at : at + size] for at in range(0, len(rows), size)]
+    return chunks(rows, _BATCH // categories**2 + 1)
 
 
 def in_use(counts: Floats | NDArray[np.int64]) -> NDArray[np.bool_]:

@@ -5,12 +5,19 @@ from typing import Annotated
 import numpy as np
 
 from xlbayes.catalog import Number, cell_function, unchecked
-from xlbayes.engine.bayes import IfFalse, IfTrue, or_symmetric
+from xlbayes.engine.bayes import IfFalse, IfTrue, bayes_post, or_symmetric
 from xlbayes.engine.quantities import COUNT, PROBABILITY, Prior
 from xlbayes.formula.expr import Expr, Num, lift
 from xlbayes.formula.special import headroom
 
 HEURISTICS = ("average", "pros-cons", "weighted")
+#: Bayes' theorem and the shortcuts, by the names of their cells.
+METHODS = {
+    "posterior": "Bayes' theorem",
+    "average": "Take the Average",
+    "weighted": "The weighted update",
+    "pros_cons": "Sum the Pros, Sum the Cons",
+}
 PRIOR_WEIGHT, EVIDENCE_WEIGHT = 0.66, 0.41
 
 Probability = Annotated[Num, Number("Probability of the event", PROBABILITY)]
@@ -88,6 +95,16 @@ def estimate(heuristic: str, prior: Num, p_if_true: Num, p_if_false: Num) -> Num
     if heuristic == "average":
         return unchecked(take_average)(prior, p_if_true)
     return unchecked(weighted_update)(prior, p_if_true)
+
+
+def by_each_method(prior: Num, p_if_true: Num, p_if_false: Num) -> list[Num]:
+    """The posterior by each of the METHODS."""
+    return [
+        bayes_post(prior, p_if_true, p_if_false),
+        take_average(prior, p_if_true),
+        weighted_update(prior, p_if_true),
+        sum_pros_cons(prior, p_if_true, p_if_false),
+    ]
 
 
 def exceeds(probability: Num, utility: Num) -> Num:

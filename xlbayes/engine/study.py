@@ -7,6 +7,7 @@ import numpy as np
 
 from xlbayes.catalog import Column, Domain, Number, Option, cell_function, unchecked
 from xlbayes.catalog.arguments import Floats
+from xlbayes.chunks import chunks
 from xlbayes.engine.bayes import bayes_post
 from xlbayes.engine.quantities import PROBABILITY
 from xlbayes.engine.shortcuts import HEURISTICS, estimate, exceeds, regret
@@ -88,9 +89,8 @@ def _cases(
 ) -> Iterator[tuple[Num, Num]]:
     """Blocks of posteriors, by Bayes' theorem and by the shortcut."""
     for p_if_true, p_if_false in _likelihoods(indicator, grid):
-        rows = max(1, _BLOCK // max(1, len(p_if_true)))
-        for first in range(0, len(priors), rows):
-            case = priors[first : first + rows, None], p_if_true, p_if_false
+        for part in chunks(priors, max(1, _BLOCK // max(1, len(p_if_true)))):
+            case = part[:, None], p_if_true, p_if_false
             yield unchecked(bayes_post)(*case), estimate(heuristic, *case)
 
 
@@ -98,9 +98,7 @@ def _likelihoods(indicator: str, grid: Floats) -> Iterator[tuple[Floats, Floats]
     if indicator == "symmetric":
         yield grid, 1 - grid
         return
-    rows = max(1, _BLOCK // len(grid))
-    for first in range(0, len(grid), rows):
-        part = grid[first : first + rows]
+    for part in chunks(grid, max(1, _BLOCK // len(grid))):
         p_if_true, p_if_false = np.repeat(part, len(grid)), np.tile(grid, len(part))
         keep = slice(None) if indicator == "any" else abs(p_if_true + p_if_false - 1) > 1e-9
         yield p_if_true[keep], p_if_false[keep]

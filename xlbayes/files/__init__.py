@@ -9,6 +9,7 @@ import time
 import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from itertools import count
 from pathlib import Path
 from typing import TypeAlias
 
@@ -37,6 +38,12 @@ def safe_name(text: str) -> str:
     return safe
 
 
+def numbered(folder: Path, stem: str, suffix: str = "") -> Iterator[Path]:
+    """A name in a folder, and then those such as `grades (2).xlsx` for where it is taken."""
+    yield folder / f"{stem}{suffix}"
+    yield from (folder / f"{stem} ({number}){suffix}" for number in count(2))
+
+
 def read(path: Path, limit: int) -> bytes:
     """The bytes of a file of at most `limit` bytes."""
     with reading(path), path.open("rb") as file:
@@ -52,6 +59,15 @@ def ending(path: Path, *suffixes: str) -> str:
     if path.suffix.lower() not in suffixes:
         raise InputError(f"The output {path} must end in {' or '.join(suffixes)}.")
     return path.suffix.lower()
+
+
+def folder_for(what: str, path: Path) -> Path:
+    """The whole path of a folder that is to hold `what`, and to have files named after it."""
+    with writing(path):
+        whole = path.resolve()
+        if not whole.name or (path.exists() and not path.is_dir()):
+            raise InputError(f"{path} cannot be the folder for {what}. Choose another.")
+    return whole
 
 
 def is_written(path: Path, data: bytes, *, force: bool) -> bool:

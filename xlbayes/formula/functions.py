@@ -34,7 +34,7 @@ def _statistic(spelling: str, of: Callable[[Num], Num], empty: float = np.nan) -
 
 _SUM = _statistic("SUM", lambda x: x.sum(-1), 0)
 _AVERAGE = _statistic("AVERAGE", lambda x: x.mean(-1))
-_STATISTICS = [
+STATISTICS = [
     _SUM,
     _AVERAGE,
     _statistic("COUNT", lambda x: x.count(-1), 0),
@@ -79,13 +79,6 @@ def _correlation(x: Expr, y: Expr) -> Num:
     return _SUM(dx * dy) / np.sqrt(_SUM(dx * dx) * _SUM(dy * dy))
 
 
-def _picked(column: Num, row: Num) -> Num:
-    at = np.trunc(sheet.numbers(row)) - 1
-    inside = (at >= 0) & (at < column.shape[-1])
-    picked = np.take_along_axis(column, np.where(inside, at, 0).astype(int), axis=-1)
-    return np.where(inside, picked, np.nan)
-
-
 def _chosen(index: Expr, *values: Expr) -> Num:
     cases = ((np.floor(index) == at, value) for at, value in enumerate(values, 1))
     return sheet.first_of(*cases, otherwise=lift(np.nan))
@@ -122,15 +115,13 @@ def _given(build: Callable[..., Num], least: int, most: int | None = None) -> Fu
     return Function(checked, least, most or least)
 
 
-INDEX = Op("INDEX", _picked, takes_text=True)
-_LOG10 = Op("LOG10", np.log10)
 _ONE = [
     *(UFUNCS[f] for f in (np.absolute, np.sign, np.floor, np.sqrt, np.exp, np.log, np.invert)),
-    phi, z, _LOG10, sheet.is_number,
+    phi, z, sheet.log10, sheet.is_number,
     Op("FACT", lambda n: np.where(n < 0, np.nan, special.gamma(np.floor(n) + 1))),
 ]  # fmt: skip
 _TWO = [
-    UFUNCS[np.remainder], sheet.rounded, sheet.if_error, INDEX,
+    UFUNCS[np.remainder], sheet.rounded, sheet.if_error, sheet.index,
     _rounding("ROUNDUP", np.ceil, -2e-15), _rounding("ROUNDDOWN", np.floor, 2e-15),
     Op("COMBIN", lambda n, k: np.where(k > n, np.nan, np.round(special.comb(n // 1, k // 1)))),
 ]  # fmt: skip
@@ -138,12 +129,12 @@ _TWO = [
 FUNCTIONS = {
     **{op.spelling: _given(op, 1) for op in _ONE},
     **{op.spelling: _given(op, 2) for op in _TWO},
-    **{op.spelling: _given(op, 1, _MANY) for op in (*_STATISTICS, AND, OR)},
+    **{op.spelling: _given(op, 1, _MANY) for op in (*STATISTICS, AND, OR)},
     "IF": _given(IF, 3),
     "CHOOSE": _given(_chosen, 2, 60),
     "PI": _given(lambda: np.pi, 0),
     "POWER": _given(np.power, 2),
-    "LOG": _given(lambda x, base=10: _LOG10(x) / _LOG10(base), 1, 2),
+    "LOG": _given(lambda x, base=10: sheet.log10(x) / sheet.log10(base), 1, 2),
     "SUMPRODUCT": _given(lambda *columns: _SUM(reduce(mul, columns)), 1, _MANY),
     "CORREL": _given(_correlation, 2),
     "COUNTIF": _given(lambda *pair: _SUM(_meeting(*pair)), 2),

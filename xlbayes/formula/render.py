@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from xlbayes.formula.expr import NEGATE, Apply, Call, Constant, Expr
+from xlbayes.numerals import in_full
 
 _SUM, _SIGNED, _POWER, _ATOM = 3, 4, 5, 9
 
@@ -56,4 +57,4 @@ class Renderer:
             return '"' + value.replace('"', '""') + '"'
         if isinstance(value, bool):
             return str(value).upper()
-        return self.undefined if math.isnan(value) else repr(value).removesuffix(".0").upper()
+        return self.undefined if math.isnan(value) else in_full(value).upper()

@@ -66,6 +66,7 @@ if_error = Op("IFERROR", _iferror, takes_text=True)
 CONCATENATE = Op("&", np.frompyfunc(_joined, 2, 1), 2, takes_text=True)
 ARRAY = Op("{}", side_by_side, takes_text=True)
 rounded = Op("ROUND", _round)
+log10 = Op("LOG10", np.log10)
 
 # These take a whole column, whose rows are the last axis.
 largest = Op("MAX", lambda column: np.max(column, axis=-1, keepdims=True))
@@ -84,8 +85,10 @@ def _of_numbers(spelling: str, statistic: Callable[..., Num], least: int) -> Op:
 
 
 def _index(column: Num, row: Num) -> Num:
-    at = np.nan_to_num(numbers(row), nan=1).clip(1, column.shape[-1]).astype(int) - 1
-    return np.take_along_axis(column, at, axis=-1)
+    at = np.trunc(numbers(row)) - 1
+    inside = (at >= 0) & (at < column.shape[-1])
+    picked = np.take_along_axis(column, np.where(inside, at, 0).astype(int), axis=-1)
+    return np.where(inside, picked, np.nan)
 
 
 how_many = _of_numbers("COUNT", len, 0)

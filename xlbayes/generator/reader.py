@@ -11,7 +11,8 @@ from xlbayes.generator import forms, notation
 from xlbayes.generator.forms import Form
 from xlbayes.questions import sheet as questions_sheet
 from xlbayes.questions.language import Scope, read
-from xlbayes.workbook.typed import Grid, Typed, address, grids
+from xlbayes.tables.addresses import address
+from xlbayes.workbook.typed import Grid, Typed, grids
 
 Keys: TypeAlias = tuple[str | int, ...]
 

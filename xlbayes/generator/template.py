@@ -62,7 +62,7 @@ class Template(Struct, kw_only=True, dict=True):
         if names_a_lesson(source):
             return cls(lesson=pick(name, LESSONS, "lesson"))
         data = files.read(path, MAX_BYTES)
-        if data.startswith((formats.ZIP, formats.OLE)):
+        if formats.is_workbook(data):
             book = Reader(data, name)
             return cls.of(book.settings, name, book.cells)
         content = text.decode(data, path)

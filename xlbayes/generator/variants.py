@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from xlbayes.chunks import chunks
 from xlbayes.errors import InputError, fold, listing, place
 from xlbayes.formula.sheet import shown
 from xlbayes.generator import data, layout
@@ -103,8 +104,7 @@ class Generator:
                 f"The class's data would have more than the limit of {data.MAX_VALUES:,} values. "
                 "Use fewer rows, or split the class."
             )
-        step = definitions.at_once
-        groups = (requests[first : first + step] for first in range(0, len(requests), step))
+        groups = chunks(requests, definitions.at_once)
         return [variant for group in groups for variant in self._variants(group)]
 
     def fields(self, variant: Variant) -> Copy:
@@ -187,5 +187,10 @@ class Generator:
                     if is_text
                     else column.astype("<f4").tobytes()  # the same on every machine
                 )
-        code = base64.b32encode(digest.digest()).decode()
-        return f"X{code[:4]}-{code[4:9]}-{code[9:14]}"
+        return fingerprint_of("X", digest.digest())
+
+
+def fingerprint_of(letter: str, digest: bytes) -> str:
+    """A digest as a student's workbook shows it."""
+    code = base64.b32encode(digest).decode()
+    return f"{letter}{code[:4]}-{code[4:9]}-{code[9:14]}"

@@ -14,6 +14,7 @@ from types import ModuleType
 from typing import Any, TypeAlias
 
 from xlbayes import files
+from xlbayes.chunks import chunks
 from xlbayes.errors import InputError
 from xlbayes.generator.template import Template
 from xlbayes.generator.variants import Generator
@@ -31,7 +32,7 @@ def write_all(
     generator: Generator, orders: Sequence[Order], jobs: int | None, force: bool
 ) -> Iterator[int]:
     """Yields how many workbooks each step has finished."""
-    shares = [orders[first : first + AT_ONCE] for first in range(0, len(orders), AT_ONCE)]
+    shares = chunks(orders, AT_ONCE)
     jobs = min(jobs or min(os.cpu_count() or 1, 8), len(orders) // _LEAST_A_CORE)
     if jobs < 2:
         yield from (_write(generator.compiled, force, share) for share in shares)

@@ -6,7 +6,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import NamedTuple
 
-from xlbayes import files
+from xlbayes import __version__, files
 from xlbayes.errors import InputError, option, pick
 
 #: Each has a package with a `setup` module, which is loaded only when it is needed.
@@ -53,13 +53,11 @@ def uninstall(host: str, *, force: bool = False) -> str:
 
 def diagnose() -> Diagnosis:
     """Find what is installed, what is broken, and how to mend it."""
-    from importlib.metadata import version
-
     from xlbayes.hosts.environment import describe
 
     now = describe()
     return Diagnosis(
-        f"xlbayes {version('xlbayes')}, with xlwings {now['xlwings']}, in {now['python']}",
+        f"xlbayes {__version__}, with xlwings {now['xlwings']}, in {now['python']}",
         {setup.NAME: setup.examine() for setup in map(_setup, HOSTS)},
     )
 

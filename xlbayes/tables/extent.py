@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from xlbayes.errors import InputError
+from xlbayes.tables.addresses import address, column_number
 
 MAX_CELLS = 50_000_000  # from A1 to the furthest cell
 SMALL = 1_000_000  # cells: up to here, empty space costs too little to matter
@@ -41,24 +42,11 @@ class Extent:
         rows, columns = self.lowest[0], self.rightmost[1]
         limit = min(MAX_CELLS, max(SMALL, _SPARSEST * self.filled))
         if rows * max(columns, _NARROWEST) > limit:
-            cells = " and ".join(dict.fromkeys(map(_address, (self.lowest, self.rightmost))))
+            cells = " and ".join(dict.fromkeys([address(*self.lowest), address(*self.rightmost)]))
             raise InputError(
                 f"Its sheet {sheet} spans more than can be read: it reaches {cells}. Delete any "
                 "stray cell far from the table, even one that looks empty, or save it as CSV."
             )
-
-
-def column_number(letters: bytes) -> int:
-    """1 for A, and 27 for AA."""
-    return sum((letter - 64) * 26**power for power, letter in enumerate(reversed(letters)))
-
-
-def _address(cell: tuple[int, int]) -> str:
-    (row, column), letters = cell, ""
-    while column:
-        column, letter = divmod(column - 1, 26)
-        letters = chr(65 + letter) + letters
-    return f"{letters}{row}"
 
 
 def of_xlsx(xml: bytes) -> Extent:

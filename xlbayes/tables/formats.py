@@ -58,6 +58,11 @@ _FORMATS = [
 ]
 
 
+def is_workbook(data: bytes) -> bool:
+    """Whether a file begins as xlsx, ods or xls does."""
+    return data.startswith((ZIP, OLE))
+
+
 def check(path: Path, data: bytes) -> None:
     """Refuse a file in a known format that is not read, and say how to export it."""
     suffix = path.suffix.lower().removeprefix(".")

@@ -8,6 +8,7 @@ import numpy as np
 import polars as pl
 
 from xlbayes.errors import InputError
+from xlbayes.numerals import in_full
 from xlbayes.tables import header
 from xlbayes.tables.header import Body
 from xlbayes.tables.output import Below, Row
@@ -96,7 +97,7 @@ def _castable(cells: pl.Series) -> pl.Series:
 
 def _text(value: object) -> str:
     if isinstance(value, float | np.floating):
-        return str(value).removesuffix(".0")
+        return in_full(value)
     return "" if value is None else str(value)
 
 

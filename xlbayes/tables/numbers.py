@@ -71,7 +71,7 @@ def numbers(
 ) -> NDArray[np.float64]:
     """NaN where a value is missing, and 0.5 for 50%. `where` names a row's cell, for messages."""
     values, unit = as_written(Texts(column, missing, decimal_comma, where))
-    return _fractions(pl.Series(values)).to_numpy() if unit else values
+    return fractions(pl.Series(values)).to_numpy() if unit else values
 
 
 def as_written(texts: Texts, notation: Notation | None = None) -> Written:
@@ -112,14 +112,14 @@ def _as_typed(texts: Texts, codes: list[float], notation: Notation | None) -> Wr
         return Written(values.to_numpy(), "")
     bare = notation.bare if notation else ""
     if bare == "fraction":
-        return Written(values.zip_with(~signed, _fractions(values)).to_numpy(), "")
+        return Written(values.zip_with(~signed, fractions(values)).to_numpy(), "")
     if not bare:
         _check_signs(texts, signed, ~signed & (values != 0).fill_null(False), notation)
     return Written(values.to_numpy(), "%")
 
 
-def _fractions(percentages: pl.Series) -> pl.Series:
-    """Rounded, so that 57.3% is the number that 0.573 is."""
+def fractions(percentages: pl.Series) -> pl.Series:
+    """`numerals.from_percent`, for a whole column at once."""
     return (percentages / 100).round_sig_figs(15)
 
 

@@ -7,6 +7,8 @@ from collections.abc import Iterable, Sequence
 from html import escape
 from typing import TypeAlias
 
+from xlbayes.numerals import in_full
+
 Row: TypeAlias = Sequence[float | str]
 
 _FORMULA = re.compile(r"\s*(?:[=@]|[+-](?![\d.,() -]*%?$|[\d.]+[eE][+-]?\d+$))")
@@ -38,7 +40,7 @@ def _safe(value: float | str) -> str:
     """Text that a spreadsheet would run as a formula gets an apostrophe."""
     if isinstance(value, str):
         return f"'{value}" if _FORMULA.match(value) else value
-    return repr(float(value)).removesuffix(".0") if value == value else ""
+    return in_full(float(value)) if value == value else ""
 
 
 def to_text(rows: Sequence[Row]) -> str:

@@ -18,9 +18,9 @@ from python_calamine import (
 
 from xlbayes.errors import InputError
 from xlbayes.files import MB
+from xlbayes.numerals import in_full
 from xlbayes.tables import archive, extent, ods
 from xlbayes.tables.extent import Extent, Merge
-from xlbayes.tables.extent import column_number as column_number
 from xlbayes.tables.formats import OLE, PASSWORD
 
 MAX_UNPACKED = 500 * MB
@@ -149,7 +149,7 @@ def _check_loaded(sheet: CalamineSheet) -> None:
 
 def _text(value: object) -> str:
     if isinstance(value, float):
-        return repr(value).removesuffix(".0")
+        return in_full(value)
     if isinstance(value, CellError):
         return value.value
     return str(value).upper() if isinstance(value, bool) else str(value)

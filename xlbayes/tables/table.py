@@ -100,7 +100,7 @@ def read_table(
     data = files.read(path, MAX_BYTES)
     formats.check(path, data)
     notes, separator, read_as = [], "", ""
-    if data.startswith((formats.ZIP, formats.OLE)):
+    if formats.is_workbook(data):
         with place(path):
             body = spreadsheet.read(Sheets(data), names, sheet)
     else:
@@ -111,6 +111,16 @@ def read_table(
         with place(path):
             separator, body = delimited.read(content, names)
     return _table(path, body, notes, separator, read_as)
+
+
+def sheet_names(path: Path, *, hidden: bool = False) -> list[str]:
+    """A workbook's sheets, by default only the visible ones. A text file has none."""
+    data = files.read(path, MAX_BYTES)
+    formats.check(path, data)
+    if not formats.is_workbook(data):
+        return []
+    with place(path):
+        return Sheets(data).names if hidden else Sheets(data).visible
 
 
 def _table(

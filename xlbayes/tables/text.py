@@ -10,6 +10,7 @@ from charset_normalizer import from_bytes
 
 from xlbayes.codes import THOUSANDS
 from xlbayes.errors import InputError, brief, option
+from xlbayes.numerals import from_percent
 
 _NUMBER = re.compile(r"([+-]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[+-]?\d+)?)\s*(%?)", re.I | re.A)
 USUAL_ENCODINGS = {
@@ -77,4 +78,4 @@ def number(text: str, what: str) -> float:
     value = float(digits.replace(",", "."))
     if not math.isfinite(value):
         raise InputError(f"{what} is {brief(text)}, which is too large for a number.")
-    return float(f"{value / 100:.15g}") if percent else value
+    return from_percent(value) if percent else value

@@ -12,6 +12,7 @@ from operator import itemgetter
 import msgspec
 import numpy as np
 
+from xlbayes.chunks import chunks
 from xlbayes.errors import NA, NUM, VALUE
 from xlbayes.formula.evaluate import Values
 from xlbayes.formula.expr import Apply
@@ -53,8 +54,8 @@ class CompiledWorkbook:
         common = self._common
         if not common or (common.shared, common.varying) != (shared, varying):
             common = self._common = _Common(self._slots, self._order, copies[0], varying)
-        for first in range(0, len(copies), AT_ONCE):
-            yield from common.files(copies[first : first + AT_ONCE])
+        for some in chunks(copies, AT_ONCE):
+            yield from common.files(some)
 
 
 def _differs(name: str, copies: Sequence[Copy]) -> bool:

@@ -1,7 +1,7 @@
 """The layout of a live sheet: inputs and results on the left, figures beside them, and the
 workings out of the way on the right."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import TypeAlias
 
@@ -96,7 +96,11 @@ class Dashboard(Page):
 
     def advice(self, name: str, unless: Unless) -> Cell:
         """A named cell that says why results are undefined, or is "". Give it as their `unless`."""
-        return self.step(name, self.step(None, first_of(*unless, otherwise="")))
+        return self.long_step(name, first_of(*unless, otherwise=""))
+
+    def long_step(self, name: str, value: Num) -> Cell:
+        """A step whose formula is too long, or too dull, to show in the named cell itself."""
+        return self.step(name, self.step(None, value))
 
     def step(self, name: str | None, value: Num) -> Cell:
         """A value among the workings. Formulas placed later refer to it, and do not repeat it."""
@@ -262,6 +266,13 @@ class Stack:
         row = _TOP + len(self._cells)
         self._cells.append(self._board.put(row, self._column, value, style.WORKING))
         return self._cells[-1]
+
+    def running_totals(self, values: Iterable[Num]) -> list[Num]:
+        """0, and then a row for the sum so far after each value."""
+        totals: list[Num] = [0]
+        for value in values:
+            totals.append(self.add(totals[-1] + value))
+        return totals
 
     @property
     def whole(self) -> Whole:

@@ -14,7 +14,7 @@ from openpyxl.worksheet.datavalidation import DataValidation
 from xlbayes.workbook import package, style
 from xlbayes.workbook.cell import Value
 from xlbayes.workbook.style import Style
-from xlbayes.workbook.text import as_xml, inline
+from xlbayes.workbook.text import as_xml, inline, literals
 from xlbayes.workbook.zipping import zipped
 
 __all__ = ["Column", "Formula", "ListSheet", "Rule", "letter", "list_workbook", "quoted", "typed"]
@@ -56,8 +56,8 @@ class ListSheet:
 
 def quoted(text: str) -> str:
     """Text in a formula, in pieces that are short enough for Excel."""
-    pieces = (text[at : at + 120].replace('"', '""') for at in range(0, len(text) or 1, 120))
-    return "&".join(f'"{piece}"' for piece in pieces)
+    pieces = (piece.replace('"', '""') for piece in literals(text))
+    return "&".join(f'"{piece}"' for piece in pieces) or '""'
 
 
 def list_workbook(title: str, sheets: Mapping[str, ListSheet]) -> bytes:

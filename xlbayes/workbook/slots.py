@@ -8,6 +8,7 @@ from itertools import accumulate
 from lxml import etree
 
 from xlbayes.errors import NA
+from xlbayes.numerals import in_full
 from xlbayes.workbook import package
 from xlbayes.workbook.cell import Cell, Value
 from xlbayes.workbook.chart import Chart, Data
@@ -70,7 +71,7 @@ class Slots:
 def _point(value: Value) -> str:
     if isinstance(value, str):
         return as_xml(value)
-    return repr(float(value) + 0.0).removesuffix(".0") if value == value else NA
+    return in_full(float(value) + 0.0) if value == value else NA
 
 
 def _with_opacity(xml: bytes, chart: Chart) -> bytes:

@@ -14,7 +14,6 @@ INK, NAVY, GREY, RULE, PAPER = "1F2933", "12395B", "616E7C", "CBD2D9", "F0F4F8"
 DECIMALS = "#,##0.000"
 WHOLE = "#,##0"
 PERCENT = "0.0%"
-COMPACT = "[>=1000000]0.0E+0;[<=-1000000]-0.0E+0;General"
 ANY_SIZE = "[>=100000]0.00E+00;[<0.001]0.00E+00;0.000"  # for what is always above 0
 
 

@@ -7,7 +7,6 @@ from io import BytesIO
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 from openpyxl import load_workbook
-from openpyxl.utils import get_column_letter
 
 from xlbayes.errors import InputError
 from xlbayes.files import MB
@@ -28,11 +27,6 @@ class Typed(NamedTuple):
 
 #: A sheet's filled cells, by row and then by column.
 Grid: TypeAlias = dict[int, dict[int, Typed]]
-
-
-def address(row: int, column: int) -> str:
-    """Such as D5."""
-    return f"{get_column_letter(column)}{row}"
 
 
 def grids(data: bytes) -> dict[str, Grid]:

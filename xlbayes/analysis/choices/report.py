@@ -25,11 +25,8 @@ def report(found: ChoicesResult) -> Book:
     """The workbook of an analysis of choices."""
     check_size(len(found.table))
     lead = "best_for counts the people for whom a learner has the lowest BIC. Lower is better."
-    learners, columns = fixed_page("Learners", lead, found.learners)
-    for name in ("best_for", "risky_top", "safe_top"):
-        columns[name].style = style.DATUM.showing("General")
-    results, columns = fixed_page("Results", COMPUTED, found.table)
-    columns["best"].style = style.DATUM.showing(style.WHOLE)
+    learners, _ = fixed_page("Learners", lead, found.learners)
+    results, _ = fixed_page("Results", COMPUTED, found.table)
     several = len(found.problems) > 1
     curves = [
         _problem(f"Curves {at}" if several else "Curves", found, problem)

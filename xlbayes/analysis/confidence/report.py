@@ -85,10 +85,8 @@ def _type2_roc(view: OneGroup) -> None:
 
     def shares(kind: str, noes: list[Num], yeses: list[Num]) -> Whole:
         """Of these answers, the share at or above each level of confidence, from the surest."""
-        running = table.stack(f"{kind} answers, from the surest")
-        sums: list[Num] = [0]
-        for level in range(levels):
-            sums.append(running.add(sums[-1] + noes[level] + yeses[-1 - level]))
+        answers = (noes[level] + yeses[-1 - level] for level in range(levels))
+        sums = table.stack(f"{kind} answers, from the surest").running_totals(answers)
         return table.stack(f"{kind} share", [if_error(n / sums[-1], np.nan) for n in sums]).whole
 
     wrong, right = (

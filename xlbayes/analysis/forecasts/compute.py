@@ -26,7 +26,7 @@ from xlbayes.engine.forecasts import (
     TrackRecords,
     compare_forecasts,
 )
-from xlbayes.errors import InputError, count, listing
+from xlbayes.errors import count
 from xlbayes.tables.output import Row
 
 MOST_COMPARISONS = 100_000
@@ -164,7 +164,7 @@ def analyze(request: ForecastsRequest) -> ForecastsResult:
     table: list[Row] = [[*grouped.columns, "forecast", *BrierSummary._fields, "note"]]
     table += [[*key, *rows[group]] for group, key in enumerate(grouped.keys) for rows in results]
     methods = [
-        *_data_methods(data, forecasts),
+        *data.methods_with_gaps("forecast", {f.name: np.isnan(f.values) for f in forecasts}),
         f"The event happened if {outcome.column} was {outcome.one}, and did not if it was "
         f"{outcome.other}.",
         *(sentence for each in forecasts for sentence in each.methods),
@@ -229,23 +229,6 @@ def _why_untested(row: BrierComparison, unit: str) -> str:
     if np.isnan(row.df):
         return f"no test: there is only one {unit}"
     return f"no test: the difference is the same in every {unit}" if np.isnan(row.t) else ""
-
-
-def _data_methods(data: Data, forecasts: list[Forecast]) -> list[str]:
-    """Count the rows with no forecast as left out, and say which rows were used."""
-    lacking = {each.name: np.isnan(each.values) for each in forecasts}
-    none = np.all(list(lacking.values()), axis=0)
-    what = forecasts[0].name if len(forecasts) == 1 else "every forecast"
-    if none.all():
-        raise InputError(f"No rows are left: in all {len(data):,}, {what} is missing.")
-    data.left_out[f"{what} is missing"] += int(none.sum())
-    sentences = data.methods()
-    gaps = [f"{n:,} for {name}" for name, rows in lacking.items() if (n := (rows & ~none).sum())]
-    if gaps:
-        sentences.append(
-            f"Rows that lacked a forecast counted for the others only: {listing(gaps)}."
-        )
-    return sentences
 
 
 def _dependence(data: Data, grouped: Groups, cluster: str) -> Dependence:

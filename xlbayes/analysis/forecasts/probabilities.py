@@ -11,7 +11,7 @@ from xlbayes.analysis.forecasts import ForecastsRequest
 from xlbayes.analysis.groups import Groups
 from xlbayes.catalog.arguments import Floats
 from xlbayes.errors import AmbiguityError, Reading, count, listing, pick
-from xlbayes.tables.numbers import Notation, Written, as_written
+from xlbayes.tables.numbers import Notation, Written, as_written, fractions
 
 _MOST_CODES = 4  # different values out of range that may all mean "missing"
 
@@ -37,7 +37,7 @@ def read(
     if not (percent or signed):
         return Forecast(name, values, [])
     methods = [f"The values of {name} were read as percentages."]
-    probabilities = np.round(values / 100, 15)  # so that 57.3% is the number that 0.573 is
+    probabilities = fractions(pl.Series(values)).to_numpy()
     unsigned = ~data.texts(column).cells.str.contains("%", literal=True).to_numpy()
     if sentinels.is_long_code(np.fmax.reduce(values[unsigned], initial=0)):
         tally = sentinels.Tally.of(values, happened.astype(float))

@@ -30,9 +30,7 @@ def report(found: ForecastsResult) -> Book:
     pages: list[Page] = [fixed_page("Results", lead, found.table)[0]]
     if len(found.comparisons) > 1:
         lead = "brier_a less brier_b, on the cases that have both forecasts. Below 0, a was better."
-        page, columns = fixed_page("Comparisons", lead, found.comparisons)
-        columns["p"].style = columns["p_holm"].style = style.DATUM.showing(style.ANY_SIZE)
-        pages.append(page)
+        pages.append(fixed_page("Comparisons", lead, found.comparisons)[0])
     lead = "Each range of forecasts, and how often the event followed."
     pages += [updating_page(found), fixed_page("Reliability", lead, found.reliability)[0]]
     for number, (group, first) in enumerate(diagrams, 1):

@@ -7,10 +7,13 @@ import numpy as np
 from xlbayes.analysis.forecasts.compute import ForecastsResult
 from xlbayes.catalog import Domain
 from xlbayes.charts.detection import mark
-from xlbayes.engine.bayes import bayes_post, total_probability
+from xlbayes.engine.bayes import total_probability
 from xlbayes.engine.forecasts import BrierSummary
 from xlbayes.engine.quantities import PROBABILITY
-from xlbayes.engine.shortcuts import sum_pros_cons, take_average, weighted_update
+from xlbayes.engine.shortcuts import (
+    METHODS,
+    by_each_method,
+)
 from xlbayes.errors import listing
 from xlbayes.formula.expr import Num
 from xlbayes.formula.sheet import charted, first_of, index, join
@@ -20,12 +23,6 @@ from xlbayes.workbook.chart import Chart, Series, share
 from xlbayes.workbook.dashboard import SQUARE, Dashboard
 
 _NAMED = 4  # records that the sheet lists by number
-_METHODS = {
-    "posterior": "Bayes' theorem",
-    "average": "Take the Average",
-    "weighted": "The weighted update",
-    "pros_cons": "Sum the Pros, Sum the Cons",
-}
 
 
 def updating_page(found: ForecastsResult) -> Dashboard:
@@ -70,12 +67,12 @@ def updating_page(found: ForecastsResult) -> Dashboard:
 
     def estimate(row: int, column: int, at: int) -> Cell:
         method, side = divmod(at, 2)
-        value = _estimates(prior, *heard[side])[method]
-        cell_name = list(_METHODS)[method] + ("_below" if side else "")
+        value = by_each_method(prior, *heard[side])[method]
+        cell_name = list(METHODS)[method] + ("_below" if side else "")
         look = style.DATUM if method else style.RESULT
         return board.result_at(row, column, value, look, name=cell_name, unless=unheard[side])
 
-    posterior, *_ = board.matrix(sides, list(_METHODS.values()), estimate)
+    posterior, *_ = board.matrix(sides, list(METHODS.values()), estimate)
     board.sentence(_caution(lacking, if_true, if_false), "caution", lines=3)
     board.show([_chart(board, sides[0], prior, posterior, *heard[0])], within=SQUARE)
     return board
@@ -109,16 +106,6 @@ def _record(board: Dashboard, found: ForecastsResult, chosen: Cell) -> list[Cell
     ]
 
 
-def _estimates(prior: Num, p_if_true: Num, p_if_false: Num) -> list[Num]:
-    """By each of the methods."""
-    return [
-        bayes_post(prior, p_if_true, p_if_false),
-        take_average(prior, p_if_true),
-        weighted_update(prior, p_if_true),
-        sum_pros_cons(prior, p_if_true, p_if_false),
-    ]
-
-
 def _caution(lacking: Cell, if_true: Cell, if_false: Cell) -> Num:
     extreme = if_true * (1 - if_true) * if_false * (1 - if_false) == 0
     return first_of(
@@ -142,11 +129,9 @@ def _chart(
         for name, cell in [("charted_if_true", if_true), ("charted_if_false", if_false)]
     ]
     curves = [
-        Series(
-            priors, table.column(name, value), name, colour, dashed=name != _METHODS["posterior"]
-        )
+        Series(priors, table.column(name, value), name, colour, dashed=name != METHODS["posterior"])
         for name, value, colour in zip(
-            _METHODS.values(), _estimates(priors, *likelihoods), style.SERIES, strict=False
+            METHODS.values(), by_each_method(priors, *likelihoods), style.SERIES, strict=False
         )
     ]
     return Chart(

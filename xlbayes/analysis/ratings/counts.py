@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from contextlib import suppress
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,36 +9,17 @@ from numpy.typing import NDArray
 from xlbayes.analysis import sentinels
 from xlbayes.analysis.data import Data
 from xlbayes.analysis.groups import Groups
-from xlbayes.analysis.request import Request
 from xlbayes.analysis.scales import Scale
 from xlbayes.catalog.arguments import Floats
 from xlbayes.codes import code
 from xlbayes.errors import AmbiguityError, InputError, Reading, Setting, fold, listing, option
 from xlbayes.tables.numbers import Notation, Written, as_written, blank
-from xlbayes.tables.table import EmptyTable, read_table
 
 Rows = NDArray[np.intp]
 
 _RATING = re.compile("rating|categ|scale|level|conf|resp|score")
 _FEWEST = 3  # ratings in a table
 _CLEAR = 3  # standard errors
-
-
-def other_columns(request: Request, counts: Sequence[str]) -> list[str]:
-    """The columns that every file has beside its counts and groups."""
-    headers = []
-    for source in request.sources:
-        with suppress(EmptyTable):  # Data accounts for it
-            table = read_table(source, counts, request.sheet, request.encoding)
-            if all(map(table.has, counts)):
-                headers.append(table.header)
-    folded = [list(map(fold, header)) for header in headers]
-    taken = {"", *map(fold, [*counts, *request.by])}
-    return [
-        name
-        for name in next(iter(headers), [])
-        if fold(name) not in taken and all(each.count(fold(name)) == 1 for each in folded)
-    ]
 
 
 def read(data: Data, columns: Sequence[str], notation: Notation, real: Sequence[str]) -> Floats:
@@ -93,8 +73,9 @@ def _tables(data: Data, grouped: Groups) -> list[list[Rows]]:
     return [np.split(rows, np.flatnonzero(np.diff(files[rows])) + 1) for rows in grouped.rows()]
 
 
-def check_not_stacked(data: Data, grouped: Groups, both: Floats, others: Sequence[str]) -> None:
+def check_not_stacked(data: Data, grouped: Groups, both: Floats) -> None:
     """Ask if the rows of one group seem to hold several tables."""
+    others = data.sessions.others
     cells = {name: data.texts(name).cells.str.strip_chars().to_numpy() for name in others}
     for table in (each for tables in _tables(data, grouped) for each in tables):
         if len(table) < 2 * _FEWEST:
@@ -159,9 +140,9 @@ def _ways_to_unstack(labels: dict[str, list[str]]) -> list[Reading]:
     return [*readings, Reading("No, the rows are one scale", {"one_scale": True})]
 
 
-def check_row_labels(data: Data, both: Floats, others: Sequence[str], real: Sequence[str]) -> None:
+def check_row_labels(data: Data, both: Floats, real: Sequence[str]) -> None:
     """Ask if a column that labels the rows shows one that counts trials without a rating."""
-    for name in others:
+    for name in data.sessions.others:
         if not _RATING.search(fold(name)):
             continue
         cells = data.texts(name).cells.str.strip_chars()

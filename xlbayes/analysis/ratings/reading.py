@@ -161,13 +161,12 @@ def _from_counts(
         both, grouped = count_tables.read(data, columns, reader.notation, reader.real), groups(data)
         scale = reader.scale(data, rating, both[1], both.sum(axis=0))
     else:
-        others = [] if request.one_scale else count_tables.other_columns(request, columns)
-        data = Data(request, [], [*columns, *others])
+        data = Data(request, [], columns, others=lambda _: not request.one_scale)
         both, grouped = count_tables.read(data, columns, reader.notation, reader.real), groups(data)
         scale = count_tables.by_position(data, grouped, both)
         if not request.one_scale:
-            count_tables.check_not_stacked(data, grouped, both, others)
-            count_tables.check_row_labels(data, both, others, reader.real)
+            count_tables.check_not_stacked(data, grouped, both)
+            count_tables.check_row_labels(data, both, reader.real)
     _check_size(grouped, scale)
     counts = np.stack(
         [grouped.tally(scale.rank, len(scale.names), weights) for weights in both], axis=1

@@ -56,10 +56,7 @@ def _curves(view: OneGroup) -> None:
 
     def rates(kind: str, counts: list[Num]) -> tuple[Stack, Stack]:
         """The share of trials at or above each rating but the lowest."""
-        running = observed.stack(f"{kind} trials, from the top")
-        sums: list[Num] = [0]
-        for trials in reversed(counts):
-            sums.append(running.add(sums[-1] + trials))
+        sums = observed.stack(f"{kind} trials, from the top").running_totals(reversed(counts))
         shares = [above / sums[-1] for above in sums[1:-1] or sums[1:]]
         return (
             observed.stack(f"{kind} rate", [if_error(share, np.nan) for share in shares]),

@@ -1,7 +1,6 @@
 """Which rows are from one case or person, and so are not independent."""
 
 import re
-from contextlib import suppress
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -15,7 +14,6 @@ from xlbayes.analysis.roc import RocRequest
 from xlbayes.codes import code
 from xlbayes.errors import count, fold, option
 from xlbayes.tables.numbers import blank
-from xlbayes.tables.table import EmptyTable, read_table
 
 Index = NDArray[np.int64]  # a number for each row's value, or -1 where it has none
 
@@ -40,41 +38,18 @@ def names_cases(column: str) -> bool:
     return bool(person_column([column]) or _CASE.fullmatch(fold(column)))
 
 
-def candidates(request: RocRequest) -> list[str]:
-    """The columns of that kind that every file with scores has, and that are not analysed."""
-    analysed = [request.label, *request.score]
-    taken = set(map(fold, [*analysed, *request.by, request.cluster]))
-    found: list[str] | None = None
-    for source in request.sources:
-        with suppress(EmptyTable):
-            table = read_table(source, [*analysed, *request.by], request.sheet, request.encoding)
-            if all(map(table.has, analysed)):
-                header = list(map(fold, table.header))
-                found = [
-                    name
-                    for name in (table.header if found is None else found)
-                    if names_cases(name) and fold(name) not in taken
-                    if header.count(fold(name)) == 1
-                ]
-                if not found:  # so the other files need not be opened
-                    break
-    return found or []
-
-
 def leave_out_unclustered(data: Data, cluster: str) -> None:
     """Drop the rows whose cluster is not known."""
     data.keep(_index(data, cluster) >= 0, f"{data.header[cluster]} is missing")
 
 
-def find(
-    request: RocRequest, data: Data, grouped: Groups, used: NDArray[np.bool_], others: list[str]
-) -> Cases:
-    """Judged on the `used` rows. `others` are the `candidates`."""
+def find(request: RocRequest, data: Data, grouped: Groups, used: NDArray[np.bool_]) -> Cases:
+    """Judged on the `used` rows."""
     cluster = request.cluster
     taken = {data.header[name] for name in [request.label, *request.score, *request.by]}
     columns = {data.header[cluster]: data.kinds(cluster).index.astype(np.int64)} if cluster else {}
     named = list(columns)
-    for name in filter(None, [*others, data.sessions.people]):
+    for name in filter(None, [*data.sessions.others, data.sessions.people]):
         if data.header[name] not in {*columns, *taken}:
             index = _index(data, name)
             is_class = fold(name) == "case" and index.max() < 2  # case or control

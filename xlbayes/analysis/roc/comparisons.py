@@ -12,7 +12,7 @@ from xlbayes.analysis.result import OtherTable
 from xlbayes.analysis.roc.cases import Cases, names_cases
 from xlbayes.analysis.roc.samples import Sample, class_sizes
 from xlbayes.catalog import unchecked
-from xlbayes.engine.scores import Comparison, roc_auc, roc_compare, roc_unpaired
+from xlbayes.engine.areas import Comparison, roc_auc, roc_compare, roc_unpaired
 from xlbayes.errors import listing, option
 from xlbayes.tables.output import Below, Row
 

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 
 from xlbayes.analysis.coding import MISSING, ONE, Coding, classify
 from xlbayes.analysis.data import Data
@@ -19,7 +18,8 @@ from xlbayes.analysis.roc.samples import Sample, class_sizes, sample_of
 from xlbayes.analysis.roc.scores import Score
 from xlbayes.analysis.roc.wanted import Wanted
 from xlbayes.catalog.arguments import Floats
-from xlbayes.engine.scores import RocSummary, roc_points
+from xlbayes.engine.areas import RocSummary
+from xlbayes.engine.scores import roc_points
 from xlbayes.errors import listing, pick
 from xlbayes.tables.numbers import Notation
 from xlbayes.tables.output import Row
@@ -75,9 +75,8 @@ def analyze(request: RocRequest) -> RocResult:
     score, label, order = request.score, request.label, request.order
     lower = score if request.lower_is_positive else request.lower
     notation = Notation(request.bare, request.thousands)
-    cluster, identifiers = request.cluster, cases.candidates(request)
-    also = [cluster, *identifiers] if cluster else identifiers
-    data = Data(request, [label, *score] if order else [label], score, also=also)
+    cluster, codes = request.cluster, [label, *score] if order else [label]
+    data = Data(request, codes, score, also=[cluster] if cluster else [], others=cases.names_cases)
     if cluster:
         cases.leave_out_unclustered(data, cluster)
     turned = {data.header[pick(name, score, "score")] for name in lower}
@@ -93,8 +92,11 @@ def analyze(request: RocRequest) -> RocResult:
     }
     rules = wanted.read(request, scores, data.sessions.decimal_comma)
     grouped = groups(data)
-    used = ~np.isnan(labels) & ~_unscored(scores)
-    found = cases.find(request, data, grouped, used, identifiers)
+    labelled = ~np.isnan(labels)
+    data.left_out[f"{truth.column} is missing"] += int((~labelled).sum())
+    unscored = {name: labelled & np.isnan(each.values) for name, each in scores.items()}
+    used = labelled & ~np.all(list(unscored.values()), axis=0)
+    found = cases.find(request, data, grouped, used)
     samples = [
         sample_of(key, rows, labels, scores, found)
         for key, rows in zip(grouped.keys, grouped.rows(), strict=True)
@@ -106,7 +108,7 @@ def analyze(request: RocRequest) -> RocResult:
         for name, each in scores.items()
     ]
     methods = [
-        *_data_methods(data, truth.column, labels, scores),
+        *data.methods_with_gaps("score", unscored),
         f"A case was positive if {truth.column} was {truth.one}, and negative if it was "
         f"{truth.other}.",
         *(sentence for each in scores.values() for sentence in each.methods),
@@ -145,28 +147,6 @@ def curve(labels: Floats, scores: Floats) -> tuple[Floats, Floats]:
     steps = np.diff(np.floor((x + y) * _CHART_STEPS)) != 0
     keep = np.append(True, steps) | np.append(steps, True)
     return x[keep], y[keep]
-
-
-def _unscored(scores: dict[str, Score]) -> NDArray[np.bool_]:
-    """The rows that have no score at all."""
-    return np.asarray(np.all([np.isnan(each.values) for each in scores.values()], axis=0))
-
-
-def _data_methods(data: Data, label: str, labels: Floats, scores: dict[str, Score]) -> list[str]:
-    """Count the rows with no label or score as left out, and say which rows were used."""
-    labelled, unscored = ~np.isnan(labels), _unscored(scores)
-    data.left_out[f"{label} is missing"] += int((~labelled).sum())
-    what = next(iter(scores)) if len(scores) == 1 else "every score"
-    data.left_out[f"{what} is missing"] += int((labelled & unscored).sum())
-    gaps = [
-        f"{lacking:,} for {name}"
-        for name, each in scores.items()
-        if (lacking := int((np.isnan(each.values) & labelled & ~unscored).sum()))
-    ]
-    sentences = data.methods()
-    if gaps:
-        sentences.append(f"Rows that lacked a score counted for the others only: {listing(gaps)}.")
-    return sentences
 
 
 def _result(sample: Sample, score: Score, found: Cases) -> Row:

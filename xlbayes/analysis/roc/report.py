@@ -40,7 +40,7 @@ def report(found: RocResult) -> Book:
     check_size(len(found.table) * len(MEASURES))
     cutoffs, comparisons = found.rules, found.compared.rows
     check_size(max(len(cutoffs) * len(MEASURES), len(comparisons)))
-    pages = [_with_small_values("Results", COMPUTED, found.table, "auc_se")]
+    pages = [fixed_page("Results", COMPUTED, found.table)[0]]
     methods = found.all_sentences
     if cutoffs:
         pages += [_cutoffs(found, cutoffs), _predictive_values(found, cutoffs)]
@@ -52,7 +52,7 @@ def report(found: RocResult) -> Book:
             )
     if len(comparisons) > 1:
         lead = "auc_a less auc_b. Two scores are compared on the cases that have both."
-        pages.append(_with_small_values("Comparisons", lead, comparisons, "p"))
+        pages.append(fixed_page("Comparisons", lead, comparisons)[0])
     for at, sample in enumerate(found.samples[:MOST_CHARTS]):
         name = f"Curves {at + 1}" if len(found.samples) > 1 else "Curves"
         own = [cutoff for cutoff in cutoffs if cutoff.key == sample.key]
@@ -62,13 +62,6 @@ def report(found: RocResult) -> Book:
     if len(found.samples) > MOST_CHARTS:
         methods.append(f"Curves are drawn for the first {MOST_CHARTS} groups only.")
     return finish(found, "ROC analysis", pages, methods)
-
-
-def _with_small_values(name: str, lead: str, table: list[Row], column: str) -> Page:
-    """A table in which one column is never rounded to 0.000."""
-    page, columns = fixed_page(name, lead, table)
-    columns[column].style = style.DATUM.showing(style.ANY_SIZE)
-    return page
 
 
 def _cutoffs(found: RocResult, cutoffs: list[Cutoff]) -> Page:

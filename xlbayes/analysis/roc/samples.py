@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from xlbayes.analysis.roc.cases import Cases, Index
 from xlbayes.analysis.roc.scores import Score
 from xlbayes.catalog.arguments import Floats
-from xlbayes.engine.scores import RocSummary, roc_summary
+from xlbayes.engine.areas import RocSummary, roc_summary
 from xlbayes.errors import DomainError
 
 

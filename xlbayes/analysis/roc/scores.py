@@ -12,6 +12,7 @@ from xlbayes.analysis import scales, sentinels
 from xlbayes.analysis.data import Data
 from xlbayes.catalog.arguments import Floats
 from xlbayes.errors import AmbiguityError, InputError, Reading, count, fold, listing, option
+from xlbayes.numerals import in_full
 from xlbayes.tables.numbers import NotANumber, Notation, Texts, Written, as_written
 
 _LIMIT = r"^(<=|>=|[<>≤≥])\s*"
@@ -54,7 +55,7 @@ class Score:
         sign, side = (-1, "≤") if self.lower else (1, "≥")
         if words := self.special.get(sign * cutoff):
             return f"positive if {words.replace('{side}', side, 1)}"
-        bar = repr(sign * _shortened(cutoff, below) + 0.0).removesuffix(".0")
+        bar = in_full(sign * _shortened(cutoff, below) + 0.0)
         return f"positive if {side} {bar}{self.unit}"
 
 

@@ -5,10 +5,12 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
+from xlbayes.analysis.parameters import probability
 from xlbayes.analysis.roc import RocRequest
 from xlbayes.analysis.roc.scores import Score
 from xlbayes.codes import code
 from xlbayes.errors import InputError, fold, listing, option, pick, place
+from xlbayes.numerals import from_percent, in_full
 from xlbayes.tables.numbers import NotANumber, Notation, Texts, Written, as_written
 
 
@@ -38,7 +40,8 @@ def read(request: RocRequest, scores: dict[str, Score], decimal_comma: bool) -> 
         )
         for name, score in scores.items()
     }
-    return Wanted(cutoffs, list(dict.fromkeys(map(_specificity, request.specificity))))
+    specificities = (probability("specificity", typed) for typed in request.specificity)
+    return Wanted(cutoffs, list(dict.fromkeys(specificities)))
 
 
 def _number(typed: str, said: str, decimal_comma: bool, notation: Notation) -> Written:
@@ -47,21 +50,6 @@ def _number(typed: str, said: str, decimal_comma: bool, notation: Notation) -> W
         return as_written(Texts(pl.Series([typed]), (), decimal_comma, lambda _: said), notation)
     except NotANumber:
         return Written(np.array([np.nan]), "")
-
-
-def _specificity(typed: str) -> float:
-    (value,), unit = _number(typed, option("specificity"), True, Notation(thousands="none"))
-    share = _fraction(value) if unit else float(value)
-    if not 0 <= share <= 1:
-        raise InputError(
-            f"{option('specificity', typed)} must be from 0 to 1, or have a percent sign: "
-            "0.9 or 90%."
-        )
-    return share
-
-
-def _fraction(percentage: float) -> float:
-    return float(f"{percentage / 100:.15g}")
 
 
 def _cutoff(
@@ -97,7 +85,7 @@ def _cutoff(
                 f"{said} cannot be applied to {score.name}: values {limit.rule} could lie on "
                 f"either side of it. Choose a cut-off within the measured range.{several}"
             )
-    bar = repr(value + 0.0).removesuffix(".0")
+    bar = in_full(value + 0.0)
     return sign * value, f"positive if {side} {bar}{score.unit}"
 
 
@@ -115,4 +103,4 @@ def _in_unit(value: float, said: str, score: Score, bare: str) -> float:
             f"{said} has a percent sign, but {score.name} has none and goes beyond 1. Write the "
             "cut-off as the scores are written."
         )
-    return _fraction(value)
+    return from_percent(value)

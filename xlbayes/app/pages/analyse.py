@@ -2,7 +2,6 @@
 
 import json
 from base64 import b64encode
-from inspect import cleandoc
 from io import BytesIO
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -138,7 +137,7 @@ def _analyses() -> dict[str, tuple[str, str]]:
     from xlbayes import analyze
 
     return {
-        name: (each.title or words.label(name), cleandoc(each.__doc__ or "").partition("\n\n")[0])
+        name: (each.title or words.label(name), each.about()[0])
         for name, each in analyze.ANALYSES.items()
     }
 

@@ -1,6 +1,5 @@
 """The folder of a set, and what lies beside it."""
 
-import itertools
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -22,10 +21,7 @@ class Folder:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        with files.writing(path):
-            whole = path.resolve()
-            if not whole.name or (path.exists() and not path.is_dir()):
-                raise InputError(f"{path} cannot be the folder for the workbooks. Choose another.")
+        whole = files.folder_for("the workbooks", path)
         self.key = whole.with_name(f"{whole.name}-KEY-private.xlsx")
         self.moodle_zip = whole.with_name(f"{whole.name}-moodle.zip")
         self.aside = whole.with_name(f"{whole.name}-answered")
@@ -109,8 +105,7 @@ def _fingerprint(path: Path) -> str:
 
 def _moved(path: Path, folder: Path) -> Path:
     """Move a file to a name in `folder` that is free."""
-    numbered = (f"{path.stem} ({n}){path.suffix}" for n in itertools.count(1))
-    names = (folder / name for name in itertools.chain([path.name], numbered))
+    names = files.numbered(folder, path.stem, path.suffix)
     with files.writing(folder):
         folder.mkdir(exist_ok=True)
         return path.rename(next(name for name in names if not name.exists()))

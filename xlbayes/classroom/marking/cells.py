@@ -13,8 +13,11 @@ from lxml import etree
 
 from xlbayes.errors import InputError
 from xlbayes.files import MB
+from xlbayes.numerals import in_full
 from xlbayes.questions.question import Entry, Unusable
 from xlbayes.tables import archive
+from xlbayes.tables.addresses import column_number
+from xlbayes.tables.formats import OLE
 from xlbayes.tables.sheets import Sheets
 
 MAX_UNPACKED = 100 * MB
@@ -22,7 +25,6 @@ _MAX_PARSED = 20 * MB
 
 _PARSER = etree.XMLParser(resolve_entities=False, no_network=True)
 _ADDRESS = re.compile(r"([A-Z]{1,3})(\d{1,7})")
-_OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 
 
 Rows: TypeAlias = list[dict[int, Entry]]  # each row's filled cells, by column
@@ -30,7 +32,7 @@ Rows: TypeAlias = list[dict[int, Entry]]  # each row's filled cells, by column
 
 def sheets_with(label: str, data: bytes) -> list[Rows]:
     """From xlsx, ods or xls."""
-    if not data.startswith(_OLD_EXCEL):
+    if not data.startswith(OLE):
         with archive.workbook(data, MAX_UNPACKED) as parts:
             if any(name.endswith("workbook.xml") for name in parts.namelist()):
                 return _from_xlsx(label, parts)
@@ -45,7 +47,7 @@ def sheets_with(label: str, data: bytes) -> list[Rows]:
 def _typed(text: str) -> Entry:
     """A number if the sheet's reader would have written that number so."""
     with suppress(ValueError):
-        if text[-1].isdigit() and repr(float(text)).removesuffix(".0") == text:
+        if text[-1].isdigit() and in_full(float(text)) == text:
             return float(text)
     return text.strip()
 
@@ -80,7 +82,7 @@ def _rows(sheet: etree._Element, strings: list[str]) -> Rows:
         cells, column = {}, 0
         for cell in row.iterfind("{*}c"):
             address = _ADDRESS.fullmatch(cell.get("r", ""))
-            column = _column(address[1]) if address else column + 1
+            column = column_number(address[1].encode()) if address else column + 1
             if len(cell) and (entry := _entry(cell, strings)) != "":
                 cells[column] = entry
         rows.append(cells)
@@ -103,7 +105,3 @@ def _entry(cell: etree._Element, strings: list[str]) -> Entry:
     return (
         stored.strip() if kind == "str" else Unusable("a date" if kind == "d" else stored, stored)
     )
-
-
-def _column(letters: str) -> int:
-    return sum((ord(letter) - 64) * 26**power for power, letter in enumerate(reversed(letters)))

@@ -7,11 +7,10 @@ from typing import NamedTuple
 
 from xlbayes import files
 from xlbayes.errors import AmbiguityError, InputError, place
-from xlbayes.tables import formats, text
+from xlbayes.tables import text
 from xlbayes.tables.output import to_csv
-from xlbayes.tables.sheets import Sheets
 from xlbayes.tables.source import TableSource, is_path
-from xlbayes.tables.table import MAX_BYTES, read_table
+from xlbayes.tables.table import read_table, sheet_names
 
 SHEET = "Decisions"
 #: What stands in a question's place in a decision on a student's total, or on which file to mark.
@@ -36,16 +35,9 @@ class Decision(NamedTuple):
         return self.points is None and not self.comment and not self.earlier
 
 
-def sheet_names(path: Path) -> list[str]:
-    """Those of a workbook; none for any other file."""
-    data = files.read(path, MAX_BYTES)
-    with place(path):
-        return Sheets(data).names if data.startswith((formats.ZIP, formats.OLE)) else []
-
-
 def read(source: TableSource) -> list[Decision]:
     """The rows in which something is decided."""
-    is_gradebook = is_path(source) and SHEET in sheet_names(Path(source))
+    is_gradebook = is_path(source) and SHEET in sheet_names(Path(source), hidden=True)
     try:
         table = read_table(source, _HEADER, SHEET if is_gradebook else None)
     except AmbiguityError as error:
@@ -64,11 +56,16 @@ def read(source: TableSource) -> list[Decision]:
         )
         where = f"{table.path}, row {row}"
         with place(where):
-            if typed.endswith("%"):
-                raise InputError(f"points is {typed}. Give points, not a percentage.")
-            points = text.number(table.with_point(typed), "points") if typed else None
+            points = points_in(table.with_point(typed), "points")
         found.append(Decision(student, question, points, comment, earlier, code, where))
     return [each for each in found if not each.is_empty]
+
+
+def points_in(typed: str, what: str) -> float | None:
+    """The points that the teacher typed, if any."""
+    if typed.endswith("%"):
+        raise InputError(f"{what} is {typed}. Give points, not a percentage.")
+    return text.number(typed, what) if typed else None
 
 
 def store(path: Path, decisions: Iterable[Decision]) -> None:

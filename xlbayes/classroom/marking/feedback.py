@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from io import BytesIO
 from pathlib import Path
-from zipfile import ZipFile, ZipInfo
+from zipfile import ZipFile
 
 from xlbayes import files
 from xlbayes.classroom import filenames, platforms
@@ -17,6 +17,7 @@ from xlbayes.classroom.marking.latest import last
 from xlbayes.classroom.marking.results import Result
 from xlbayes.classroom.platforms.platform import Platform
 from xlbayes.errors import InputError, count, listing
+from xlbayes.files import zips
 from xlbayes.progress import Progress, unwatched
 from xlbayes.tables.archive import DAMAGE
 from xlbayes.workbook.zipping import is_untouched
@@ -35,10 +36,7 @@ def write_feedback(
     Earlier feedback that nobody has changed is brought up to date. Any other file in the way is
     refused before anything is written, unless `force` is given.
     """
-    with files.writing(folder):
-        whole = folder.resolve()
-        if not whole.name or (folder.exists() and not folder.is_dir()):
-            raise InputError(f"{folder} cannot be the folder for the feedback. Choose another.")
+    whole = files.folder_for("the feedback", folder)
     bundle = whole.with_name(f"{whole.name}.zip")
     marked = [result for result in results if result.total is not None]
     paths = [folder / _name(result) for result in marked]
@@ -139,10 +137,7 @@ def _packed(place: str, name: str, workbook: bytes) -> bytes:
 
 
 def _zipped(members: dict[str, bytes]) -> bytes:
-    buffer = BytesIO()
-    with ZipFile(buffer, "w") as archive:
-        for name, data in members.items():
-            archive.writestr(ZipInfo(name), data)
+    with ZipFile(buffer := BytesIO(zips.zipped(members.items())), "a") as archive:
         archive.comment = _seal(archive)
     return buffer.getvalue()
 

@@ -8,6 +8,7 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
+from xlbayes.chunks import chunks
 from xlbayes.classroom.key import Key
 from xlbayes.classroom.marking.results import Result
 from xlbayes.formula.sheet import shown
@@ -119,12 +120,10 @@ def _earned(asked: Asked, mark: Mark) -> _Item:
 def _rows(items: Iterator[_Item]) -> Iterator[tuple[_Row, Value]]:
     """A spreadsheet's row can be only so tall, so a long text goes on in the next."""
     for label, content, look, room in items:
-        lines = _lines(shown(content))
-        for first in range(0, len(lines), _HEIGHTS[-1]):
-            part = lines[first : first + _HEIGHTS[-1]]
+        for at, part in enumerate(chunks(_lines(shown(content)), _HEIGHTS[-1])):
             height = next(each for each in _HEIGHTS if each >= max(len(part), room))
             text = "".join(part) if isinstance(content, str) else content
-            yield _Row("" if first else label, look, height), text
+            yield _Row("" if at else label, look, height), text
 
 
 @lru_cache(1024)

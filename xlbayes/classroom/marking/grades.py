@@ -131,7 +131,7 @@ class Grades:
                     "Choose another name for the upload."
                 )
             data = upload.file(suffix)
-            notes = [f"Filled in {count(upload.filled, 'grade')}.", *upload.notes]
+            notes = upload.notes
         elif suffix == ".csv":
             data = to_csv(gradebook.grades(self.key, self.results))
         else:

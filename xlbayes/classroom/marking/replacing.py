@@ -11,7 +11,7 @@ from xlbayes.classroom.marking.decisions import SHEET, Decision
 from xlbayes.errors import InputError, option
 from xlbayes.files.alike import are_alike
 from xlbayes.tables.archive import DAMAGE
-from xlbayes.tables.table import MAX_BYTES
+from xlbayes.tables.table import MAX_BYTES, sheet_names
 from xlbayes.workbook import lists
 from xlbayes.workbook.zipping import is_untouched
 
@@ -50,14 +50,14 @@ def _is_carried(path: Path, applied: Sequence[Decision]) -> bool:
         return {each[:4] for each in decisions.read(path)} <= {each[:4] for each in applied}
     except InputError:  # a slip among the decisions, or a file of some other kind
         with suppress(InputError):
-            return SHEET not in decisions.sheet_names(path)
+            return SHEET not in sheet_names(path, hidden=True)
         return True
 
 
 def _has_other_edits(path: Path, data: bytes) -> bool:
     """Sheets or columns that were added to a gradebook, or points typed over its formulas."""
     with suppress(InputError, *DAMAGE):
-        names = set(decisions.sheet_names(path))
+        names = set(sheet_names(path, hidden=True))
         if SHEET not in names or is_untouched(data):
             return False
         if gradebook.GRADES not in names or not names <= gradebook.SHEETS:

@@ -114,7 +114,7 @@ class Upload:
             kept[why].append(
                 f"{result.variant.student.id} ({entry or 'empty'}, not {shown(grade)})"
             )
-        self.filled = len(graded)
+        self.notes.insert(0, f"Filled in {count(len(graded), 'grade')}.")
         self.notes += [
             f"Kept {count(len(who), 'grade')} {why}: {listing(who, 10)}"
             for why, who in kept.items()

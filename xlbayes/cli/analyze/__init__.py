@@ -20,4 +20,4 @@ class _Analyses(click.Group):
 
 @click.group(cls=_Analyses)
 def analyze() -> None:
-    """Analyse your own trials, ratings or scores, from CSV, TSV or xlsx."""
+    """Analyse your own trials, ratings, scores, forecasts or choices."""

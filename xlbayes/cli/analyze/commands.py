@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Collection, Sequence
-from inspect import cleandoc
 from pathlib import Path
 from typing import Any
 
@@ -21,7 +20,7 @@ def _command(name: str, declared: type[Request]) -> click.Command:
 
     @click.command(
         name,
-        help=cleandoc(declared.__doc__ or "").partition("\n\n")[0],
+        help=declared.about()[0],
         params=[_option(each, names) for each in parameters],
     )
     @click.argument("paths", metavar="FILE...", type=options.PATH, nargs=-1, required=True)
@@ -47,15 +46,19 @@ def _command(name: str, declared: type[Request]) -> click.Command:
         elif table:
             raise InputError("--table chooses the table of a .csv file. Name the file with -o.")
         result = request.run()
-        if output:
+        if figures:
+            with options.progress_bar() as progress:
+                drawn = result.figures(figures, force, save=output, table=table, progress=progress)
+        elif output:
             result.save(output, force, table=table)
+        if output:
             is_csv = output.suffix.lower() == ".csv"
             sentences = result.sentences if is_csv and not table else result.all_sentences
             click.echo("\n".join([f"Wrote {output}", "", *sentences]))
         else:
             click.echo(str(result))
         if figures:
-            click.echo(f"\nWrote {count(len(result.figures(figures, force)), 'file')} in {figures}")
+            click.echo(f"\nWrote {count(len(drawn), 'file')} in {figures}")
 
     return command
 

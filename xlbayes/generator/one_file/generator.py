@@ -1,6 +1,5 @@
 """An assignment as one workbook, or the reason that it cannot be one."""
 
-import base64
 import hashlib
 import json
 import math
@@ -9,6 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from xlbayes.chunks import chunks
 from xlbayes.errors import InputError, brief, fold, option, place
 from xlbayes.formula.expr import IF, Apply, Expr, Num, Op, lift
 from xlbayes.formula.render import Renderer
@@ -19,7 +19,7 @@ from xlbayes.generator.one_file.dice import MAX_ID, SheetDice, plain_id
 from xlbayes.generator.one_file.shown import DATA_CHECK
 from xlbayes.generator.one_file.workings import Workings, data_check
 from xlbayes.generator.template import Template
-from xlbayes.generator.variants import Generator, Request, Student, Variant
+from xlbayes.generator.variants import Generator, Request, Student, Variant, fingerprint_of
 from xlbayes.questions import sheet
 from xlbayes.questions.language import ROW, Name, StudentError, names_in
 from xlbayes.questions.wording import Wording
@@ -60,16 +60,15 @@ class OneFile(Generator):
         table = [template.data.rows, template.data.columns] if template.data else []
         recipe = [self.dice.salts(4, "set"), asked, template.instructions, inputs, variables, table]
         digest = hashlib.sha256(json.dumps(recipe, sort_keys=True, default=float).encode())
-        code = base64.b32encode(digest.digest()).decode()
-        return Variant(Student(""), inputs, f"Y{code[:4]}-{code[4:9]}-{code[9:14]}", ())
+        return Variant(Student(""), inputs, fingerprint_of("Y", digest.digest()), ())
 
     def variants(self, requests: Sequence[Request]) -> list[Variant]:
         """Each is checked against what the formulas show for that id."""
         _check_ids(requests)
         fingerprint, step = self.blank.fingerprint, self.assignment.definitions.at_once
         variants = super().variants([each._replace(settings={}) for each in requests])
-        for first in range(0, len(variants), step):
-            self._check_texts(variants[first : first + step])
+        for group in chunks(variants, step):
+            self._check_texts(group)
         return [replace(each, fingerprint=fingerprint) for each in variants]
 
     @property

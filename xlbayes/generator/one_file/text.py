@@ -8,10 +8,10 @@ from functools import reduce
 import numpy as np
 
 from xlbayes.formula.expr import IF, Num, Op, lift
-from xlbayes.formula.sheet import CONCATENATE, is_number, rounded, shown
+from xlbayes.formula.sheet import CONCATENATE, is_number, log10, rounded, shown
 from xlbayes.workbook.package import clean
+from xlbayes.workbook.text import literals
 
-_LITERAL = 120  # characters in quotes: Excel allows 255, and counts an emoji twice
 _NUMBER = re.compile(r"(-?\d+(?:,\d{3})*(?:\.\d+)?(?:e[-+]\d+)?)")
 
 
@@ -34,16 +34,15 @@ right = _op("RIGHT", 2, lambda text, size: shown(text)[-int(size) :])
 find = _op("FIND", 2, lambda part, text: text.find(part) + 1 or math.nan)
 substitute = _op("SUBSTITUTE", 3, lambda text, old, new: shown(text).replace(old, new))
 # TEXT is no use: its formats are read in the language of whoever opens the file.
-_FIXED, _LOG10 = _op("FIXED", 3, _fixed), Op("LOG10", np.log10)
+_FIXED = _op("FIXED", 3, _fixed)
 
 
 def joined(pieces: Iterable[Num]) -> Num:
     """Texts of any length and formulas, end to end."""
-    short = []
+    short: list[Num] = []
     for piece in pieces:
         if isinstance(piece, str):
-            piece = clean(piece)
-            short += [piece[at : at + _LITERAL] for at in range(0, len(piece), _LITERAL)]
+            short += literals(clean(piece))
         else:
             short.append(piece)
     return reduce(CONCATENATE, short)
@@ -51,7 +50,7 @@ def joined(pieces: Iterable[Num]) -> Num:
 
 def written(value: Num, number_format: str = "", digits: int = 12) -> Num:
     """A cell as a question shows it: in a format, or else to so many digits."""
-    power = IF(value == 0, 0, np.floor(_LOG10(abs(value))))
+    power = IF(value == 0, 0, np.floor(log10(abs(value))))
     decimals = len(re.split("[%E]", number_format.upper())[0].partition(".")[2])
     if not number_format:
         short = rounded(value, np.maximum(digits - 1 - power, 0))

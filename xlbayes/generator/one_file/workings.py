@@ -10,7 +10,7 @@ from xlbayes.catalog.formulas import Computed
 from xlbayes.errors import InputError
 from xlbayes.formula import sheet
 from xlbayes.formula.expr import AND, IF, OR, UFUNCS, Apply, Constant, Expr, Num, Op, lift
-from xlbayes.formula.functions import FUNCTIONS
+from xlbayes.formula.functions import FUNCTIONS, STATISTICS
 from xlbayes.generator.draws import Draw
 from xlbayes.generator.one_file import text
 from xlbayes.generator.one_file.dice import CHARACTERS, MAX_COUNT, MAX_ID, PRIME, SheetDice
@@ -22,10 +22,6 @@ from xlbayes.workbook.page import Page
 SHEET = "Workings"
 
 _SUMPRODUCT = Op("SUMPRODUCT", lambda *columns: np.sum(_product(columns), -1, keepdims=True))
-_DOWN_A_COLUMN = {
-    "SUM", "AVERAGE", "COUNT", "MIN", "MAX", "PRODUCT", "SUMSQ", "MEDIAN", "STDEV", "STDEVP",
-    "VAR", "VARP",
-}  # fmt: skip
 _is_words = Op("ISTEXT", lambda x: np.isnan(sheet.numbers(x)), logical=True, takes_text=True)
 _OF_CONDITIONS = AND, OR, UFUNCS[np.invert]
 
@@ -111,9 +107,7 @@ class Workings:
                 return self._constant(formula.value)
         assert isinstance(formula, Apply)
         op = formula.op
-        if op.spelling in ("INDEX", "{}") or (
-            op.spelling in _DOWN_A_COLUMN and len(formula.args) == 1
-        ):
+        if op in (sheet.index, sheet.ARRAY) or (op in STATISTICS and len(formula.args) == 1):
             raise InputError(
                 "In one file, what students are shown cannot be worked out down a column or "
                 "list, as SUM, COUNTIF and INDEX do. Use that only in answers and solutions."

@@ -3,15 +3,14 @@
 import hashlib
 import json
 import sys
-from importlib.metadata import version
 from importlib.resources import files
-from io import BytesIO
 from xml.sax.saxutils import escape
-from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
+from xlbayes import __version__
 from xlbayes.catalog import CellFunction, Column, Number, help
 from xlbayes.catalog.function import Parameter
 from xlbayes.engine import CATALOGUE
+from xlbayes.files.zips import zipped
 from xlbayes.hosts.environment import ISOLATED
 
 IDENTIFIER = "org.xlbayes"
@@ -99,7 +98,7 @@ def build() -> bytes:
         "functions": functions,
     }
     parts = _code() | {
-        "description.xml": _DESCRIPTION.format(identifier=IDENTIFIER, version=version("xlbayes")),
+        "description.xml": _DESCRIPTION.format(identifier=IDENTIFIER, version=__version__),
         "functions.xcu": _REGISTRY.format(functions="\n".join(map(_entry, CATALOGUE.values()))),
         "settings.json": json.dumps(settings),
     }
@@ -109,11 +108,7 @@ def build() -> bytes:
         if (media := _MEDIA_TYPES.get(name.rpartition(".")[2]))
     )
     parts["META-INF/manifest.xml"] = _MANIFEST.format(entries=entries)
-    buffer = BytesIO()
-    with ZipFile(buffer, "w") as archive:
-        for name, text in parts.items():
-            archive.writestr(ZipInfo(name), text, ZIP_DEFLATED)
-    return buffer.getvalue()
+    return zipped(parts.items(), deflate=True)
 
 
 def digest() -> str:

@@ -11,6 +11,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 import msgspec
 
 from xlbayes import files
+from xlbayes.tables.addresses import address, column_letters
 
 _OPEN_XML = "http://schemas.openxmlformats.org"
 _MAIN = f'xmlns="{_OPEN_XML}/spreadsheetml/2006/main"'
@@ -70,7 +71,7 @@ def save(sheet: Sheet, folder: Path) -> Path:
 def _worksheet(sheet: Sheet) -> Iterator[str]:
     kinds, errors = _by_cell(sheet.kinds), _by_cell(sheet.errors)
     shift = (sheet.day_zero - _DAY_ZERO).days
-    letters = [_letters(column) for column in range(len(sheet.rows[0]))]
+    letters = [column_letters(column + 1) for column in range(len(sheet.rows[0]))]
     yield f"<worksheet {_MAIN}><sheetData>"
     for row, values in enumerate(sheet.rows):
         yield f'<row r="{row + 1}">'
@@ -88,7 +89,8 @@ def _worksheet(sheet: Sheet) -> Iterator[str]:
     if sheet.merges:
         yield "<mergeCells>"
         for top, left, bottom, right in sheet.merges:
-            yield f'<mergeCell ref="{_letters(left)}{top + 1}:{_letters(right)}{bottom + 1}"/>'
+            first, last = address(top + 1, left + 1), address(bottom + 1, right + 1)
+            yield f'<mergeCell ref="{first}:{last}"/>'
         yield "</mergeCells>"
     yield "</worksheet>"
 
@@ -101,11 +103,6 @@ def _number(value: float, kind: str | None, shift: int) -> str:
     if kind == "logical" and value in (0, 1):
         return f' t="b"><v>{value:.0f}</v>'
     return f"><v>{value}</v>"
-
-
-def _letters(column: int) -> str:
-    before, last = divmod(column, 26)
-    return (_letters(before - 1) if before else "") + chr(ord("A") + last)
 
 
 def _by_cell(blocks: list[tuple[str, Corners]]) -> dict[tuple[int, int], str]:

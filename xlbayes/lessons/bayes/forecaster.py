@@ -1,25 +1,18 @@
 """The student estimates ten posteriors, and only then sees Bayes' and the shortcuts'."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import reduce
 from operator import or_
-from typing import NamedTuple
 
 from xlbayes.catalog import Domain
 from xlbayes.engine import (
-    bayes_post,
     decision,
-    sum_pros_cons,
-    take_average,
     utility_loss,
-    weighted_update,
 )
-from xlbayes.engine.shortcuts import EVIDENCE_WEIGHT, PRIOR_WEIGHT
+from xlbayes.engine.shortcuts import by_each_method
 from xlbayes.formula.expr import IF, Num
 from xlbayes.formula.sheet import (
-    average,
-    charted,
     first_of,
     how_many,
     if_error,
@@ -27,57 +20,15 @@ from xlbayes.formula.sheet import (
     is_number,
     join,
     rounded,
-    smallest,
-    total,
 )
+from xlbayes.lessons.bayes.resemblance import RIVALS, chart, comparison
 from xlbayes.lessons.bayes.towns import TOWNS, Town, drawn
 from xlbayes.lessons.lesson import SEED, sheet
 from xlbayes.workbook import style
 from xlbayes.workbook.cell import Cell, Field, Whole
-from xlbayes.workbook.chart import Axis, Chart, Marker, Series, points
 from xlbayes.workbook.dashboard import STAGE, Dashboard, Unless
-from xlbayes.workbook.diagrams import header, spans
+from xlbayes.workbook.diagrams import spans
 
-
-class _Method(NamedTuple):
-    name: str
-    label: str
-    header: str
-    rule: str
-    estimate: Callable[[Town], Num]
-
-
-_METHODS = [
-    _Method(
-        "bayes", "Bayes' theorem", "Bayes", "The equation above", lambda town: bayes_post(*town)
-    ),
-    _Method(
-        "average",
-        "Take the Average",
-        "Average",
-        "(prior + if wet) / 2",
-        lambda town: take_average(town.prior, town.if_wet),
-    ),
-    _Method(
-        "weighted",
-        "The weighted update",
-        "Weighted",
-        f"{PRIOR_WEIGHT} × prior + {EVIDENCE_WEIGHT} × if wet",
-        lambda town: weighted_update(town.prior, town.if_wet),
-    ),
-    _Method(
-        "pros_cons",
-        "Sum the Pros, Sum the Cons",
-        "Pros and cons",
-        "Bayes, with + in place of ×",
-        lambda town: sum_pros_cons(*town),
-    ),
-]
-_SHORTCUT_MARKS: list[tuple[str, Marker]] = [
-    (style.ORANGE, "square"),
-    (style.SKY, "triangle"),
-    (style.GREEN, "diamond"),
-]
 #: Each column of the table of towns: its width and its header.
 _COLUMNS = {
     "town": (2, "Town"),
@@ -86,7 +37,7 @@ _COLUMNS = {
     "if_dry": (3, "If dry:\nchance\nof a fall"),
     "estimate": (3, "Type the\nchance\nof rain"),
     "yours": (2, "You"),
-    **{method.name: (3, method.header) for method in _METHODS},
+    **{rival.name: (3, rival.header) for rival in RIVALS},
     "loss": (2, "Your loss"),
 }
 _WIDTHS = [width for width, _ in _COLUMNS.values()]
@@ -95,7 +46,6 @@ _LEFT = 2  # the column where words begin
 _HEADER_ROWS = 4
 _ABOVE_TOWNS = STAGE.row + _HEADER_ROWS
 _SHARE = style.DATUM.showing("0%")
-_CLOSE = 0.1  # the largest mean gap that counts as a likeness
 
 
 @sheet(
@@ -123,15 +73,16 @@ def forecaster(board: Dashboard) -> None:
     answered = board.result("Towns done, of 10", how_many(Whole(*yours)), "answered", style.WHOLE)
     # A single answer would teach the rest, so all stay hidden until the last estimate is in.
     hidden = board.advice("wait", [(answered < len(TOWNS), "?")])
+    by_rival = zip(*(by_each_method(*town) for town in towns), strict=True)
     estimates = {
-        method.name: _column(board, method.name, [method.estimate(t) for t in towns], hidden)
-        for method in _METHODS
+        rival.name: _column(board, rival.name, values, hidden)
+        for rival, values in zip(RIVALS, by_rival, strict=True)
     }
     _name_forecasts(board, "bayes_says", estimates["bayes"], hidden)
     _name_forecasts(board, "you_say", yours, hidden)
     lost = [utility_loss(*pair) for pair in zip(estimates["bayes"], yours, strict=True)]
     losses = _column(board, "loss", lost, hidden, style.DATUM.showing("0.00"))
-    verdict = _comparison(board, yours, estimates, losses, hidden)
+    verdict = comparison(board, _ABOVE_TOWNS + len(TOWNS) + 2, yours, estimates, losses, hidden)
 
     board.gap()
     next_step = first_of(
@@ -139,7 +90,7 @@ def forecaster(board: Dashboard) -> None:
         (hidden == "", verdict),
         otherwise=_question(board, towns, yours),
     )
-    message = board.sentence(_named(board, "next_step", next_step), "message", lines=5)
+    message = board.sentence(board.long_step("next_step", next_step), "message", lines=5)
     message.style = replace(style.VERDICT, vertical="top")
     board.gap()
     board.heading("What is at stake")
@@ -156,7 +107,7 @@ def forecaster(board: Dashboard) -> None:
     beside = STAGE._replace(
         column=STAGE.column + sum(_WIDTHS), columns=STAGE.columns - sum(_WIDTHS)
     )
-    board.show([_chart(board, yours, estimates)], within=beside)
+    board.show([chart(board, yours, estimates)], within=beside)
 
 
 def _column(
@@ -210,7 +161,7 @@ def _estimates(board: Dashboard) -> tuple[list[Cell], Cell]:
     ]
     # Among entries such as 70, a 1 means 1%. Among 0.7 or 70%, it means certainty.
     in_percent = reduce(or_, (IF(is_number(each), each > 1, False) for each in usable))
-    one = board.step("one_means", board.step(None, IF(in_percent, 0.01, 1)))
+    one = board.long_step("one_means", IF(in_percent, 0.01, 1))
     read = [
         IF(is_number(each), first_of((each > 1, each / 100), (each == 1, one), otherwise=each), "")
         for each in usable
@@ -218,7 +169,7 @@ def _estimates(board: Dashboard) -> tuple[list[Cell], Cell]:
     yours = _column(
         board,
         "yours",
-        [_named(board, f"read_{t}", r) for t, r in zip(TOWNS, read, strict=True)],
+        [board.long_step(f"read_{t}", r) for t, r in zip(TOWNS, read, strict=True)],
         look=style.RESULT.showing("0%"),
     )
     unread = [
@@ -226,11 +177,6 @@ def _estimates(board: Dashboard) -> tuple[list[Cell], Cell]:
         for town, cell, each in zip(TOWNS, typed, usable, strict=True)
     ]
     return yours, board.step(None, first_of(*unread, otherwise=0))
-
-
-def _named(board: Dashboard, name: str, value: Num) -> Cell:
-    """A name for working that is too long, or too dull, to show in a named cell."""
-    return board.step(name, board.step(None, value))
 
 
 def _name_forecasts(board: Dashboard, name: str, chances: Sequence[Cell], hidden: Cell) -> None:
@@ -243,7 +189,7 @@ def _name_forecasts(board: Dashboard, name: str, chances: Sequence[Cell], hidden
 def _question(board: Dashboard, towns: Sequence[Town], yours: Sequence[Cell]) -> Num:
     """The first town still to do, in words."""
     blank = [(cell == "", town) for town, cell in zip(TOWNS, yours, strict=True)]
-    town = _named(board, "next_town", first_of(*blank[:-1], otherwise=TOWNS[-1]))
+    town = board.long_step("next_town", first_of(*blank[:-1], otherwise=TOWNS[-1]))
     prior, if_wet, if_dry = (
         rounded(100 * index(Whole(*cells), town), 0) for cells in zip(*towns, strict=True)
     )
@@ -251,96 +197,4 @@ def _question(board: Dashboard, towns: Sequence[Town], yours: Sequence[Cell]) ->
         *("In town ", town, ", ", prior, "% of days are wet. The barometer falls before ", if_wet),
         *("% of the wet days, and before ", if_dry, "% of the dry days. It has just fallen. "),
         "What is the chance that tomorrow is wet?",
-    )
-
-
-def _comparison(
-    board: Dashboard,
-    yours: Sequence[Cell],
-    estimates: dict[str, list[Cell]],
-    losses: Sequence[Cell],
-    hidden: Cell,
-) -> Num:
-    """Each method's gap to the student and its loss, under the towns. Returns them in words."""
-    widths, top = [10, 10, 6, 4], _ABOVE_TOWNS + len(TOWNS) + 2
-    label, rule, gap, loss = spans(STAGE, widths)
-    board.put(top, STAGE.column, "Whom do you resemble?", style.HEADING, across=sum(widths))
-    header(board, STAGE, top + 1, widths, ["", "", "Mean gap to you", "Utility lost"])
-    table = board.table("Town by town")
-
-    def each_town(title: str, values: Sequence[Num]) -> Whole:
-        return table.stack(title, [IF(hidden == "", value, "") for value in values]).whole
-
-    def show(row: int, place: tuple[int, int], value: Num, name: str, number: str) -> Cell:
-        look = style.RESULT.showing(number)
-        return board.result_at(row, place[0], value, look, place[1], name, hidden)
-
-    gaps = []
-    for row, method in enumerate(_METHODS, top + 2):
-        theirs = estimates[method.name]
-        board.put(row, label[0], method.label, across=label[1])
-        board.put(row, rule[0], method.rule, replace(style.LEAD, shrink=True), across=rule[1])
-        apart = [abs(a - b) for a, b in zip(yours, theirs, strict=True)]
-        mean_gap = average(each_town(f"Gap: {method.header}", apart))
-        gaps.append(show(row, gap, mean_gap, f"{method.name}_gap", style.PERCENT))
-        lost = [utility_loss(*pair) for pair in zip(estimates["bayes"], theirs, strict=True)]
-        in_all = 0 if method.name == "bayes" else total(each_town(f"Loss: {method.header}", lost))
-        show(row, loss, in_all, f"{method.name}_loss", "0.00")
-    row = top + 2 + len(_METHODS)
-    board.put(row, label[0], "You", replace(style.LABEL, bold=True), across=label[1])
-    your_loss = show(row, loss, total(Whole(*losses)), "your_loss", "0.00")
-
-    least = smallest(Whole(*gaps))
-    nearest = [
-        (rounded(gap - least, 9) == 0, method.label)
-        for gap, method in zip(gaps, _METHODS, strict=True)
-    ]
-    chosen = IF(hidden == "", first_of(*nearest[:-1], otherwise=nearest[-1][1]), "")
-    board.put(row + 2, label[0], "The method nearest to you", across=label[1])
-    place = rule[0], sum(widths[1:])
-    resembles = show(row + 2, place, _named(board, "nearest", chosen), "resembles", "General")
-    return join(
-        IF(
-            rounded(least, 9) <= _CLOSE,
-            "The method most like you: ",
-            "No method is close to you. The nearest: ",
-        ),
-        *(resembles, ". Its estimates differ from yours by ", rounded(100 * least, 1)),
-        " percentage points on average. ",
-        IF(
-            your_loss == 0,
-            "You made the same forecast as Bayes in every town, and lost no utility.",
-            join(
-                *("You lost ", rounded(your_loss, 2), " in utility: of ten forecasts, you can "),
-                "expect that many fewer to come true than Bayes can.",
-            ),
-        ),
-    )
-
-
-def _chart(board: Dashboard, yours: Sequence[Cell], estimates: dict[str, list[Cell]]) -> Chart:
-    diagonal = board.table("Bayes' line", 2).steps("Chance", 0, 1)
-    table = board.table("The chart's points")
-    x, *shortcuts = (
-        table.stack(method.header, [charted(cell) for cell in estimates[method.name]]).whole
-        for method in _METHODS
-    )
-    shown = [
-        charted(IF(is_number(posterior), cell, ""))
-        for posterior, cell in zip(estimates["bayes"], yours, strict=True)
-    ]
-    return Chart(
-        "Each estimate beside Bayes'",
-        "Your ten estimates and each shortcut's, against the posterior by Bayes' theorem. It is "
-        "empty until all ten are typed.",
-        Axis("Chance of rain by Bayes' theorem", 0, 1, 0.2, "0%"),
-        Axis("Estimate", 0, 1, 0.2, "0%"),
-        [
-            Series(diagonal, diagonal, "Bayes", style.BEST, 1.5),
-            *(
-                points(x, y, method.header, *mark, size=7)
-                for method, y, mark in zip(_METHODS[1:], shortcuts, _SHORTCUT_MARKS, strict=True)
-            ),
-            points(x, table.stack("You", shown).whole, "You", style.CHOSEN),
-        ],
     )

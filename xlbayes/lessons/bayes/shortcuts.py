@@ -6,16 +6,15 @@ from xlbayes.engine import (
     bayes_threshold,
     decision,
     heuristic_safe,
-    sum_pros_cons,
-    take_average,
     utility_loss,
-    weighted_update,
 )
 from xlbayes.engine.quantities import PROBABILITY
 from xlbayes.engine.shortcuts import (
     EVIDENCE_WEIGHT,
     HEURISTICS,
+    METHODS,
     PRIOR_WEIGHT,
+    by_each_method,
     cons,
     estimate,
     gamble_stakes,
@@ -142,18 +141,12 @@ def shortcuts(board: Dashboard) -> None:
 
 def _comparison(board: Dashboard, box: Box, asked: Situation, utility: Cell) -> Cell:
     """Each method's estimate and decisions. Returns the cell of the true posterior."""
-    event, _, prior, p_if_true, _ = asked
-    methods = [
-        ("Bayes' theorem", "posterior", bayes_post(*asked.numbers)),
-        ("Take the Average", "average", take_average(prior, p_if_true)),
-        ("The weighted update", "weighted", weighted_update(prior, p_if_true)),
-        ("Sum the Pros, Sum the Cons", "pros_cons", sum_pros_cons(*asked.numbers)),
-    ]
+    event, methods = asked.event, zip(METHODS.items(), by_each_method(*asked.numbers), strict=True)
     titles = ["", "Posterior", "More probable", "Loss", "Gamble or not", "Loss"]
     header(board, box, box.row, _WIDTHS, titles)
     places = list(spans(box, _WIDTHS))
     cells: list[Cell] = []
-    for row, (label, name, value) in enumerate(methods, box.row + 1):
+    for row, ((name, label), value) in enumerate(methods, box.row + 1):
         board.put(row, box.column, label, across=_WIDTHS[0])
         cells.append(
             cell := board.result_at(row, places[1][0], value, style.RESULT, _WIDTHS[1], name)

@@ -160,7 +160,7 @@ def _progress(board: Dashboard, game: Game, paid: Whole, made: Cell) -> None:
             verdict,
         ),
     )
-    words = board.step("progress_words", board.step(None, words))
+    words = board.long_step("progress_words", words)
     cell = board.result_at(_GRID.row, _GRID.column, words, style.VERDICT, name="progress")
     cell.span = (2, _GRID.columns)
 

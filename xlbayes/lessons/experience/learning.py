@@ -3,7 +3,6 @@ from typing import NamedTuple
 import numpy as np
 
 from xlbayes.catalog import Domain
-from xlbayes.charts.detection import shade, shading
 from xlbayes.engine import learn_above, learn_density, learn_ignorant, learn_mean, learn_quantile
 from xlbayes.engine.learning import break_even_chance, posterior_shape, region_log_likelihood
 from xlbayes.formula.expr import Num
@@ -16,7 +15,7 @@ from xlbayes.workbook.chart import Axis, Chart, Series, share
 from xlbayes.workbook.dashboard import Dashboard
 
 _SEEN, _IMAGINED = Domain(0, 10_000, whole=True), Domain(0.5, 1000)
-_MOST_REGIONS = 40
+_MOST_REGIONS, _STRIPES = 40, 70
 _CHANCE, _DENSITY = share("The gamble's chance of a win"), Axis("Density", 0)
 _INPUTS = [
     Field("wins", 3, "Wins", _SEEN, slider=(0, 50, 1)),
@@ -120,7 +119,10 @@ def _belief_now(
     top = largest(Whole(curve[1]))
     upright = line.column("x", even), line.column("y", line.steps("End", 0, 1) * top)
     low, high = interval
-    stripes, across, up = shading(board, "Credible interval")
+    # The shading is one translucent line that runs up and down between the axis and the curve.
+    stripes = board.table("Credible interval", 2 * _STRIPES + 2)
+    across = stripes.column("Across", np.arange(stripes.rows) // 2 / _STRIPES)
+    up = stripes.column("Up", np.arange(1, stripes.rows + 1) // 2 % 2)
     inside = stripes.column("Chance", np.minimum(low + across * np.maximum(high - low, 0.8), high))
     height = stripes.column("Density", up * np.minimum(learn_density(inside, *belief), top))
     return Chart(
@@ -133,7 +135,7 @@ def _belief_now(
             Series(*prior, "Prior", style.GREY, 1.25),
             Series(*curve, "Posterior", style.BLUE),
             Series(*upright, "Break even", style.CHOSEN, 1.5),
-            shade(inside, height, "Interval", style.SKY),
+            Series(inside, height, "Interval", style.SKY, width=3.75, opacity=0.55),
         ],
     )
 

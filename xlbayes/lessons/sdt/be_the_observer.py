@@ -53,7 +53,7 @@ def be_the_observer(board: Dashboard) -> None:
     responses = [_response(board, trial) for trial in range(1, TRIALS + 1)]
     game = play(board, responses, seed, dprime, prior, payoffs)
     _form(board, game, responses)
-    progress = board.step("progress", board.step(None, _progress(game, names, dprime)))
+    progress = board.long_step("progress", _progress(game, names, dprime))
     look = replace(style.VERDICT, wrap=False, shrink=True)
     board.result_at(STAGE.row, STAGE.column, progress, look, STAGE.columns)
 
@@ -169,8 +169,8 @@ def _results(board: Dashboard, game: Game, names: Names) -> list[tuple[Cell, Cel
     pair("Sensitivity d′", "dprime", list(map(sdt_dprime, hit_rates, fa_rates)), no_rates)
     pair("Criterion c", "criterion", list(map(sdt_criterion, hit_rates, fa_rates)), no_rates)
     earnings = [total(Whole(judge.payoff)) for judge in game.judges]
-    earned = pair("Total payoff", "payoff", earnings, game.pending, style.COMPACT)
-    board.sentence(board.step("verdict", board.step(None, _verdict(game, *earned))), lines=2)
+    earned = pair("Total payoff", "payoff", earnings, game.pending, "General")
+    board.sentence(board.long_step("verdict", _verdict(game, *earned)), lines=2)
     board.note(
         "The ideal observer sees the same readings, and gives the answer that pays more on "
         "average. The correction adds 0.5 to each count.",

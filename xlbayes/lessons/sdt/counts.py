@@ -88,7 +88,7 @@ def counts(board: Dashboard) -> None:
     criterion = board.result(
         "Criterion c", sdt_criterion(hit_rate, fa_rate), "criterion", unless=no_z
     )
-    board.sentence(board.step("verdict", board.step(None, _verdict(dprime, criterion))))
+    board.sentence(board.long_step("verdict", _verdict(dprime, criterion)))
     board.note(
         "The correction “loglinear” adds 0.5 to each of the four counts, “half” moves only a rate "
         "of 0 or 1, by half a trial, and “none” leaves the rates as they are. d′ and c assume "

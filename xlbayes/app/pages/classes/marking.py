@@ -12,8 +12,9 @@ import xlbayes
 from xlbayes.app import tasks
 from xlbayes.app.folder import keep, new_folder
 from xlbayes.app.pages.classes.common import dropped, go, opened, pages, within
-from xlbayes.app.pages.classes.sets import ClassSet, zipped
+from xlbayes.app.pages.classes.sets import ClassSet
 from xlbayes.errors import InputError, count
+from xlbayes.files.zips import zipped
 from xlbayes.progress import Progress
 
 if TYPE_CHECKING:
@@ -126,12 +127,9 @@ def store(name: str) -> ResponseReturnValue:
     about = question, student = form.get("question", ""), form.get("student") or abort(400)
 
     def work(progress: Progress) -> "Grades":
-        from xlbayes.tables.text import number
+        from xlbayes.classroom.marking.decisions import points_in
 
-        typed = form.get("points", "").strip()
-        if typed.endswith("%"):
-            raise InputError(f"Points is {typed}. Give points, not a percentage.")
-        points = number(typed, "Points") if typed else None
+        points = points_in(form.get("points", "").strip(), "Points")
         with _lock:
             grades = grades_of(group, progress)
             item = _find(grades.open_items, about)

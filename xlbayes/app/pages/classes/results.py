@@ -12,8 +12,9 @@ from xlbayes.app import tasks
 from xlbayes.app.folder import keep
 from xlbayes.app.pages.classes.common import dropped, go, opened, pages, within
 from xlbayes.app.pages.classes.marking import grades_of, with_grades
-from xlbayes.app.pages.classes.sets import ClassSet, zipped
-from xlbayes.errors import InputError, count
+from xlbayes.app.pages.classes.sets import ClassSet
+from xlbayes.errors import InputError
+from xlbayes.files.zips import zipped
 from xlbayes.progress import Progress
 
 if TYPE_CHECKING:
@@ -94,8 +95,7 @@ def upload(name: str) -> ResponseReturnValue:
         )
         suffix = ".xls" if export.suffix.lower() == ".xls" else ".csv"
         path = keep(group.results, f"upload{suffix}", filled.file(suffix))
-        notes = [f"Filled in {count(filled.filled, 'grade')}.", *filled.notes]
-        return Made({"Download the upload file": path}, notes)
+        return Made({"Download the upload file": path}, filled.notes)
 
     if not form.get("column"):  # the encoding was chosen first
         return _page(group, form)

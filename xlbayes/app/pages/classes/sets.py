@@ -2,21 +2,16 @@
 
 import json
 import secrets
-from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field, replace
 from datetime import datetime
-from io import BytesIO
 from pathlib import Path
 from typing import Any
-from zipfile import ZipFile, ZipInfo
 
 from xlbayes import files
 from xlbayes.app.folder import inside
 from xlbayes.errors import InputError
 
 RECORD = "set.json"
-_NO_TIME = (1980, 0, 0, 0, 0, 0)  # not a date, so no file counts as later than another
-_PLAIN_TIME = (1980, 1, 1, 0, 0, 0)
 
 
 @dataclass(frozen=True)
@@ -106,12 +101,3 @@ def sets_in(folder: Path) -> list[ClassSet]:
     """The most recently used first."""
     found = (ClassSet(path.parent) for path in folder.glob(f"*/{RECORD}"))
     return sorted(found, key=lambda each: each.changed, reverse=True)
-
-
-def zipped(members: Iterable[tuple[str, bytes]], *, undated: bool = False) -> bytes:
-    """A zip of exactly these files."""
-    buffer = BytesIO()
-    with ZipFile(buffer, "w") as archive:
-        for name, data in members:
-            archive.writestr(ZipInfo(name, _NO_TIME if undated else _PLAIN_TIME), data)
-    return buffer.getvalue()

@@ -14,9 +14,10 @@ from xlbayes import files
 from xlbayes.app import tasks
 from xlbayes.app.folder import CLASSES, keep, new_folder
 from xlbayes.app.pages.classes.common import dropped, go, opened, pages, within
-from xlbayes.app.pages.classes.sets import ClassSet, Record, sets_in, zipped
+from xlbayes.app.pages.classes.sets import ClassSet, Record, sets_in
 from xlbayes.app.pages.home import folder
 from xlbayes.errors import InputError
+from xlbayes.files.zips import zipped
 from xlbayes.progress import Progress
 
 if TYPE_CHECKING:
@@ -166,9 +167,8 @@ def _page(
     student: str | None = None,
     error: InputError | None = None,
 ) -> str:
-    from xlbayes.classroom.marking.decisions import sheet_names
     from xlbayes.classroom.platforms import ID_HEADERS
-    from xlbayes.tables.table import read_table
+    from xlbayes.tables.table import read_table, sheet_names
 
     record, sheets, columns = group.record, [], []
     with suppress(InputError):  # `error` says why
