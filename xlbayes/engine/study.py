@@ -1,6 +1,6 @@
 """How often the shortcuts go wrong."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Annotated, NamedTuple
 
 import numpy as np
@@ -15,6 +15,7 @@ from xlbayes.errors import DomainError
 from xlbayes.formula.expr import Num
 
 MAX_DECISIONS = 500_000_000
+_USUAL_STEP = 0.01
 _BLOCK = 16_000  # cases at a time, which stay in the processor's cache
 
 
@@ -44,7 +45,7 @@ def heuristic_study(
     priors: Annotated[
         Num, Column("Priors to try; the grid if omitted", PROBABILITY, paired=False)
     ] = None,
-    grid_step: Annotated[Num, Number("Spacing of the grid", Domain(1e-6, 0.5))] = 0.01,
+    grid_step: Annotated[Num, Number("Spacing of the grid", Domain(1e-6, 0.5))] = _USUAL_STEP,
 ) -> Study:
     """How often a shortcut decides as Bayes' theorem does, over a grid of priors and likelihoods.
 
@@ -63,21 +64,43 @@ def heuristic_study(
     cases, wrong, loss = 0, 0, np.float64(0)
     for posterior, shortcut in _cases(heuristic, indicator, priors, grid):
         for utility in utilities:
-            bar = 0.5 if utility is None else utility
-            missed = posterior[exceeds(posterior, bar) != exceeds(shortcut, bar)]
+            missed = posterior[_is_wrong(posterior, shortcut, utility)]
             cases, wrong = cases + posterior.size, wrong + missed.size
             loss += regret(missed, utility).sum()
     return Study(cases, wrong, np.divide(cases - wrong, cases), loss / cases, loss / wrong)
 
 
+def wrong_shares(
+    heuristic: str, indicator: str, utilities: Sequence[float | None], priors: Floats
+) -> Floats:
+    """HEURISTIC_STUDY's share of wrong decisions, by utility and prior."""
+    wrong, cases = np.zeros((len(utilities), len(priors))), 0
+    for likelihoods in _likelihoods(indicator, _grid(_USUAL_STEP)):
+        cases += len(likelihoods[0])
+        for at, prior in enumerate(priors):
+            both = _posteriors(heuristic, prior, *likelihoods)
+            wrong[:, at] += [np.count_nonzero(_is_wrong(*both, each)) for each in utilities]
+    return wrong / cases
+
+
 def mutual_agreement() -> tuple[float, float]:
     """How often sums favour the event given that products do, and the other way round."""
-    grid = _grid(0.01)
+    grid = _grid(_USUAL_STEP)
     counts = np.zeros(3)
     for posterior, shortcut in _cases("pros-cons", "any", grid, grid):
         products, sums = exceeds(posterior, 0.5), exceeds(shortcut, 0.5)
         counts += [np.count_nonzero(each) for each in (products & sums, products, sums)]
     return counts[0] / counts[1], counts[0] / counts[2]
+
+
+def _is_wrong(posterior: Num, shortcut: Num, utility: float | None) -> Num:
+    bar = 0.5 if utility is None else utility
+    return exceeds(posterior, bar) != exceeds(shortcut, bar)
+
+
+def _posteriors(heuristic: str, *case: Num) -> tuple[Num, Num]:
+    """By Bayes' theorem, and by the shortcut."""
+    return unchecked(bayes_post)(*case), estimate(heuristic, *case)
 
 
 def _grid(step: float) -> Floats:
@@ -87,11 +110,10 @@ def _grid(step: float) -> Floats:
 def _cases(
     heuristic: str, indicator: str, priors: Floats, grid: Floats
 ) -> Iterator[tuple[Num, Num]]:
-    """Blocks of posteriors, by Bayes' theorem and by the shortcut."""
+    """Blocks of `_posteriors`."""
     for p_if_true, p_if_false in _likelihoods(indicator, grid):
         for part in chunks(priors, max(1, _BLOCK // max(1, len(p_if_true)))):
-            case = part[:, None], p_if_true, p_if_false
-            yield unchecked(bayes_post)(*case), estimate(heuristic, *case)
+            yield _posteriors(heuristic, part[:, None], p_if_true, p_if_false)
 
 
 def _likelihoods(indicator: str, grid: Floats) -> Iterator[tuple[Floats, Floats]]:

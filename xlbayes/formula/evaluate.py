@@ -34,11 +34,10 @@ class Evaluator(ABC):
         return self._known[expr.key]
 
     def _compute(self, expr: Expr) -> Values:
-        match expr:
-            case Constant(value=value):
-                return column_of([np.nan if value in (np.inf, -np.inf) else value])
-            case Apply(op=op, args=args):
-                return _apply(op, [self._known[arg.key] for arg in args])
+        if isinstance(expr, Apply):
+            return _apply(expr.op, [self._known[arg.key] for arg in expr.args])
+        if isinstance(expr, Constant):
+            return column_of([np.nan if expr.value in (np.inf, -np.inf) else expr.value])
         assert isinstance(expr, Ref)
         return self.look_up(expr)
 
@@ -51,6 +50,8 @@ def column_of(values: Sequence[object]) -> Values:
 def _apply(op: Op, args: list[Values]) -> Values:
     if op is IF:
         condition = numbers(args[0])
+        if condition.shape == (1, 1) and condition.item() == 1 and args[2].shape == (1, 1):
+            return args[1]
         if (condition == 1).all():  # as a guard nearly always is; numbers then stay numbers
             return np.broadcast_to(args[1], np.broadcast_shapes(*(arg.shape for arg in args)))
         return np.where(np.isnan(condition), np.nan, np.where(condition, args[1], args[2]))

@@ -14,6 +14,9 @@ from numpy.typing import NDArray
 Num: TypeAlias = Any
 
 
+_NEUTRAL = {"*": "1.0", "/": "1.0", "^": "1.0", "+": "0.0", "-": "0.0"}  # the constants' keys
+
+
 @dataclass(frozen=True, eq=False)  # by identity: comparing fields slowed every traced step
 class Op:
     """A spreadsheet operator or function. It computes on numbers and is recorded on cells."""
@@ -91,7 +94,7 @@ def lift(value: Num) -> Expr:
     """Any value as a formula."""
     if isinstance(value, Expr):
         return value
-    plain = np.asarray(value).item()
+    plain = value if type(value) in (int, float, str) else np.asarray(value).item()
     return Constant(plain if isinstance(plain, str | bool) else float(plain))
 
 
@@ -119,17 +122,13 @@ def _simplified(op: Op, args: list[Expr]) -> Expr:
         return args[1] if first.value else last
     if op in (AND, OR):
         return _connected(op, args)
-    if op in UFUNCS.values() and (folded := _folded(op, args)) is not None:
+    is_constant = isinstance(first, Constant) and isinstance(last, Constant)
+    if is_constant and op in UFUNCS.values() and (folded := _folded(op, args)) is not None:
         return folded
-    if (op.spelling, last.key) in {
-        ("*", "1.0"),
-        ("/", "1.0"),
-        ("^", "1.0"),
-        ("+", "0.0"),
-        ("-", "0.0"),
-    }:
+    neutral = _NEUTRAL.get(op.spelling)
+    if last.key == neutral:
         return first
-    if (op.spelling, first.key) in {("*", "1.0"), ("+", "0.0")}:
+    if first.key == neutral and op.spelling in "*+":
         return last
     return Apply(op, args)
 

@@ -27,15 +27,14 @@ class Renderer:
         """The text, and how tightly it binds."""
         if found := self.reference(expr):
             return found, _ATOM
-        match expr:
-            case Constant(value=value):
-                text = self._constant(value)
-                return text, _SIGNED if text.startswith("-") else _ATOM
-            case Call() if self.by_name:
-                listed = ",".join("" if arg is None else self(arg) for arg in expr.args)
-                return f"{expr.name}({listed.rstrip(',')})", _ATOM
-            case Call():
+        if isinstance(expr, Constant):
+            text = self._constant(expr.value)
+            return text, _SIGNED if text.startswith("-") else _ATOM
+        if isinstance(expr, Call):
+            if not self.by_name:
                 return self._render(expr.body)
+            listed = ",".join("" if arg is None else self(arg) for arg in expr.args)
+            return f"{expr.name}({listed.rstrip(',')})", _ATOM
         assert isinstance(expr, Apply)
         if expr.op is NEGATE:
             text, binding = self._render(expr.args[0])

@@ -7,15 +7,15 @@ from functools import partial
 from openpyxl.utils import quote_sheetname
 
 from xlbayes.engine import CATALOGUE
-from xlbayes.formula.expr import Expr
+from xlbayes.formula.expr import Expr, Ref
 from xlbayes.formula.render import Renderer
 from xlbayes.workbook.cell import Cell, Neighbour, Whole
 from xlbayes.workbook.page import Formulas, Page
 
 # A column is rendered once, with these standing for its own row and those either side.
 _ROW = {-1: "\x01", 0: "\x02", 1: "\x03"}
-#: The cell that holds an expression: for every cell, or for those of one table or one advice.
-_Held = dict[tuple[object, str], Cell]
+#: The cells that hold an expression: for every cell (None), or those of one table or one advice.
+_Held = dict[str, dict[object, Cell]]
 
 
 def formulas(page: Page, mode: Formulas) -> Iterator[tuple[Cell, list[str]]]:
@@ -42,7 +42,7 @@ def patterns(page: Page, mode: Formulas) -> Iterator[tuple[Cell, str]]:
         yield cell, text
         if cell.holds is not None:
             table = cell.table if cell.rows > 1 else None
-            held.setdefault((table or _advice(cell), cell.holds.key), cell)
+            held.setdefault(cell.holds.key, {}).setdefault(table or _advice(cell), cell)
 
 
 def is_call(cell: Cell, text: str) -> bool:
@@ -55,8 +55,12 @@ def _advice(cell: Cell) -> str | None:
 
 
 def _reference(source: Cell, held: _Held, expr: Expr) -> str | None:
-    places = ((scope, expr.key) for scope in (None, source.table, _advice(source)))
-    target = next((held[place] for place in places if place in held), expr)
+    target = expr
+    if holders := held.get(expr.key):
+        scopes = None, source.table, _advice(source)
+        target = next((holders[scope] for scope in scopes if scope in holders), expr)
+    if not isinstance(target, Ref):
+        return None
     match target:
         case Whole():
             return _sheet(source, target.cells[0]) + target.address

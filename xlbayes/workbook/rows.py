@@ -101,7 +101,7 @@ class Rows:
         if is_array:
             areas = ((_block(row, cell.column, cell.spill), row) for row in rows)
             return [f'<f t="array" ref="{at}">{in_row(pattern, row)}</f>' for at, row in areas]
-        if self._page.long and cell.rows > 1:  # written once, as Excel saves a filled column
+        if cell.rows > 1:  # written once, as Excel saves a filled column
             shared = f'<f t="shared" si="{next(self._shared)}"'
             area = _block(cell.row, cell.column, (cell.rows, 1))
             first = f'{shared} ref="{area}">{in_row(pattern, cell.row)}</f>'

@@ -52,6 +52,7 @@ class CellValues(Evaluator):
                 return column_of([copy.get(name, default) for copy in self._having(name)])
             case Cell(content=Expr() as formula):
                 values = self(formula)
-                return np.broadcast_to(values, (len(values), ref.rows))
+                is_whole = values.shape[1] == ref.rows
+                return values if is_whole else np.broadcast_to(values, (len(values), ref.rows))
         assert isinstance(ref, Cell)
         return column_of(ref.content if isinstance(ref.content, list | tuple) else [ref.content]).T

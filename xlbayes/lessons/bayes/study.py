@@ -1,8 +1,9 @@
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from xlbayes.engine import heuristic_study
+from xlbayes.engine.study import wrong_shares
 from xlbayes.lessons.lesson import sheet
 from xlbayes.lessons.replication.figures import UTILITIES, PrintedFigure, goodwin
 from xlbayes.workbook import style
@@ -34,12 +35,15 @@ def study(board: Dashboard) -> None:
     priors = np.linspace(0, 1, table.rows)
     x = table.column("Prior", priors)
 
-    def wrong(heuristic: str, indicator: str, utility: float | None, colour: str) -> Series:
-        shares = [
-            1 - heuristic_study(heuristic, indicator, utility, prior).agreement for prior in priors
+    def wrong(
+        heuristic: str, indicator: str, utilities: Sequence[float | None] = UTILITIES
+    ) -> list[Series]:
+        names = [f"U = {utility}" if utility else "" for utility in utilities]
+        curves = wrong_shares(heuristic, indicator, utilities, priors)
+        return [
+            Series(x, table.column(f"{heuristic} {name}", shares), name, colour, 1.75)
+            for name, shares, colour in zip(names, curves, style.SERIES, strict=False)
         ]
-        name = f"U = {utility}" if utility else ""
-        return Series(x, table.column(f"{heuristic} {name}", shares), name, colour, 1.75)
 
     def chart(title: str, series: list[Series], top: float) -> Chart:
         about = f"{title}. The share of wrong decisions at each prior."
@@ -47,29 +51,23 @@ def study(board: Dashboard) -> None:
             title, about, share("Prior"), Axis("Wrong decisions", 0, top, top / 5, "0%"), series
         )
 
-    def by_utility(heuristic: str, indicator: str) -> list[Series]:
-        return [
-            wrong(heuristic, indicator, *pair)
-            for pair in zip(UTILITIES, style.SERIES, strict=False)
-        ]
-
     board.show(
         [
             chart(
                 "Figure 3. Which is more probable: pros and cons",
-                [wrong("pros-cons", "any", None, style.BLUE)],
+                wrong("pros-cons", "any", [None]),
                 0.1,
             )
         ],
         [
             chart(
                 "Figure 5. Gamble or not: the average, symmetric",
-                by_utility("average", "symmetric"),
+                wrong("average", "symmetric"),
                 1,
             ),
             chart(
                 "Figure 5. Gamble or not: pros and cons, asymmetric",
-                by_utility("pros-cons", "asymmetric"),
+                wrong("pros-cons", "asymmetric"),
                 1,
             ),
         ],
