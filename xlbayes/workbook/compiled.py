@@ -6,11 +6,11 @@ and the zipping of what differs between copies.
 
 from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
-from io import BytesIO
 from operator import itemgetter
 
 import msgspec
 import numpy as np
+from numpy.typing import NDArray
 
 from xlbayes.chunks import chunks
 from xlbayes.errors import NA, NUM, VALUE
@@ -24,6 +24,7 @@ from xlbayes.workbook.values import CellValues, Copy
 from xlbayes.workbook.zipping import PROPERTIES, begun, finished
 
 _ERROR = b"#N/A", b' t="e"'
+_OPEN = b"\0"  # stands in a slot that differs between copies
 AT_ONCE = 50  # copies computed together
 
 
@@ -38,8 +39,8 @@ class CompiledWorkbook:
             for number, page in enumerate(book.pages, 1)
             if not page.inputs and any(cell.is_stored for cell in page.cells)
         }
-        pieces = self._slots.pieces
-        self._order = sorted(pieces, key=lambda name: (name in personal, len(pieces[name]) > 1))
+        parts = self._slots.parts
+        self._order = sorted(parts, key=lambda name: (name in personal, len(parts[name].slots) > 0))
         self._common: _Common | None = None
 
     def fill(self, copy: Copy) -> bytes:
@@ -78,20 +79,18 @@ class _Common:
         self._cells: list[Cell] = []
         for cell in slots.cells:
             (self._cells if len(self._values(cell)) > 1 else fixed).append(cell)
-        (known,) = _fillings(fixed, self._values, 1)
-        texts = dict(zip(_numbers(slots, fixed), known, strict=True))
-        places = {slot: at for at, slot in enumerate(_numbers(slots, self._cells))}
+        texts, places = np.array([_OPEN] * 2 * slots.size, object), np.full(2 * slots.size, -1)
+        texts[_numbers(slots, fixed)] = np.array(next(_fillings(fixed, self._values, 1)), object)
+        still_open = _numbers(slots, self._cells)
+        places[still_open] = range(len(still_open))
         #: Each part as a pattern for %, with the positions of its fillings.
         parts: dict[str, tuple[bytes, list[int]]] = {}
         for name in order:
-            pieces = slots.pieces[name].copy()
-            numbers = list(map(int, pieces[1::2]))
-            if wanted := [places[slot] for slot in numbers if slot in places] if places else []:
-                pieces[1::2] = [texts.get(slot, b"\0") for slot in numbers]
-                parts[name] = b"".join(pieces).replace(b"%", b"%%").replace(b"\0", b"%b"), wanted
-            else:
-                pieces[1::2] = map(texts.__getitem__, numbers)
-                parts[name] = _joined(pieces), []
+            pattern, numbers = slots.parts[name]
+            xml, wanted = pattern % tuple(texts[numbers]), places[numbers]
+            if (wanted := wanted[wanted >= 0]).size:
+                xml = xml.replace(b"%", b"%%").replace(_OPEN, b"%b")
+            parts[name] = xml, wanted.tolist()
         self._properties, _ = parts.pop(PROPERTIES)
         listed = list(parts.items())
         shared = next((at for at, (_, part) in enumerate(listed) if part[1]), len(listed))
@@ -107,17 +106,13 @@ class _Common:
             yield finished(self._start, parts, self._properties)
 
 
-def _joined(pieces: Sequence[bytes]) -> bytes:
-    """bytes.join would set aside 80 bytes for each piece, and a large report has a million."""
-    (buffer := BytesIO()).writelines(pieces)
-    return buffer.getvalue()
-
-
-def _numbers(slots: Slots, cells: Sequence[Cell]) -> list[int]:
+def _numbers(slots: Slots, cells: Sequence[Cell]) -> NDArray[np.intp]:
     """The slots of these cells' values, and then of their types."""
     starts = ((slots.start[cell.key], cell.rows) for cell in cells)
-    values = [slot for start, rows in starts for slot in range(start, start + rows)]
-    return values + [slot + slots.size for slot in values]
+    values = np.fromiter(
+        (at for start, rows in starts for at in range(start, start + rows)), np.intp
+    )
+    return np.append(values, values + slots.size)
 
 
 def _fillings(cells: Sequence[Cell], evaluate: CellValues, copies: int) -> Iterator[list[bytes]]:

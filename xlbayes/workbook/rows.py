@@ -3,10 +3,12 @@
 import math
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
+from functools import partial
 from html import escape
-from itertools import count, product
+from io import BytesIO
+from itertools import chain, count, product
 
 from openpyxl.utils import get_column_letter
 
@@ -20,6 +22,9 @@ from xlbayes.workbook.text import MARK, inline
 SlotNumbers = Mapping[str, tuple[range, range]]
 
 
+_ByRow = Callable[[int], str]  # XML that is made only as its row is written, to save memory
+
+
 class Rows:
     """The cells of one page, with a mark where each value belongs."""
 
@@ -27,7 +32,7 @@ class Rows:
         self, page: Page, mode: Formulas, style_id: Callable[[Style], int], slots: SlotNumbers
     ) -> None:
         self._page, self._style_id, self._slots = page, style_id, slots
-        self._grid: dict[int, dict[int, str]] = defaultdict(dict)
+        self._grid: dict[int, dict[int, _ByRow]] = defaultdict(dict)
         self._shared = count()
         self.merged: list[str] = []
         formulas = {cell.key: pattern for cell, pattern in patterns(page, mode)}
@@ -36,7 +41,7 @@ class Rows:
 
     def put_text(self, row: int, column: int, text: str) -> None:
         """Add a cell with no style."""
-        self._grid[row][column] = f'<c r="{get_column_letter(column)}{row}"{inline(text)}'
+        self._grid[row][column] = partial(_element, column, inline(text))
 
     def within(self, sheet: bytes) -> bytes:
         """A sheet's XML, with these rows in place of its own."""
@@ -45,7 +50,10 @@ class Rows:
             left, right = (end(map(end, rows.values())) for end in (min, max))
             used = _area(min(rows), left, max(rows), right)
             head = re.sub(rb'(?<=<dimension ref=")[^"]*', used.encode(), head)
-        return b"".join([head, b"<sheetData>", *self._rows(), b"</sheetData>", tail])
+        (xml := BytesIO()).writelines(
+            chain([head, b"<sheetData>"], self._rows(), [b"</sheetData>", tail])
+        )
+        return xml.getvalue()
 
     def _rows(self) -> Iterator[bytes]:
         page = self._page
@@ -55,7 +63,7 @@ class Rows:
         for row in sorted(self._grid.keys() | heights.keys()):
             height = f' ht="{heights[row] * 0.75:g}" customHeight="1"' if row in heights else ""
             cells = self._grid.get(row, {})
-            xml = "".join(map(cells.__getitem__, sorted(cells)))
+            xml = "".join([cells[column](row) for column in sorted(cells)])
             yield f'<row r="{row}"{height}>{xml}</row>'.encode()
 
     def _add(self, cell: Cell, pattern: str | None) -> None:
@@ -70,43 +78,52 @@ class Rows:
             self.merged.append(_block(cell.row, cell.column, cell.span))
             if look.edges:  # a border is drawn only where the covered cells have it too
                 self._cover(cell, look)
-        letter, column, grid = cell.letter, cell.column, self._grid
         # cm marks an array formula as a dynamic one.
         attributes = f' s="{self._style_id(look)}"' + (' cm="1"' if is_array else "")
-        for row, content in enumerate(self._contents(cell, pattern, is_array), cell.row):
-            grid[row][column] = f'<c r="{letter}{row}"{attributes}{content}'
+        letter, top, content = cell.letter, cell.row, self._content(cell, pattern, is_array)
+
+        def xml(row: int) -> str:
+            return f'<c r="{letter}{row}"{attributes}{content(row - top)}'
+
+        for row in range(top, top + cell.rows):
+            self._grid[row][cell.column] = xml
 
     def _cover(self, cell: Cell, look: Style) -> None:
-        number, (down, across) = self._style_id(look), cell.span
+        rest, (down, across) = f' s="{self._style_id(look)}"/>', cell.span
         rows, columns = range(cell.row, cell.row + down), range(cell.column, cell.column + across)
         for row, column in product(rows, columns):
-            blank = f'<c r="{get_column_letter(column)}{row}" s="{number}"/>'
-            self._grid[row].setdefault(column, blank)
+            self._grid[row].setdefault(column, partial(_element, column, rest))
 
-    def _contents(self, cell: Cell, pattern: str | None, is_array: bool) -> Iterable[str]:
-        """For each row, the rest of its `<c` element."""
+    def _content(self, cell: Cell, pattern: str | None, is_array: bool) -> _ByRow:
+        """The rest of each `<c` element, by its row within the cell."""
         if (constants := cell.constants) is not None:
-            return map(_fixed, constants)
-        formulas = self._formulas(cell, pattern, is_array) if pattern else [""] * cell.rows
+            return lambda at: _fixed(constants[at])
+        formula = self._formula(cell, pattern, is_array) if pattern else lambda _: ""
         if cell.key not in self._slots:
-            return (f">{formula}</c>" for formula in formulas)
+            return lambda at: f">{formula(at)}</c>"
+        values, kinds = self._slots[cell.key]
         start, end = ("", "") if cell.is_stored else ("<v>", "</v>")
-        return (
-            f' t="{MARK}{kind}{MARK}">{formula}{start}{MARK}{value}{MARK}{end}</c>'
-            for formula, value, kind in zip(formulas, *self._slots[cell.key], strict=True)
+        return lambda at: (
+            f' t="{MARK}{kinds[at]}{MARK}">{formula(at)}{start}{MARK}{values[at]}{MARK}{end}</c>'
         )
 
-    def _formulas(self, cell: Cell, pattern: str, is_array: bool) -> list[str]:
-        pattern, rows = escape(pattern, quote=False), range(cell.row, cell.row + cell.rows)
+    def _formula(self, cell: Cell, pattern: str, is_array: bool) -> _ByRow:
+        pattern, top = escape(pattern, quote=False), cell.row
         if is_array:
-            areas = ((_block(row, cell.column, cell.spill), row) for row in rows)
-            return [f'<f t="array" ref="{at}">{in_row(pattern, row)}</f>' for at, row in areas]
-        if cell.rows > 1:  # written once, as Excel saves a filled column
-            shared = f'<f t="shared" si="{next(self._shared)}"'
-            area = _block(cell.row, cell.column, (cell.rows, 1))
-            first = f'{shared} ref="{area}">{in_row(pattern, cell.row)}</f>'
-            return [first, *[f"{shared}/>"] * (cell.rows - 1)]
-        return [f"<f>{in_row(pattern, row)}</f>" for row in rows]
+            return lambda at: (
+                f'<f t="array" ref="{_block(top + at, cell.column, cell.spill)}">'
+                f"{in_row(pattern, top + at)}</f>"
+            )
+        if cell.rows == 1:
+            return lambda _: f"<f>{in_row(pattern, top)}</f>"
+        # Written once, as Excel saves a filled column.
+        shared = f'<f t="shared" si="{next(self._shared)}"'
+        area, others = _block(top, cell.column, (cell.rows, 1)), f"{shared}/>"
+        return lambda at: others if at else f'{shared} ref="{area}">{in_row(pattern, top)}</f>'
+
+
+def _element(column: int, rest: str, row: int) -> str:
+    return f'<c r="{get_column_letter(column)}{row}"{rest}'
 
 
 def _fixed(value: Value) -> str:

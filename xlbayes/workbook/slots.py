@@ -3,9 +3,13 @@
 import re
 from collections.abc import Iterator
 from html import unescape
+from io import BytesIO
 from itertools import accumulate
+from typing import NamedTuple
 
+import numpy as np
 from lxml import etree
+from numpy.typing import NDArray
 
 from xlbayes.errors import NA
 from xlbayes.numerals import in_full
@@ -19,7 +23,15 @@ from xlbayes.workbook.text import MARK, as_xml, clean
 
 _CHART = "http://schemas.openxmlformats.org/drawingml/2006/chart"
 _DRAWING = "http://schemas.openxmlformats.org/drawingml/2006/main"
+_STRETCH = re.compile(rb"(?s).{1,200000}[^<]*")  # cut at a time, so that its pieces stay few
 _SOURCE = re.compile("<(num|str)Ref><f>(.*?)</f>")
+
+
+class Part(NamedTuple):
+    """A part of the file as a pattern for %, and the slot that fills each of its places."""
+
+    pattern: bytes
+    slots: NDArray[np.intp]
 
 
 class Slots:
@@ -42,8 +54,7 @@ class Slots:
         for number, chart in enumerate(charts, 1):
             name = f"xl/charts/chart{number}.xml"
             parts[name] = self._with_points(_with_opacity(parts[name], chart), chart)
-        #: By name: text, a slot's number, text, and so on.
-        self.pieces = {name: _cut(parts.pop(name)) for name in list(parts)}
+        self.parts = {name: _cut(parts.pop(name)) for name in list(parts)}
 
     def _numbers(self, cell: Cell) -> tuple[range, range]:
         """The slots of a cell's values, and of their types."""
@@ -83,10 +94,15 @@ def _with_opacity(xml: bytes, chart: Chart) -> bytes:
     return etree.tostring(root, encoding="utf-8")
 
 
-def _cut(xml: bytes) -> list[bytes]:
-    # A type's slot takes in the whole attribute: some programs read an empty cell with t="n" as 0.
-    mark = MARK.encode()
-    return xml.replace(b' t="' + mark, mark).replace(mark + b'"', mark).split(mark)
+def _cut(xml: bytes) -> Part:
+    pattern, slots, mark = BytesIO(), [np.empty(0, np.intp)], MARK.encode()
+    for stretch in _STRETCH.finditer(xml):
+        # A type's slot takes in the whole attribute: some programs read a blank with t="n" as 0.
+        marked = stretch[0].replace(b' t="' + mark, mark).replace(mark + b'"', mark)
+        pieces = marked.replace(b"%", b"%%").split(mark)
+        pattern.write(b"%b".join(pieces[::2]))
+        slots.append(np.fromiter(map(int, pieces[1::2]), np.intp))
+    return Part(pattern.getvalue(), np.concatenate(slots))
 
 
 def _slot(index: int) -> str:
