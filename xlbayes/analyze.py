@@ -116,6 +116,6 @@ def with_reading(keywords: Mapping[str, Any], reading: Reading) -> dict[str, Any
 
 def preview(data: TableSource, sheet: str | None = None, encoding: str | None = None) -> "Preview":
     """One table as it is read: its `head`, number of `rows`, each column's `codes`, and `notes`."""
-    from xlbayes.analysis.preview import read
+    from xlbayes.analysis.preview import pooled
 
-    return read(data, sheet, encoding)
+    return pooled([data], sheet, encoding)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from difflib import get_close_matches
+from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
 NA, NUM, VALUE = "#N/A", "#NUM!", "#VALUE!"
@@ -114,6 +115,7 @@ def brief(value: object) -> str:
     return text if len(text) <= 80 else text[:77] + "..."
 
 
+@lru_cache(4096)
 def fold(text: str) -> str:
     """One spelling for texts that differ only in letter case, spacing or how accents are stored."""
     return " ".join(unicodedata.normalize("NFKC", text).casefold().split())

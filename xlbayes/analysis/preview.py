@@ -1,19 +1,18 @@
 """A look at a table, before its columns and codes are chosen."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from pathlib import Path
+from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 import polars as pl
 
-from xlbayes.codes import code
 from xlbayes.errors import fold
 from xlbayes.progress import Progress, unwatched
 from xlbayes.tables.columns import Codes
 from xlbayes.tables.frames import to_frame
-from xlbayes.tables.table import EmptyTable, TableSource, column, read_table
+from xlbayes.tables.table import ROW, EmptyTable, TableSource, column, read_table
 
 SHOWN = 20  # rows
 MOST_CODES = 200
@@ -31,41 +30,40 @@ class Preview:
     encoding: str  # empty unless it is a text file
 
 
-def read(source: TableSource, sheet: str | None, encoding: str | None) -> Preview:
-    """With no columns to look for, the header is the first of the widest rows."""
-    table = read_table(source, [], sheet, encoding)
-    _, *columns = table.read(*map(column, range(len(table.header))))
-    head = to_frame([table.header, *pl.DataFrame(columns).head(SHOWN).rows()], like=source)
-    named = zip(table.header, columns, strict=True)
-    codes = {name: _counted(name, cells) for name, cells in named if name}
-    return Preview(head, len(columns[0]), codes, list(table.notes), table.encoding)
-
-
 def pooled(
-    paths: Sequence[Path], sheet: str | None, encoding: str | None, progress: Progress = unwatched
+    sources: Sequence[TableSource],
+    sheet: str | None,
+    encoding: str | None,
+    progress: Progress = unwatched,
 ) -> Preview:
-    """The first file's head, with the rows and codes of them all. Empty files are passed over."""
-    found, empty = [], []
-    for done, path in enumerate(paths, 1):
+    """The first table's head, with the rows and codes of them all. Empty files are passed over.
+
+    With no columns to look for, a header is the first of the widest rows.
+    """
+    head, rows, encodings, empty = None, 0, [], []
+    notes: list[str] = []
+    names: dict[str, str] = {}
+    cells: dict[str, Counter[str] | None] = {}  # None once a column has too many
+    for done, source in enumerate(sources, 1):
         try:
-            found.append(read(path, sheet, encoding))
+            table = read_table(source, [], sheet, encoding)
         except EmptyTable as error:
             empty.append(error)
-        progress(done, len(paths))
-    if not found:
+        else:
+            frame = table.read(*map(column, range(len(table.header)))).drop(ROW)
+            if head is None:
+                head = to_frame([table.header, *frame.head(SHOWN).rows()], like=source)
+            rows += len(frame)
+            notes += table.notes
+            encodings.append(table.encoding)
+            for name, each in dict(zip(table.header, frame, strict=True)).items():
+                first = names.setdefault(fold(name), name)
+                cells[first] = _with(cells.get(first, Counter()), each)
+        progress(done, len(sources))
+    if head is None:
         raise empty[0]
-    names: dict[str, str] = {}
-    columns = defaultdict(list)
-    for each in found:
-        for name, counts in each.codes.items():
-            columns[names.setdefault(fold(name), name)].append(counts)
-    return replace(
-        found[0],
-        rows=sum(each.rows for each in found),
-        codes={name: _added(counts) for name, counts in columns.items()},
-        notes=[*(note for each in found for note in each.notes), *map(str, empty)],
-        encoding=min((each.encoding for each in found), key=is_unicode),
-    )
+    codes = {name: _by_code(name, counts) for name, counts in cells.items() if name}
+    return Preview(head, rows, codes, [*notes, *map(str, empty)], min(encodings, key=is_unicode))
 
 
 def is_unicode(encoding: str) -> bool:
@@ -73,17 +71,16 @@ def is_unicode(encoding: str) -> bool:
     return not encoding or encoding.startswith("utf")
 
 
-def _added(counts: Sequence[dict[str, int]]) -> dict[str, int]:
-    labels: dict[str, str] = {}
-    total: Counter[str] = Counter()
-    for each in counts:
-        for label, rows in each.items():
-            total[labels.setdefault(code(label), label)] += rows
-    return dict(total) if all(counts) and len(total) <= MOST_CODES else {}
+def _with(counts: Counter[str] | None, cells: pl.Series) -> Counter[str] | None:
+    if counts is None or cells.n_unique() > MOST_CODES:
+        return None
+    counts.update(dict(cells.value_counts().iter_rows()))
+    return counts if len(counts) <= MOST_CODES else None
 
 
-def _counted(name: str, cells: pl.Series) -> dict[str, int]:
-    if cells.n_unique() > MOST_CODES:
+def _by_code(name: str, counts: Counter[str] | None) -> dict[str, int]:
+    if not counts:
         return {}
-    found = Codes.of(name, cells.cast(pl.Categorical))
-    return dict(zip(found.labels, found.counts, strict=True))
+    found = Codes.of(name, pl.Series(list(counts), dtype=pl.Categorical))
+    rows = np.bincount(found.index, list(counts.values())).astype(int)
+    return dict(zip(found.labels, rows.tolist(), strict=True))

@@ -1,29 +1,20 @@
 """A table in delimited text: its separator, its header and its rows."""
 
 import re
-from itertools import islice, pairwise
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice, pairwise
 
 import polars as pl
 
 from xlbayes.files import MB
 from xlbayes.tables import header, quotes
-from xlbayes.tables.header import Body, Header
+from xlbayes.tables.header import Body
 
 _SEPARATORS = ";\t,|"  # a single column is read with the first, which keeps its decimal commas
 _BLANK = re.compile(rf'[\s"{_SEPARATORS}]*+')
 _DECLARED = re.compile(r'"?sep=([;\t,|])"?[;\t,|]*(?=\r?\n)', re.I)  # Excel's first line
 _SPACED = re.compile(r'"[^"\n]*"(?: "[^"\n]*")+\r?\n')  # the header of R's write.table
 _COUNTER = re.compile(r"(?:\b|_)(?:id|n[or]?|num|#)\b|trial|subj|partic|case|index|item|row", re.I)
-
-
-class _Start(NamedTuple):
-    """The first records, as one separator splits them."""
-
-    separator: str
-    records: list[list[quotes.Cell]]
-    ends: list[int]
-    header: Header
 
 
 def read(text: str, names: set[str]) -> tuple[str, Body | None]:
@@ -35,19 +26,27 @@ def read(text: str, names: set[str]) -> tuple[str, Body | None]:
     separators = " " if _SPACED.match(text) else _SEPARATORS
     if declared := _DECLARED.match(text):
         separators, text = declared[1], text[declared.end() :]
-    separator, records, ends, found = max(
-        (_start(text[:MB], each, names) for each in separators), key=lambda each: each.header[:2]
-    )
+    top = text[:MB]
+    # Separators that the text lacks all split it alike, so the first of them will do.
+    lacking = [each for each in separators if each not in top]
+    headers = {
+        each: header.find((_values(cells) for cells, _ in _records(top, each)), names)
+        for each in separators
+        if each not in lacking[1:]
+    }
+    separator, found = max(headers.items(), key=lambda each: each[1][:2])
     if not found.cells or _BLANK.fullmatch(text):
         return separator, None
-    under = [[cell.value for cell in record] for record in records[found.at + 1 :]]
-    labels = header.label_rows(found.cells, under)
-    last = found.at + labels
+    records = islice(_records(top, separator), found.at, None)
+    start = list(islice(records, 3))  # the header, and any rows of labels
+    labels = header.label_rows(found.cells, [_values(cells) for cells, _ in start[1:]])
+    last, (_, end) = found.at + labels, start[labels]
+    data = (cells for cells, _ in chain(start[labels + 1 :], records))
     cells, notes = found.cells, header.label_notes(labels)
-    if _has_row_names(records[found.at], records[last + 1 :], separator):
+    if _has_row_names(start[0][0], data, separator):
         cells = ["", *cells]
         notes.append("The header is one name short, so the first column was read as R's row names.")
-    text, said = quotes.mend(text[ends[last] :], separator, len(cells), last + 2)
+    text, said = quotes.mend(text[end:], separator, len(cells), last + 2)
     text = separator.join(map(str, range(len(cells) + 1))) + "\n" + text
     rows = pl.scan_csv(
         text.encode(), separator=separator, infer_schema=False, truncate_ragged_lines=True
@@ -55,19 +54,28 @@ def read(text: str, names: set[str]) -> tuple[str, Body | None]:
     return separator, Body(cells, found.at + 1, last + 2, rows, notes + said)
 
 
-def _start(text: str, separator: str, names: set[str]) -> _Start:
-    found = list(islice(quotes.Splitter(text, separator).records(), header.SEARCHED + 2))
-    if len(text) == MB and len(found) > 1:
-        found.pop()  # it may be cut short
-    records = [cells for cells, _ in found]
-    rows = [[cell.value for cell in cells] for cells in records]
-    return _Start(separator, records, [end for _, end in found], header.find(rows, names))
+def _records(top: str, separator: str) -> Iterator[tuple[list[quotes.Cell], int]]:
+    """The first few, split only as they are wanted, each with where the next one starts."""
+    records = islice(quotes.Splitter(top, separator).records(), header.SEARCHED + 2)
+    for number, (cells, end) in enumerate(records):
+        if not (number and len(top) == MB <= end):  # or it may be cut short
+            yield cells, end
 
 
-def _has_row_names(names: list[quotes.Cell], rows: list[list[quotes.Cell]], separator: str) -> bool:
+def _values(cells: list[quotes.Cell]) -> list[str]:
+    return [cell.value for cell in cells]
+
+
+def _has_row_names(
+    names: list[quotes.Cell], records: Iterable[list[quotes.Cell]], separator: str
+) -> bool:
     """Whether every row begins with a name for which the header has no cell, as R writes."""
-    rows = [row for row in rows if len(row) > 1]
-    if {len(row) for row in rows} != {len(names) + 1} or not any(row[-1].value for row in rows):
+    rows = []
+    for row in (row for row in records if len(row) > 1):
+        if len(row) != len(names) + 1:
+            return False
+        rows.append(row)
+    if not any(row[-1].value for row in rows):
         return False
     firsts = [row[0] for row in rows]
     if all(cell.quoted for cell in names + firsts):

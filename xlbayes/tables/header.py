@@ -1,7 +1,8 @@
 """Which of a table's first rows is its header, and which rows under it are not data."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 import polars as pl
@@ -32,19 +33,20 @@ class Body(NamedTuple):
     notes: list[str]
 
 
-def find(rows: Sequence[Sequence[str]], names: set[str]) -> Header:
+def find(rows: Iterable[Sequence[str]], names: set[str]) -> Header:
     """The first row with the most of the folded `names`, or if none has any, the widest."""
 
     def merit(row: Header) -> tuple[int, int]:
         return row.named, min(row.filled, 2) if row.named else row.filled  # one cell is a title
 
-    stripped = ([cell.strip() for cell in row] for row in rows[:SEARCHED])
-    candidates = [
-        Header(len(names & set(map(fold, row))), sum(map(bool, row)), at, row)
-        for at, row in enumerate(stripped)
-        if any(row)
-    ]
-    return max(candidates, key=merit, default=Header(0, 0, 0, []))
+    best = Header(0, 0, 0, [])
+    for at, cells in enumerate(islice(rows, SEARCHED)):
+        if any(row := [cell.strip() for cell in cells]):
+            found = Header(len(names.intersection(map(fold, row))), sum(map(bool, row)), at, row)
+            best = max(best, found, key=merit)
+            if merit(best) == (len(names), 2) and names:  # which no later row can beat
+                break
+    return best
 
 
 def label_rows(header: Sequence[str], under: Sequence[Sequence[str]]) -> int:
