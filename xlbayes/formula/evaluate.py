@@ -49,12 +49,7 @@ def column_of(values: Sequence[object]) -> Values:
 
 def _apply(op: Op, args: list[Values]) -> Values:
     if op is IF:
-        condition = numbers(args[0])
-        if condition.shape == (1, 1) and condition.item() == 1 and args[2].shape == (1, 1):
-            return args[1]
-        if (condition == 1).all():  # as a guard nearly always is; numbers then stay numbers
-            return np.broadcast_to(args[1], np.broadcast_shapes(*(arg.shape for arg in args)))
-        return np.where(np.isnan(condition), np.nan, np.where(condition, args[1], args[2]))
+        return _chosen(numbers(args[0]), *args[1:])
     if not op.takes_text:
         args = [numbers(arg) for arg in args]
     result: Values = np.asarray(op.compute(*args))
@@ -62,3 +57,13 @@ def _apply(op: Op, args: list[Values]) -> Values:
         for arg in args:  # a comparison with an error is that error
             result = np.where(arg != arg, np.nan, result)
     return result if result.dtype == object else np.where(np.isinf(result), np.nan, result)
+
+
+def _chosen(condition: Values, if_true: Values, if_false: Values) -> Values:
+    """A guard nearly always goes one way for every row, and numbers then stay numbers."""
+    first = condition.item(0)
+    if first == first and (condition.size == 1 or (condition == first).all()):
+        branch = if_true if first else if_false
+        shape = np.broadcast(condition, if_true, if_false).shape
+        return branch if branch.shape == shape else np.broadcast_to(branch, shape)
+    return np.where(np.isnan(condition), np.nan, np.where(condition, if_true, if_false))

@@ -58,7 +58,10 @@ def _cased(values: Num) -> Num:
 
 
 def _iferror(value: Num, fallback: Num) -> Num:
-    return np.where(value != value, fallback, value)
+    failed = value != value
+    if np.size(fallback) == 1 and not np.any(failed):  # so that numbers stay numbers
+        return value
+    return np.where(failed, fallback, value)
 
 
 is_number = Op("ISNUMBER", lambda x: np.isfinite(numbers(x)), logical=True, takes_text=True)

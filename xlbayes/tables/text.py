@@ -6,8 +6,6 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from charset_normalizer import from_bytes
-
 from xlbayes.codes import THOUSANDS
 from xlbayes.errors import InputError, brief, option
 from xlbayes.numerals import from_percent
@@ -44,6 +42,8 @@ def decode(data: bytes, path: Path, encoding: str | None = None) -> str:
 
 def decoded(data: bytes, path: Path, encoding: str | None = None) -> Decoded:
     """As `decode`, with the encoding that was used."""
+    from charset_normalizer import from_bytes  # which building a lesson never needs
+
     allowed = ["utf_8", "utf_16", _codec(encoding or "cp1252")]
     matches = from_bytes(data, cp_isolation=allowed, threshold=1)
     readable = [each for each in matches if "\0" not in str(each)[:1000]]

@@ -97,7 +97,8 @@ def _set_up(target: Any, sheet: ListSheet) -> list[int]:
     for at, column in enumerate(sheet.columns, 1):
         heading, sample = target.cell(1, at, package.clean(column.header)), Cell(target, 1, 1)
         heading.data_type = "s"
-        package.dress(heading, replace(style.HEADING, wrap=True, vertical="top"))
+        look = replace(style.HEADING, align=column.look.align, wrap=True, vertical="top")
+        package.dress(heading, look)
         package.dress(sample, column.look)
         styles.append(sample.style_id)
         longest = max(map(len, column.header.split()))
