@@ -102,6 +102,12 @@ def test_excels_first_line_settles_the_separator(read):
     assert (table.header, table.rows()) == (["a", "x,y,z"], [(3, ["1", "2,3"])])
 
 
+@pytest.mark.parametrize("end", ["\n", "\r\n"])
+def test_the_fence_around_a_table_copied_from_markdown_is_no_row(read, end):
+    assert read(end.join(["```csv", "a,b", "1,2", "```", ""])).rows() == [(3, ["1", "2"])]
+    assert read(end.join(["a,b", "```", ""])).rows() == [(2, ["```", ""])]
+
+
 def test_line_ends_doubled_on_windows(read):
     assert read('a,b\r\r\n1,"x"\r\r\n2,y\r\r\n').rows() == [(2, ["1", "x"]), (3, ["2", "y"])]
 

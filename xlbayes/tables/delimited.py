@@ -14,6 +14,7 @@ _SEPARATORS = ";\t,|"  # a single column is read with the first, which keeps its
 _BLANK = re.compile(rf'[\s"{_SEPARATORS}]*+')
 _DECLARED = re.compile(r'"?sep=([;\t,|])"?[;\t,|]*(?=\r?\n)', re.I)  # Excel's first line
 _SPACED = re.compile(r'"[^"\n]*"(?: "[^"\n]*")+\r?\n')  # the header of R's write.table
+_FENCE = re.compile(r"^```\w*(?=\s*$)", re.M)  # around a table that was copied from Markdown
 _COUNTER = re.compile(r"(?:\b|_)(?:id|n[or]?|num|#)\b|trial|subj|partic|case|index|item|row", re.I)
 
 
@@ -23,6 +24,8 @@ def read(text: str, names: set[str]) -> tuple[str, Body | None]:
         text = text.replace("\r", "\n")
     elif "\r" in text:
         text = text.replace("\r\r\n", "\r\n")  # as Python's csv module often writes on Windows
+    if _FENCE.match(text):
+        text = _FENCE.sub("", text)
     separators = " " if _SPACED.match(text) else _SEPARATORS
     if declared := _DECLARED.match(text):
         separators, text = declared[1], text[declared.end() :]
