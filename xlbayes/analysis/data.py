@@ -40,10 +40,12 @@ class Data:
         *,
         also: Sequence[str] = (),
         others: Callable[[str], bool] | None = None,
+        are_logs: bool = True,
     ) -> None:
         """`codes` and `numbers` name the columns that are analysed as each; `also` other codes.
 
-        Of the remaining columns, those whose names `others` takes are read too.
+        Of the remaining columns, those whose names `others` takes are read too. Only files that
+        `are_logs` may be sessions that stopped early, which are left out.
         """
         taken = set(map(fold, [*codes, *numbers, *also, *request.by]))
         self.request, self._participant = request, request.participant
@@ -58,6 +60,7 @@ class Data:
             [*codes, *numbers],
             not request.participant,
             others and (lambda name: fold(name) not in taken and others(name)),
+            are_logs,
         )
         self._frame, self.header = self.sessions.frame, self.sessions.header
         del self.sessions.frame  # so that rows which are left out are freed

@@ -6,12 +6,13 @@ tells a front end how to ask for it.
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, ClassVar, Generic, TypeAlias, TypeVar
 
-from xlbayes.codes import PLAIN_NUMBER, code
 from xlbayes.errors import InputError, brief, option, pick, place
 from xlbayes.numerals import in_full
+from xlbayes.tables import text
 
 Given = TypeVar("Given")
 Held = TypeVar("Held")
@@ -155,12 +156,12 @@ class Probability(Parameter[Code | None, float | None]):
 
 def probability(name: str, typed: str) -> float:
     """The value of the parameter `name`, which may be written as 0,3 or 30%."""
-    number = code(typed)
-    if not (PLAIN_NUMBER.fullmatch(number) and 0 <= float(number) <= 1):
-        raise InputError(
-            f"{option(name, typed)} must be from 0 to 1, or have a percent sign: 0.9 or 90%."
-        )
-    return float(number)
+    with suppress(InputError):
+        if 0 <= (number := text.number(typed.replace(",", "."), name)) <= 1:
+            return number
+    raise InputError(
+        f"{option(name, typed[:80])} must be from 0 to 1, or have a percent sign: 0.9 or 90%."
+    )
 
 
 @dataclass

@@ -56,8 +56,9 @@ def pooled(
             rows += len(frame)
             notes += table.notes
             encodings.append(table.encoding)
+            alike = Counter(map(fold, set(table.header)))
             for name, each in dict(zip(table.header, frame, strict=True)).items():
-                first = names.setdefault(fold(name), name)
+                first = name if alike[fold(name)] > 1 else names.setdefault(fold(name), name)
                 cells[first] = _with(cells.get(first, Counter()), each)
         progress(done, len(sources))
     if head is None:

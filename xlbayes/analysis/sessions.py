@@ -36,8 +36,12 @@ class Sessions:
         analysed: Sequence[str],
         find_people: bool,
         is_wanted: Callable[[str], bool] | None = None,
+        are_logs: bool = True,
     ) -> None:
-        """Only a session with trials has the `analysed` columns. `is_wanted` picks `others`."""
+        """Only a session with trials has the `analysed` columns. `is_wanted` picks `others`.
+
+        Unless the files `are_logs`, none with rows can have stopped before its trials.
+        """
         paths = request.files
         if len({path.resolve() for path in paths}) < len(paths):
             raise InputError(
@@ -57,6 +61,7 @@ class Sessions:
         self._find_people = find_people and not person_column(request.by)
         self._is_wanted = is_wanted
         self._seen: set[str] = set()
+        self._ever_others: set[str] = set()
         self._incomplete: list[_Incomplete] = []
         frames = []
         request.done(0)
@@ -69,12 +74,14 @@ class Sessions:
         self._incomplete.sort(key=lambda each: -each.rows)
         for path, header, rows, has_trials, error in self._incomplete:
             renamed = header & set(map(fold, analysed)) and not header <= self._seen
-            if not frames or 2 * rows > longest or (rows and (has_trials or renamed)):
+            has_data = has_trials or renamed or not are_logs
+            if not frames or 2 * rows > longest or (rows and has_data):
                 raise error
             self.aborted[path] = "lacks the trials' columns" if rows else "has no rows"
         if not frames:
             raise InputError(f"{paths[0]} has no rows under its header.")
-        self.frame = pl.concat(frames, how="diagonal")
+        partly = self._ever_others.difference(self.others, texts)
+        self.frame = pl.concat(frames, how="diagonal").drop(f"text {name}" for name in partly)
         self.header |= {name: name for name in self.others}
         if self.people:  # which the first files may lack
             self.frame = self.frame.with_columns(pl.col(f"code {self.people}").fill_null(""))
@@ -113,6 +120,7 @@ class Sessions:
             self.header.setdefault(name, table.header[at[name]] if name in at else FILE)
         self.file_columns |= of_file
         self.others = others
+        self._ever_others.update(others)
         self._seen |= set(map(fold, table.header))
         if table.has(FILE):
             self.file_option = "filename"

@@ -154,14 +154,14 @@ def _from_counts(
     request: RatingsRequest, columns: Sequence[str], rating: str, reader: Reader
 ) -> Rated:
     if rating:
-        data = Data(request, reader.as_codes(rating), [*columns, rating])
+        data = Data(request, reader.as_codes(rating), [*columns, rating], are_logs=False)
         nothing = np.zeros(len(data))
         rated = reader.scale(data, rating, nothing, nothing).rank >= 0
         data.keep(rated, f"{data.header[rating]} is missing")
         both, grouped = count_tables.read(data, columns, reader.notation, reader.real), groups(data)
         scale = reader.scale(data, rating, both[1], both.sum(axis=0))
     else:
-        data = Data(request, [], columns, others=lambda _: not request.one_scale)
+        data = Data(request, [], columns, others=lambda _: not request.one_scale, are_logs=False)
         both, grouped = count_tables.read(data, columns, reader.notation, reader.real), groups(data)
         scale = count_tables.by_position(data, grouped, both)
         if not request.one_scale:
