@@ -83,27 +83,33 @@ class _Common:
         texts[_numbers(slots, fixed)] = np.array(next(_fillings(fixed, self._values, 1)), object)
         still_open = _numbers(slots, self._cells)
         places[still_open] = range(len(still_open))
-        #: Each part as a pattern for %, with the positions of its fillings.
-        parts: dict[str, tuple[bytes, list[int]]] = {}
-        for name in order:
-            pattern, numbers = slots.parts[name]
-            xml, wanted = pattern % tuple(texts[numbers]), places[numbers]
-            if (wanted := wanted[wanted >= 0]).size:
-                xml = xml.replace(b"%", b"%%").replace(_OPEN, b"%b")
-            parts[name] = xml, wanted.tolist()
-        self._properties, _ = parts.pop(PROPERTIES)
-        listed = list(parts.items())
-        shared = next((at for at, (_, part) in enumerate(listed) if part[1]), len(listed))
-        self._start = begun((name, xml) for name, (xml, _) in listed[:shared])
+
+        def filled(name: str) -> bytes:
+            return slots.parts[name].pattern % tuple(texts[slots.parts[name].slots])
+
+        names = [name for name in order if name != PROPERTIES]
+        wanted = [
+            each[each >= 0].tolist() for each in (places[slots.parts[n].slots] for n in names)
+        ]
+        shared = next((at for at, each in enumerate(wanted) if each), len(names))
+        self._properties = filled(PROPERTIES)
+        self._start = begun((name, filled(name)) for name in names[:shared])
+        #: Each other part; if it differs, as a pattern for % with what picks its fillings.
         self._rest = [
-            (name, xml, itemgetter(*wanted) if wanted else None)
-            for name, (xml, wanted) in listed[shared:]
+            (name, _reopened(filled(name)), itemgetter(*each))
+            if each
+            else (name, filled(name), None)
+            for name, each in zip(names[shared:], wanted[shared:], strict=True)
         ]
 
     def files(self, copies: Sequence[Copy]) -> Iterator[bytes]:
         for fillings in _fillings(self._cells, self._values.for_copies(copies), len(copies)):
             parts = ((name, xml % of(fillings) if of else xml) for name, xml, of in self._rest)
             yield finished(self._start, parts, self._properties)
+
+
+def _reopened(xml: bytes) -> bytes:
+    return xml.replace(b"%", b"%%").replace(_OPEN, b"%b")
 
 
 def _numbers(slots: Slots, cells: Sequence[Cell]) -> NDArray[np.intp]:
