@@ -16,7 +16,7 @@ from xlbayes.catalog.arguments import Floats
 from xlbayes.codes import unused
 from xlbayes.engine import mean_paired, mean_summary, mean_welch, p_holm
 from xlbayes.engine.means import MeanDifference, MeanSummary
-from xlbayes.errors import listing
+from xlbayes.errors import fold, listing
 from xlbayes.tables.output import Row
 
 MAX_COMPARED = 20  # values of one column
@@ -103,8 +103,11 @@ class Across:
             table += [[*key, name, *mean] for name, mean in named if mean.n or not has_any]
         separately = f", separately for each {' × '.join(self.columns)}" if self.columns else ""
         without = f" It omits {listing(self._omitted)}." if self._omitted else ""
+        taken = f"takes each {self.who} as one participant, and weights them equally"
+        if fold(self.who) == "participant":
+            taken = "weights participants equally"
         sentence = (
-            f"The summary takes each {self.who} as one participant, and weights them equally"
+            f"The summary {taken}"
             f"{separately}.{without} Its 95% intervals are Student's t intervals across the n "
             "participants who have a value."
         )

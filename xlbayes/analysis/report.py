@@ -130,7 +130,7 @@ def _has_fractions(column: Cell) -> bool:
 
 def summary_lead(across: Across) -> str:
     """The line above a summary."""
-    return f"Each {across.who} is one participant. low and high are the mean's 95% t interval."
+    return f"Each {across.who} counts once. low and high are the mean's 95% t interval."
 
 
 def _across_pages(across: Across, summary: Page | None) -> tuple[list[Page], list[str]]:
