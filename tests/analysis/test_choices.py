@@ -121,3 +121,11 @@ def test_the_report_counts_people_and_draws_their_curve(tmp_path):
     people = np.repeat([2, 1], 8)
     assert columns["People"] == tuple(people)
     assert columns["Observed"] == pytest.approx(CHOICES / people)
+
+
+def test_whole_numbers_are_shown_whole_under_a_series_that_was_not_fitted(tmp_path):
+    frame = pl.read_csv(text(lines("p0", payoffs=[4]), lines()).encode())
+    xb.analyze.choices(frame, risky="B", **COLUMNS).save(path := Path(tmp_path, "report.xlsx"))
+    columns = {header.value: cells for header, *cells in load(path)["Results"].iter_cols(min_row=4)}
+    assert columns["best"][0].value == "undefined"
+    assert [columns[name][4].number_format for name in ("best", "bic")] == ["#,##0", "#,##0.000"]

@@ -24,11 +24,10 @@ COMPUTED = "Computed from the data when this report was made."
 
 TEXT = replace(style.DATUM, align="left", number="General")
 COUNT = style.DATUM.showing(style.WHOLE)
-#: Of the columns that three decimals would not suit, by header.
+#: Of the columns of floats that three decimals would not suit, by header.
 _FORMATS = {
     **dict.fromkeys(["p", "p_holm", "p_fit", "p_equal_variance", "auc_se"], style.ANY_SIZE),
     **dict.fromkeys(["best_for", "risky_top", "safe_top"], "General"),
-    "best": style.WHOLE,
     "df": "#,##0.0",
 }
 
@@ -83,8 +82,8 @@ class Block:
 
     def fixed(self, values: Row, undefined: str = UNDEFINED) -> Cell:
         """A plain value for each row."""
-        look = COUNT if isinstance(values[0], int) else style.DATUM
-        look = TEXT if isinstance(values[0], str) else look
+        first = next((value for value in values if value == value), None)
+        look = TEXT if isinstance(first, str) else COUNT if isinstance(first, int) else style.DATUM
         return self._put([value if value == value else undefined for value in values], look)
 
     def live(self, value: Num, unless: Num = False, look: Style = style.DATUM) -> Cell:
@@ -119,12 +118,12 @@ def fixed_page(
         str(title): block.fixed(values, undefined) for title, *values in zip(*table, strict=True)
     }
     for title, cell in columns.items():
-        if title in _FORMATS and _has_fractions(cell):
+        if title in _FORMATS and _has_floats(cell):
             cell.style = style.DATUM.showing(_FORMATS[title])
     return page, columns
 
 
-def _has_fractions(column: Cell) -> bool:
+def _has_floats(column: Cell) -> bool:
     return any(isinstance(value, float) for value in column.constants or ())
 
 
