@@ -61,7 +61,6 @@ class Sessions:
         self._find_people = find_people and not person_column(request.by)
         self._is_wanted = is_wanted
         self._seen: set[str] = set()
-        self._ever_others: set[str] = set()
         self._incomplete: list[_Incomplete] = []
         frames = []
         request.done(0)
@@ -80,8 +79,9 @@ class Sessions:
             self.aborted[path] = "lacks the trials' columns" if rows else "has no rows"
         if not frames:
             raise InputError(f"{paths[0]} has no rows under its header.")
-        partly = self._ever_others.difference(self.others, texts)
-        self.frame = pl.concat(frames, how="diagonal").drop(f"text {name}" for name in partly)
+        frame = pl.concat(frames, how="diagonal")
+        read = {name for name in frame.columns if name.startswith("text ")}
+        self.frame = frame.drop(read - {f"text {name}" for name in (*texts, *self.others)})
         self.header |= {name: name for name in self.others}
         if self.people:  # which the first files may lack
             self.frame = self.frame.with_columns(pl.col(f"code {self.people}").fill_null(""))
@@ -120,7 +120,6 @@ class Sessions:
             self.header.setdefault(name, table.header[at[name]] if name in at else FILE)
         self.file_columns |= of_file
         self.others = others
-        self._ever_others.update(others)
         self._seen |= set(map(fold, table.header))
         if table.has(FILE):
             self.file_option = "filename"

@@ -128,7 +128,7 @@ def _simplified(op: Op, args: list[Expr]) -> Expr:
     neutral = _NEUTRAL.get(op.spelling)
     if last.key == neutral:
         return first
-    if first.key == neutral and op.spelling in "*+":
+    if first.key == neutral and op.spelling in ("*", "+"):
         return last
     return Apply(op, args)
 

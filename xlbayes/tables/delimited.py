@@ -61,7 +61,8 @@ def _records(top: str, separator: str) -> Iterator[tuple[list[quotes.Cell], int]
     """The first few, split only as they are wanted, each with where the next one starts."""
     records = islice(quotes.Splitter(top, separator).records(), header.SEARCHED + 2)
     for number, (cells, end) in enumerate(records):
-        if not (number and len(top) == MB <= end):  # or it may be cut short
+        may_be_cut = len(top) == MB and end >= MB
+        if number == 0 or not may_be_cut:
             yield cells, end
 
 

@@ -120,7 +120,8 @@ def sheet_names(path: Path, *, hidden: bool = False) -> list[str]:
     if not formats.is_workbook(data):
         return []
     with place(path):
-        return Sheets(data).names if hidden else Sheets(data).visible
+        sheets = Sheets(data)
+    return sheets.names if hidden else sheets.visible
 
 
 def _table(

@@ -10,10 +10,7 @@ from xlbayes.charts.detection import mark
 from xlbayes.engine.bayes import total_probability
 from xlbayes.engine.forecasts import BrierSummary
 from xlbayes.engine.quantities import PROBABILITY
-from xlbayes.engine.shortcuts import (
-    METHODS,
-    by_each_method,
-)
+from xlbayes.engine.shortcuts import METHODS, by_each_method
 from xlbayes.errors import listing
 from xlbayes.formula.expr import Num
 from xlbayes.formula.sheet import charted, first_of, index, join

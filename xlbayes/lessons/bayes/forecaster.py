@@ -6,21 +6,10 @@ from functools import reduce
 from operator import or_
 
 from xlbayes.catalog import Domain
-from xlbayes.engine import (
-    decision,
-    utility_loss,
-)
+from xlbayes.engine import decision, utility_loss
 from xlbayes.engine.shortcuts import by_each_method
 from xlbayes.formula.expr import IF, Num
-from xlbayes.formula.sheet import (
-    first_of,
-    how_many,
-    if_error,
-    index,
-    is_number,
-    join,
-    rounded,
-)
+from xlbayes.formula.sheet import first_of, how_many, if_error, index, is_number, join, rounded
 from xlbayes.lessons.bayes.resemblance import RIVALS, chart, comparison
 from xlbayes.lessons.bayes.towns import TOWNS, Town, drawn
 from xlbayes.lessons.lesson import SEED, sheet

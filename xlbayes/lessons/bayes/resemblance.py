@@ -4,9 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from xlbayes.engine import (
-    utility_loss,
-)
+from xlbayes.engine import utility_loss
 from xlbayes.engine.shortcuts import EVIDENCE_WEIGHT, METHODS, PRIOR_WEIGHT
 from xlbayes.formula.expr import IF, Num
 from xlbayes.formula.sheet import (

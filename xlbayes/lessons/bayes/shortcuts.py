@@ -1,13 +1,7 @@
 import numpy as np
 
 from xlbayes.charts.detection import mark
-from xlbayes.engine import (
-    bayes_post,
-    bayes_threshold,
-    decision,
-    heuristic_safe,
-    utility_loss,
-)
+from xlbayes.engine import bayes_post, bayes_threshold, decision, heuristic_safe, utility_loss
 from xlbayes.engine.quantities import PROBABILITY
 from xlbayes.engine.shortcuts import (
     EVIDENCE_WEIGHT,
