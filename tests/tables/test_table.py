@@ -106,6 +106,10 @@ def test_excels_first_line_settles_the_separator(read):
 def test_the_fence_around_a_table_copied_from_markdown_is_no_row(read, end):
     assert read(end.join(["```csv", "a,b", "1,2", "```", ""])).rows() == [(3, ["1", "2"])]
     assert read(end.join(["a,b", "```", ""])).rows() == [(2, ["```", ""])]
+    titled = end.join(["My class", "```csv", "a,b", "1,2", "```", ""])
+    assert read(titled).rows() == [(4, ["1", "2"])]
+    code = end.join(["```", "x", "```", "y"])
+    assert read(end.join(["a,b", f'1,"{code}"', ""])).rows() == [(2, ["1", code])]
 
 
 def test_line_ends_doubled_on_windows(read):

@@ -24,7 +24,7 @@ def read(text: str, names: set[str]) -> tuple[str, Body | None]:
         text = text.replace("\r", "\n")
     elif "\r" in text:
         text = text.replace("\r\r\n", "\r\n")  # as Python's csv module often writes on Windows
-    if _FENCE.match(text):
+    if _is_fenced(text):
         text = _FENCE.sub("", text)
     separators = " " if _SPACED.match(text) else _SEPARATORS
     if declared := _DECLARED.match(text):
@@ -55,6 +55,12 @@ def read(text: str, names: set[str]) -> tuple[str, Body | None]:
         text.encode(), separator=separator, infer_schema=False, truncate_ragged_lines=True
     )
     return separator, Body(cells, found.at + 1, last + 2, rows, notes + said)
+
+
+def _is_fenced(text: str) -> bool:
+    """Whether it opens with a fence or, as under a title, ends with a second one."""
+    ends_in_fence = text[-100:].rstrip().endswith("\n```")
+    return bool(_FENCE.match(text)) or (ends_in_fence and len(_FENCE.findall(text)) > 1)
 
 
 def _records(top: str, separator: str) -> Iterator[tuple[list[quotes.Cell], int]]:
