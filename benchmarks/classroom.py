@@ -11,7 +11,7 @@ from benchmarks.timing import XLBAYES, Row, measured, memory, process, race
 from xlbayes.classroom.key import read_key
 from xlbayes.classroom.marking import submissions
 from xlbayes.classroom.marking.feedback import write_feedback
-from xlbayes.classroom.marking.results import mark_class
+from xlbayes.classroom.marking.sorting import mark_class
 from xlbayes.generator.template import Template
 from xlbayes.generator.variants import Generator, Request, Student
 from xlbayes.workbook.chart_writer import address

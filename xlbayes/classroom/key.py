@@ -25,7 +25,7 @@ from xlbayes.tables.sheets import Sheets
 from xlbayes.workbook.cell import Value
 from xlbayes.workbook.plain import plain_workbook
 
-FORMAT = 2
+FORMAT = 3
 _CELL = 30_000  # characters of the template in each cell
 _MAX_BYTES = 200 * files.MB
 _WHO = ["id", "name", "account", "fingerprint"]
@@ -106,6 +106,7 @@ class Key:
             ["handed out there", "yes" if self.handed_out else "no"],
             ["seed", self.seed],
             ["dice", "formulas" if self.one_file else "sha"],
+            ["begun before format 3", "yes" if self.template.is_of_older_set else "no"],
             ["checksum", self.checksum],
         ]
         stored = json.dumps(self.template.settings)
@@ -182,6 +183,8 @@ def _read(book: Sheets) -> Key:
         for row in asked
     ]
     template = Template.of(settings, "its template")
+    if about.get("begun before format 3", "yes") == "yes":
+        template = template.of_older_set()
     variants = [_variant(row, template.questions) for row in students]
     platform = about.get("platform", "Moodle" if any(v.student.account for v in variants) else "")
     handed_out = about.get("handed out there", "yes") == "yes"  # where it is not known, it may be

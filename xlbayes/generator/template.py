@@ -55,6 +55,20 @@ class Template(Struct, kw_only=True, dict=True):
         """Where it came from, for messages."""
         return str(self.__dict__.get("source", self.lesson))
 
+    @property
+    def is_of_older_set(self) -> bool:
+        """Whether it goes on with a set whose first key was of format 1 or 2.
+
+        What those students were given must stay as it was.
+        """
+        return bool(self.__dict__.get("is_of_older_set"))
+
+    def of_older_set(self) -> "Template":
+        """A copy for such a set."""
+        copy = self.changed()
+        copy.__dict__["is_of_older_set"] = True
+        return copy
+
     @classmethod
     def load(cls, source: AnyPath) -> "Template":
         """The template in a file, or a lesson's own."""
@@ -97,7 +111,9 @@ class Template(Struct, kw_only=True, dict=True):
     def changed(self, **settings: Any) -> "Template":
         """A checked copy, with any of these settings that are not None in place of its own."""
         given = {name: value for name, value in settings.items() if value is not None}
-        return self.of(structs.asdict(self) | given, self.source, self.__dict__.get("cells", {}))
+        copy = self.of(structs.asdict(self) | given, self.source, self.__dict__.get("cells", {}))
+        copy.__dict__.update(self.__dict__)
+        return copy
 
     @property
     def settings(self) -> dict[str, Any]:

@@ -80,6 +80,8 @@ def plan(
     if template.questions:
         earlier = EarlierSet(folder.key, force=force)
         earlier.check_kind(one_file)
+        if earlier.key and earlier.key.template.is_of_older_set:
+            template = template.of_older_set()
         seed = earlier.kept_seed(template, new_seed)
         with template.placed():
             questions = [earlier.as_told(question) for question in template.questions]

@@ -16,7 +16,8 @@ from xlbayes.classroom.marking import gradebook, replacing
 from xlbayes.classroom.marking.deciding import Item, Marking
 from xlbayes.classroom.marking.decisions import SHEET, Decision
 from xlbayes.classroom.marking.feedback import write_feedback
-from xlbayes.classroom.marking.results import Result, Status, mark_class
+from xlbayes.classroom.marking.results import Result, Status
+from xlbayes.classroom.marking.sorting import mark_class
 from xlbayes.classroom.marking.submissions import collect
 from xlbayes.classroom.marking.upload import Upload
 from xlbayes.errors import InputError, count, listing, option
