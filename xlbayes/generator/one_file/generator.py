@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import math
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -11,27 +10,25 @@ import numpy as np
 from xlbayes.chunks import chunks
 from xlbayes.errors import InputError, brief, fold, option, place
 from xlbayes.formula.expr import IF, Apply, Expr, Num, Op, lift
-from xlbayes.formula.render import Renderer
 from xlbayes.formula.sheet import first_of
 from xlbayes.generator import data
 from xlbayes.generator.one_file import text
 from xlbayes.generator.one_file.dice import MAX_ID, SheetDice, plain_id
+from xlbayes.generator.one_file.leaks import check_answers
+from xlbayes.generator.one_file.limits import within_limits
 from xlbayes.generator.one_file.shown import DATA_CHECK
 from xlbayes.generator.one_file.workings import Workings, data_check
 from xlbayes.generator.template import Template
 from xlbayes.generator.variants import Generator, Request, Student, Variant, fingerprint_of
 from xlbayes.questions import sheet
-from xlbayes.questions.language import ROW, Name, StudentError, names_in
+from xlbayes.questions.language import ROW, Name, names_in
 from xlbayes.questions.wording import Wording
 from xlbayes.settings import within
 from xlbayes.workbook import style
 from xlbayes.workbook.cell import Cell, Field, Value, Whole
 from xlbayes.workbook.values import CellValues
 
-MAX_FORMULA = 8192  # characters that Excel allows
 _WAITING = "This appears when you have typed your student ID."
-_TRIED = 40  # made-up ids, on which a cell must differ from each answer
-_SPELLED = Renderer(lambda part: "Workings!$C$1000" if isinstance(part, Cell | Whole) else None)
 
 
 class OneFile(Generator):
@@ -48,7 +45,7 @@ class OneFile(Generator):
         with self.template.placed():
             self._check_settings()
             self._lay_out()
-            self._check_answers()
+            check_answers(self.assignment, self.dice, self._drawn, self._unshown)
 
     @property
     def blank(self) -> Variant:
@@ -153,7 +150,7 @@ class OneFile(Generator):
                     formula = workings.drawn(name, self.draws[name], in_steps)
                 else:
                     formula = workings.translated(definitions.formulas[name])
-                workings.names[name] = cell = workings.hold(name, _short_enough(formula))
+                workings.names[name] = cell = workings.hold(name, within_limits(formula))
                 if name not in definitions.given or Name(name).key not in shown:
                     self._unshown.append((name, cell))
 
@@ -166,7 +163,7 @@ class OneFile(Generator):
                 continue
             value = workings.translated(piece.formula)
             if not isinstance(value, Cell):
-                value = workings.hold(f"For {field}", _short_enough(value))
+                value = workings.hold(f"For {field}", within_limits(value))
                 self._unshown.append((f"a number in {field}", value))
             if not piece.format:
                 self._unshown = [each for each in self._unshown if each[1] is not value]
@@ -178,25 +175,8 @@ class OneFile(Generator):
         else:
             cells[field].content = Field(field, "".join(pieces))
 
-    def _check_answers(self) -> None:
-        """No cell may hold an answer that differs between students, unless it is shown."""
-        students = [Student(f"s{number}") for number in range(_TRIED)]
-        given = [self._values(Request(each, {}, "")) for each in students]
-        values = CellValues([{sheet.STUDENT_ID: each.id} for each in students])
-        try:
-            scope = self.assignment.definitions.scope(self.dice, [s.id for s in students], given)
-        except StudentError as error:
-            raise InputError(f"{error} It must have a value for any id that is typed.") from None
-        followed = self.assignment.followed(scope, [[None] * _TRIED] * len(self.assignment.asked))
-        for at, (answers, *_) in enumerate(followed):
-            for name, cell in self._unshown if len(set(answers)) > 1 else []:
-                if all(map(_is_same, values(cell).flat, answers)):
-                    with within("questions", at, "answer"):
-                        raise InputError(
-                            f"The answer to {self.template.questions[at].id} is {name}, which a "
-                            "cell of one file would hold for students to read. Ask for something "
-                            "else, or give each student a file."
-                        )
+    def _drawn(self, student: str) -> dict[str, Value]:
+        return self._values(Request(Student(student), {}, ""))
 
     def _check_texts(self, variants: Sequence[Variant]) -> None:
         values = CellValues([{sheet.STUDENT_ID: each.student.id} for each in variants])
@@ -210,30 +190,15 @@ class OneFile(Generator):
                         )
 
 
-def _is_same(held: Value, answer: Value) -> bool:
-    if isinstance(held, str) or isinstance(answer, str):
-        return fold(str(held)) == fold(str(answer))
-    return answer != answer or math.isclose(held, answer, rel_tol=1e-9)
-
-
 def _row_under(header: Cell, rows: int) -> Num:
     """Counted from the header, so that a row inserted above it changes nothing."""
     own = Apply(Op("ROW", lambda: np.arange(2.0, rows + 2)[None]), [])
     return own - Op("ROW", lambda _: np.ones((1, 1)), takes_text=True)(header)
 
 
-def _short_enough(formula: Expr) -> Expr:
-    if len(_SPELLED(formula)) > MAX_FORMULA - 100:
-        raise InputError(
-            f"In one file it needs a formula past Excel's limit of {MAX_FORMULA:,} characters. "
-            "Shorten it, or split it."
-        )
-    return formula
-
-
 def _set(cell: Cell, formula: Expr) -> Cell:
     """Put a formula in place of a field."""
-    cell.content, cell.is_stored, cell.accepts = _short_enough(formula), False, None
+    cell.content, cell.is_stored, cell.accepts = within_limits(formula), False, None
     return cell
 
 
