@@ -22,8 +22,7 @@ BACK = Path("back")
 
 
 def give(source="in", to=BACK, *, force=False):
-    marked = grade(KEY, source)
-    return "\n".join(write_feedback(marked.key, marked.results, to, force=force))
+    return "\n".join(grade(KEY, source).feedback(to, force=force))
 
 
 def on_an_essay(batch, essay, comment=""):
@@ -168,7 +167,7 @@ def test_the_download_is_never_replaced(batch):
     batch(table=MOODLE.gradebook()).ok()
     everyone_hands_in(MOODLE)
     shutil.make_archive("back", "zip", "in")
-    with pytest.raises(InputError, match="holds the students' work"):
+    with pytest.raises(InputError, match="students' work"):
         give("back.zip", force=True)
 
 

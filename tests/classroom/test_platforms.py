@@ -357,7 +357,7 @@ def test_a_maximum_in_the_thousands(batch, run, platform, usual, large, grade):
 def test_an_export_is_not_replaced_by_a_part_of_itself(batch, run):
     batch(table=MOODLE.gradebook()).ok()
     into = ["--into", "class.csv", "--column", "Grade", "-o", "class.csv", "--force"]
-    run("grade", KEY, "ps", *into).refused("would lose", "Feedback comments")
+    run("grade", KEY, "ps", *into).refused("the platform's export")
     assert Path("class.csv").read_bytes() == MOODLE.gradebook()
 
 

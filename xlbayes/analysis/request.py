@@ -12,7 +12,7 @@ from typing import Any, ClassVar, TypeAlias, cast
 from xlbayes.analysis.parameters import Choice, Codes, Column, Columns, Conditions, Parameter, Text
 from xlbayes.analysis.result import Result
 from xlbayes.errors import InputError, option
-from xlbayes.files import AnyPath, ending
+from xlbayes.files import AnyPath, ending, protect
 from xlbayes.progress import Progress, unwatched
 from xlbayes.tables.source import TableSource, is_path, name_of
 
@@ -105,8 +105,5 @@ class Request:
             raise InputError(
                 f"{option('table')} chooses the table of a .csv file. A workbook has them all."
             )
-        if path.resolve() in map(Path.resolve, self.files):
-            raise InputError(
-                f"{path} is one of the data files. Choose another name for the results."
-            )
+        protect(dict.fromkeys(self.files, "one of the data files"), [path])
         return suffix

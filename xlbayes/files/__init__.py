@@ -7,7 +7,7 @@ import secrets
 import sys
 import time
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
@@ -68,6 +68,22 @@ def folder_for(what: str, path: Path) -> Path:
         if not whole.name or (path.exists() and not path.is_dir()):
             raise InputError(f"{path} cannot be the folder for {what}. Choose another.")
     return whole
+
+
+def protect(inputs: Mapping[Path, str], outputs: Iterable[Path]) -> None:
+    """Refuse to write over an input, by any name or link. Each input comes with what it is."""
+    known = {_identity(path): what for path, what in inputs.items()}
+    for output in outputs:
+        if (identity := _identity(output)) and identity in known:
+            raise InputError(f"{output} is {known[identity]}. Choose another name for the output.")
+
+
+def _identity(path: Path) -> object:
+    """The same for every name of a file, and None if there is no such file."""
+    with suppress(OSError, ValueError):
+        found = path.stat()
+        return (found.st_dev, found.st_ino) if found.st_ino else path.resolve()
+    return None
 
 
 def is_written(path: Path, data: bytes, *, force: bool) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from xlbayes import files
-from xlbayes.errors import InputError, option, place
+from xlbayes.errors import option, place
 from xlbayes.files import AnyPath
 from xlbayes.generator.template import TemplateSource, template_from
 from xlbayes.generator.variants import Generator, Request, Student
@@ -41,9 +41,7 @@ def build(
     ending = "-preview.xlsx" if source.suffix.lower() == ".xlsx" else ".xlsx"
     path = Path(output or source.stem + ending)
     files.ending(path, ".xlsx")
-    with files.writing(path):
-        if path.exists() and source.exists() and path.samefile(source):
-            raise InputError(f"{path} is the template itself. Choose another name.")
+    files.protect({source: "the template itself"}, [path])
     files.write(path, workbook(template, inputs, formulas), force=force)
     return path
 

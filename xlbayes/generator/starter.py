@@ -59,6 +59,8 @@ def template(source: TemplateSource, output: AnyPath, *, force: bool = False) ->
     The path of the template.
     """
     path = Path(output)
+    if not _is_new(source):
+        files.protect({Path(template_from(source).source): "the template itself"}, [path])
     if files.ending(path, ".xlsx", ".toml") == ".toml":
         content = f"{as_toml(source)}\n".encode()
     elif _is_new(source):

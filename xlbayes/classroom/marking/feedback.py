@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from io import BytesIO
 from pathlib import Path
@@ -11,7 +11,7 @@ from zipfile import ZipFile
 from xlbayes import files
 from xlbayes.classroom import filenames, platforms
 from xlbayes.classroom.key import Key
-from xlbayes.classroom.marking import feedback_sheet
+from xlbayes.classroom.marking import feedback_sheet, replacing
 from xlbayes.classroom.marking.entries import MAX_BYTES
 from xlbayes.classroom.marking.latest import last
 from xlbayes.classroom.marking.results import Result
@@ -28,6 +28,7 @@ def write_feedback(
     results: Sequence[Result],
     folder: Path,
     *,
+    inputs: Mapping[Path, str] = {},
     force: bool = False,
     progress: Progress = unwatched,
 ) -> list[str]:
@@ -40,6 +41,7 @@ def write_feedback(
     bundle = whole.with_name(f"{whole.name}.zip")
     marked = [result for result in results if result.total is not None]
     paths = [folder / _name(result) for result in marked]
+    replacing.protect(inputs, paths)
     made: dict[int, bytes] = {}
     for at, data in feedback_sheet.workbooks(key, marked):
         files.is_written(paths[at], data, force=force or _is_ours(paths[at], marked[at]))
@@ -51,7 +53,7 @@ def write_feedback(
         {place: _packed(place, paths[at].name, made[at]) for at, place in places.items()}
     )
     if places:
-        _check_is_no_source(bundle, results)
+        files.protect({} if _is_our_zip(bundle) else inputs, [bundle])
         files.is_written(bundle, zipped, force=force or _is_our_zip(bundle))
 
     with files.writing(folder):
@@ -151,12 +153,3 @@ def _is_our_zip(path: Path) -> bool:
     with suppress(OSError, *DAMAGE), ZipFile(path) as archive:
         return archive.comment == _seal(archive)
     return False
-
-
-def _check_is_no_source(bundle: Path, results: Sequence[Result]) -> None:
-    sources = {parent for r in results for work in r.work for parent in Path(work.where).parents}
-    if any(each.suffix.lower() == ".zip" and each.resolve() == bundle for each in sources):
-        raise InputError(
-            f"The feedback's zip would replace {bundle}, which holds the students' work. "
-            "Choose another name for the feedback's folder."
-        )

@@ -26,6 +26,7 @@ from xlbayes.progress import Progress, unwatched
 from xlbayes.questions.question import Verdict
 from xlbayes.tables.output import to_csv
 from xlbayes.tables.source import TableSource, is_path
+from xlbayes.tables.table import sheet_names
 
 _FEW = 5  # students or files that a summary names
 
@@ -42,6 +43,7 @@ class Grades:
     _items: list[Item]
     _decisions: list[Decision]  # as they were given
     _source: Path | None  # of the decisions
+    _inputs: dict[Path, str]  # what each file is that no output may replace
 
     @property
     def open_items(self) -> list[Item]:
@@ -118,19 +120,16 @@ class Grades:
                 f"{option('into')} and {option('column')} go together. Give both, or neither."
             )
         suffix = files.ending(output, ".csv", ".xls" if into else ".xlsx")
-        if output.resolve() == self.key_path.resolve():
-            raise InputError(f"{output} is the key. Choose another name for the grades.")
+        inputs = self._inputs | ({into: "the platform's export"} if into else {})
+        if self._source and (into or SHEET not in sheet_names(self._source, hidden=True)):
+            inputs[self._source] = "the table of your decisions"
+        replacing.protect(inputs, [output], column or "")
         notes = []
         if into and column:
             upload = Upload(
                 self.key, self.results, into, column,
                 unscaled=unscaled, replace_grades=replace_grades, encoding=encoding,
             )  # fmt: skip
-            if upload.left_out and output.resolve() == into.resolve():
-                raise InputError(
-                    f"Writing over {into} would lose its columns {listing(upload.left_out, _FEW)}. "
-                    "Choose another name for the upload."
-                )
             data = upload.file(suffix)
             notes = upload.notes
         elif suffix == ".csv":
@@ -149,7 +148,14 @@ class Grades:
         self, folder: AnyPath, *, force: bool = False, progress: Progress = unwatched
     ) -> list[str]:
         """Write a workbook of feedback for each student. Returns notes on them."""
-        return write_feedback(self.key, self.results, Path(folder), force=force, progress=progress)
+        return write_feedback(
+            self.key,
+            self.results,
+            Path(folder),
+            inputs=self._inputs,
+            force=force,
+            progress=progress,
+        )
 
     @property
     def summary(self) -> list[str]:
@@ -241,7 +247,10 @@ def grade(
         )
     marking = Marking(answers, results)
     results, items = marking.decided(decided)
-    return Grades(key, answers, results, strays, marking, items, decided, source)
+    handed_in = (each for path in paths for each in (path, *path.rglob("*")))
+    inputs = dict.fromkeys(map(Path.absolute, handed_in), replacing.HANDED_IN)
+    inputs[key.absolute()] = "the key"
+    return Grades(key, answers, results, strays, marking, items, decided, source, inputs)
 
 
 def _ids(results: Sequence[Result]) -> str:

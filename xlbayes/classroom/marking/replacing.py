@@ -1,6 +1,6 @@
 """Writing over a gradebook without losing what the teacher typed in it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
@@ -8,12 +8,30 @@ from pathlib import Path
 from xlbayes import files
 from xlbayes.classroom.marking import decisions, gradebook
 from xlbayes.classroom.marking.decisions import SHEET, Decision
-from xlbayes.errors import InputError, option
+from xlbayes.errors import InputError, fold, option
 from xlbayes.files.alike import are_alike
 from xlbayes.tables.archive import DAMAGE
-from xlbayes.tables.table import MAX_BYTES, sheet_names
+from xlbayes.tables.table import MAX_BYTES, read_table, sheet_names
 from xlbayes.workbook import lists
 from xlbayes.workbook.zipping import is_untouched
+
+HANDED_IN = "among the files that hold the students' work"
+
+
+def protect(inputs: Mapping[Path, str], outputs: Sequence[Path], column: str = "") -> None:
+    """Refuse to write over an input. Earlier results may be kept among the submissions."""
+    files.protect({path: what for path, what in inputs.items() if what != HANDED_IN}, outputs)
+    files.protect(inputs, (path for path in outputs if not _is_result(path, column)))
+
+
+def _is_result(path: Path, column: str) -> bool:
+    """Whether it is a gradebook, feedback, a table of grades, or an upload of this column."""
+    with suppress(InputError):
+        if names := sheet_names(path):
+            return names == ["Feedback"] or {gradebook.GRADES, "Answers"} <= set(names)
+        header = fold("|".join(read_table(path, [column or "status"]).header))
+        return header.endswith("|total|status") or (bool(column) and fold(column) in header)
+    return False
 
 
 def write(
