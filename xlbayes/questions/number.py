@@ -95,27 +95,28 @@ class NumberQuestion(Question, kw_only=True):
             typed = text.number(entry, "the entry") if isinstance(entry, str) else entry
         except InputError as error:
             return Mark(entry, Verdict.CHECK, why=str(error).partition(". Write")[0].rstrip("."))
-        if doubt := self._other_reading(typed, float(answer)):
-            return Mark(entry, Verdict.CHECK, why=f"ambiguous: {doubt}")
+        if not isinstance(answer, str) and (doubt := self._other_reading(typed, answer)):
+            meant, why = doubt
+            return Mark(entry, Verdict.CHECK, why=f"ambiguous: {why}", meant=meant)
         return Mark(entry, Verdict.WRONG, 0)
 
-    def _other_reading(self, typed: float, answer: float) -> str:
-        """How a right answer could have been stored as this wrong one."""
+    def _other_reading(self, typed: float, answer: float) -> tuple[float | None, str] | None:
+        """The right answer that could have been stored as this wrong one, and how."""
 
         def fits(value: float) -> bool:
             return self.within.accepts(value, answer)
 
-        if fits(typed / 100) and abs(answer) <= 1 and (abs(typed) > 1 or not fits(0)):
-            return f"{shown(typed)} may mean {shown(typed)}%"
+        if fits(meant := typed / 100) and abs(answer) <= 1 and (abs(typed) > 1 or not fits(0)):
+            return meant, f"{shown(typed)} may mean {shown(typed)}%"
         # A cell that once held a percentage adds the sign to whatever is typed next.
-        if fits(typed * 100) and abs(typed) <= 1 and not fits(0):
-            return f"{shown(typed * 100)}% may mean {shown(typed * 100)}"
+        if fits(meant := typed * 100) and abs(typed) <= 1 and not fits(0):
+            return meant, f"{shown(meant)}% may mean {shown(meant)}"
         # The other language's decimal mark is taken to group digits: 0,802 is stored as 802.
         for decimals in [3] if fits(0) else range(3, 16):
             if abs(typed) >= 1 and fits(meant := typed / 10**decimals):
-                return f"{shown(typed)} may be {shown(meant)} with its decimal mark lost"
-        if abs(answer) >= 1000 and fits(typed * 1000):
-            return f"{shown(typed)} may be {shown(typed * 1000)} with a mark between its thousands"
+                return meant, f"{shown(typed)} may be {shown(meant)} with its decimal mark lost"
+        if abs(answer) >= 1000 and fits(meant := typed * 1000):
+            return meant, f"{shown(typed)} may be {shown(meant)} with a mark between its thousands"
         if _DATES[0] <= typed <= _DATES[1] and typed.is_integer() and abs(answer) < 100:
-            return f"{shown(typed)} may be a number that became a date"
-        return ""
+            return None, f"{shown(typed)} may be a number that became a date"
+        return None

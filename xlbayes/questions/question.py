@@ -53,6 +53,7 @@ class Mark(NamedTuple):
     feedback: str = ""  # for the student
     mistake: int | None = None  # its position among the question's
     comment: str = ""  # the teacher's, for the student
+    meant: Value | None = None  # what a doubtful entry may stand for, where that is known
 
 
 class Alternative(NamedTuple):
@@ -147,4 +148,8 @@ class Question(Struct, kw_only=True, dict=True):
                 return Mark(typed, best.verdict, points, "", best.feedback, best.mistake)
         if isinstance(entry, Unusable) and value is None:
             return Mark(typed, Verdict.CHECK, why=f"it holds {entry.why}")
-        return Mark("", Verdict.BLANK, 0) if entry == "" else self.unexpected(typed, answer)
+        if entry == "":
+            return Mark("", Verdict.BLANK, 0)
+        earning = [answer, *(each.value for each in alternatives if each.credit)]
+        marks = [self.unexpected(typed, each) for each in dict.fromkeys(earning)]
+        return next((mark for mark in marks if mark.verdict is Verdict.CHECK), marks[0])

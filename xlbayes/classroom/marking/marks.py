@@ -1,36 +1,40 @@
 """What students' entries earn. In doubt, no mark is given and the reason is."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from xlbayes.classroom.key import Key
 from xlbayes.classroom.marking.entries import Entries, as_number
 from xlbayes.errors import fold
-from xlbayes.generator.assignment import Asked, Worked
+from xlbayes.generator.marker import Marker, Paper
 from xlbayes.generator.variants import Variant
-from xlbayes.questions.question import Alternative, Entry, Mark, Question, Unusable, Verdict
+from xlbayes.questions.question import Entry, Mark, Question, Unusable, Verdict
 from xlbayes.workbook.cell import Value
 
 
 def mark_all(
-    key: Key, variants: Sequence[Variant], work: Sequence[Entries]
+    key: Key,
+    variants: Sequence[Variant],
+    work: Sequence[Entries],
+    rulings: Sequence[Mapping[int, float]] | None = None,
 ) -> Iterator[list[Mark]]:
-    """For each of these students, a mark for each question."""
-    questions, remaining = key.questions, iter(work)
+    """For each of these students, a mark for each question.
+
+    `rulings` has the points that the teacher gave each student, by the question's position. They
+    replace no mark here, but say how later questions read a doubtful entry: as it was meant if it
+    got any points, and as it was typed if it got 0.
+    """
+    questions = key.questions
+    remaining = zip(work, rulings or [{}] * len(work), strict=True)
     for group, scope, worked in key.worked(variants):
-        sheets = [next(remaining) for _ in group]
-        typed = [[_entry(sheet, question) for sheet in sheets] for question in questions]
-        understood = [
-            list(map(q.understood, each)) for q, each in zip(questions, typed, strict=True)
+        own = [(variant.answers, *next(remaining)) for variant in group]
+        papers = [
+            Paper([_entry(sheet, question) for question in questions], answers, ruled)
+            for answers, sheet, ruled in own
         ]
-        followed = key.assignment.followed(scope, understood)
-        for student, (variant, sheet) in enumerate(zip(group, sheets, strict=True)):
-            marks: list[Mark] = []
-            for at, asked in enumerate(key.assignment.asked):
-                own = [values[student] for values in followed[at]]
-                others = list(_alternatives(asked, worked[at], student, own, marks))
-                marks.append(asked.question.mark(typed[at][student], variant.answers[at], others))
-            yield _unless_moved(sheet, marks, questions, variant.answers)
+        marked = Marker(key.assignment, scope, worked, papers).marks()
+        for (answers, sheet, _), marks in zip(own, marked, strict=True):
+            yield _unless_moved(sheet, marks, questions, answers)
 
 
 def _entry(sheet: Entries, question: Question) -> Entry:
@@ -38,22 +42,6 @@ def _entry(sheet: Entries, question: Question) -> Entry:
     if len(typed) == 1:
         return typed[0]
     return Unusable(f"nothing clear: its row is {'repeated' if typed else 'missing'}")
-
-
-def _alternatives(
-    asked: Asked, worked: Worked, student: int, own: Sequence[Value], earlier: Sequence[Mark]
-) -> Iterator[Alternative]:
-    """`own` has the answer and each mistake, as they follow from this student's entries."""
-    fine = (Verdict.RIGHT, Verdict.BLANK)  # a right entry differs from the answer by rounding only
-    has_slipped = any(earlier[at].verdict not in fine for at in asked.uses)
-    share = asked.follow_through if has_slipped else 1
-    if asked.uses and share:
-        yield Alternative(own[0], share, Verdict.FOLLOWED if has_slipped else Verdict.RIGHT)
-    for at, (values, feedback) in enumerate(worked.mistakes):
-        credit = asked.question.mistakes[at].credit
-        yield Alternative(values[student], credit, Verdict.MISTAKE, feedback[student], at)
-        if asked.uses and share:
-            yield Alternative(own[at + 1], credit * share, Verdict.MISTAKE, feedback[student], at)
 
 
 def _unless_moved(
