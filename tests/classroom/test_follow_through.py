@@ -1,5 +1,8 @@
 """Later questions follow the entries that a student made, as the teacher rules them."""
 
+import random
+from pathlib import Path
+
 import pytest
 
 from xlbayes import Template
@@ -7,6 +10,8 @@ from xlbayes.classroom.key import Key
 from xlbayes.classroom.marking.entries import Entries
 from xlbayes.classroom.marking.marks import mark_all
 from xlbayes.generator.variants import Generator, Request, Student
+
+TEMPLATES = Path(__file__).parents[2] / "templates"
 
 
 def key_of(template, students=1):
@@ -73,3 +78,65 @@ def test_a_percentage_without_its_sign_is_in_doubt_after_a_slip_too():
 def test_many_doubtful_entries_do_not_multiply_the_work():
     key = asking(*["0.48"] * 40, "+".join(f"q{n}" for n in range(1, 41)))
     assert points(*marked(key, [[48.0] * 40 + [1920.0]])) == [None] * 41
+
+
+def shipped(name, students):
+    return key_of(Template.load(TEMPLATES / f"assignment-{name}.toml").changed(seed="s"), students)
+
+
+def test_one_zero_one_earns_nothing_by_following_through():
+    key = shipped("bayes", 40)
+    for variant, marks in zip(
+        key.variants, marked(key, [[1.0, 0.0, 1.0, "", "stay in port", ""]] * 40), strict=True
+    ):
+        is_lucky = variant.answers[4] == "stay in port"
+        assert points(marks) == [0, 0, None, 0, 1 if is_lucky else None, 0]
+        assert marks[2].why == "it follows from if_storm, which may be guessed"
+
+
+@pytest.mark.parametrize("name", ["bayes", "sdt", "experience"])
+def test_junk_never_follows_through(name):
+    key, draw = shipped(name, 300), random.Random(1).choice
+    pools = [[0.0, 0.5, 1.0, ""], [0.0], [0.5], [1.0], [0.3], [0.77], [10.0]]
+    papers = [
+        [draw(q.field("").choices or pool) for q in key.questions]
+        for pool in (draw(pools) for _ in key.variants)
+    ]
+    assert "follows through" not in {m.verdict for marks in marked(key, papers) for m in marks}
+
+
+def test_an_honest_slip_follows_through_to_the_end():
+    key, papers = shipped("bayes", 40), []
+    for variant in key.variants:
+        prior, calm = variant.values["prior"], variant.answers[1]
+        storm = round(variant.answers[0] - 0.137, 3)
+        posterior = prior * storm / (prior * storm + (1 - prior) * calm)
+        choice = "stay in port" if posterior > 0.5 else "sail"
+        papers.append([storm, calm, posterior, (prior + storm) / (1 + storm + calm), choice, ""])
+    assert list(map(points, marked(key, papers))) == [[0, 1, 2, 1, 1, 0]] * 40
+
+
+@pytest.mark.parametrize(
+    ("entries", "expected"),
+    [
+        ([0.63, 0.24, 0.39], [0, 0, 1]),
+        ([0.63, 0.63, 0.0], [0, 0, None]),
+        ([0.63, 0.13, 0.5], [0, 0, None]),
+        ([0.5, 0.21, 0.29], [0, 1, None]),
+        ([0.62, 0.31, 0.31], [0, 0, None]),
+        ([1.0, 0.0, 0.61], [0, 0, 1]),  # A right answer needs no follow-through.
+    ],
+)
+def test_what_counts_as_a_guess(entries, expected):
+    assert points(*marked(asking("0.82", "0.21", "q1 - q2"), [entries])) == expected
+
+
+@pytest.mark.parametrize(
+    ("numbers", "expected"),
+    [([0.82, 0.21, 0.9], 1), ([0.82, 0.4, 0.9], None), ([0.82, "", 0.9], 1), (["", "", 0.9], None)],
+)
+def test_a_choice_follows_through_beside_some_real_work(numbers, expected):
+    questions = [{"text": "?", "answer": answer} for answer in ("0.82", "0.21", "0.3")]
+    questions.append({"text": "?", "choices": ["a", "b"], "answer": 'IF(q3 > 0.5, "a", "b")'})
+    key = key_of(Template(lesson="bayes", questions=questions))
+    assert marked(key, [[*numbers, "a"]])[0][3].points == expected

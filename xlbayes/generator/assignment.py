@@ -1,8 +1,9 @@
 """A template's questions, with their formulas read and checked."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
-from typing import NamedTuple
+from functools import cached_property
+from typing import NamedTuple, TypeAlias
 
 from xlbayes.errors import InputError, fold, place
 from xlbayes.formula.evaluate import column_of
@@ -11,10 +12,13 @@ from xlbayes.generator.definitions import Definitions
 from xlbayes.generator.template import Template
 from xlbayes.questions import Question, sheet
 from xlbayes.questions.language import Name, Scope, names_in, read
-from xlbayes.questions.wording import Wording
+from xlbayes.questions.wording import Shown, Wording, check_plain
 from xlbayes.settings import within
 from xlbayes.workbook.cell import Value
 from xlbayes.workbook.page import Page
+
+#: For each question, its answer and then its mistakes, each with a value for every student.
+Followed: TypeAlias = list[list[list[Value]]]
 
 
 class Asked(NamedTuple):
@@ -28,6 +32,11 @@ class Asked(NamedTuple):
     solution: Wording
     uses: set[int]  # the earlier questions that its answer rests on, directly or not
     follow_through: float
+
+    @property
+    def formulas(self) -> list[Expr]:
+        """That of the answer, and then those of the mistakes."""
+        return [self.answer, *(formula for formula, _ in self.mistakes)]
 
 
 class Worked(NamedTuple):
@@ -45,17 +54,51 @@ class Assignment:
     def __init__(self, template: Template) -> None:
         self.definitions = definitions = Definitions(template)
         self.questions: list[Question] = template.questions
-        with within("instructions"), place("instructions"):
+        with self.in_text(None):
             self.instructions = Wording(template.instructions, definitions.names, definitions.given)
         self.asked: list[Asked] = []
         for at, question in enumerate(self.questions):
             self.asked.append(self._read(at, question, template.follow_through))
 
     @property
+    def pieces(self) -> list[Shown]:
+        """The braces that students read."""
+        texts = [self.instructions, *(each.text for each in self.asked)]
+        return [piece for text in texts for piece in text.pieces if isinstance(piece, Shown)]
+
+    @property
     def shown(self) -> list[Expr]:
         """The formulas whose values students read."""
-        texts = [self.instructions, *(each.text for each in self.asked)]
-        return [formula for text in texts for formula in text.formulas]
+        return [piece.formula for piece in self.pieces]
+
+    @cached_property
+    def used(self) -> set[str]:
+        """The keys of all the parts of the answers and mistakes, and of the names behind them."""
+        definitions = self.definitions
+        keys = {part.key for each in self.asked for f in each.formulas for part in parts(f)}
+        for name, formula in reversed(definitions.formulas.items()):
+            if Name(name).key in keys and name not in definitions.visible:
+                keys.update(part.key for part in parts(formula))
+        return keys
+
+    def check_braces(self, title: str) -> None:
+        """No formula may reach students as it was typed."""
+        names = self.definitions.names
+        with within("title"), place("title"):
+            check_plain(title, names, "the title")
+        with self.in_text(None):
+            self.instructions.check()
+        for at, asked in enumerate(self.asked):
+            with self.in_text(at):
+                asked.text.check()
+            with self._placed(at, "choices"):
+                for choice in asked.question.field("").choices:
+                    check_plain(choice, names, "a choice")
+            for number, (_, feedback) in enumerate(asked.mistakes):
+                with self._placed(at, "mistakes", number, "feedback"):
+                    feedback.check()
+            with self._placed(at, "solution"):
+                asked.solution.check()
 
     def check_shown(self, personal: Collection[str]) -> None:
         """A student must be shown each of their own numbers that an answer depends on."""
@@ -91,16 +134,21 @@ class Assignment:
         return [self._worked(at, scope, each) for at, each in enumerate(answers)]
 
     def followed(
-        self, scope: Scope, entries: Sequence[Sequence[Value | None]]
-    ) -> list[list[list[Value]]]:
-        """For each question, its answer and then its mistakes, from each student's own entries.
+        self,
+        scope: Scope,
+        entries: Sequence[Sequence[Value | None]] | None = None,
+        working: Callable[[int, Scope], Scope] = lambda _, scope: scope,
+    ) -> Followed:
+        """The answers and mistakes that follow from each student's own entries.
 
-        `entries` are by question and student. None, for an unclear one, is worked out as well.
+        `entries` are by question and student. One that is None or not given is worked out as well.
+        `working` gives the scope in which the question at a position is worked out.
         """
         own, found = scope.branch(), []
-        for asked, typed in zip(self.asked, entries, strict=True):
-            formulas = [asked.answer, *(formula for formula, _ in asked.mistakes)]
-            found.append([own.each(formula, strict=False) for formula in formulas])
+        for at, asked in enumerate(self.asked):
+            here = working(at, own)
+            found.append([here.each(formula, strict=False) for formula in asked.formulas])
+            typed = entries[at] if entries else [None] * scope.students
             used = [b if a is None else a for a, b in zip(typed, found[-1][0], strict=True)]
             own.values[asked.name] = column_of(used)
         return found
@@ -147,6 +195,16 @@ class Assignment:
         uses = direct.union(*(self.asked[position].uses for position in direct))
         share = follow_through if question.follow_through is None else question.follow_through
         return Asked(question, name, text, answer, mistakes, solution, uses, share)
+
+    @contextmanager
+    def in_text(self, at: int | None) -> Iterator[None]:
+        """Say that an error is in a question's text, or with None in the instructions."""
+        if at is None:
+            with within("instructions"), place("instructions"):
+                yield
+        else:
+            with self._placed(at, "text"):
+                yield
 
     @contextmanager
     def _placed(self, at: int, *keys: str | int) -> Iterator[None]:

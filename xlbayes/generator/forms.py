@@ -14,7 +14,7 @@ ABOUT = {
     "lesson": "Whose sheets each student gets beside the questions.",
     "title": "At the top of each student's workbook.",
     "instructions": "Above the questions. {d} shows a student's own number.",
-    "sheets": "Empty for all the lesson's, or none, or some of:",
+    "sheets": "Empty for those whose inputs you set, or none, or some of:",
     "follow_through": "The share of the points for an answer that follows from an earlier slip.",
     "sliders": "A scroll bar beside each number on the lesson's sheets.",
     "formulas": "native works anywhere; lambda needs Excel 365 or 2024.",

@@ -2,7 +2,7 @@
 
 from typing import cast, get_args
 
-from xlbayes.errors import InputError, pick
+from xlbayes.errors import InputError, fold, pick
 from xlbayes.generator import data
 from xlbayes.generator.assignment import Assignment
 from xlbayes.generator.template import Template
@@ -44,3 +44,16 @@ def book(template: Template, assignment: Assignment) -> Book:
     return lesson.book(
         title, list(dict.fromkeys(names)), formulas, *own, *others, sliders=template.sliders
     )
+
+
+def handed_out(book: Book, template: Template) -> Book:
+    """A lesson's sheets would solve the homework, so it gets only those that it names or sets."""
+    if template.sheets is not None or not template.questions or template.is_of_older_set:
+        return book
+    given = set(map(fold, template.inputs))
+    pages = [
+        page
+        for page in book.pages
+        if page.name in (sheet.SHEET, data.SHEET) or given & set(map(fold, page.inputs))
+    ]
+    return Book(book.title, pages, book.formulas)

@@ -4,12 +4,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from xlbayes.errors import listing
+from xlbayes.generator.as_shown import AsShown
 from xlbayes.generator.assignment import Assignment, Worked
 from xlbayes.questions.language import Scope
 from xlbayes.questions.question import Alternative, Entry, Mark, Verdict
 from xlbayes.workbook.cell import Value
 
 _NO_SLIP = (Verdict.RIGHT, Verdict.BLANK)  # A right entry differs from the answer by rounding only.
+_WORKED = (Verdict.RIGHT, Verdict.FOLLOWED, Verdict.MISTAKE)
 _MAX_FORKS = 3  # Any further entries in doubt are read in the same way as the last of these.
 
 
@@ -32,6 +34,15 @@ class _Reading(NamedTuple):
     is_meant: dict[int, bool]
 
 
+class _Step(NamedTuple):
+    """One entry, in one reading."""
+
+    mark: Mark
+    value: Value | None  # that it stands for
+    verdict: Verdict  # on that value
+    is_carried: bool  # Its points come from following a slip through.
+
+
 class Marker:
     """Marks the papers of the students in a scope, whose questions have been worked out."""
 
@@ -48,53 +59,98 @@ class Marker:
         readings = [_Reading(student, {}, {}) for student in range(len(self._papers))]
         while readings:
             further = []
-            for reading, marks in zip(readings, self._marked(readings), strict=True):
-                if forks := self._forks(reading, marks):
+            for reading, work in zip(readings, self._marked(readings), strict=True):
+                if forks := self._forks(reading, [step.mark for step in work]):
                     further += forks
                 else:
-                    finished[reading.student].append((reading, marks))
+                    finished[reading.student].append((reading, self._unless_guessed(work)))
             readings = further
         return [self._agreed(*each) for each in zip(self._papers, finished, strict=True)]
 
-    def _marked(self, readings: Sequence[_Reading]) -> Iterator[list[Mark]]:
+    def _marked(self, readings: Sequence[_Reading]) -> Iterator[list[_Step]]:
+        assignment = self._assignment
         values = [
             [
                 each.meant.get(at, question.understood(self._papers[each.student].entries[at]))
                 for each in readings
             ]
-            for at, question in enumerate(self._assignment.questions)
+            for at, question in enumerate(assignment.questions)
         ]
         scope = _some_of(self._scope, [each.student for each in readings])
-        followed = self._assignment.followed(scope, values)
+        # Answers from the numbers as they are shown count as much as those from the exact ones.
+        from_shown, followed = [], [assignment.followed(scope, values)]
+        if (as_shown := AsShown(assignment, scope)).is_rounded:
+            from_shown = [as_shown.followed()]
+            followed.append(as_shown.followed(values))
         for row, reading in enumerate(readings):
-            paper, marks, slips = self._papers[reading.student], [], set[int]()
+            paper, work, slips = self._papers[reading.student], [], set[int]()
             for at, asked in enumerate(self._asked):
-                own = [each[row] for each in followed[at]]
-                others = list(self._alternatives(at, reading.student, own, slips))
-                marks.append(asked.question.mark(paper.entries[at], paper.answers[at], others))
-                verdict = marks[-1].verdict
+                question, entry, answer = asked.question, paper.entries[at], paper.answers[at]
+                exact = [answer, *(each[reading.student] for each, _ in self._worked[at].mistakes)]
+                fixed = [exact, *([v[row] for v in each[at]] for each in from_shown)]
+                own = [[v[row] for v in each[at]] for each in followed] if asked.uses else []
+                has_slipped = not slips.isdisjoint(asked.uses)
+                known = self._alternatives(at, reading.student, fixed, has_slipped=False)
+                others = known + self._alternatives(at, reading.student, own, has_slipped)
+                mark = standing = question.mark(entry, answer, others)
                 if at in reading.meant:
-                    meant = paper.answers[at] if (m := reading.meant[at]) is None else m
-                    verdict = asked.question.mark(meant, paper.answers[at], others).verdict
-                if verdict not in _NO_SLIP:
+                    meant = reading.meant[at]
+                    standing = question.mark(answer if meant is None else meant, answer, others)
+                if standing.verdict not in _NO_SLIP:
                     slips.add(at)
-            yield marks
+                is_carried = has_slipped and (mark.points or 0) > 0
+                if is_carried:
+                    is_carried = question.mark(entry, answer, known).points != mark.points
+                work.append(_Step(mark, values[at][row], standing.verdict, is_carried))
+            yield work
 
     def _alternatives(
-        self, at: int, student: int, own: Sequence[Value], slips: set[int]
-    ) -> Iterator[Alternative]:
-        """`own` has the answer and each mistake, as they follow from this student's entries."""
-        asked = self._asked[at]
-        has_slipped = bool(asked.uses & slips)
-        share = asked.follow_through if has_slipped else 1
-        if asked.uses and share:
-            yield Alternative(own[0], share, Verdict.FOLLOWED if has_slipped else Verdict.RIGHT)
-        for number, (values, feedback) in enumerate(self._worked[at].mistakes):
-            credit = asked.question.mistakes[number].credit
-            known = Alternative(values[student], credit, Verdict.MISTAKE, feedback[student], number)
-            yield known
-            if asked.uses and share:
-                yield known._replace(value=own[number + 1], credit=credit * share)
+        self, at: int, student: int, ways: list[list[Value]], has_slipped: bool
+    ) -> list[Alternative]:
+        """`ways` has the answer and then each mistake, for each way to work the question out."""
+        asked, found = self._asked[at], []
+        share, verdict = (
+            (asked.follow_through, Verdict.FOLLOWED) if has_slipped else (1, Verdict.RIGHT)
+        )
+        for answer, *mistakes in ways if share else []:
+            found.append(Alternative(answer, share, verdict))
+            for number, value in enumerate(mistakes):
+                credit = asked.question.mistakes[number].credit * share
+                feedback = self._worked[at].mistakes[number][1][student]
+                found.append(Alternative(value, credit, Verdict.MISTAKE, feedback, number))
+        return found
+
+    def _unless_guessed(self, work: Sequence[_Step]) -> list[Mark]:
+        """Follow-through rewards a method, so it waits where guessing would have earned it."""
+        marks = [step.mark for step in work]
+        if not any(step.is_carried for step in work):
+            return marks
+        values = [step.value for step in work]
+        numbers = {at for at, value in enumerate(values) if isinstance(value, float | int)}
+        guesses = {at for at in numbers if self._needs_no_working(at, values)}
+        # Anyone can hit a choice, so it needs work elsewhere. One number of many may be luck.
+        worked = sum(work[at].verdict in _WORKED for at in numbers - guesses)
+        has_worked = worked >= (2 if len(numbers) > 2 else 1)
+        wrong = {at for at in guesses if work[at].verdict not in (Verdict.RIGHT, Verdict.MISTAKE)}
+        for at in (at for at, step in enumerate(work) if step.is_carried):
+            if guessed := wrong & self._asked[at].uses:
+                why = f"it follows from {self._ids(guessed)}, which may be guessed"
+            elif at in guesses or not (at in numbers or has_worked):
+                why = "it follows from earlier entries, but may be guessed"
+            else:
+                continue
+            marks[at] = Mark(marks[at].typed, Verdict.CHECK, why=why)
+        return marks
+
+    def _needs_no_working(self, at: int, values: Sequence[Value | None]) -> bool:
+        """Whether a number is a half, passes for 0 or 1, or repeats an earlier entry."""
+        value, question = values[at], self._asked[at].question
+        assert value is not None
+        is_extreme = question.is_right(0, value) or question.is_right(1, value)
+        return is_extreme or value == 0.5 or value in values[:at]
+
+    def _ids(self, positions: set[int]) -> str:
+        return listing([self._asked[at].question.id for at in sorted(positions)])
 
     def _forks(self, reading: _Reading, marks: Sequence[Mark]) -> list[_Reading]:
         """The ways to read the next doubtful entry that later questions use, if there is one."""
@@ -122,8 +178,8 @@ class Marker:
         unruled = {at for each, _ in readings for at in each.is_meant} - paper.rulings.keys()
         for at, mark in enumerate(marks):
             if any(other[at].points != mark.points for _, other in others):
-                ids = [self._asked[n].question.id for n in sorted(unruled & self._asked[at].uses)]
-                why = f"it depends on the points that you give for {listing(ids)}"
+                ids = self._ids(unruled & self._asked[at].uses)
+                why = f"it depends on the points that you give for {ids}"
                 marks[at] = Mark(mark.typed, Verdict.CHECK, why=why)
         return marks
 

@@ -18,6 +18,7 @@ from xlbayes.lessons.lesson import inputs_of
 _ASSIGNMENT = """
 
 # To make it an assignment, remove the # from the lines below.
+## Students then get only the sheets that you name above, or else those whose inputs you set.
 # [variables]
 # p = { from = 0.1, to = 0.4, step = 0.05 }
 #

@@ -4,14 +4,17 @@ import base64
 import hashlib
 import json
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cached_property
-from typing import Any, NamedTuple
+from functools import cached_property, partial
+from itertools import cycle
+from typing import Any, NamedTuple, NoReturn
 
 from xlbayes.chunks import chunks
 from xlbayes.errors import InputError, fold, listing, place
 from xlbayes.formula.sheet import shown
 from xlbayes.generator import data, layout
+from xlbayes.generator.as_shown import AsShown
 from xlbayes.generator.assignment import Assignment
 from xlbayes.generator.dice import Dice
 from xlbayes.generator.draws import Check, Draw, draw, input_check, variable_check
@@ -22,7 +25,10 @@ from xlbayes.questions.language import StudentError
 from xlbayes.settings import named, within
 from xlbayes.workbook.cell import Value
 from xlbayes.workbook.compiled import CompiledWorkbook
+from xlbayes.workbook.page import Book
 from xlbayes.workbook.values import Copy
+
+_TRIED = 200  # made-up students
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,12 +66,17 @@ class Generator:
     def __init__(self, template: Template, dice: Dice | None = None) -> None:
         self.template = template = template.changed()
         self.dice = dice or Dice(template.seed)
+        #: Whether students already have this wording, so that it is too late to refuse it.
+        self._is_issued = template.is_of_older_set
         with template.placed():
             self.assignment = Assignment(template)
-            self.book = layout.book(template, self.assignment)
+            if template.questions and not template.is_of_older_set:
+                self.assignment.check_braces(template.title)
+            whole = layout.book(template, self.assignment)
+            self.book = layout.handed_out(whole, template)
             inputs, variables = inputs_of(self.book), set(map(fold, template.variables))
             with within("inputs"):
-                given = named(template.inputs, inputs, "input")
+                given = named(template.inputs, inputs_of(whole), "input")
             if clashes := [name for name in given if name in variables]:
                 raise InputError(
                     f"{clashes[0]} is both an input and a variable. Rename the variable."
@@ -74,6 +85,8 @@ class Generator:
             self.inputs = {name: each for name, each in inputs.items() if name not in variables}
             #: For each input and variable, what refuses a value that is not allowed.
             self.checks: dict[str, Check] = {n: input_check(f) for n, f in self.inputs.items()}
+            for name in (n for n in inputs_of(whole) if n not in inputs and n not in variables):
+                self.checks[name] = partial(_refuse_left_out, name, whole)
             self.draws: dict[str, Draw] = {}
             for name, rule in given.items():
                 with within("inputs", name):
@@ -94,6 +107,14 @@ class Generator:
     def compiled(self) -> CompiledWorkbook:
         return CompiledWorkbook(self.book)
 
+    def go_on_from(self, issued: Template) -> None:
+        """Take note of the template that a set was handed out with."""
+        old, new = (
+            [each.instructions, *(question.text for question in each.questions)]
+            for each in (issued, self.template)
+        )
+        self._is_issued |= old == new
+
     def variants(self, requests: Sequence[Request]) -> list[Variant]:
         """Every formula is worked out, so a fault for any student is found here."""
         if not self.template.questions:
@@ -104,6 +125,8 @@ class Generator:
                 f"The class's data would have more than the limit of {data.MAX_VALUES:,} values. "
                 "Use fewer rows, or split the class."
             )
+        if requests and not self._is_issued:
+            self._try_others(requests)
         groups = chunks(requests, definitions.at_once)
         return [variant for group in groups for variant in self._variants(group)]
 
@@ -117,11 +140,24 @@ class Generator:
             sheet.FINGERPRINT: variant.fingerprint,
         }
 
-    def _values(self, request: Request) -> dict[str, Value]:
+    def _try_others(self, requests: Sequence[Request]) -> None:
+        """A preview or a small class draws few of the numbers that a later student could get."""
+        assignment, dice = self.assignment, Dice("")
+        if all(each.is_exact and not each.format for each in assignment.pieces):
+            return
+        ids = [str(number) for number in range(min(_TRIED, assignment.definitions.at_once))]
+        given = [
+            self._values(request._replace(student=Student(id)), dice)
+            for id, request in zip(ids, cycle(requests))
+        ]
+        with self.template.placed(), suppress(StudentError):
+            AsShown(assignment, assignment.definitions.scope(dice, ids, given)).check()
+
+    def _values(self, request: Request, dice: Dice | None = None) -> dict[str, Value]:
         student = request.student.id
         with place(request.where):
             values = {
-                name: each.value(self.dice.index(student, name, each.count))
+                name: each.value((dice or self.dice).index(student, name, each.count))
                 for name, each in self.draws.items()
             }
             return values | {n: self.checks[n](value) for n, value in request.settings.items()}
@@ -133,11 +169,13 @@ class Generator:
             try:
                 scope = definitions.scope(self.dice, [r.student.id for r in requests], given)
                 worked = assignment.worked(scope)
-                with within("instructions"), place("instructions"):
+                with assignment.in_text(None):
                     instructions = assignment.instructions.each(scope)
             except StudentError as error:
                 with place(requests[error.student].where):
                     raise
+            if not self._is_issued:
+                AsShown(assignment, scope).check()
         for at, (request, values) in enumerate(zip(requests, given, strict=True)):
             values |= {name: scope.values[name].item(at, 0) for name in definitions.derived}
             texts = [each.texts[at] for each in worked]
@@ -188,6 +226,15 @@ class Generator:
                     else column.astype("<f4").tobytes()  # the same on every machine
                 )
         return fingerprint_of("X", digest.digest())
+
+
+def _refuse_left_out(name: str, lesson: Book, _value: object) -> NoReturn:
+    """The check of an input whose sheets students do not get."""
+    first = next(page.name for page in lesson.pages if name in page.inputs)
+    raise InputError(
+        f"{name} is an input of a sheet that students do not get. Name that sheet in the template, "
+        f'as in sheets = ["{first}"], or do not set {name}.'
+    )
 
 
 def fingerprint_of(letter: str, digest: bytes) -> str:

@@ -38,7 +38,8 @@ def write_all(
         yield from (_write(generator.compiled, force, share) for share in shares)
         return
     context = multiprocessing.get_context("spawn")
-    pool = ProcessPoolExecutor(jobs, context, _start, (generator.template.settings,))
+    template = generator.template
+    pool = ProcessPoolExecutor(jobs, context, _start, (template.settings, template.is_of_older_set))
     try:
         with _without_main():
             steps = pool.map(partial(_work, force), shares)
@@ -70,7 +71,7 @@ def _work(force: bool, orders: Sequence[Order]) -> int:
     return _write(_compiled, force, orders)
 
 
-def _start(settings: dict[str, Any]) -> None:
+def _start(settings: dict[str, Any], is_of_older_set: bool) -> None:
     """Leave Ctrl+C to the parent, and end when it does, however it does."""
     global _compiled
 
@@ -81,4 +82,5 @@ def _start(settings: dict[str, Any]) -> None:
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=wait, daemon=True).start()
-    _compiled = Generator(Template.of(settings, "")).compiled
+    template = Template.of(settings, "")
+    _compiled = Generator(template.of_older_set() if is_of_older_set else template).compiled

@@ -7,6 +7,8 @@ from xlbayes.questions.question import Mark, Question, Verdict
 from xlbayes.workbook import style
 from xlbayes.workbook.cell import Value
 
+IN_WORDS = "In your own words"  # Handed-out sheets have this beside the cell.
+
 
 class TextQuestion(Question, kw_only=True):
     """An answer in words."""
@@ -18,7 +20,7 @@ class TextQuestion(Question, kw_only=True):
 
     @property
     def hint(self) -> str:
-        return "In your own words"
+        return IN_WORDS
 
     def check(self) -> None:
         if self.mistakes:

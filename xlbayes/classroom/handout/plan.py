@@ -87,6 +87,8 @@ def plan(
             questions = [earlier.as_told(question) for question in template.questions]
         template = template.changed(seed=seed or template.seed, questions=questions)
     generator = OneFile(template) if one_file else Generator(template)
+    if earlier and earlier.key:
+        generator.go_on_from(earlier.key.template)
     roster = read_roster(table, generator.checks, id, sheet, encoding, moodle)
     with place(roster.source):
         columns = {name for each in roster.requests for name in each.settings}

@@ -1,5 +1,6 @@
 """What a student typed, found by the visible labels of the Questions sheet."""
 
+import re
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -10,6 +11,7 @@ from xlbayes.files import MB
 from xlbayes.formula.sheet import shown
 from xlbayes.questions import sheet
 from xlbayes.questions.question import Entry, Unusable
+from xlbayes.questions.text import IN_WORDS
 from xlbayes.tables import text
 
 MAX_BYTES = 50 * MB
@@ -33,14 +35,24 @@ class Entries:
     elsewhere: list[float] = field(default_factory=list)
     #: Words under "Your answer" in rows of no question.
     loose_words: list[str] = field(default_factory=list)
+    #: For each question, the words to the right of its cell and in the rows down to the next one.
+    further: dict[str, list[str]] = field(default_factory=dict)
     #: Every text on the sheet.
     texts: set[str] = field(default_factory=set)
 
     def includes(self, other: "Entries") -> bool:
         """Whether this is the same work as `other`, or that work taken further."""
-        return set(other.displaced) <= set(self.displaced) and all(
-            entries in ([""], self.typed.get(label)) for label, entries in other.typed.items()
+        essays = {label: words for label, words in other.further.items() if IN_WORDS in words}
+        return (
+            set(other.displaced) <= set(self.displaced)
+            and all(typed in ([""], self.typed.get(label)) for label, typed in other.typed.items())
+            and all({*essays[at]} <= {IN_WORDS, *self.further.get(at, [])} for at in essays)
         )
+
+    def essay(self, label: str, entry: Entry) -> Entry:
+        """An answer in words, with all that goes on beside and below its cell."""
+        more = [words for words in self.further.get(label, []) if words != IN_WORDS]
+        return "\n".join(filter(None, [_text(entry), *more])) if more else entry
 
 
 def read(data: bytes) -> Entries:
@@ -59,6 +71,8 @@ def read(data: bytes) -> Entries:
             if len(filled) > 1
             else filled or entries
         )
+    for label, words in sheets[0].further.items():
+        words += [w for each in sheets[1:] for w in each.further.get(label, []) if w not in words]
     sheets[0].displaced.extend(number for each in sheets[1:] for number in each.displaced)
     return sheets[0]
 
@@ -66,7 +80,7 @@ def read(data: bytes) -> Entries:
 def fullest(copies: list[Entries]) -> Entries | None:
     """The copy that includes all the others, if there is one."""
     whole = (each for each in copies if all(map(each.includes, copies)))
-    return max(whole, key=lambda each: len(each.elsewhere), default=None)
+    return max(whole, key=lambda each: (len(each.elsewhere), len(each.texts)), default=None)
 
 
 def as_number(entry: Entry) -> float | None:
@@ -75,6 +89,10 @@ def as_number(entry: Entry) -> float | None:
         with suppress(InputError):
             return text.number(entry.replace(",", "."), "")
     return entry if isinstance(entry, float) else None
+
+
+def _text(entry: Entry) -> str:
+    return entry.text if isinstance(entry, Unusable) else shown(entry)
 
 
 def _label(entry: Entry) -> str:
@@ -93,11 +111,26 @@ def _sheet(rows: Rows) -> Entries | None:
             found = Entries(beside.get(fold(sheet.STUDENT_ID), ""), fingerprint.upper(), {})
             found.texts.update(e for each in rows for e in each.values() if isinstance(e, str))
             for below in rows[at + 1 :]:
+                _add_words(found, below, columns[question], columns[answer])
                 label = _label(below.pop(columns[question], ""))
                 _add_row(found, label, below, columns[answer], columns.get(fold(sheet.POINTS)))
             return found
         beside = dict(pairwise(labels.values())) | beside
     return None
+
+
+def _add_words(found: Entries, row: dict[int, Entry], labels: int, answers: int) -> None:
+    """A question's row has its id, and at least two of its text, hint and points."""
+    label = _label(row.get(labels, ""))
+    if re.fullmatch(r"\w+", label) and len(row.keys() - {labels, answers}) >= 2:
+        words = [cell for at, cell in row.items() if at > answers and _is_words(cell)]
+        found.further[label] = list(map(_text, words))
+    elif found.further and any(map(_is_words, row.values())):
+        next(reversed(found.further.values())).append(" ".join(map(_text, row.values())))
+
+
+def _is_words(entry: Entry) -> bool:
+    return isinstance(entry, str) and as_number(entry) is None
 
 
 def _add_row(

@@ -40,7 +40,7 @@ def mark_all(
 def _entry(sheet: Entries, question: Question) -> Entry:
     typed = sheet.typed.get(fold(question.id), [])
     if len(typed) == 1:
-        return typed[0]
+        return sheet.essay(fold(question.id), typed[0]) if question.kind == "text" else typed[0]
     return Unusable(f"nothing clear: its row is {'repeated' if typed else 'missing'}")
 
 
