@@ -10,6 +10,7 @@ from xlbayes.formula.sheet import shown
 from xlbayes.questions.language import StudentError
 from xlbayes.questions.question import Entry, Mark, Question, Unusable, Verdict
 from xlbayes.settings import within
+from xlbayes.workbook import style
 from xlbayes.workbook.cell import Field, Value
 
 MAX_CHOICES = 50
@@ -19,6 +20,7 @@ class ChoiceQuestion(Question, kw_only=True):
     """One of a few choices. The answer is a choice, or a formula that gives one."""
 
     kind = "choice"
+    look = style.INPUT.showing("@")  # as text, or Excel would make a date of 1/2
     how = "Where a cell has a list, click it and choose."
 
     choices: list[Any]
