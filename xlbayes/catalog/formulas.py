@@ -9,11 +9,11 @@ from operator import and_
 import numpy as np
 
 from xlbayes.catalog.arguments import Column, Number
-from xlbayes.catalog.function import CellFunction, Parameter
+from xlbayes.catalog.function import Arguments, CellFunction, Parameter
 from xlbayes.errors import InputError
 from xlbayes.formula import sheet
-from xlbayes.formula.evaluate import Values
-from xlbayes.formula.expr import Apply, Constant, Expr, Op, Ref
+from xlbayes.formula.evaluate import InCells, Values
+from xlbayes.formula.expr import Apply, Constant, Expr, Op, Ref, lift
 from xlbayes.formula.parse import Function
 from xlbayes.formula.sheet import numbers
 
@@ -44,6 +44,33 @@ class Computed:
         longest = max(map(len, results))
         return np.array([np.append(each, [np.nan] * (longest - len(each))) for each in results])
 
+    def in_cells(self, *values: Values) -> Values:
+        """What its plain formula gives in a spreadsheet, where it has one.
+
+        So rates of 0.8 and 0.2 have a criterion of 0, and not of a little less.
+        """
+        result = self(*values)
+        if result.dtype == object or (formula := self._formula(values)) is None:
+            return result
+        found = numbers(_OnArguments()(formula))
+        return np.where(np.isnan(result + found), result, found)
+
+    def _formula(self, values: Sequence[Values]) -> Expr | None:
+        if self.function.gives != "each":
+            return None
+        given: Arguments = {}
+        with suppress(InputError, TypeError):  # as numpy code that has no formula raises
+            for p, each in zip(self.parameters, values, strict=True):
+                if p.is_number:
+                    given[p.name] = _Argument(numbers(each))
+                elif isinstance(p.kind, Column) or each.size > 1:
+                    return None
+                else:
+                    given[p.name] = p.kind.check(p.name, each.item())
+            traced = self.function.body(**given)
+            return lift(traced if self.field is None else traced[self.field])
+        return None
+
     def of_copy(self, values: Sequence[Values]) -> Values:
         """The result for one student, or the error that says why there is none."""
         if any((each != each).any() for each in values):
@@ -65,6 +92,18 @@ class Computed:
         if good.any():
             result[good] = self.function.compute({p.name: each[good] for p, each in pairs})
         return result
+
+
+class _Argument(Ref):
+    def __init__(self, values: Values) -> None:
+        super().__init__()
+        self.values = values
+
+
+class _OnArguments(InCells):
+    def look_up(self, ref: Ref) -> Values:
+        assert isinstance(ref, _Argument)
+        return ref.values
 
 
 def in_formulas(function: CellFunction) -> Function:
@@ -105,4 +144,4 @@ def _call(function: CellFunction, *args: Expr | None) -> Expr:
 def _applied(computed: Computed, args: list[Expr]) -> Expr:
     names = ",".join(p.name for p in computed.parameters)
     spelling = f"{computed.function.name}[{names};{computed.field}]"
-    return Apply(Op(spelling, computed, takes_text=True), args)
+    return Apply(Op(spelling, computed, takes_text=True, in_cells=computed.in_cells), args)

@@ -5,7 +5,7 @@ value is 0 or 1, and an array that may hold text has the dtype `object`.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -26,6 +26,10 @@ class Evaluator(ABC):
     @abstractmethod
     def look_up(self, ref: Ref) -> Values: ...
 
+    def computing(self, op: Op) -> Callable[..., Any]:
+        """What computes an operator: by default, plain binary arithmetic."""
+        return op.compute
+
     def __call__(self, expr: Expr) -> Values:
         if expr.key not in self._known:
             with np.errstate(all="ignore"):
@@ -35,11 +39,19 @@ class Evaluator(ABC):
 
     def _compute(self, expr: Expr) -> Values:
         if isinstance(expr, Apply):
-            return _apply(expr.op, [self._known[arg.key] for arg in expr.args])
+            args = [self._known[arg.key] for arg in expr.args]
+            return _apply(expr.op, self.computing(expr.op), args)
         if isinstance(expr, Constant):
             return column_of([np.nan if expr.value in (np.inf, -np.inf) else expr.value])
         assert isinstance(expr, Ref)
         return self.look_up(expr)
+
+
+class InCells(Evaluator):
+    """Computes with a spreadsheet's arithmetic, in which INT(0.29 * 100) is 29."""
+
+    def computing(self, op: Op) -> Callable[..., Any]:
+        return op.in_cells or op.compute
 
 
 def column_of(values: Sequence[object]) -> Values:
@@ -47,12 +59,12 @@ def column_of(values: Sequence[object]) -> Values:
     return np.array([values], dtype=object if str in map(type, values) else float).T
 
 
-def _apply(op: Op, args: list[Values]) -> Values:
+def _apply(op: Op, compute: Callable[..., Any], args: list[Values]) -> Values:
     if op is IF:
         return _chosen(numbers(args[0]), *args[1:])
     if not op.takes_text:
         args = [numbers(arg) for arg in args]
-    result: Values = np.asarray(op.compute(*args))
+    result: Values = np.asarray(compute(*args))
     if op.logical and (op.precedence or not op.takes_text):
         for arg in args:  # a comparison with an error is that error
             result = np.where(arg != arg, np.nan, result)

@@ -10,6 +10,8 @@ import numpy as np
 from numpy.lib.mixins import NDArrayOperatorsMixin
 from numpy.typing import NDArray
 
+from xlbayes.formula import arithmetic
+
 #: A number, an array of numbers or a symbolic cell. The same kind comes out as went in.
 Num: TypeAlias = Any
 
@@ -26,6 +28,9 @@ class Op:
     precedence: int = 0  # of an infix operator
     logical: bool = False
     takes_text: bool = False  # text and errors reach `compute` as they are
+    #: Where a spreadsheet's result can differ from that of `compute` by hiding binary error.
+    #: Sets from before format 3 got their numbers from `compute`, so that can never change.
+    in_cells: Callable[..., Any] | None = None
 
     def __call__(self, *args: Num) -> Num:
         if any(isinstance(arg, Expr) for arg in args):
@@ -162,24 +167,28 @@ def _connected(op: Op, args: list[Expr]) -> Expr:
     return Apply(op, rest) if rest else Constant(not deciding)
 
 
+def _comparison(spelling: str, of: np.ufunc, *, takes_text: bool = False) -> Op:
+    return Op(spelling, of, 1, True, takes_text, arithmetic.comparing(of))
+
+
 IF = Op("IF", np.where, takes_text=True)
 AND = Op("AND", lambda *all_of: reduce(np.logical_and, all_of), logical=True)
 OR = Op("OR", lambda *any_of: reduce(np.logical_or, any_of), logical=True)
-EQUAL = Op("=", np.equal, 1, logical=True, takes_text=True)
+EQUAL = _comparison("=", np.equal, takes_text=True)
 NEGATE = Op("negate", np.negative)
 
 UFUNCS: dict[np.ufunc, Op] = {
     np.equal: EQUAL,
-    np.not_equal: Op("<>", np.not_equal, 1, logical=True, takes_text=True),
-    np.less: Op("<", np.less, 1, logical=True),
-    np.less_equal: Op("<=", np.less_equal, 1, logical=True),
-    np.greater: Op(">", np.greater, 1, logical=True),
-    np.greater_equal: Op(">=", np.greater_equal, 1, logical=True),
-    np.add: Op("+", np.add, 3),
-    np.subtract: Op("-", np.subtract, 3),
+    np.not_equal: _comparison("<>", np.not_equal, takes_text=True),
+    np.less: _comparison("<", np.less),
+    np.less_equal: _comparison("<=", np.less_equal),
+    np.greater: _comparison(">", np.greater),
+    np.greater_equal: _comparison(">=", np.greater_equal),
+    np.add: Op("+", np.add, 3, in_cells=arithmetic.add),
+    np.subtract: Op("-", np.subtract, 3, in_cells=arithmetic.subtract),
     np.multiply: Op("*", np.multiply, 4),
     np.divide: Op("/", np.divide, 4),
-    np.remainder: Op("MOD", np.remainder),
+    np.remainder: Op("MOD", np.remainder, in_cells=arithmetic.remainder),
     np.power: Op("^", np.power, 5),
     np.negative: NEGATE,
     np.bitwise_and: AND,
@@ -187,7 +196,7 @@ UFUNCS: dict[np.ufunc, Op] = {
     np.invert: Op("NOT", np.logical_not, logical=True),
     np.absolute: Op("ABS", np.absolute),
     np.sign: Op("SIGN", np.sign),
-    np.floor: Op("INT", np.floor),
+    np.floor: Op("INT", np.floor, in_cells=arithmetic.floor),
     np.sqrt: Op("SQRT", np.sqrt),
     np.exp: Op("EXP", np.exp),
     np.log: Op("LN", np.log),

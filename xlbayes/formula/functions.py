@@ -5,14 +5,16 @@ A statistic of one argument works down that column; of several, it works row by 
 
 import re
 from collections.abc import Callable
-from functools import reduce
+from dataclasses import replace
+from functools import partial, reduce
 from operator import mul
+from typing import TypeAlias
 
 import numpy as np
 from scipy import special
 
 from xlbayes.errors import InputError
-from xlbayes.formula import sheet
+from xlbayes.formula import arithmetic, sheet
 from xlbayes.formula.expr import AND, IF, OR, UFUNCS, Apply, Constant, Expr, Num, Op, lift
 from xlbayes.formula.parse import OPERATORS, Function
 from xlbayes.formula.special import beta_quantile, binomial, normal_density, phi, z
@@ -21,19 +23,37 @@ _MANY = 255
 _TEST = re.compile(r"(<=|>=|<>|<|>|=|)(.*)", re.S)
 
 
-def _statistic(spelling: str, of: Callable[[Num], Num], empty: float = np.nan) -> Op:
+_OfRows: TypeAlias = Callable[[Num], Num]
+
+
+def _statistic(
+    spelling: str, of: _OfRows, empty: float = np.nan, in_cells: _OfRows | None = None
+) -> Op:
     """It skips text and passes errors on. `of` takes a masked array, and works on its last axis."""
 
-    def compute(*args: Num) -> Num:
+    def compute(of: _OfRows, *args: Num) -> Num:
         block = args[0][:, None] if len(args) == 1 else np.stack(np.broadcast_arrays(*args), -1)
         result = np.ma.filled(of(np.ma.masked_invalid(sheet.numbers(block))), empty)
         return np.where((block != block).any(axis=-1), np.nan, result)
 
-    return Op(spelling, compute, takes_text=True)
+    return Op(
+        spelling, partial(compute, of), takes_text=True, in_cells=partial(compute, in_cells or of)
+    )
 
 
-_SUM = _statistic("SUM", lambda x: x.sum(-1), 0)
-_AVERAGE = _statistic("AVERAGE", lambda x: x.mean(-1))
+def _total(x: Num) -> Num:
+    return arithmetic.total(x.filled(0))
+
+
+def _spread(spelling: str, of: _OfRows) -> Op:
+    """That of equal numbers is 0, though their mean is a little off."""
+    return _statistic(
+        spelling, of, in_cells=lambda x: of(x) * ~arithmetic.is_same(x.min(-1), x.max(-1))
+    )
+
+
+_SUM = _statistic("SUM", lambda x: x.sum(-1), 0, _total)
+_AVERAGE = _statistic("AVERAGE", lambda x: x.mean(-1), in_cells=lambda x: _total(x) / x.count(-1))
 STATISTICS = [
     _SUM,
     _AVERAGE,
@@ -43,11 +63,21 @@ STATISTICS = [
     _statistic("PRODUCT", lambda x: x.prod(-1), 0),
     _statistic("SUMSQ", lambda x: (x * x).sum(-1), 0),
     _statistic("MEDIAN", lambda x: np.ma.median(x, -1)),  # type: ignore[no-untyped-call]
-    _statistic("STDEV", lambda x: x.std(-1, ddof=1)),
-    _statistic("STDEVP", lambda x: x.std(-1)),
-    _statistic("VAR", lambda x: x.var(-1, ddof=1)),
-    _statistic("VARP", lambda x: x.var(-1)),
+    _spread("STDEV", lambda x: x.std(-1, ddof=1)),
+    _spread("STDEVP", lambda x: x.std(-1)),
+    _spread("VAR", lambda x: x.var(-1, ddof=1)),
+    _spread("VARP", lambda x: x.var(-1)),
 ]
+
+
+def _through_text(values: Num) -> Num:
+    if values.dtype == object:
+        return values
+    return np.vectorize(lambda value: float(arithmetic.as_text(value)), [float])(values)
+
+
+#: A value that has been through text, as in the criterion ">"&cut.
+_spelled = Op("VALUE", lambda x: x, takes_text=True, in_cells=_through_text)
 
 
 def _meeting(*pairs: Expr) -> Expr:
@@ -61,7 +91,7 @@ def _meeting(*pairs: Expr) -> Expr:
             case Constant(value=str(text)) if found := _TEST.fullmatch(text):
                 sign, value = found[1] or "=", Constant(_as_number(found[2]))
             case Apply(op=sheet.CONCATENATE, args=[Constant(value=str(text)), rest]):
-                sign, value = (text, rest) if text in OPERATORS else (sign, value)
+                sign, value = (text, _spelled(rest)) if text in OPERATORS else (sign, value)
         tests.append(Apply(OPERATORS[sign], [column, value]))
     return Apply(AND, [*tests])
 
@@ -84,12 +114,30 @@ def _chosen(index: Expr, *values: Expr) -> Num:
     return sheet.first_of(*cases, otherwise=lift(np.nan))
 
 
-def _rounding(spelling: str, towards: np.ufunc, nudge: float) -> Op:
+def _rounding(spelling: str, towards: np.ufunc, nudge: float, in_cells: Callable[..., Num]) -> Op:
     def compute(value: Num, digits: Num) -> Num:
         scale = 10.0 ** np.trunc(digits)
         return np.sign(value) * towards(abs(value) * scale * (1 + nudge)) / scale
 
-    return Op(spelling, compute)
+    return Op(spelling, compute, in_cells=in_cells)
+
+
+def _of_counts(spelling: str, compute: Callable[..., Num], *positions: int) -> Op:
+    """A function that makes the arguments at these positions whole."""
+    return Op(spelling, compute, in_cells=arithmetic.counting(compute, *positions))
+
+
+def _remainder(value: Expr, divisor: Expr) -> Num:
+    """Two numbers are folded into one with plain arithmetic, which gives 0.1 for MOD(0.3, 0.1)."""
+    op = UFUNCS[np.remainder]
+    found = op(value, divisor)
+    if not isinstance(found, Constant):
+        return found
+    return Apply(replace(op, compute=lambda *_: [[found.value]]), [value, divisor])
+
+
+def _combinations(n: Num, k: Num) -> Num:
+    return np.where(k > n, np.nan, np.round(special.comb(n // 1, k // 1)))
 
 
 def _binomial(k: Num, n: Num, p: Num, cumulative: Num) -> Num:
@@ -118,12 +166,13 @@ def _given(build: Callable[..., Num], least: int, most: int | None = None) -> Fu
 _ONE = [
     *(UFUNCS[f] for f in (np.absolute, np.sign, np.floor, np.sqrt, np.exp, np.log, np.invert)),
     phi, z, sheet.log10, sheet.is_number,
-    Op("FACT", lambda n: np.where(n < 0, np.nan, special.gamma(np.floor(n) + 1))),
+    _of_counts("FACT", lambda n: np.where(n < 0, np.nan, special.gamma(np.floor(n) + 1)), 0),
 ]  # fmt: skip
 _TWO = [
-    UFUNCS[np.remainder], sheet.rounded, sheet.if_error, sheet.index,
-    _rounding("ROUNDUP", np.ceil, -2e-15), _rounding("ROUNDDOWN", np.floor, 2e-15),
-    Op("COMBIN", lambda n, k: np.where(k > n, np.nan, np.round(special.comb(n // 1, k // 1)))),
+    sheet.rounded, sheet.if_error, sheet.index,
+    _rounding("ROUNDUP", np.ceil, -2e-15, arithmetic.round_up),
+    _rounding("ROUNDDOWN", np.floor, 2e-15, arithmetic.round_down),
+    _of_counts("COMBIN", _combinations, 0, 1),
 ]  # fmt: skip
 
 FUNCTIONS = {
@@ -132,6 +181,7 @@ FUNCTIONS = {
     **{op.spelling: _given(op, 1, _MANY) for op in (*STATISTICS, AND, OR)},
     "IF": _given(IF, 3),
     "CHOOSE": _given(_chosen, 2, 60),
+    "MOD": _given(_remainder, 2),
     "PI": _given(lambda: np.pi, 0),
     "POWER": _given(np.power, 2),
     "LOG": _given(lambda x, base=10: sheet.log10(x) / sheet.log10(base), 1, 2),
@@ -148,7 +198,7 @@ FUNCTIONS = {
     "NORM.S.DIST": _given(lambda x, cumulative: _normal(x, 0, 1, cumulative), 2),
     "NORMDIST": _given(_normal, 4),
     "NORMINV": _given(lambda p, mean, sd: mean + sd * z(p), 3),
-    "BINOMDIST": _given(Op("BINOMDIST", _binomial), 4),
+    "BINOMDIST": _given(_of_counts("BINOMDIST", _binomial, 0, 1), 4),
     "BETADIST": _given(Op("BETADIST", lambda x, a, b: special.betainc(a, b, x)), 3),
     "BETAINV": _given(beta_quantile, 3),
 }

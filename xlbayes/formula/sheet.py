@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import reduce
+from functools import partial, reduce
 
 import numpy as np
 from numpy.typing import NDArray
 
+from xlbayes.formula import arithmetic
 from xlbayes.formula.expr import IF, Num, Op
 
 _number = np.frompyfunc(lambda value: np.nan if isinstance(value, str) else value, 1, 1)
@@ -30,8 +31,13 @@ def side_by_side(*blocks: Num) -> Num:
     return np.hstack([np.broadcast_to(block, (copies, block.shape[1])) for block in blocks])
 
 
-def _joined(left: float | str, right: float | str) -> float | str:
-    return shown(left) + shown(right) if left == left and right == right else np.nan
+def _joining(written: Callable[[float], str]) -> np.ufunc:
+    def joined(*both: float | str) -> float | str:
+        if any(each != each for each in both):
+            return np.nan
+        return "".join(each if isinstance(each, str) else written(each) for each in both)
+
+    return np.frompyfunc(joined, 2, 1)
 
 
 def _round(value: Num, digits: Num) -> Num:
@@ -43,14 +49,17 @@ def _round(value: Num, digits: Num) -> Num:
 def as_in_cells(comparison: Op) -> Op:
     """A comparison that ignores letter case, and the 16th digit: 0.1 + 0.2 equals 0.3."""
 
-    def compute(left: Num, right: Num) -> Num:
-        a, b = numbers(left), numbers(right)
-        tied = abs(a - b) <= 4e-15 * abs(a)
+    def compute(is_same: Callable[[Num, Num], Num], left: Num, right: Num) -> Num:
+        tied = is_same(numbers(left), numbers(right))
         return np.where(
             tied, comparison.compute(0, 0), comparison.compute(_cased(left), _cased(right))
         )
 
-    return replace(comparison, compute=compute)
+    return replace(
+        comparison,
+        compute=partial(compute, lambda a, b: abs(a - b) <= 4e-15 * abs(a)),
+        in_cells=partial(compute, arithmetic.is_same),
+    )
 
 
 def _cased(values: Num) -> Num:
@@ -66,9 +75,9 @@ def _iferror(value: Num, fallback: Num) -> Num:
 
 is_number = Op("ISNUMBER", lambda x: np.isfinite(numbers(x)), logical=True, takes_text=True)
 if_error = Op("IFERROR", _iferror, takes_text=True)
-CONCATENATE = Op("&", np.frompyfunc(_joined, 2, 1), 2, takes_text=True)
+CONCATENATE = Op("&", _joining(shown), 2, takes_text=True, in_cells=_joining(arithmetic.as_text))
 ARRAY = Op("{}", side_by_side, takes_text=True)
-rounded = Op("ROUND", _round)
+rounded = Op("ROUND", _round, in_cells=arithmetic.round_half_up)
 log10 = Op("LOG10", np.log10)
 
 # These take a whole column, whose rows are the last axis.
@@ -98,7 +107,12 @@ how_many = _of_numbers("COUNT", len, 0)
 average = _of_numbers("AVERAGE", np.mean, 1)
 spread = _of_numbers("STDEV", lambda row: row.std(ddof=1), 2)
 product = _of_numbers("PRODUCT", np.prod, 1)
-index = Op("INDEX", _index, takes_text=True)
+index = Op(
+    "INDEX",
+    _index,
+    takes_text=True,
+    in_cells=lambda column, row: _index(column, arithmetic.significant(numbers(row))),
+)
 
 
 def join(*texts: Num) -> Num:

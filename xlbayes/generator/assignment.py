@@ -59,6 +59,7 @@ class Assignment:
         self.asked: list[Asked] = []
         for at, question in enumerate(self.questions):
             self.asked.append(self._read(at, question, template.follow_through))
+        definitions.shown = self.shown
 
     @property
     def pieces(self) -> list[Shown]:

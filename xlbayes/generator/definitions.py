@@ -8,10 +8,12 @@ import numpy as np
 
 from xlbayes.errors import InputError, listing, pick, place
 from xlbayes.formula.expr import Expr, parts
+from xlbayes.formula.sheet import CONCATENATE
 from xlbayes.generator.dice import Dice
 from xlbayes.generator.draws import formula_of
+from xlbayes.generator.one_file.dice import SheetDice
 from xlbayes.generator.template import Template
-from xlbayes.questions.language import ROW, Luck, Scope, names_in, read
+from xlbayes.questions.language import ROW, Issued, Luck, Scope, names_in, read
 from xlbayes.settings import within
 from xlbayes.workbook.cell import Value
 
@@ -40,6 +42,9 @@ class Definitions:
         self.derived = [name for name in template.variables if name in formulas]
         #: The variables that are fixed or drawn.
         self.given = [name for name in template.variables if name not in formulas]
+        self.is_of_older_set = template.is_of_older_set
+        #: The formulas whose values students read in the texts. The assignment sets them.
+        self.shown: Sequence[Expr] = []
 
     @property
     def at_once(self) -> int:
@@ -52,19 +57,38 @@ class Definitions:
         """Every name's value for these students, from their `given` variables."""
         scope = Scope(len(students), {name: [each[name] for each in values] for name in self.given})
         scope.values[ROW] = np.arange(1.0, self.rows + 1)[None]
+        scope.issued = self._issued(dice, scope)
+        issued, seen = scope.issued or scope, self._seen(self.shown)
         for name, formula in self.formulas.items():
             rows = self.rows if name in self.columns else 1
-            for luck in (part for part in parts(formula) if isinstance(part, Luck)):
-                scope.values[luck.name] = dice.uniform(students, name, luck.number, rows)
+            draws = [part for part in parts(formula) if isinstance(part, Luck)]
+            for luck in draws:
+                issued.values[luck.name] = dice.uniform(students, name, luck.number, rows)
             with self.placed(name):
-                scope.values[name] = scope.rows(formula, rows)
+                issued.values[name] = issued.rows(formula, rows)
+                # A step that students work out for themselves is part of the answer.
+                is_worked_out = scope.issued and not draws and name not in seen
+                found = scope.rows(formula, rows) if is_worked_out else issued.values[name]
+                scope.values[name] = found
         return scope
+
+    def _issued(self, dice: Dice, scope: Scope) -> Issued | None:
+        """The arithmetic of what is handed out, where it is not that of the answers."""
+        shown = {formula.key for formula in self.shown}
+        if isinstance(dice, SheetDice):  # the student's spreadsheet computes it, but & is cut short
+            return Issued(scope.students, lambda op: op is CONCATENATE, shown).of(scope.values)
+        if self.is_of_older_set:
+            return Issued(scope.students, lambda _: True, shown).of(scope.values)
+        return None
+
+    def _seen(self, shown: Sequence[Expr]) -> set[str]:
+        # {100 * p} shows p, but {SUM(evidence)} does not show a column.
+        alone = (names[0] for names in map(names_in, shown) if len(names) == 1)
+        return {*self.visible, *(name for name in alone if name not in self.columns)}
 
     def unknown(self, personal: Collection[str], shown: Sequence[Expr]) -> set[str]:
         """The names whose values a student neither sees nor can work out from what they see."""
-        seen = set(self.visible)
-        # {100 * p} shows p, but {SUM(evidence)} does not show a column.
-        seen |= {n[0] for n in map(names_in, shown) if len(n) == 1 and n[0] not in self.columns}
+        seen = self._seen(shown)
         unknown = set(personal) - seen
         for name, formula in self.formulas.items():
             is_drawn = any(isinstance(part, Luck) for part in parts(formula))

@@ -177,7 +177,10 @@ class Generator:
             if not self._is_issued:
                 AsShown(assignment, scope).check()
         for at, (request, values) in enumerate(zip(requests, given, strict=True)):
-            values |= {name: scope.values[name].item(at, 0) for name in definitions.derived}
+            values |= {
+                name: (scope.issued or scope).values[name].item(at, 0)
+                for name in definitions.derived
+            }
             texts = [each.texts[at] for each in worked]
             columns = {data.field(name): scope.values[name][at] for name in definitions.visible}
             yield Variant(

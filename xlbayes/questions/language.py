@@ -1,17 +1,18 @@
 """The formulas that templates hold, and their values for a whole class at once."""
 
 from collections import ChainMap
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cache
 from itertools import count
+from typing import Any
 
 import numpy as np
 
 from xlbayes.catalog.formulas import Computed, Table, in_formulas, index
 from xlbayes.engine import CATALOGUE
 from xlbayes.errors import InputError, brief, fold, pick
-from xlbayes.formula.evaluate import Evaluator, Values, column_of
-from xlbayes.formula.expr import IF, Apply, Constant, Expr, Ref, parts
+from xlbayes.formula.evaluate import InCells, Values, column_of
+from xlbayes.formula.expr import IF, Apply, Constant, Expr, Op, Ref, parts
 from xlbayes.formula.functions import FUNCTIONS
 from xlbayes.formula.parse import Function, parse
 from xlbayes.workbook.cell import Value
@@ -80,20 +81,28 @@ def names_in(expr: Expr) -> list[str]:
     return [part.name for part in parts(expr) if isinstance(part, Name)]
 
 
-class Scope(Evaluator):
-    """The values of some names for each of several students."""
+class Scope(InCells):
+    """The values of some names for each of several students, as a spreadsheet has them."""
 
     def __init__(self, students: int = 1, values: Mapping[str, Sequence[Value]] = {}) -> None:
         super().__init__()
         self.students = students
         #: By student, and then by row.
         self.values = {name: column_of(each) for name, each in values.items()}
+        #: What the students were given, where another arithmetic made it than makes the answers.
+        self.issued: Issued | None = None
 
     def branch(self) -> "Scope":
         """A copy, in which names can be given other values before it is used."""
         scope = Scope(self.students)
         scope.values |= self.values
+        scope.issued = self.issued
         return scope
+
+    def _compute(self, expr: Expr) -> Values:
+        if self.issued and isinstance(expr, Apply) and expr.key in self.issued.shown:
+            return self.issued(expr)
+        return super()._compute(expr)
 
     def look_up(self, ref: Ref) -> Values:
         assert isinstance(ref, Name)
@@ -110,6 +119,8 @@ class Scope(Evaluator):
             raise InputError(
                 f"The formula gives several values ({values.shape[1]}) where {wanted}."
             )
+        if strict and self.issued and (values != values).any():
+            values = np.where(values != values, self.issued.of(self.values)(expr), values)
         if strict and (undefined := (values != values).any(axis=1)).any():
             student = int(undefined.argmax())
             raise StudentError(self._why(expr, student), student)
@@ -144,3 +155,25 @@ class Scope(Evaluator):
                 return f"The formula has {brief(words[0])} where it needs one number."
             break
         return "The formula is undefined, as after a division by 0."
+
+
+class Issued(Scope):
+    """What was handed out, which keeps the arithmetic that it was made with.
+
+    An answer uses the value that a text showed. It also falls back on this arithmetic where a
+    spreadsheet's gives no value, so that a set that could be marked still can be.
+    """
+
+    def __init__(self, students: int, is_plain: Callable[[Op], bool], shown: Collection[str]):
+        """`is_plain` says which operators are plain binary ones. `shown` has formulas' keys."""
+        super().__init__(students)
+        self._is_plain, self.shown = is_plain, shown
+
+    def computing(self, op: Op) -> Callable[..., Any]:
+        return op.compute if self._is_plain(op) else super().computing(op)
+
+    def of(self, values: Mapping[str, Values]) -> "Issued":
+        """The same arithmetic on other values."""
+        other = Issued(self.students, self._is_plain, self.shown)
+        other.values |= values
+        return other

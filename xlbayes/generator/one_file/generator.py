@@ -17,7 +17,7 @@ from xlbayes.generator.one_file.dice import MAX_ID, SheetDice, plain_id
 from xlbayes.generator.one_file.leaks import check_answers
 from xlbayes.generator.one_file.limits import within_limits
 from xlbayes.generator.one_file.shown import DATA_CHECK
-from xlbayes.generator.one_file.workings import Workings, data_check
+from xlbayes.generator.one_file.workings import Recalculated, Workings, data_check
 from xlbayes.generator.template import Template
 from xlbayes.generator.variants import Generator, Request, Student, Variant, fingerprint_of
 from xlbayes.questions import sheet
@@ -26,7 +26,6 @@ from xlbayes.questions.wording import Wording
 from xlbayes.settings import within
 from xlbayes.workbook import style
 from xlbayes.workbook.cell import Cell, Field, Value, Whole
-from xlbayes.workbook.values import CellValues
 
 _WAITING = "This appears when you have typed your student ID."
 
@@ -150,7 +149,7 @@ class OneFile(Generator):
                     formula = workings.drawn(name, self.draws[name], in_steps)
                 else:
                     formula = workings.translated(definitions.formulas[name])
-                workings.names[name] = cell = workings.hold(name, within_limits(formula))
+                workings.names[name] = cell = workings.hold(name, formula)
                 if name not in definitions.given or Name(name).key not in shown:
                     self._unshown.append((name, cell))
 
@@ -163,7 +162,7 @@ class OneFile(Generator):
                 continue
             value = workings.translated(piece.formula)
             if not isinstance(value, Cell):
-                value = workings.hold(f"For {field}", within_limits(value))
+                value = workings.hold(f"For {field}", value)
                 self._unshown.append((f"a number in {field}", value))
             if not piece.format:
                 self._unshown = [each for each in self._unshown if each[1] is not value]
@@ -179,7 +178,7 @@ class OneFile(Generator):
         return self._values(Request(Student(student), {}, ""))
 
     def _check_texts(self, variants: Sequence[Variant]) -> None:
-        values = CellValues([{sheet.STUDENT_ID: each.student.id} for each in variants])
+        values = Recalculated([{sheet.STUDENT_ID: each.student.id} for each in variants])
         for field, cell in self._texts.items():
             for variant, found in zip(variants, values(cell).flat, strict=True):
                 if not text.reads_as(str(found), wanted := str(variant.content[field])):

@@ -9,15 +9,18 @@ import numpy as np
 from xlbayes.catalog.formulas import Computed
 from xlbayes.errors import InputError
 from xlbayes.formula import sheet
+from xlbayes.formula.evaluate import InCells
 from xlbayes.formula.expr import AND, IF, OR, UFUNCS, Apply, Constant, Expr, Num, Op, lift
 from xlbayes.formula.functions import FUNCTIONS, STATISTICS
 from xlbayes.generator.draws import Draw
 from xlbayes.generator.one_file import text
 from xlbayes.generator.one_file.dice import CHARACTERS, MAX_COUNT, MAX_ID, PRIME, SheetDice
+from xlbayes.generator.one_file.limits import within_limits
 from xlbayes.questions.language import Luck, Name
 from xlbayes.workbook import style
 from xlbayes.workbook.cell import Cell, Value, Whole
 from xlbayes.workbook.page import Page
+from xlbayes.workbook.values import CellValues
 
 SHEET = "Workings"
 
@@ -38,6 +41,10 @@ def data_check(columns: Sequence[Expr]) -> Num:
     )
     total = sum(np.log(1 + abs(each + 0.37)) * (1 + at / 7) for at, each in enumerate(sums))
     return sheet.rounded(total * 100_000, 0)
+
+
+class Recalculated(CellValues, InCells):
+    """What the cells hold once a student's spreadsheet has worked them out."""
 
 
 class Workings:
@@ -74,7 +81,7 @@ class Workings:
 
     def hold(self, label: str, formula: Num) -> Cell:
         """A cell that is empty until there is an id."""
-        return self._line(label, IF(self.is_ready, formula, ""))
+        return self._line(label, within_limits(IF(self.is_ready, formula, "")))
 
     def drawn(self, name: str, draw: Draw, is_evenly_spaced: bool) -> Num:
         """The formula of a variable that is fixed, chosen from a list, or taken in steps."""
