@@ -52,9 +52,10 @@ def decide(*decisions):
     """Types into the gradebook, adding rows where needed, and turns its order round."""
     book = load("g.xlsx", values=False)
     sheet = book["Decisions"]
-    listed = {(row[0], row[2]): list(row) for row in list(sheet.values)[1:] if row[0]}
+    body = [list(row) for row in list(sheet.values)[1:] if row[0]]
+    listed = {(row[0], row[2] + "kept" * bool(row[12])): row for row in body}
     for student, question, points, comment in decisions:
-        row = listed.setdefault((student, question), [student, None, question, *[None] * 9])
+        row = listed.setdefault((student, question), [student, None, question, *[None] * 12])
         row[6:8] = points, comment
     for number, row in enumerate(reversed(listed.values()), 2):
         for column, value in enumerate(row, 1):
@@ -112,7 +113,7 @@ def test_a_changed_entry_is_asked_again_until_it_is_decided(marked, run):
     for _ in range(2):
         assert "2 changed since you decided" in run(*AGAIN).ok()
         assert totals() == [None, 3.5, 2, None]
-        assert [row["earlier"] for row in rows("Decisions")] == [None, "2; Good", None, "0"]
+        assert [row["earlier"] for row in rows("Decisions") if row["earlier"]] == ["2; Good", "0"]
     decide(("007", "why", 3, None), ("gone", "total", 0, None))
     run(*AGAIN).ok()
     assert totals() == [6, 3.5, 2, 3]
@@ -121,15 +122,31 @@ def test_a_changed_entry_is_asked_again_until_it_is_decided(marked, run):
 @pytest.mark.parametrize(
     ("row", "words"),
     [
-        ("007,why,3.5,", "maximum of 3"), ("007,why,-1,", "from 0"), ("x,why,1,", "'x'"),
-        ("007,whi,1,", "'why'"), ("7,why,2,", "contradicts d.csv, row 2"),
-        ("007,why,good,", "must be a number"), ("a*,total,5,", "pass the maximum"),
-        ("gone,total,7,", "maximum of 6"), ("007,why,50%,", "percentage"),
+        ("007,why,3.5,", "maximum of 3"), ("007,why,-1,", "from 0"), ("007,whi,1,", "'why'"),
+        ("007,why,1,\n007,why,2,", "contradict"), ("007,why,good,", "must be a number"),
+        ("007,total,5,", "pass the maximum"), ("007,why,150%,", "maximum of 3"),
+        ("007,total,-1,\n007,total,-2,", "a comment of its own"), ("007,whi,,Good", "'why'"),
     ],
 )  # fmt: skip
-def test_bad_decisions_are_refused_with_their_row(marked, run, row, words):
+def test_a_bad_decision_holds_up_only_its_student_and_stays_to_be_mended(marked, run, row, words):
     Path("d.csv").write_text(f"ID,Question,Points,Comment\n7,why,1,\n{row}\n")
-    run("grade", KEY, "in", "--decisions", "d.csv", "-o", "o.csv").refused("d.csv, row 3", words)
+    run("grade", KEY, "in", "--decisions", "d.csv", "-o", "g.xlsx", "--force").ok()
+    for _ in range(2):
+        assert totals() == [None, 3.5, 2, None]
+        assert words in rows("Grades")[0]["status"]
+        bad = [each for each in rows("Decisions") if words in each["reason"]]
+        assert len(bad) == len(row.splitlines())
+        run(*AGAIN).ok()
+
+
+def test_a_row_for_an_unknown_id_is_said_and_kept(marked, run):
+    decide(("x", "why", 1, "Good"), ("7", "why", 1, None))
+    for _ in range(2):
+        assert "not in the key, and so not used: 'x' why" in run(*AGAIN).ok()
+        assert totals() == [None, 3.5, 2, None]
+        assert [(r["points"], r["comment"]) for r in rows("Decisions") if r["id"] == "x"] == [
+            (1, "Good")
+        ]
 
 
 def test_nothing_typed_is_lost(marked, run):

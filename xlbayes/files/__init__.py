@@ -27,6 +27,7 @@ MB = 1_000_000
 UNSAFE = re.compile(r'[<>:"/\\|?*\x00-\x1f\x7f]|^[.~ ]|[. ]$')
 _DEVICE = re.compile(r"(con|prn|aux|nul|com[\d¹²³]|lpt[\d¹²³]|conin\$|conout\$) *(\.|$)", re.I)
 _PAUSES = (0.01, 0.03, 0.1, 0.3)  # seconds
+_LONGEST_WAIT = 60  # seconds, for a lock
 
 
 def safe_name(text: str) -> str:
@@ -118,6 +119,25 @@ def replacing(path: Path) -> Iterator[Path]:
         with suppress(OSError):
             draft.unlink()
         raise
+
+
+@contextmanager
+def locked(path: Path) -> Iterator[None]:
+    """Wait until no other thread or program is changing `path`. The lock is a hidden file."""
+    from filelock import FileLock, Timeout
+
+    with writing(path):
+        whole = path.resolve()
+        whole.parent.stat()  # The lock would otherwise make a missing folder.
+        lock = FileLock(whole.with_name(f".{whole.name}.lock"), _LONGEST_WAIT)
+        try:
+            lock.acquire()
+        except Timeout:
+            raise InputError(f"Another run is changing {path}. Try again when it ends.") from None
+    try:
+        yield
+    finally:
+        lock.release()
 
 
 def _rename(draft: Path, path: Path) -> None:

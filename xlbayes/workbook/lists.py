@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from io import BytesIO
 from typing import Any, NamedTuple
@@ -11,6 +12,7 @@ from openpyxl.cell import Cell
 from openpyxl.utils import get_column_letter as letter
 from openpyxl.worksheet.datavalidation import DataValidation
 
+from xlbayes.files.alike import DAMAGE
 from xlbayes.workbook import package, style
 from xlbayes.workbook.cell import Value
 from xlbayes.workbook.style import Style
@@ -78,6 +80,22 @@ def typed(data: bytes, sheet: str) -> list[list[object]]:
     """A sheet's cells, with None for those that are empty or hold a formula."""
     rows = load_workbook(BytesIO(data), read_only=True)[sheet].iter_rows()
     return [[None if cell.data_type == "f" else cell.value for cell in row] for row in rows]
+
+
+def percentages(data: bytes, sheet: str | None, column: int) -> set[tuple[int, float]] | None:
+    """The row and value of each number that a column shows as a percentage, on one sheet or all.
+
+    None means that it is not known, since the workbook is not an xlsx file.
+    """
+    with suppress(*DAMAGE):
+        book = load_workbook(BytesIO(data), read_only=True, data_only=True)
+        return {
+            (cell.row, cell.value)
+            for each in ([book[sheet]] if sheet else book.worksheets)
+            for (cell,) in each.iter_rows(min_col=column + 1, max_col=column + 1)
+            if isinstance(cell.value, int | float) and "%" in cell.number_format
+        }
+    return None
 
 
 def _area(sheet: ListSheet) -> str:

@@ -1,83 +1,109 @@
-"""What needs the teacher, and the results once their decisions are applied."""
+"""A class as it was marked without the teacher, and what their decisions make of it."""
 
-import hashlib
-import math
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 
 from xlbayes.classroom.key import Key
-from xlbayes.classroom.marking.decisions import FILE, TOTAL, Decision
+from xlbayes.classroom.marking.decisions import Adjustment, Decision, EntryPoints, Unclear, parse
+from xlbayes.classroom.marking.entries import fullest
+from xlbayes.classroom.marking.marks import mark_all
+from xlbayes.classroom.marking.outcome import Item, Outcome, outcome
 from xlbayes.classroom.marking.register import Register
-from xlbayes.classroom.marking.results import Fault, Option, Result, Status, checks
-from xlbayes.errors import InputError, brief, count, fold, pick, place
-from xlbayes.formula.sheet import shown
-from xlbayes.questions.question import Mark, Verdict
-from xlbayes.workbook.cell import Value
-
-_CHANGED = "it has changed since you decided"
-_PREFIX = 5  # characters of a code that stand for the student and question
-
-
-@dataclass(frozen=True)
-class Item:
-    """One thing for the teacher to decide, with any decision so far."""
-
-    id: str
-    name: str
-    question: str  # a question's id, "total" or "which file"
-    entry: Value
-    expected: Value  # for an answer in words, the solution
-    reason: str
-    maximum: float
-    automatic: float | None  # the points that stand if none are given
-    points: float | None  # for "which file", the file's number, from 1
-    comment: str
-    earlier: str  # what was decided before the entry changed
-    code: str  # of the entry
-    is_open: bool  # whether the student's total waits for it
-    text: str = ""  # the question, as this student was asked it
-    choices: tuple[str, ...] = ()  # for "which file", the files
-    is_unused: bool = False  # a decision that is only kept, such as one on a file now missing
+from xlbayes.classroom.marking.results import Result
+from xlbayes.classroom.marking.store import FILE, TOTAL, Row
+from xlbayes.errors import InputError, brief, pick
+from xlbayes.questions.question import Verdict
 
 
 class Marking:
-    """A class as it was marked without the teacher."""
+    """The results before any decision."""
 
     def __init__(self, key: Key, results: list[Result]) -> None:
         self.key, self.results = key, results
-        self.worth = math.fsum(question.points for question in key.questions)
         self._register = Register(key)
+        self._ids = [question.id for question in key.questions]
         self._order = {name: at for at, name in enumerate([FILE, *self._ids, TOTAL])}
 
-    @property
-    def _ids(self) -> list[str]:
-        return [question.id for question in self.key.questions]
-
-    def decided(self, decisions: Iterable[Decision]) -> tuple[list[Result], list[Item]]:
+    def decided(self, rows: Iterable[Row]) -> tuple[list[Result], list[Item]]:
         """Each student's result, and the items in the order of the questions."""
-        by_student = defaultdict[int, dict[str, Decision]](dict)
-        for each in decisions:
-            with place(each.where):
-                student, question = self.find(each)
-                _merge(by_student[student], each._replace(question=question))
-        students = [_Student(self, r, by_student[at]) for at, r in enumerate(self.results)]
-        items = [item for each in students for item in each.items]
-        return [s.result for s in students], sorted(items, key=lambda i: self._order[i.question])
+        own, items = defaultdict[int, list[Row]](list), []
+        for row in sorted({row._replace(was="", unread=()) for row in rows if not row.is_empty}):
+            if (at := self._register.with_id(row.id)) is None:
+                item = Item(row.id, "", row.question, row.kind, "", 0, row.code, is_open=True)
+                items.append(
+                    replace(item, typed=row.points, comment=row.comment, fault=_unknown(row.id))
+                )
+            else:
+                own[at].append(row)
+        given = {at: parse(each, self.key, self.results[at]) for at, each in own.items()}
+        outcomes = self._outcomes(given, range(len(self.results)))
+        items[:0] = (item for each in outcomes for item in each.items)
+        items.sort(key=lambda item: (self._order.get(item.question, -1), item.question))
+        return [each.result for each in outcomes], items
 
-    def find(self, decision: Decision) -> tuple[int, str]:
-        """The student and question that a decision is about."""
-        student = self._register.with_id(decision.id)
-        if student is None:
-            student = self._by_number.get(decision.id.removesuffix(".0"))
-        if student is None:
-            raise InputError(f"No student in the key has the id {brief(decision.id)}.")
-        return student, pick(decision.question, self._order, "question")
+    def _outcomes(self, given: dict[int, list[Decision]], students: Iterable[int]) -> list[Outcome]:
+        """Students with a ruling on a doubtful entry that later questions use are marked again."""
+        key, found, again = self.key, {}, []
+        used = {at for asked in key.assignment.asked for at in asked.uses}
+        for at in students:
+            marked = self.results[at]
+            result, items = found[at] = outcome(key, marked, given.get(at, []))
+            rulings = {
+                self._ids.index(item.question): item.points
+                for item in items
+                if item.kind == EntryPoints.kind and item.points is not None
+            }
+            if any(result.marks[n].verdict is Verdict.CHECK for n in used & rulings.keys()):
+                typed = [mark.typed for mark in result.marks]
+                same = (
+                    o.work.entries for o in marked.options if [m.typed for m in o.marks] == typed
+                )
+                if entries := next(same, None) or fullest([each.entries for each in marked.work]):
+                    again.append((at, entries, rulings))
+        variants = [self.results[at].variant for at, _, _ in again]
+        ruled = mark_all(key, variants, [each[1] for each in again], [each[2] for each in again])
+        for (at, _, _), marks in zip(again, ruled, strict=True):
+            found[at] = outcome(key, self.results[at], given[at], marks)
+        return list(found.values())
+
+    def changed(self, rows: Sequence[Row], new: Row, instead_of: Item | None) -> list[Row]:
+        """The rows with one more decision. It is refused if it would hold its student up."""
+        at = self._register.with_id(new.id)
+        own = [row for row in rows if self._register.with_id(row.id) == at]
+        others = [row for row in rows if self._register.with_id(row.id) != at]
+        if at is None:
+            if instead_of is None or not new.is_empty:
+                raise InputError(_unknown(new.id))
+            return [row for row in rows if row.seal != instead_of.row.seal]
+        _, items = self._with(at, own)
+        if instead_of:
+            old = [i for i in items if (i.question, i.token) == (new.question, instead_of.token)]
+        elif new.is_empty:
+            question = pick(new.question, self._order, "question")
+            old = [item for item in items if item.question == question]
+        else:
+            decision = self._with(at, [*own, new])[0][-1]
+            old = [item for item in items if _gives_way(item, decision)]
+            for item in old:  # New points keep a comment, and a new comment keeps the points.
+                new = new._replace(
+                    points=new.points or item.typed, comment=new.comment or item.comment
+                )
+            new = new._replace(kind=decision.kind)
+        given, items = self._with(at, [*(item.row for item in items if item not in old), new])
+        for item in items:
+            if item.fault and not new.is_empty and given[-1] in item.decisions:
+                raise InputError(f"{item.id}, {item.question}: {item.fault}")
+        return others + [item.row for item in items if not item.row.is_empty]
+
+    def _with(self, student: int, rows: list[Row]) -> tuple[list[Decision], list[Item]]:
+        given = parse([row for row in rows if not row.is_empty], self.key, self.results[student])
+        return given, self._outcomes({student: given}, [student])[0].items
 
     def worded(self, items: Sequence[Item]) -> list[Item]:
         """With the questions' texts, and the solutions of those answered in words."""
-        if not any(item.question not in (FILE, TOTAL) for item in items):
+        if not any(item.question in self._ids for item in items):
             return list(items)
         words = (self._words.get((item.id, item.question), ("", "")) for item in items)
         return [
@@ -94,196 +120,21 @@ class Marking:
             for at, variant in enumerate(group)
         }
 
-    @cached_property
-    def _by_number(self) -> dict[str, int | None]:
-        """A spreadsheet turns the id 007 into 7."""
-        found: dict[str, int | None] = {}
-        for at, variant in enumerate(self.key.variants):
-            if variant.student.id.isdigit():
-                number = variant.student.id.lstrip("0") or "0"
-                found[number] = None if number in found else at
-        return found
+
+def _gives_way(item: Item, new: Decision) -> bool:
+    """Whether a new decision takes the place of the item's."""
+    if item.question != new.question:
+        return False
+    if item.question not in (FILE, TOTAL):
+        return not (item.is_unused and item.code)  # A decision on an earlier entry is kept.
+    if any(isinstance(each, Unclear) for each in item.decisions):
+        return bool(new.typed)
+    if (
+        isinstance(new, Adjustment) and not new.comment
+    ):  # Only a comment says which one it corrects.
+        return False
+    return any(map(new.replaces, item.decisions))
 
 
-def _merge(decisions: dict[str, Decision], new: Decision) -> None:
-    """Two rows on one entry may repeat or complete each other."""
-    old = decisions.setdefault(new.question, new)
-    points = {old.points, new.points} - {None}
-    if len(points) > 1 or len({old.comment, new.comment} - {""}) > 1:
-        raise InputError(
-            f"It contradicts {old.where} on {new.question} of {new.id}. Delete one of them."
-        )
-    leading = new if old.points is None else old
-    decisions[new.question] = leading._replace(comment=old.comment or new.comment)
-
-
-class _Student:
-    """Applies one student's decisions: first on the file, then on its entries and the total."""
-
-    def __init__(self, marking: Marking, marked: Result, decisions: dict[str, Decision]) -> None:
-        self.result = replace(marked, marks=list(marked.marks), faults=list(marked.faults))
-        self.items: list[Item] = []
-        self._key, self._worth, self._unapplied = marking.key, marking.worth, decisions
-        self._apply_file_choice()
-        if self.result.is_flagged:
-            self._apply_given_total()
-        else:
-            self._apply_entry_points()
-            self._apply_adjustment()
-        for unused in self._unapplied.values():
-            maxima = {q.id: q.points for q in self._key.questions}
-            most = maxima.get(unused.question, unused.points or 0)
-            _check_points(unused, 0, most)
-            about = "no choice of files" if unused.question == FILE else "no marked file"
-            self._add_item(unused, f"kept but not used: there is {about}", most, is_unused=True)
-
-    def _apply_file_choice(self) -> None:
-        result = self.result
-        if not (options := result.options):
-            return
-        made_on = [(each.work.entries.typed, each.work.entries.displaced) for each in options]
-        decision = self._take(FILE, made_on)
-        if decision.points is not None:
-            if decision.points not in range(1, len(options) + 1):
-                raise InputError(
-                    f"{decision.where}: points is {shown(decision.points)}, but for "
-                    f"{FILE!r} it must be a file's number, from 1 to {len(options)}."
-                )
-            result.use(options[int(decision.points) - 1], self._key)
-        elif not result.is_flagged and decision.is_empty:
-            return
-        result.comment = decision.comment
-        choices = tuple(f"{each.work.where} ({self._earned(each)})" for each in options)
-        self._add_item(
-            decision,
-            "Under points, type the number of the file to mark. Then mark again.",
-            len(options),
-            entry="\n".join(f"{number}: {each}" for number, each in enumerate(choices, 1)),
-            choices=choices,
-            is_open=result.is_flagged,
-        )
-
-    def _apply_given_total(self) -> None:
-        result = self.result
-        borrowed = [f"As that student's, it has {self._earned(each)}." for each in result.borrowed]
-        entries = [each.work.entries.typed for each in (*result.options, *result.borrowed)]
-        decision = self._take(TOTAL, [[str(f.status) for f in result.faults], entries])
-        _check_points(decision, 0, self._worth)
-        is_open = decision.points is None
-        self._add_item(
-            decision,
-            "Choose under 'which file', or type a total." if result.options else "Type a total.",
-            self._worth,
-            entry="\n".join([result.explained, *borrowed]),
-            is_open=is_open and not result.options,
-        )
-        result.comment = decision.comment or result.comment
-        if decision.points is not None:
-            self.items[:] = (replace(item, is_open=False) for item in self.items)
-            result.remarks, result.faults = result.faults, []
-            result.marks, result.adjustment = [], decision.points
-
-    def _apply_entry_points(self) -> None:
-        result, questions = self.result, self._key.questions
-        for at, (question, mark) in enumerate(zip(questions, result.marks, strict=True)):
-            if not (mark.why or mark.points is None or question.id in self._unapplied):
-                continue
-            decision = self._take(question.id, _entry(mark))
-            _check_points(decision, 0, question.points)
-            automatic = None if decision.earlier else mark.points
-            points = automatic if decision.points is None else decision.points
-            why = _CHANGED if decision.earlier else mark.why
-            result.marks[at] = mark._replace(points=points, why=why, comment=decision.comment)
-            self._add_item(
-                decision,
-                mark.why or f"marked as {mark.verdict}",
-                question.points,
-                entry=mark.typed,
-                expected=result.variant.answers[at],
-                automatic=automatic,
-                is_open=points is None,
-            )
-        result.faults = checks(self._key, result.marks)
-
-    def _apply_adjustment(self) -> None:
-        if TOTAL not in self._unapplied:
-            return
-        result, decision = self.result, self._take(TOTAL, "marked")
-        _check_points(decision, -self._worth, self._worth)
-        earned = math.fsum(mark.points or 0 for mark in result.marks)
-        result.adjustment, result.comment = decision.points or 0, decision.comment or result.comment
-        if round(earned + result.adjustment - self._worth, 9) > 0:
-            raise InputError(
-                f"{decision.where}: points for {TOTAL} are added to the {shown(earned)} that "
-                f"{decision.id} has earned, so {shown(result.adjustment)} would pass the maximum "
-                f"of {shown(self._worth)}."
-            )
-        if decision.earlier:
-            result.faults.append(Fault(Status.CHECK, f" {TOTAL}: {_CHANGED}"))
-        self._add_item(
-            decision,
-            "These points are added to the total. Type 0 for no change.",
-            self._worth,
-            automatic=None if decision.earlier else 0,
-            is_open=bool(decision.earlier),
-        )
-
-    def _take(self, question: str, entry: object) -> Decision:
-        """The decision on this entry. One that was made on another is asked again."""
-        variant = self.result.variant
-        code = f"X{_digest([fold(variant.student.id), question])}"[:_PREFIX]
-        code += _digest([variant.fingerprint, entry])
-        decision = self._unapplied.pop(question, Decision("", question))
-        # A row that was copied for another student or question has a code that says nothing.
-        if decision.code[:_PREFIX] == code[:_PREFIX] and decision.code != code:
-            points = "" if decision.points is None else shown(decision.points)
-            earlier = "; ".join(filter(None, [points or decision.earlier, decision.comment]))
-            return decision._replace(points=None, comment="", earlier=earlier, code=code)
-        earlier = decision.earlier if decision.points is None else ""
-        return decision._replace(earlier=earlier, code=code)
-
-    def _add_item(
-        self,
-        decision: Decision,
-        reason: str,
-        maximum: float,
-        *,
-        entry: Value = "",
-        expected: Value = "",
-        automatic: float | None = None,
-        choices: tuple[str, ...] = (),
-        is_open: bool = False,
-        is_unused: bool = False,
-    ) -> None:
-        student = self.result.variant.student
-        if decision.earlier and not is_unused:
-            reason = f"It has changed since you decided (see earlier). Now: {reason}"
-        item = Item(
-            student.id, student.name, decision.question, entry, expected, reason, maximum,
-            automatic, decision.points, decision.comment, decision.earlier, decision.code, is_open,
-            choices=choices, is_unused=is_unused,
-        )  # fmt: skip
-        self.items.append(item)
-
-    def _earned(self, option: Option) -> str:
-        points = round(math.fsum(mark.points or 0 for mark in option.marks), 10)
-        left = sum(mark.points is None for mark in option.marks)
-        undecided = f", with {count(left, 'answer')} to decide" if left else ""
-        return f"{shown(points)} of {shown(self._worth)} points{undecided}"
-
-
-def _entry(mark: Mark) -> str:
-    """The same after the file is saved by another program."""
-    return "" if mark.verdict is Verdict.BLANK else " ".join(shown(mark.typed).split())
-
-
-def _digest(content: object) -> str:
-    return hashlib.sha256(repr(content).encode()).hexdigest()[:12]
-
-
-def _check_points(decision: Decision, least: float, most: float) -> None:
-    if decision.points is not None and not least <= decision.points <= most:
-        raise InputError(
-            f"{decision.where}: points is {shown(decision.points)}, but {decision.question} "
-            f"takes from {shown(least)} to its maximum of {shown(most)}."
-        )
+def _unknown(student: str) -> str:
+    return f"No student in the key has the id {brief(student)}."

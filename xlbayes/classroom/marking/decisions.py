@@ -1,74 +1,204 @@
-"""The teacher's decisions, read from a gradebook or any table, and stored as CSV."""
+"""The kinds of decision, and the codes that tie each to the work on which it was made."""
 
-import re
-from collections.abc import Iterable
-from pathlib import Path
-from typing import NamedTuple
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import ClassVar
 
-from xlbayes import files
-from xlbayes.errors import AmbiguityError, InputError, place
+from xlbayes.classroom.key import Key
+from xlbayes.classroom.marking.entries import Entries
+from xlbayes.classroom.marking.results import Option, Result, Status
+from xlbayes.classroom.marking.store import ADJUSTMENT, FILE, TOTAL, WHOLE_TOTAL, Row, digest
+from xlbayes.errors import InputError, fold, pick
+from xlbayes.formula.sheet import shown
+from xlbayes.questions.question import Mark, Unusable, Verdict
 from xlbayes.tables import text
-from xlbayes.tables.output import to_csv
-from xlbayes.tables.source import TableSource, is_path
-from xlbayes.tables.table import read_table, sheet_names
-
-SHEET = "Decisions"
-#: What stands in a question's place in a decision on a student's total, or on which file to mark.
-TOTAL, FILE = "total", "which file"
-_HEADER = ["id", "question", "points", "comment", "earlier", "entry code"]
-_GUARD = re.compile(r"^'(?=\s*[=@+-])")  # that keeps text in a CSV file from being a formula
 
 
-class Decision(NamedTuple):
-    """Points, a comment or both, for one student's question."""
+@dataclass(frozen=True)
+class Decision:
+    """What every kind has."""
 
-    id: str
+    kind: ClassVar[str] = ""
+
     question: str
-    points: float | None = None
-    comment: str = ""
-    earlier: str = ""  # what was decided before the entry changed
-    code: str = ""  # of the entry that it was made on; "" for whatever is there
-    where: str = ""  # for messages
+    code: str  # of the work that it holds for; "" for any
+    comment: str
+    typed: str  # what stands under points
 
-    @property
-    def is_empty(self) -> bool:
-        return self.points is None and not self.comment and not self.earlier
+    def replaces(self, other: "Decision") -> bool:
+        """Whether the two settle the same matter, so that only one of them can hold."""
+        return (type(self), self.question, self.code) == (type(other), other.question, other.code)
 
 
-def read(source: TableSource) -> list[Decision]:
-    """The rows in which something is decided."""
-    is_gradebook = is_path(source) and SHEET in sheet_names(Path(source), hidden=True)
+@dataclass(frozen=True)
+class Comment(Decision):
+    """Words for the student, on an entry or on the whole. It changes no points."""
+
+    kind = "comment"
+
+
+@dataclass(frozen=True)
+class EntryPoints(Decision):
+    """What one entry earns."""
+
+    kind = "points"
+    points: float
+
+
+@dataclass(frozen=True)
+class Adjustment(Decision):
+    """Points added to the marks. A student may have several, each with a comment of its own."""
+
+    kind = ADJUSTMENT
+    points: float
+
+    def replaces(self, other: Decision) -> bool:
+        if not isinstance(other, Adjustment):
+            return False
+        is_repeated = self.points == other.points and not (self.comment and other.comment)
+        return is_repeated or fold(self.comment) == fold(other.comment)
+
+
+@dataclass(frozen=True)
+class WholeTotal(Decision):
+    """A total in place of any marks, for as long as the student's files are the same."""
+
+    kind = WHOLE_TOTAL
+    points: float
+
+
+@dataclass(frozen=True)
+class FileChoice(Decision):
+    """Which of the student's files to mark."""
+
+    kind = "file"
+    content: str
+
+
+@dataclass(frozen=True)
+class Unclear(Decision):
+    """A row that has no meaning until it is mended."""
+
+    why: str
+    written_kind: str
+
+
+def parse(rows: Sequence[Row], key: Key, marked: Result) -> list[Decision]:
+    """What each of a student's rows means.
+
+    Points for the total that do not say their kind are added to the marks, if there are any.
+    """
+    first = [_parse(row, key, marked, has_marks=True) for row in rows]
+    codes = {(type(each), each.code) for each in first}
+    is_chosen = (FileChoice, file_code(marked, sorted(options(marked)))) in codes
+    if (is_chosen or not marked.is_flagged) and (WholeTotal, total_code(marked)) not in codes:
+        return first
+    return [_parse(row, key, marked, has_marks=False) for row in rows]
+
+
+def _parse(row: Row, key: Key, marked: Result, *, has_marks: bool) -> Decision:
+    maxima = {question.id: question.points for question in key.questions}
+    question, kind = row.question, row.kind
     try:
-        table = read_table(source, _HEADER, SHEET if is_gradebook else None)
-    except AmbiguityError as error:
-        raise InputError(f"{error.evidence} Name the one to use {SHEET}.") from None
-    for needed in ("id", "question", "comment" if table.has("comment") else "points"):
-        table.find(needed)
-    columns = [table.find(name) if table.has(name) else None for name in _HEADER]
-    if columns[2] is None and len(table.header) > 3:  # they may be under another header
-        table.find("points")
-    found = []
-    for row, cells in table.rows():
-        if table.separator:
-            cells[:] = (_GUARD.sub("", cell) for cell in cells)
-        student, question, typed, comment, earlier, code = (
-            "" if at is None else cells[at] for at in columns
+        question = pick(question, [*maxima, TOTAL, FILE], "question")
+        # A row that was copied from another student or question has a code that says nothing.
+        code = row.code if row.code.startswith(_prefix(marked, question)) else ""
+        if not row.points:
+            about = (question, code) if question in maxima else (TOTAL, "")
+            return Comment(*about, row.comment, "")
+        if question == FILE:
+            return _file_choice(row, code, marked)
+        points = text.number(row.points, "Points")
+        typed = row.points if row.points.endswith("%") else shown(points)
+        if row.points.endswith("%"):
+            points = round(points * maxima.get(question, worth(key)), 10)
+        if question in maxima:
+            return EntryPoints(question, code, row.comment, typed, points)
+        if fold(kind) in ("", Comment.kind, EntryPoints.kind):
+            is_whole = code != _code(marked, TOTAL, "marked") if code else not has_marks
+            kind = WHOLE_TOTAL if is_whole and points >= 0 else ADJUSTMENT
+        if pick(kind, [ADJUSTMENT, WHOLE_TOTAL], "kind") == ADJUSTMENT:
+            return Adjustment(TOTAL, "", row.comment, typed, points)
+        is_current = code in ("", _format_2_total_code(marked))
+        code = total_code(marked) if is_current else code
+        return WholeTotal(TOTAL, code, row.comment, typed, points)
+    except InputError as error:
+        return Unclear(question, row.code, row.comment, row.points, str(error), row.kind)
+
+
+def worth(key: Key) -> float:
+    """The most that a total can be."""
+    return round(sum(question.points for question in key.questions), 10)
+
+
+def _file_choice(row: Row, code: str, marked: Result) -> FileChoice:
+    """The row has a number, and its code lists the contents of the files that were numbered."""
+    listed = code.split("-")[1:] if code else list(options(marked))
+    made_on = [(each.work.entries.typed, each.work.entries.displaced) for each in marked.options]
+    if code == _code(marked, FILE, made_on):  # as format 2 wrote it
+        listed = [content(each.work.entries) for each in marked.options]
+    if not listed:  # there is nothing to number, so it is only kept
+        return FileChoice(
+            FILE, code or f"{_prefix(marked, FILE)}:none", row.comment, row.points, ""
         )
-        where = f"{table.path}, row {row}"
-        with place(where):
-            points = points_in(table.with_point(typed), "points")
-        found.append(Decision(student, question, points, comment, earlier, code, where))
-    return [each for each in found if not each.is_empty]
+    if (number := text.number(row.points, "Points")) not in range(1, len(listed) + 1):
+        raise InputError(
+            f"Points is {row.points}, but must be a file's number, 1 to {len(listed)}."
+        )
+    chosen, among = listed[int(number) - 1], sorted(set(listed))
+    return FileChoice(
+        FILE, file_code(marked, among), row.comment, str(among.index(chosen) + 1), chosen
+    )
 
 
-def points_in(typed: str, what: str) -> float | None:
-    """The points that the teacher typed, if any."""
-    if typed.endswith("%"):
-        raise InputError(f"{what} is {typed}. Give points, not a percentage.")
-    return text.number(typed, what) if typed else None
+def content(entries: Entries) -> str:
+    """A code for what was typed in a file, whatever its name and the program that saved it."""
+    typed = sorted(
+        (label, [e.why if isinstance(e, Unusable) else shown(e).split() for e in each])
+        for label, each in entries.typed.items()
+        if each != [""]
+    )
+    return digest([typed, entries.displaced])
 
 
-def store(path: Path, decisions: Iterable[Decision]) -> None:
-    """Replace a CSV file of decisions."""
-    rows = (["" if cell is None else cell for cell in each[:-1]] for each in decisions)
-    files.write(path, to_csv([_HEADER, *rows]), force=True)
+def options(marked: Result) -> dict[str, Option]:
+    """The different files that the teacher may choose, by their content."""
+    found: dict[str, Option] = {}
+    for each in marked.options:
+        found.setdefault(content(each.work.entries), each)
+    return found
+
+
+def file_code(marked: Result, contents: list[str]) -> str:
+    """The code of a choice among these files."""
+    return "-".join([_prefix(marked, FILE), *contents])
+
+
+def entry_code(marked: Result, question: str, mark: Mark) -> str:
+    """The code of an entry, which is the same after another program has saved the file."""
+    entry = "" if mark.verdict is Verdict.BLANK else " ".join(shown(mark.typed).split())
+    return _code(marked, question, entry)
+
+
+def total_code(marked: Result) -> str:
+    """The code of all that a student handed in."""
+    work = [
+        *marked.work,
+        *marked.doubtful,
+        *(each.work for each in (*marked.options, *marked.borrowed)),
+    ]
+    contents = sorted({content(each.entries) for each in work})
+    return _code(marked, TOTAL, (marked.status is Status.MISSING, contents))
+
+
+def _format_2_total_code(marked: Result) -> str:
+    entries = [each.work.entries.typed for each in (*marked.options, *marked.borrowed)]
+    return _code(marked, TOTAL, [[str(fault.status) for fault in marked.faults], entries])
+
+
+def _code(marked: Result, question: str, about: object) -> str:
+    return _prefix(marked, question) + digest([marked.variant.fingerprint, about])
+
+
+def _prefix(marked: Result, question: str) -> str:
+    return "X" + digest([fold(marked.variant.student.id), question])[:4]

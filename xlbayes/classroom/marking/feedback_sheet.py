@@ -86,7 +86,7 @@ def _items(key: Key, result: Result, worked: Sequence[Worked], student: int) -> 
     who, worth = result.variant.student, sum(question.points for question in key.questions)
     yield _Item("Feedback for", f"{who.name} ({who.id})" if who.name else who.id)
     yield _Item("Total", f"{shown(result.total or 0)} of {shown(worth)}", "strong")
-    if result.adjustment and result.marks:
+    if result.adjustment:
         yield _Item(
             "Adjustment", f"The total includes {result.adjustment:+.12g} from your teacher."
         )

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from html import escape
 from os import PathLike
 from pathlib import Path
@@ -11,22 +12,23 @@ import polars as pl
 
 from xlbayes import files
 from xlbayes.classroom.key import Key, read_key
-from xlbayes.classroom.marking import decisions as stored
 from xlbayes.classroom.marking import gradebook, replacing
-from xlbayes.classroom.marking.deciding import Item, Marking
-from xlbayes.classroom.marking.decisions import SHEET, Decision
+from xlbayes.classroom.marking import store as stored
+from xlbayes.classroom.marking.deciding import Marking
 from xlbayes.classroom.marking.feedback import write_feedback
+from xlbayes.classroom.marking.outcome import Item
 from xlbayes.classroom.marking.results import Result, Status
 from xlbayes.classroom.marking.sorting import mark_class
+from xlbayes.classroom.marking.store import SHEET, Row
 from xlbayes.classroom.marking.submissions import collect
 from xlbayes.classroom.marking.upload import Upload
-from xlbayes.errors import InputError, count, listing, option
+from xlbayes.errors import InputError, brief, count, listing, option
 from xlbayes.files import AnyPath
+from xlbayes.formula.sheet import shown
 from xlbayes.progress import Progress, unwatched
 from xlbayes.questions.question import Verdict
 from xlbayes.tables.output import to_csv
 from xlbayes.tables.source import TableSource, is_path
-from xlbayes.tables.table import sheet_names
 
 _FEW = 5  # students or files that a summary names
 
@@ -36,14 +38,28 @@ class Grades:
     """Every student's result."""
 
     key_path: Path
-    key: Key
-    results: list[Result]
     strays: list[str]  # a line for each file that is nobody's
     _marking: Marking
-    _items: list[Item]
-    _decisions: list[Decision]  # as they were given
+    _rows: list[Row]  # the decisions, as they were given
     _source: Path | None  # of the decisions
     _inputs: dict[Path, str]  # what each file is that no output may replace
+
+    @property
+    def key(self) -> Key:
+        return self._marking.key
+
+    @cached_property
+    def _decided(self) -> tuple[list[Result], list[Item]]:
+        return self._marking.decided(self._rows)
+
+    @property
+    def results(self) -> list[Result]:
+        """A result for each student in the key, with the decisions applied."""
+        return self._decided[0]
+
+    @property
+    def _items(self) -> list[Item]:
+        return self._decided[1]
 
     @property
     def open_items(self) -> list[Item]:
@@ -54,32 +70,32 @@ class Grades:
         self,
         student: str,
         question: str,
-        points: float | None,
+        points: float | str | None,
         comment: str = "",
         *,
         store: AnyPath | None = None,
+        instead_of: Item | None = None,
     ) -> "Grades":
-        """The grades with one more decision, which replaces any other on that entry.
+        """The grades with one more decision. No points and no comment takes decisions back.
 
-        No points and no comment takes a decision back. `store` is a CSV file in which to record
-        it beside those already there; give that file to `grade` as its `decisions`.
+        New points keep an entry's comment, and a new comment keeps its points. An adjustment of
+        the total replaces only one with the same comment. `instead_of` names an item whose row is
+        to be rewritten. `store` is a CSV file in which to record the decision beside those already
+        there; give that file to `grade` as its `decisions`.
         """
-        new = Decision(student, question, points, comment.strip(), where="This decision")
-        at, question = about = self._marking.find(new)
-        student = self.results[at].variant.student.id
-
-        def among(others: list[Decision]) -> list[Decision]:
-            kept = [each for each in others if self._marking.find(each) != about]
-            return kept if new.is_empty else [*kept, new]
-
-        results, items = self._marking.decided(among(self._decisions))
-        codes = (item.code for item in items if (item.id, item.question) == (student, question))
-        new = new._replace(id=student, question=question, code=next(codes, ""))
+        typed = "" if points is None else shown(points).strip()
+        new = Row(str(student), question, typed, comment.strip())
+        if instead_of:
+            new = new._replace(kind=instead_of.kind, code=instead_of.code)
+        rows = self._marking.changed(self._rows, new, instead_of)
         if store is not None:
-            path = Path(store)
-            files.ending(path, ".csv")
-            stored.store(path, among(stored.read(path) if path.exists() else []))
-        return replace(self, results=results, _items=items, _decisions=among(self._decisions))
+            stored.update(Path(store), lambda old: self._marking.changed(old, new, instead_of))
+        return replace(self, _rows=rows)
+
+    def with_decisions(self, decisions: "TableSource") -> "Grades":
+        """The same marks under the decisions of this table, in place of any others."""
+        source = Path(decisions).resolve() if is_path(decisions) else None
+        return replace(self, _rows=stored.read(decisions), _source=source)
 
     @property
     def table(self) -> pl.DataFrame:
@@ -121,7 +137,7 @@ class Grades:
             )
         suffix = files.ending(output, ".csv", ".xls" if into else ".xlsx")
         inputs = self._inputs | ({into: "the platform's export"} if into else {})
-        if self._source and (into or SHEET not in sheet_names(self._source, hidden=True)):
+        if self._source and (into or not stored.is_gradebook(self._source)):
             inputs[self._source] = "the table of your decisions"
         replacing.protect(inputs, [output], column or "")
         notes = []
@@ -137,7 +153,8 @@ class Grades:
         else:
             data = self.workbook()
         is_source = self._source == output.resolve()
-        notes += replacing.write(output, data, self._decisions, is_source=is_source, force=force)
+        applied = [*self._rows, *(item.row for item in self._items)]
+        notes += replacing.write(output, data, applied, is_source=is_source, force=force)
         if any(item.is_open for item in self._items):
             notes.append(_next_step(output))
         if feedback is not None:
@@ -191,6 +208,14 @@ class Grades:
             "decided but not used, for want of that file": [
                 f"{item.id} {item.question}" for item in self._items if item.is_unused
             ],
+            "decided for an id that is not in the key, and so not used": [
+                f"{brief(item.id)} {item.question}"
+                for item in self._items
+                if item.fault and not item.decisions
+            ],
+            "added to the gradebook's columns, and not read": sorted(
+                {repr(name) for row in self._rows for name in row.unread}
+            ),
         }
         lines = [
             f"{len(ids):,} {what}: {listing(ids, _FEW)}" for what, ids in groups.items() if ids
@@ -245,12 +270,10 @@ def grade(
             f"{count(len(submissions), 'file')} in {listing(paths, _FEW)} is a workbook of "
             f"{key}.{first} Check that the key is that of this assignment."
         )
-    marking = Marking(answers, results)
-    results, items = marking.decided(decided)
     handed_in = (each for path in paths for each in (path, *path.rglob("*")))
     inputs = dict.fromkeys(map(Path.absolute, handed_in), replacing.HANDED_IN)
     inputs[key.absolute()] = "the key"
-    return Grades(key, answers, results, strays, marking, items, decided, source, inputs)
+    return Grades(key, strays, Marking(answers, results), decided, source, inputs)
 
 
 def _ids(results: Sequence[Result]) -> str:

@@ -6,8 +6,8 @@ from itertools import count
 from pathlib import Path
 
 from xlbayes import files
-from xlbayes.classroom.marking import decisions, gradebook
-from xlbayes.classroom.marking.decisions import SHEET, Decision
+from xlbayes.classroom.marking import gradebook, store
+from xlbayes.classroom.marking.store import SHEET, Row
 from xlbayes.errors import InputError, fold, option
 from xlbayes.files.alike import are_alike
 from xlbayes.tables.archive import DAMAGE
@@ -35,7 +35,7 @@ def _is_result(path: Path, column: str) -> bool:
 
 
 def write(
-    output: Path, data: bytes, applied: Sequence[Decision], *, is_source: bool, force: bool
+    output: Path, data: bytes, applied: Sequence[Row], *, is_source: bool, force: bool
 ) -> list[str]:
     """`is_source` says that the decisions were read from `output`. Returns notes."""
     old = files.read(output, MAX_BYTES) if output.is_file() else data
@@ -62,11 +62,11 @@ def write(
     return notes
 
 
-def _is_carried(path: Path, applied: Sequence[Decision]) -> bool:
+def _is_carried(path: Path, applied: Sequence[Row]) -> bool:
     """Whether every decision in the file, if it has any, is among these."""
     try:
-        return {each[:4] for each in decisions.read(path)} <= {each[:4] for each in applied}
-    except InputError:  # a slip among the decisions, or a file of some other kind
+        return {row.seal for row in store.read(path)} <= {"", *(row.seal for row in applied)}
+    except InputError:  # a damaged gradebook, or a file of some other kind
         with suppress(InputError):
             return SHEET not in sheet_names(path, hidden=True)
         return True
@@ -81,7 +81,8 @@ def _has_other_edits(path: Path, data: bytes) -> bool:
         if gradebook.GRADES not in names or not names <= gradebook.SHEETS:
             return True
         header, *rows = lists.typed(data, gradebook.GRADES)
-        beside = (row[len(gradebook.DECISION_COLUMNS) :] for row in lists.typed(data, SHEET))
+        decisions = lists.typed(data, SHEET)
+        beside = (row[decisions[0].index("entry code") + 1 :] for row in decisions)
         others = [header[header.index("status") + 1 :], *(row[2:] for row in rows), *beside]
         return any(cell is not None for cells in others for cell in cells)
     return False

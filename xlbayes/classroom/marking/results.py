@@ -63,7 +63,8 @@ class Result:
     faults: list[Fault] = field(default_factory=list)  # each leaves the total empty
     remarks: list[Fault] = field(default_factory=list)  # faults only if there is no answer
     marks: list[Mark] = field(default_factory=list)
-    adjustment: float = 0  # the teacher's, to the total
+    adjustment: float = 0  # the sum of the teacher's, which is added to the marks
+    whole_total: float = 0  # the teacher's, where there are no marks
     comment: str = ""  # the teacher's, on the whole
     #: Copies of this student's workbook that others handed in, or whose ID was changed.
     doubtful: list[Work] = field(default_factory=list)
@@ -73,20 +74,13 @@ class Result:
 
     @property
     def total(self) -> float | None:
-        points = [self.adjustment, *(mark.points or 0 for mark in self.marks)]
-        return None if self.faults else max(0.0, round(math.fsum(points), 10))
+        points = earned(self.marks) + self.adjustment if self.marks else self.whole_total
+        return None if self.faults else max(0.0, round(points, 10))
 
     @property
     def is_flagged(self) -> bool:
         """Whether it is the file that is in doubt, and not just some entries."""
         return any(fault.status is not Status.CHECK for fault in self.faults)
-
-    def use(self, option: Option, key: Key) -> None:
-        """Take the marks of one file, whatever was wrong with the others."""
-        self.marks, self.faults = list(option.marks), checks(key, option.marks)
-        self.remarks = []
-        if option.work in self.work:  # feedback must never follow a file that another one sent
-            self.work = [option.work]
 
     @property
     def is_unanswered(self) -> bool:
@@ -105,9 +99,13 @@ class Result:
         notes = [f"{blank} left blank"] if blank else []
         if not self.marks:
             notes.append("total given by you")
-        elif self.adjustment:
-            notes.append(f"adjusted by {shown(self.adjustment)}")
-        return "; ".join(map(str, [Status.OK, *self.notes, *notes, *self.remarks]))
+        adjusted = [f"adjusted by {shown(self.adjustment)}"] if self.adjustment else []
+        return "; ".join(map(str, [Status.OK, *self.notes, *notes, *self.remarks, *adjusted]))
+
+
+def earned(marks: Sequence[Mark]) -> float:
+    """The sum of the points so far."""
+    return round(math.fsum(mark.points or 0 for mark in marks), 10)
 
 
 def checks(key: Key, marks: Sequence[Mark]) -> list[Fault]:

@@ -2,10 +2,12 @@
 
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from itertools import groupby
+from pathlib import Path
 from typing import TYPE_CHECKING
 
-from flask import abort, render_template, request
+from flask import render_template, request
 from flask.typing import ResponseReturnValue
 
 import xlbayes
@@ -19,7 +21,9 @@ from xlbayes.progress import Progress
 
 if TYPE_CHECKING:
     from xlbayes import Grades
-    from xlbayes.classroom.marking.deciding import Item
+    from xlbayes.classroom.marking.outcome import Item
+
+_About = tuple[str | None, str | None]  # a question and a student
 
 #: The grades last shown, under the state of the files that they came from.
 _remembered: dict[object, "Grades"] = {}
@@ -84,15 +88,36 @@ def mark(name: str) -> ResponseReturnValue:
 @pages.post("/set/<name>/submissions")
 def receive(name: str) -> ResponseReturnValue:
     """Loose files are kept in a zip, where any name is safe: a name tells who sent the file."""
-    group, loose = opened(name), []
+    group, loose, problem = opened(name), [], None
     for each in dropped("submissions"):
         if (given := each.filename or "").lower().endswith(".zip"):
             keep(group.inbox, given, each.stream)
+        elif _is_gradebook(data := each.read()):
+            try:
+                _take_decisions(group, keep(group.given, given, data))
+            except InputError as error:
+                problem = within(error, group)
         else:
-            loose.append((given.replace("\\", "/").rpartition("/")[2], each.read()))
+            loose.append((given.replace("\\", "/").rpartition("/")[2], data))
     if loose:
         keep(group.inbox, f"{count(len(loose), 'file')}.zip", zipped(loose, undated=True))
-    return go("mark", group)
+    return _overview(group, problem=problem) if problem else go("mark", group)
+
+
+def _is_gradebook(data: bytes) -> bool:
+    """A student's workbook may have a sheet called Decisions, but not all of a gradebook's."""
+    from xlbayes.classroom.marking.gradebook import SHEETS
+    from xlbayes.tables.sheets import Sheets
+
+    with suppress(InputError):
+        return SHEETS - {"Other files"} <= set(Sheets(data).names)
+    return False
+
+
+def _take_decisions(group: ClassSet, gradebook: Path) -> None:
+    from xlbayes.classroom.marking.store import merged, read, update
+
+    update(group.decisions, lambda stored: merged(stored, read(gradebook)))
 
 
 @pages.post("/set/<name>/take-out")
@@ -117,56 +142,73 @@ def choose_latest(name: str) -> ResponseReturnValue:
 def decide(name: str) -> ResponseReturnValue:
     """The item that was asked for, or else the first that waits."""
     group, wanted = opened(name), (request.args.get("question"), request.args.get("student"))
-    return with_grades(group, lambda grades: _item_page(group, grades, wanted))
+    token = request.args.get("code")
+    return with_grades(group, lambda grades: _item_page(group, grades, wanted, token))
 
 
 @pages.post("/set/<name>/decide")
 def store(name: str) -> ResponseReturnValue:
     """Store one decision, and go on to the next item that waits."""
     group, form = opened(name), request.form
-    about = question, student = form.get("question", ""), form.get("student") or abort(400)
+    about = question, student = form.get("question", ""), form["student"]
 
     def work(progress: Progress) -> "Grades":
-        from xlbayes.classroom.marking.decisions import points_in
-
-        points = points_in(form.get("points", "").strip(), "Points")
         with _lock:
             grades = grades_of(group, progress)
-            item = _find(grades.open_items, about)
-            if item and form.get("code", item.code) != item.code:
+            item = _find(grades.open_items, about, form["code"]) if "code" in form else None
+            if "code" in form and not (item and item.token == form["code"]):
                 raise InputError("This entry has changed since it was shown. Look at it again.")
             comment = form.get("comment", "").replace("\r\n", "\n")
-            grades = grades.decide(student, question, points, comment, store=group.decisions)
-            return _remember(_state(group), grades)
+            points = form.get("points", "")
+            if not (item or points.strip() or comment.strip()):
+                raise InputError("Type points, a comment or both.")
+            grades.decide(
+                student, question, points, comment, store=group.decisions, instead_of=item
+            )
+            return _remember(_state(group), grades.with_decisions(group.decisions))
 
     def onward(grades: "Grades") -> ResponseReturnValue:
         items = grades.open_items
-        after = items.index(item) + 1 if (item := _find(items, about)) else 0
+        after = max(
+            (at + 1 for at, i in enumerate(items) if (i.question, i.id) == about), default=0
+        )
         following = next((each for each in items[after:] if each.is_open), None)
         if following and "code" in form:
-            return go("decide", group, question=following.question, student=following.id)
+            return go(
+                "decide",
+                group,
+                question=following.question,
+                student=following.id,
+                code=following.token,
+            )
         return go("mark", group)
 
     def refused(error: InputError) -> ResponseReturnValue:
         shown = {"form": form, "problem": within(error, group)}
         if "code" in form:
-            return with_grades(group, lambda grades: _item_page(group, grades, about, **shown))
+            return with_grades(
+                group, lambda grades: _item_page(group, grades, about, form["code"], **shown)
+            )
         return with_grades(group, lambda grades: _overview(group, grades=grades, **shown))
 
     return tasks.run("Storing the decision", work, onward, refused)
 
 
-def _find(items: list["Item"], about: tuple[str | None, str | None]) -> "Item | None":
-    return next((each for each in items if (each.question, each.id) == about), None)
+def _find(items: list["Item"], about: _About, token: str | None) -> "Item | None":
+    """A student may have several items on one question. Failing this token, the first will do."""
+    found = (each for each in items if (each.question, each.id) == about)
+    return min(found, key=lambda each: each.token != token, default=None)
 
 
 def _item_page(
-    group: ClassSet, grades: "Grades", wanted: tuple[str | None, str | None], **shown: object
+    group: ClassSet, grades: "Grades", wanted: _About, token: str | None, **shown: object
 ) -> str:
     items = grades.open_items
     questions = {name: list(each) for name, each in groupby(items, lambda item: item.question)}
     among = questions.get(wanted[0] or "", items)
-    item = _find(items, wanted) or min(among, key=lambda each: not each.is_open, default=None)
+    item = _find(items, wanted, token) or min(
+        among, key=lambda each: not each.is_open, default=None
+    )
     return render_template(
         "class_decide.html", group=group, questions=questions, item=item, **shown
     )

@@ -1,0 +1,175 @@
+"""The gradebook's formulas, by which totals follow the Decisions sheet as `outcome` has them.
+
+A hidden sheet numbers the cell that each decision is for, so that either sheet can be sorted and
+decisions added. Where only marking again can give a total, the formulas leave it empty.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+
+from xlbayes.classroom.key import Key
+from xlbayes.classroom.marking.decisions import worth
+from xlbayes.classroom.marking.outcome import Item
+from xlbayes.classroom.marking.results import Result, Status
+from xlbayes.classroom.marking.store import ADJUSTMENT, FILE, SHEET, TOTAL, WHOLE_TOTAL
+from xlbayes.workbook.cell import Value
+from xlbayes.workbook.lists import Column, Formula, ListSheet, letter, quoted
+
+GRADES, LOOKUP = "Grades", "Lookup"
+_ROW = 10_000  # A decision is numbered as its student's row * _ROW + its place in `_places`.
+_AGAIN = f"{Status.CHECK}: mark again to apply this student's decisions"
+
+
+def number(cell: str) -> str:
+    """The number that a cell spells, with a decimal point or comma, in any language."""
+    return f'VALUE(SUBSTITUTE(SUBSTITUTE({cell},",","."),".",MID(1/2,2,1)))'
+
+
+class Formulas:
+    """For a Decisions sheet that has these items, in this many rows."""
+
+    def __init__(self, key: Key, results: list[Result], items: list[Item], rows: int) -> None:
+        self._results, self._items, self._worth = results, items, worth(key)
+        self._ids = [question.id for question in key.questions]
+        self._maxima = [*(q.points for q in key.questions), self._worth, self._worth, _ROW]
+        self._places = {n: at for at, n in enumerate([*self._ids, TOTAL, WHOLE_TOTAL, FILE], 1)}
+        self._adjusted, self._whole = self._places[TOTAL], self._places[WHOLE_TOTAL]
+        self._last = max(rows, len(self._maxima)) + 1
+        self._own = defaultdict[str, list[Item]](list)
+        for item in items:
+            self._own[item.id].append(item)
+
+    def _all(self, column: str, sheet: str = LOOKUP) -> str:
+        return f"{sheet}!${column}$1:${column}${self._last}"
+
+    def _decided(self, place: int, otherwise: object = '""') -> str:
+        found = f"MATCH(ROW()*{_ROW}+{place},{self._all('A')},0)"
+        return f"IFERROR(INDEX({self._all('E')},{found}),{otherwise})"
+
+    def lookup(self) -> ListSheet:
+        """For each row of Decisions: its cell, number, reason, any doubt, and points to use."""
+        student, question, typed, comment, kind, kept = (
+            f"INDEX({self._all(column, SHEET)},ROW())" for column in "ACGHLM"
+        )
+        cell, value, reason, doubt = (f"INDEX({self._all(column)},ROW())" for column in "ABCD")
+        ids, entries, kinds = (self._all(column, SHEET) for column in "ADL")
+        escaped = student
+        for wildcard in "~*?":
+            escaped = f'SUBSTITUTE({escaped},"{wildcard}","~{wildcard}")'
+        asked = f'SUMPRODUCT(({ids}={student})*({kinds}="{WHOLE_TOTAL}")*({entries}<>""))>0'
+        total = (
+            f'IF(TRIM({kind})="{WHOLE_TOTAL}",{self._whole},IF(TRIM({kind})="{ADJUSTMENT}",'
+            f'{self._adjusted},IF({kind}<>"",0,IF(LEFT({typed})="-",{self._adjusted},'
+            f"IF({asked},{self._whole},{self._adjusted})))))"
+        )
+        names = f"{GRADES}!$C$1:${letter(len(self._ids) + 3)}$1"
+        place = (
+            f'IF(TRIM({question})="{FILE}",{self._places[FILE]},IF(TRIM({question})="{TOTAL}",'
+            f"{total},IFERROR(MATCH(TRIM({question}),{names},0),0)))"
+        )
+        is_idle = f'IF({typed}="",IF({comment}="",TRUE,{place}>0),{kept}={student}&{question})'
+        row = f"MATCH(TRIM({escaped}),{GRADES}!$A$1:$A${len(self._results) + 1},0)"
+        most = f"INDEX({self._all('F')},MOD({cell},{_ROW})+1)"
+        is_adjustment = f"MOD({cell},{_ROW})={self._adjusted}"
+        cells, values, reasons = map(self._all, "ABC")
+        is_rival = f'({reasons}={reason})+({values}={value})*({reasons}="")>0'
+        rivals = f"SUMPRODUCT(({cells}={cell})*({is_rival}))"
+        is_sound = (
+            f"IFERROR(AND({value}+0<={most}+0,{value}>=IF({is_adjustment},-{most},0),"
+            f"IF(COUNTIF({cells},{cell})>1,{rivals},1)=1),FALSE)"
+        )
+        texts = [
+            f'IF({is_idle},"",IFERROR({row}*{_ROW}+{place},""))',
+            f'IF({cell}="","",IFERROR({number(typed)}*IF(RIGHT({typed})="%",{most},1),"?"))',
+            f'IF({cell}="","",IF({is_adjustment},TRIM({comment}),""))',
+            f'IF({cell}="","",IF({is_sound},"",INT({cell}/{_ROW})))',
+            f'IF({doubt}="",{value},"")',
+        ]
+        at = {each.variant.student.id: row for row, each in enumerate(self._results, 2)}
+        stored = [self._stored(item, at.get(item.id, 0)) for item in self._items]
+        stored += [[""] * len(texts)] * (self._last - 1 - len(stored))
+        maxima: list[Value] = [*self._maxima, *[""] * len(stored)]
+        rows = [
+            [*map(Formula, texts, each), most] for each, most in zip(stored, maxima, strict=False)
+        ]
+        headers = ["cell", "number", "reason", "doubt", "points", "maximum"]
+        return ListSheet([Column(name, 12) for name in headers], rows, hidden=True)
+
+    def _stored(self, item: Item, row: int) -> list[Value]:
+        if item.is_unused or not row or not (item.typed or item.fault):
+            return [""] * 5
+        place = self._places.get(WHOLE_TOTAL if item.kind == WHOLE_TOTAL else item.question, 0)
+        cell, reason = row * _ROW + place, item.comment if place == self._adjusted else ""
+        if item.points is None:
+            return [cell, "?", reason, row, ""]
+        return [cell, item.points, reason, "", item.points]
+
+    def row(self, at: int) -> Iterator[Value | Formula]:
+        """A student's row of the Grades sheet."""
+        result, row, count = self._results[at], at + 2, len(self._ids)
+        student, items = result.variant.student, self._own[result.variant.student.id]
+        yield from (student.id, student.name)
+        total, points = f"{letter(count + 3)}{row}", f"C{row}:{letter(count + 2)}{row}"
+        doubt, whole = f"COUNTIF({self._all('D')},ROW())>0", self._decided(self._whole)
+        if result.is_flagged or not result.marks:
+            flags = [f for f in result.faults if f.status is not Status.CHECK] or result.remarks
+            yield from [""] * count
+            done = quoted(replace(result, faults=[], remarks=flags, marks=[]).explained[:1000])
+            waiting = self._words(result, replace(result, faults=flags).explained if flags else "")
+            summed = '""'
+        else:
+            listed = {item.question: item.automatic for item in items if not item.is_unused}
+            unsure = []
+            for place, (name, mark) in enumerate(zip(self._ids, result.marks, strict=True), 1):
+                automatic = listed.get(name, mark.points)
+                text = self._decided(place, '""' if automatic is None else automatic)
+                yield Formula(text, "" if mark.points is None else mark.points)
+                if automatic is None:
+                    unsure.append(letter(place + 2))
+            added = f"SUMIF({self._all('A')},ROW()*{_ROW}+{self._adjusted},{self._all('E')})"
+            earned = f"ROUND(SUM({points})+{added},10)"
+            stops = [f"COUNT({points})<{count}", f"{earned}>{self._worth}"]
+            ruled = [self._is_ruled_anew(item) for item in items if item.leads]
+            stops += [*ruled, *self._outdated(result, items)]
+            summed = f'IF(OR({",".join(stops)}),"",MAX(0,{earned}))'
+            done = quoted(replace(result, faults=[], adjustment=0).explained[:1000])
+            done += f'&IF(ROUND({added},10)=0,"","; adjusted by "&ROUND({added},10))'
+            waiting = self._words(result)
+            if unsure and not any(item.fault for item in items):
+                names = "&".join(f'IF({c}{row}="",", "&{c}$1,"")' for c in unsure)
+                notes = quoted("".join(f"; {each}" for each in result.notes))
+                again = ",".join([doubt, f"COUNT({points})={count}", *ruled])
+                waiting = f'IF(OR({again}),{waiting},"{Status.CHECK} "&MID({names},3,9999)&{notes})'
+        text = f'IF({doubt},"",IF(ISNUMBER({whole}),{whole},{summed}))'
+        yield Formula(text, "" if result.total is None else result.total)
+        yield Formula(f"IF(ISNUMBER({total}),{done},{waiting})", self._status(result, items))
+
+    def _is_ruled_anew(self, item: Item) -> str:
+        """Later marks follow an entry in one way if it gets any points, and in another if 0."""
+        was = -1 if item.points is None else int(item.points > 0)
+        return f"IFERROR(SIGN({self._decided(self._places[item.question], -1)}),-1)<>{was}"
+
+    def _outdated(self, result: Result, items: list[Item]) -> Iterator[str]:
+        """Another file was chosen, or a total that was given for other work is still unanswered."""
+        if result.options:
+            chosen = next((item.points for item in items if item.choices), None)
+            yield f"{self._decided(self._places[FILE], 0)}<>{chosen or 0}"
+        if any(item.kind == WHOLE_TOTAL for item in items):
+            yield f"NOT(ISNUMBER({self._decided(self._adjusted)}))"
+
+    def _words(self, result: Result, flags: str = "") -> str:
+        """Why a student waits, where it is not for the points of an entry."""
+        items = self._own[result.variant.student.id]
+        if any(item.fault or (item.earlier and item.question == TOTAL) for item in items):
+            return quoted(result.explained[:1000])
+        return quoted((flags or "; ".join([_AGAIN, *result.notes]))[:1000])
+
+    def _status(self, result: Result, items: list[Item]) -> str:
+        """What the formula gives until something is typed."""
+        waiting = [
+            n for n, mark in zip(self._ids, result.marks, strict=False) if mark.points is None
+        ]
+        if not waiting or result.is_flagged or any(item.fault for item in items):
+            return result.explained[:1000]
+        return "; ".join([f"{Status.CHECK} {', '.join(waiting)}", *result.notes])

@@ -1,0 +1,287 @@
+"""A student's outcome: a pure function of their marks and the decisions, in whatever order."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from xlbayes.classroom.key import Key
+from xlbayes.classroom.marking import decisions as kinds
+from xlbayes.classroom.marking.decisions import (
+    Adjustment,
+    Comment,
+    Decision,
+    EntryPoints,
+    FileChoice,
+    Unclear,
+    WholeTotal,
+    worth,
+)  # fmt: skip
+from xlbayes.classroom.marking.results import Fault, Option, Result, Status, checks, earned
+from xlbayes.classroom.marking.store import FILE, TOTAL, Row
+from xlbayes.errors import count
+from xlbayes.formula.sheet import shown
+from xlbayes.questions.question import Mark, Verdict
+from xlbayes.workbook.cell import Value
+
+_CHANGED = "it has changed since you decided"
+
+
+@dataclass(frozen=True)
+class Item:
+    """One thing for the teacher to decide, with any decision so far. It is one row of the store."""
+
+    id: str
+    name: str
+    question: str  # a question's id, "total" or "which file"
+    kind: str
+    reason: str
+    maximum: float
+    code: str = ""  # of the work that it is about
+    entry: Value = ""
+    expected: Value = ""  # for an answer in words, the solution
+    automatic: float | None = None  # the points that stand if none are given
+    points: float | None = None  # for "which file", the file's number, from 1
+    typed: str = ""  # those points as they were given, such as -10%
+    comment: str = ""
+    earlier: str = ""  # what was decided before the entry changed
+    is_open: bool = False  # whether the student's total waits for it
+    fault: str = ""  # why its decision cannot be used until it is mended
+    is_unused: bool = False  # a decision that is only kept, such as one on a file now missing
+    leads: bool = False  # whether later marks depend on whether it gets any points
+    text: str = ""  # the question, as this student was asked it
+    choices: tuple[str, ...] = ()  # for "which file", the files
+    decisions: tuple[Decision, ...] = ()
+
+    @property
+    def row(self) -> Row:
+        return Row(self.id, self.question, self.typed, self.comment, self.kind, self.code)
+
+    @property
+    def token(self) -> str:
+        """Tells it from the student's other items, and changes when it does."""
+        return f"{self.kind}{self.code}{self.row.seal}"
+
+
+class Outcome(NamedTuple):
+    """A result, and its items. Every decision is in exactly one of them."""
+
+    result: Result
+    items: list[Item]
+
+
+def outcome(
+    key: Key, marked: Result, decisions: Iterable[Decision], ruled: Sequence[Mark] = ()
+) -> Outcome:
+    """`ruled` has the same file's marks, where they follow the teacher's points for an entry."""
+    given = sorted(set(decisions), key=repr)
+    result, files = _file(key, marked, given)
+    result, totals = _whole_total(key, marked, result, given)
+    if result.is_flagged or not result.marks:
+        is_chosen = bool(files) and result.is_flagged  # a choice of file is then the usual answer
+        waiting, other = (files, totals) if is_chosen else (totals, files)
+        items = [*waiting, *(replace(each, is_open=bool(each.fault)) for each in other)]
+    else:
+        result, entries = _entries(key, result, given, ruled or result.marks)
+        result, adjustments = _adjustments(key, result, given)
+        items = [*files, *entries, *adjustments]
+    if comments := [d for d in given if isinstance(d, Comment) and d.question == TOTAL]:
+        items += _filled(_item(marked, TOTAL, Comment.kind, "A comment on the whole.", 0), comments)
+    used = {decision for item in items for decision in item.decisions}
+    items += [_left_over(key, marked, each) for each in given if each not in used]
+    # An unclear row stands in for the empty one that would ask for it.
+    unclear = {item.question for item in items if item.fault}
+    items = [item for item in items if item.decisions or item.question not in unclear]
+    faults = {Fault(Status.CHECK, f" {i.question}: {i.fault}") for i in items if i.fault}
+    on_whole = [i for i in items if i.question in (FILE, TOTAL) and i.comment and not i.is_unused]
+    several = sum(item.kind == Adjustment.kind for item in items) > 1
+    comment = "\n".join(
+        f"{i.points:+g}: {i.comment}" if several and i.points else i.comment for i in on_whole
+    )
+    return Outcome(
+        replace(result, faults=[*result.faults, *sorted(faults)], comment=comment), items
+    )
+
+
+def _file(key: Key, marked: Result, given: list[Decision]) -> Outcome:
+    options = kinds.options(marked)
+    code = kinds.file_code(marked, sorted(options))
+    choices = [d for d in given if isinstance(d, FileChoice) and d.code == code]
+    if not options or not (choices or marked.is_flagged):
+        return Outcome(marked, [])
+    files = tuple(f"{each.work.where} ({_earns(key, each)})" for each in options.values())
+    ask = "type the number of the file to mark" if len(files) > 1 else "type 1 to mark this file"
+    item = replace(
+        _item(marked, FILE, FileChoice.kind, f"Under points, {ask}. Then mark again.", len(files)),
+        code=kinds.file_code(marked, list(options)),
+        entry="\n".join(f"{number}: {each}" for number, each in enumerate(files, 1)),
+        choices=files,
+        earlier="a choice among other files"
+        if any(isinstance(d, FileChoice) for d in given)
+        else "",
+    )
+    numbers = [list(options).index(each.content) + 1 for each in choices]
+    items = _filled(item, choices, numbers)
+    if items[0].points is None:
+        return Outcome(marked, items)
+    chosen = choices[0].content
+    # Feedback must never follow a file that another student sent.
+    own = [each for each in marked.work if kinds.content(each.entries) == chosen]
+    marks = options[chosen].marks
+    faults = checks(key, marks)
+    return Outcome(
+        replace(marked, marks=marks, faults=faults, remarks=[], work=own or marked.work), items
+    )
+
+
+def _whole_total(key: Key, marked: Result, result: Result, given: list[Decision]) -> Outcome:
+    totals = [each for each in given if isinstance(each, WholeTotal)]
+    if not (totals or result.is_flagged):
+        return Outcome(result, [])
+    code = kinds.total_code(marked)
+    current = [each for each in totals if each.code == code]
+    if not (current or result.is_flagged):
+        return Outcome(result, [])
+    borrowed = [f"As that student's, it has {_earns(key, each)}." for each in marked.borrowed]
+    ask = f"Choose under {FILE!r}, or type a total." if marked.options else "Type a total."
+    item = replace(
+        _item(marked, TOTAL, WholeTotal.kind, ask, worth(key)),
+        code=code,
+        entry="\n".join([marked.explained, *borrowed]),
+        earlier="" if current else _earlier(totals),
+    )
+    items = _filled(item, current, [each.points for each in current])
+    flags = result.faults if result.is_flagged else []
+    if (total := items[0].points) is None:
+        return Outcome(replace(result, marks=[], faults=flags), items)
+    return Outcome(replace(result, marks=[], faults=[], remarks=flags, whole_total=total), items)
+
+
+def _entries(key: Key, result: Result, given: list[Decision], ruled: Sequence[Mark]) -> Outcome:
+    marks, items, faults = list(ruled), [], []
+    leading = _leading(key, result.marks)
+    for at, (question, mark) in enumerate(zip(key.questions, ruled, strict=True)):
+        about = [each for each in given if each.question == question.id]
+        if not (mark.why or mark.points is None or about):
+            continue
+        code = kinds.entry_code(result, question.id, mark)
+        about = [each for each in about if not isinstance(each, Unclear)]
+        current = [each for each in about if each.code in ("", code)]
+        points = [each.points if isinstance(each, EntryPoints) else None for each in current]
+        earlier = _earlier(each for each in about if each not in current)
+        item = replace(
+            _item(
+                result,
+                question.id,
+                EntryPoints.kind,
+                mark.why or f"marked as {mark.verdict}",
+                question.points,
+            ),
+            code=code,
+            entry=mark.typed,
+            expected=result.variant.answers[at],
+            automatic=None if earlier else mark.points,
+            earlier=earlier,
+            leads=at in leading,
+        )
+        items += _filled(item, current, points)
+        last, why = items[-1], _CHANGED if earlier else mark.why
+        is_unclear = last.fault or any(d.question == question.id for d in given if d not in about)
+        stands = last.automatic if last.points is None else last.points
+        marks[at] = mark._replace(
+            points=None if is_unclear else stands, why=why, comment=last.comment
+        )
+        if stands is None and not is_unclear:
+            faults.append(Fault(Status.CHECK, f" {question.id}: {why}"))
+    return Outcome(replace(result, marks=marks, faults=faults), items)
+
+
+def _leading(key: Key, marks: Sequence[Mark]) -> set[int]:
+    """The doubtful entries on whose ruling the points of a later question may depend."""
+    doubtful = {at for at, mark in enumerate(marks) if mark.verdict is Verdict.CHECK}
+    uses = [asked.uses for asked in key.assignment.asked]
+    return {at for at in doubtful if any(at in uses[later] for later in doubtful)}
+
+
+def _adjustments(key: Key, result: Result, given: list[Decision]) -> Outcome:
+    most = worth(key)
+    item = _item(result, TOTAL, Adjustment.kind, "These points are added to the total.", most)
+    changes = [each for each in given if isinstance(each, Adjustment)]
+    if not changes and (earlier := _earlier(d for d in given if isinstance(d, WholeTotal))):
+        ask = "Type 0 to let the marks stand, or points to add to them."
+        faults = [*result.faults, Fault(Status.CHECK, f" {TOTAL}: {_CHANGED}")]
+        return Outcome(
+            replace(result, faults=faults), _filled(replace(item, reason=ask, earlier=earlier), [])
+        )
+    groups: list[list[Adjustment]] = []
+    for change in sorted(changes, key=lambda each: not each.comment):
+        if (group := next((g for g in groups if change.replaces(g[0])), None)) is None:
+            groups.append(group := [])
+        group.append(change)
+    items = [i for g in groups for i in _filled(item, g, [each.points for each in g], least=-most)]
+    added, marks = round(sum(each.points or 0 for each in items), 10), earned(result.marks)
+    if round(marks + added - most, 9) > 0:
+        fault = f"Adding {shown(added)} to {shown(marks)} would pass the maximum of {shown(most)}."
+        items = [replace(each, fault=fault, is_open=True) for each in items]
+    return Outcome(replace(result, adjustment=added), items)
+
+
+def _item(marked: Result, question: str, kind: str, reason: str, maximum: float) -> Item:
+    student = marked.variant.student
+    return Item(student.id, student.name, question, kind, reason, maximum)
+
+
+def _filled(
+    item: Item, decisions: Sequence[Decision], values: Sequence[float | None] = (), least: float = 0
+) -> list[Item]:
+    """The item with its decisions, each of which has one of the `values` or is only a comment.
+
+    Decisions that cannot hold get an item each, so that they can be mended.
+    """
+    pairs = list(zip(decisions, values or [None] * len(decisions), strict=True))
+    given = {v: shown(v) if item.choices else d.typed for d, v in pairs if v is not None}
+    fault = ""
+    if len(given) > 1:
+        other = ", or give each a comment of its own" if least else ""
+        rivals = " and ".join(given.values())
+        fault = f"Its rows with {rivals} contradict each other. Delete one{other}."
+    for value in (each for each in given if not least <= each <= item.maximum):
+        allowed = f"from {shown(least)} to the maximum of {shown(item.maximum)}"
+        fault = f"Points is {given[value]}, but must be {allowed}."
+    if fault:
+        item = replace(item, fault=fault, is_open=True)
+        return [
+            replace(item, typed="" if v is None else given[v], comment=d.comment, decisions=(d,))
+            for d, v in pairs
+        ]
+    points, typed = next(iter(given.items()), (None, ""))
+    comment = "\n".join(dict.fromkeys(each.comment for each in decisions if each.comment))
+    is_open = points is None and item.automatic is None and item.kind != Comment.kind
+    earlier = item.earlier if points is None else ""
+    return [
+        replace(
+            item, points=points, typed=typed, comment=comment, earlier=earlier, is_open=is_open,
+            decisions=tuple(decisions),
+        )
+    ]  # fmt: skip
+
+
+def _left_over(key: Key, marked: Result, decision: Decision) -> Item:
+    most = {each.id: each.points for each in key.questions}.get(decision.question, worth(key))
+    reason = "Kept but not used: it is not about the work that is marked now."
+    item = replace(
+        _item(marked, decision.question, decision.kind, reason, most),
+        code=decision.code, typed=decision.typed, comment=decision.comment, decisions=(decision,),
+    )  # fmt: skip
+    if isinstance(decision, Unclear):
+        return replace(item, kind=decision.written_kind, fault=decision.why, is_open=True)
+    return replace(item, is_unused=True)
+
+
+def _earlier(decisions: Iterable[Decision]) -> str:
+    return "\n".join("; ".join(filter(None, [each.typed, each.comment])) for each in decisions)
+
+
+def _earns(key: Key, option: Option) -> str:
+    left = sum(mark.points is None for mark in option.marks)
+    undecided = f", with {count(left, 'answer')} to decide" if left else ""
+    return f"{shown(earned(option.marks))} of {shown(worth(key))} points{undecided}"
