@@ -1,7 +1,8 @@
 """The numbers as students read them, which a text may round, and the answers that they give."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -48,9 +49,15 @@ class AsShown:
     """What the students in a scope read of each number that their answers use."""
 
     def __init__(
-        self, assignment: Assignment, scope: Scope, instead: Mapping[_Place, Shown] = {}
+        self,
+        assignment: Assignment,
+        scope: Scope,
+        instead: Mapping[_Place, Shown] = {},
+        only: Collection[int] = (),
     ) -> None:
-        """`instead` has other ways to show some of the numbers."""
+        """`instead` has other ways to show some numbers, and `only` the questions that matter."""
+        self._questions = sorted(only or range(len(assignment.asked)))
+        self._used = assignment.used_by(self._questions)
         self._assignment, self._scope = assignment, scope
         wordings = [
             (None, assignment.instructions),
@@ -65,20 +72,14 @@ class AsShown:
         #: For each part of a formula, by its key: its exact value, and what each place makes it.
         self._exact: dict[str, Values] = {}
         self._read: dict[str, dict[_Place, Values]] = defaultdict(dict)
+        self._rounded: list[_Place] = []
         for place, piece in self._pieces.items():
             for part, values in self._told_by(piece):
                 self._exact[part.key] = exact = numbers(scope.rows(part, strict=False))
-                is_same = np.isclose(values, exact, rtol=_NOISE, atol=0)
-                self._read[part.key][place] = np.where(is_same, exact, values)
-        self._rounded = [
-            place
-            for place in self._pieces
-            if any(
-                (abs(read[place] - self._exact[key]) > 0).any()
-                for key, read in self._read.items()
-                if place in read
-            )
-        ]
+                is_other = abs(values - exact) > _NOISE * abs(exact)
+                self._read[part.key][place] = np.where(is_other | np.isnan(values), values, exact)
+                if is_other.any() and place not in self._rounded:
+                    self._rounded.append(place)
 
     @property
     def is_rounded(self) -> bool:
@@ -96,17 +97,21 @@ class AsShown:
         exact = self._assignment.followed(self._scope)
         if not (miss := self._miss(exact)):
             return
+        concerned = {miss[0], *self._assignment.asked[miss[0]].uses}
+
+        def miss_with(instead: Mapping[_Place, Shown]) -> tuple[int, int, Value] | None:
+            return AsShown(self._assignment, self._scope, instead, concerned)._miss(exact)
+
         # With every other number in full, each in turn gets the fewest digits that will do.
-        chosen = {place: self._pieces[place].finer[-1] for place in self._rounded}
-        for place in self._rounded:
+        rounded = AsShown(self._assignment, self._scope, {}, concerned)._rounded
+        chosen = {place: self._pieces[place].finer[-1] for place in rounded}
+        for place in rounded:
             for piece in (self._pieces[place], *self._pieces[place].finer):
                 chosen[place] = piece
-                if not AsShown(self._assignment, self._scope, chosen)._miss(exact):
+                if not miss_with(chosen):
                     break
-        changed = [place for place in self._rounded if chosen[place] is not self._pieces[place]]
-        first = changed[0]
-        others = {place: chosen[place] for place in changed[1:]}
-        at, student, found = AsShown(self._assignment, self._scope, others)._miss(exact) or miss
+        first, *others = changed = [p for p in rounded if chosen[p] is not self._pieces[p]]
+        at, student, found = miss_with({place: chosen[place] for place in others}) or miss
         piece, asked = self._pieces[first], self._assignment.asked[at]
         value = self._scope.each(piece.unrounded, strict=False)[student]
         text = piece.text(self._scope.each(piece.formula, strict=False)[student])
@@ -120,8 +125,9 @@ class AsShown:
 
     def _miss(self, exact: Followed) -> tuple[int, int, Value] | None:
         """The first question and student whose answer from what is shown would be wrong, and it."""
-        for at, (found, *_) in enumerate(self.followed()):
-            question = self._assignment.questions[at]
+        followed = self.followed()
+        for at in self._questions:
+            question, found = self._assignment.questions[at], followed[at][0]
             for student, (value, answer) in enumerate(zip(found, exact[at][0], strict=True)):
                 if answer == answer and value != answer and not question.is_right(value, answer):
                     return at, student, value
@@ -130,23 +136,29 @@ class AsShown:
     def _working(self, question: int, scope: Scope) -> Scope:
         """A number is read in the question itself, or else wherever it has the most digits."""
         own = {
-            part.key
+            part.key: self._nearest(part.key, question)
             for place, piece in self._pieces.items()
             if place.question == question
             for part in (piece.formula, piece.unrounded)
+            if place in self._read.get(part.key, {})
         }
-        nearest = {}
-        for key, read in self._read.items():
-            exact = self._exact[key]
-            seen = np.hstack([v for p, v in read.items() if key not in own or p[0] == question])
-            best = np.nan_to_num(abs(seen - exact), nan=np.inf).argmin(axis=1, keepdims=True)
-            values = np.take_along_axis(seen, best, axis=1)
-            nearest[key] = np.where(np.isnan(values), exact, values)
-        return _Working(scope, self._assignment.definitions, nearest)
+        return _Working(scope, self._assignment.definitions, self._anywhere | own)
+
+    @cached_property
+    def _anywhere(self) -> dict[str, Values]:
+        return {key: self._nearest(key) for key in self._read}
+
+    def _nearest(self, key: str, question: int | None = None) -> Values:
+        """Each student's best reading of a part, in one question or else in any text."""
+        exact, read = self._exact[key], self._read[key]
+        seen = np.hstack([read[place] for place in read if question in (None, place.question)])
+        best = np.nan_to_num(abs(seen - exact), nan=np.inf).argmin(axis=1, keepdims=True)
+        values = np.take_along_axis(seen, best, axis=1)
+        return np.where(np.isnan(values), exact, values)
 
     def _told_by(self, piece: Shown) -> Iterator[tuple[Expr, Values]]:
         """The parts of answers whose values a piece gives away. {100 * p} gives p too."""
-        used, formula = self._assignment.used, piece.unrounded
+        used, formula = self._used, piece.unrounded
         direct = [part for part in (piece.formula, formula) if part.key in used]
         names = [n for n in self._behind(formula) if n.key in used and n.key != formula.key]
         if not (direct or names):
@@ -164,7 +176,11 @@ class AsShown:
         """The variable of a formula that has only one, then that of its own formula, and so on."""
         definitions = self._assignment.definitions
         names = names_in(formula)
-        while len(names) == 1 and names[0] in (*definitions.given, *definitions.derived):
+        while (
+            len(names) == 1
+            and names[0] in definitions.names
+            and names[0] not in definitions.columns
+        ):
             yield Name(names[0])
             own = definitions.formulas.get(names[0])
             names = [] if own is None else names_in(own)

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
-from functools import cached_property
 from typing import NamedTuple, TypeAlias
 
 from xlbayes.errors import InputError, fold, place
@@ -72,11 +71,10 @@ class Assignment:
         """The formulas whose values students read."""
         return [piece.formula for piece in self.pieces]
 
-    @cached_property
-    def used(self) -> set[str]:
-        """The keys of all the parts of the answers and mistakes, and of the names behind them."""
+    def used_by(self, questions: Sequence[int]) -> set[str]:
+        """The keys of the parts of these questions' formulas, and of the names behind them."""
         definitions = self.definitions
-        keys = {part.key for each in self.asked for f in each.formulas for part in parts(f)}
+        keys = {part.key for at in questions for f in self.asked[at].formulas for part in parts(f)}
         for name, formula in reversed(definitions.formulas.items()):
             if Name(name).key in keys and name not in definitions.visible:
                 keys.update(part.key for part in parts(formula))
