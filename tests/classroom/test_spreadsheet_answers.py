@@ -76,6 +76,7 @@ def test_an_older_set_keeps_what_was_shown_and_gets_right_answers(text, fingerpr
     assert variant.answers == ("unbiased", 30, 28 + 57)
     scope = generator.assignment.definitions.scope(generator.dice, ["s2"], [variant.values])
     assert generator.assignment.worked(scope)[1].solutions == ["It is 29 + 1."]
+    assert generator.assignment.followed(scope.some_of([0, 0]))[2] == [[85, 85]]
 
 
 def test_an_older_set_is_not_stopped_by_a_divisor_that_is_now_0(tmp_path):
@@ -110,7 +111,7 @@ d = {{ from = 0.5, to = 2.5, step = 0.01 }}
 h = {{ formula = "SDT_HIT(d, 0.1)" }}
 [[questions]]
 id = "q"
-text = "With d′ = {{d}}, about {{h * 3:0}} in 3 are hits."
+text = "With d′ = {{d}}, is the hit rate above d′? A 1 means yes: {{h > d}}."
 answer = '{answer}'
 {more}
 """

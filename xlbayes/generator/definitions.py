@@ -76,9 +76,9 @@ class Definitions:
         """The arithmetic of what is handed out, where it is not that of the answers."""
         shown = {formula.key for formula in self.shown}
         if isinstance(dice, SheetDice):  # the student's spreadsheet computes it, but & is cut short
-            return Issued(scope.students, lambda op: op is CONCATENATE, shown).of(scope.values)
+            return Issued(scope.students, lambda op: op is CONCATENATE, shown).of(scope)
         if self.is_of_older_set:
-            return Issued(scope.students, lambda _: True, shown).of(scope.values)
+            return Issued(scope.students, lambda _: True, shown).of(scope)
         return None
 
     def _seen(self, shown: Sequence[Expr]) -> set[str]:

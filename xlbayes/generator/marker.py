@@ -76,7 +76,7 @@ class Marker:
             ]
             for at, question in enumerate(assignment.questions)
         ]
-        scope = _some_of(self._scope, [each.student for each in readings])
+        scope = self._scope.some_of([each.student for each in readings])
         # Answers from the numbers as they are shown count as much as those from the exact ones.
         from_shown, followed = [], [assignment.followed(scope, values)]
         if (as_shown := AsShown(assignment, scope)).is_rounded:
@@ -182,12 +182,3 @@ class Marker:
                 why = f"it depends on the points that you give for {ids}"
                 marks[at] = Mark(mark.typed, Verdict.CHECK, why=why)
         return marks
-
-
-def _some_of(scope: Scope, students: list[int]) -> Scope:
-    """The values of these students, any of whom may come several times."""
-    if students == list(range(scope.students)):
-        return scope
-    some = Scope(len(students))
-    some.values = {n: each[students] if len(each) > 1 else each for n, each in scope.values.items()}
-    return some

@@ -99,6 +99,16 @@ class Scope(InCells):
         scope.issued = self.issued
         return scope
 
+    def some_of(self, students: list[int]) -> "Scope":
+        """The values of the students at these positions, any of whom may come several times."""
+        if students == list(range(self.students)):
+            return self
+        some = Scope(len(students))
+        some.values = {n: v[students] if len(v) > 1 else v for n, v in self.values.items()}
+        if self.issued:
+            some.issued = self.issued.of(self.issued.some_of(students))
+        return some
+
     def _compute(self, expr: Expr) -> Values:
         if self.issued and isinstance(expr, Apply) and expr.key in self.issued.shown:
             return self.issued(expr)
@@ -120,7 +130,7 @@ class Scope(InCells):
                 f"The formula gives several values ({values.shape[1]}) where {wanted}."
             )
         if strict and self.issued and (values != values).any():
-            values = np.where(values != values, self.issued.of(self.values)(expr), values)
+            values = np.where(values != values, self.issued.of(self)(expr), values)
         if strict and (undefined := (values != values).any(axis=1)).any():
             student = int(undefined.argmax())
             raise StudentError(self._why(expr, student), student)
@@ -172,8 +182,8 @@ class Issued(Scope):
     def computing(self, op: Op) -> Callable[..., Any]:
         return op.compute if self._is_plain(op) else super().computing(op)
 
-    def of(self, values: Mapping[str, Values]) -> "Issued":
-        """The same arithmetic on other values."""
-        other = Issued(self.students, self._is_plain, self.shown)
-        other.values |= values
+    def of(self, scope: Scope) -> "Issued":
+        """The same arithmetic on the values of another scope."""
+        other = Issued(scope.students, self._is_plain, self.shown)
+        other.values |= scope.values
         return other
