@@ -173,3 +173,40 @@ def test_mistakes_are_named_and_mended_on_the_page(app, page):
     choose(page, "Column of ids", "Číslo")
     assert page.get_by_label("Questions and answers of").inner_text().strip() == "1 Řehoř"
     assert page.get_by_role("heading", level=1).inner_text() == "Set 3 d′ ROC"
+
+
+def test_decisions_stand_alone_and_come_back_in_a_gradebook(app, page):
+    folder = begin(page, app, "Decided", file("a.toml", ASSIGNMENT), CLASS)
+    press(page, "Make the set")
+    books = members(downloaded(page, "Download the workbooks"))
+    page.get_by_role("link", name="2. Mark").click()
+    drop(page, "The submissions", file("s1.xlsx", answered(books["s1.xlsx"], 1, "Because.")))
+    for question, points, comment in [
+        ("q2", "3", ""), ("total", "-25%", "Late"), ("total", "", "See me"),
+        ("total", "0.5", "Neat"),
+    ]:  # fmt: skip
+        page.get_by_text("Overrule a mark").click()
+        page.get_by_role("combobox", name="Student").select_option("s1")
+        page.get_by_label("Question").select_option(question)
+        page.get_by_label("Points").fill(points)
+        page.get_by_label("Comment").fill(comment)
+        press(page, "Save")
+    assert page.get_by_role("row", name="s1").get_by_role("cell").nth(1).inner_text() == "2.5"
+
+    page.get_by_role("link", name="4. Results").click()
+    press(page, "Make the gradebook")
+    book, typed = load(downloaded(page, "Download the gradebook"), values=False), BytesIO()
+    next(row for row in book["Decisions"] if row[0].value == "s2")[6].value = "2"
+    book.save(typed)
+
+    page.get_by_role("link", name="3. Decide").click()
+    page.get_by_role("link", name="total:").click()
+    page.get_by_role("row", name="-25%").get_by_role("link").click()
+    page.get_by_label("Points").fill("-2")
+    press(page, "Save and go on")
+    page.get_by_role("link", name="2. Mark").click()
+    drop(page, "A gradebook", file("grades.xlsx", typed.getvalue()))
+    key = folder / "Decided workbooks-KEY-private.xlsx"
+    grades = xlbayes.grade(key, folder / "Submissions", decisions=folder / "decisions.csv")
+    assert (grades.table["total"].to_list(), grades.strays) == ([1.5, 2, None], [])
+    assert set(grades.results[0].comment.splitlines()) == {"-2: Late", "+0.5: Neat", "See me"}

@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from io import BytesIO
 from typing import Any, NamedTuple
+from zipfile import ZipFile
 
 from openpyxl import Workbook, load_workbook
 from openpyxl.cell import Cell
@@ -85,9 +86,13 @@ def typed(data: bytes, sheet: str) -> list[list[object]]:
 def percentages(data: bytes, sheet: str | None, column: int) -> set[tuple[int, float]] | None:
     """The row and value of each number that a column shows as a percentage, on one sheet or all.
 
-    None means that it is not known, since the workbook is not an xlsx file.
+    Only in xlsx can they be found. None means that another kind of workbook may have some.
     """
-    with suppress(*DAMAGE):
+    with suppress(*DAMAGE), ZipFile(BytesIO(data)) as parts:
+        if "content.xml" in parts.namelist():  # ods
+            xml = parts.read("content.xml").partition(f'table:name="{sheet or ""}'.encode())[2]
+            own = xml.partition(b"</table:table>")[0] if sheet else xml
+            return None if b'value-type="percentage"' in own else set()
         book = load_workbook(BytesIO(data), read_only=True, data_only=True)
         return {
             (cell.row, cell.value)

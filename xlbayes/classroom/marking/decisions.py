@@ -98,7 +98,7 @@ def parse(rows: Sequence[Row], key: Key, marked: Result) -> list[Decision]:
 
 def _parse(row: Row, key: Key, marked: Result, *, has_marks: bool) -> Decision:
     maxima = {question.id: question.points for question in key.questions}
-    question, kind = row.question, row.kind
+    question, kind, code = row.question, row.kind, row.code
     try:
         question = pick(question, [*maxima, TOTAL, FILE], "question")
         # A row that was copied from another student or question has a code that says nothing.
@@ -107,6 +107,7 @@ def _parse(row: Row, key: Key, marked: Result, *, has_marks: bool) -> Decision:
             about = (question, code) if question in maxima else (TOTAL, "")
             return Comment(*about, row.comment, "")
         if question == FILE:
+            code = code or file_code(marked, list(options(marked)))
             return _file_choice(row, code, marked)
         points = text.number(row.points, "Points")
         typed = row.points if row.points.endswith("%") else shown(points)
@@ -116,14 +117,14 @@ def _parse(row: Row, key: Key, marked: Result, *, has_marks: bool) -> Decision:
             return EntryPoints(question, code, row.comment, typed, points)
         if fold(kind) in ("", Comment.kind, EntryPoints.kind):
             is_whole = code != _code(marked, TOTAL, "marked") if code else not has_marks
-            kind = WHOLE_TOTAL if is_whole and points >= 0 else ADJUSTMENT
+            kind = WHOLE_TOTAL if is_whole and not row.is_signed else ADJUSTMENT
         if pick(kind, [ADJUSTMENT, WHOLE_TOTAL], "kind") == ADJUSTMENT:
             return Adjustment(TOTAL, "", row.comment, typed, points)
         is_current = code in ("", _format_2_total_code(marked))
         code = total_code(marked) if is_current else code
         return WholeTotal(TOTAL, code, row.comment, typed, points)
     except InputError as error:
-        return Unclear(question, row.code, row.comment, row.points, str(error), row.kind)
+        return Unclear(question, code, row.comment, row.points, str(error), row.kind)
 
 
 def worth(key: Key) -> float:
@@ -133,14 +134,12 @@ def worth(key: Key) -> float:
 
 def _file_choice(row: Row, code: str, marked: Result) -> FileChoice:
     """The row has a number, and its code lists the contents of the files that were numbered."""
-    listed = code.split("-")[1:] if code else list(options(marked))
+    listed = code.split("-")[1:]
     made_on = [(each.work.entries.typed, each.work.entries.displaced) for each in marked.options]
     if code == _code(marked, FILE, made_on):  # as format 2 wrote it
         listed = [content(each.work.entries) for each in marked.options]
-    if not listed:  # there is nothing to number, so it is only kept
-        return FileChoice(
-            FILE, code or f"{_prefix(marked, FILE)}:none", row.comment, row.points, ""
-        )
+    if not listed:  # No files were numbered, so it is only kept.
+        return FileChoice(FILE, code, row.comment, row.points, "")
     if (number := text.number(row.points, "Points")) not in range(1, len(listed) + 1):
         raise InputError(
             f"Points is {row.points}, but must be a file's number, 1 to {len(listed)}."

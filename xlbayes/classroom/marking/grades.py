@@ -29,6 +29,7 @@ from xlbayes.progress import Progress, unwatched
 from xlbayes.questions.question import Verdict
 from xlbayes.tables.output import to_csv
 from xlbayes.tables.source import TableSource, is_path
+from xlbayes.tables.table import sheet_names
 
 _FEW = 5  # students or files that a summary names
 
@@ -137,7 +138,7 @@ class Grades:
             )
         suffix = files.ending(output, ".csv", ".xls" if into else ".xlsx")
         inputs = self._inputs | ({into: "the platform's export"} if into else {})
-        if self._source and (into or not stored.is_gradebook(self._source)):
+        if self._source and (into or gradebook.GRADES not in sheet_names(self._source)):
             inputs[self._source] = "the table of your decisions"
         replacing.protect(inputs, [output], column or "")
         notes = []

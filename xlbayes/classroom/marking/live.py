@@ -32,7 +32,7 @@ class Formulas:
     def __init__(self, key: Key, results: list[Result], items: list[Item], rows: int) -> None:
         self._results, self._items, self._worth = results, items, worth(key)
         self._ids = [question.id for question in key.questions]
-        self._maxima = [*(q.points for q in key.questions), self._worth, self._worth, _ROW]
+        self._maxima = [*(q.points for q in key.questions), self._worth, self._worth]
         self._places = {n: at for at, n in enumerate([*self._ids, TOTAL, WHOLE_TOTAL, FILE], 1)}
         self._adjusted, self._whole = self._places[TOTAL], self._places[WHOLE_TOTAL]
         self._last = max(rows, len(self._maxima)) + 1
@@ -49,8 +49,8 @@ class Formulas:
 
     def lookup(self) -> ListSheet:
         """For each row of Decisions: its cell, number, reason, any doubt, and points to use."""
-        student, question, typed, comment, kind, kept = (
-            f"INDEX({self._all(column, SHEET)},ROW())" for column in "ACGHLM"
+        student, question, out_of, typed, comment, kind, kept = (
+            f"INDEX({self._all(column, SHEET)},ROW())" for column in "ACFGHLM"
         )
         cell, value, reason, doubt = (f"INDEX({self._all(column)},ROW())" for column in "ABCD")
         ids, entries, kinds = (self._all(column, SHEET) for column in "ADL")
@@ -60,8 +60,8 @@ class Formulas:
         asked = f'SUMPRODUCT(({ids}={student})*({kinds}="{WHOLE_TOTAL}")*({entries}<>""))>0'
         total = (
             f'IF(TRIM({kind})="{WHOLE_TOTAL}",{self._whole},IF(TRIM({kind})="{ADJUSTMENT}",'
-            f'{self._adjusted},IF({kind}<>"",0,IF(LEFT({typed})="-",{self._adjusted},'
-            f"IF({asked},{self._whole},{self._adjusted})))))"
+            f'{self._adjusted},IF({kind}<>"",0,IF(OR(LEFT({typed})="-",LEFT({typed})="+"),'
+            f"{self._adjusted},IF({asked},{self._whole},{self._adjusted})))))"
         )
         names = f"{GRADES}!$C$1:${letter(len(self._ids) + 3)}$1"
         place = (
@@ -75,10 +75,11 @@ class Formulas:
         cells, values, reasons = map(self._all, "ABC")
         is_rival = f'({reasons}={reason})+({values}={value})*({reasons}="")>0'
         rivals = f"SUMPRODUCT(({cells}={cell})*({is_rival}))"
-        is_sound = (
-            f"IFERROR(AND({value}+0<={most}+0,{value}>=IF({is_adjustment},-{most},0),"
-            f"IF(COUNTIF({cells},{cell})>1,{rivals},1)=1),FALSE)"
+        is_allowed = (
+            f"IF(MOD({cell},{_ROW})={self._places[FILE]},AND({value}=INT({value}),{value}>0,"
+            f"{value}<=N({out_of})),AND({value}+0<={most}+0,{value}>=IF({is_adjustment},-{most},0)))"
         )
+        is_sound = f"IFERROR(AND({is_allowed},IF(COUNTIF({cells},{cell})>1,{rivals},1)=1),FALSE)"
         texts = [
             f'IF({is_idle},"",IFERROR({row}*{_ROW}+{place},""))',
             f'IF({cell}="","",IFERROR({number(typed)}*IF(RIGHT({typed})="%",{most},1),"?"))',

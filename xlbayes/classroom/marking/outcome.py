@@ -93,7 +93,7 @@ def outcome(
     items = [item for item in items if item.decisions or item.question not in unclear]
     faults = {Fault(Status.CHECK, f" {i.question}: {i.fault}") for i in items if i.fault}
     on_whole = [i for i in items if i.question in (FILE, TOTAL) and i.comment and not i.is_unused]
-    several = sum(item.kind == Adjustment.kind for item in items) > 1
+    several = sum(item.kind == Adjustment.kind and item.points is not None for item in items) > 1
     comment = "\n".join(
         f"{i.points:+g}: {i.comment}" if several and i.points else i.comment for i in on_whole
     )
@@ -266,7 +266,10 @@ def _filled(
 
 
 def _left_over(key: Key, marked: Result, decision: Decision) -> Item:
-    most = {each.id: each.points for each in key.questions}.get(decision.question, worth(key))
+    maxima = {each.id: each.points for each in key.questions}
+    most = (maxima | {TOTAL: worth(key), FILE: len(kinds.options(marked))}).get(
+        decision.question, 0
+    )
     reason = "Kept but not used: it is not about the work that is marked now."
     item = replace(
         _item(marked, decision.question, decision.kind, reason, most),

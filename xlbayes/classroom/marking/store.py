@@ -14,6 +14,7 @@ from xlbayes.tables.output import to_csv
 from xlbayes.tables.source import TableSource, is_path
 from xlbayes.tables.table import MAX_BYTES, Table, read_table, sheet_names
 from xlbayes.workbook import lists
+from xlbayes.workbook.zipping import is_untouched
 
 SHEET = "Decisions"
 #: What stands in a question's place in a decision on a student's total, or on which file to mark.
@@ -42,6 +43,11 @@ class Row(NamedTuple):
         return not self.points and not self.comment
 
     @property
+    def is_signed(self) -> bool:
+        """Points for the total that begin with + or - are added, unless the kind says otherwise."""
+        return self.points.startswith(("+", "-", "−"))
+
+    @property
     def seal(self) -> str:
         """A code that changes when the row is edited."""
         return "" if self.is_empty else "X" + digest([fold(cell) for cell in self[:4]])
@@ -54,7 +60,7 @@ def digest(content: object) -> str:
 
 def read(source: TableSource) -> list[Row]:
     """The rows of a table of any released format. Only a table that cannot be read is refused."""
-    sheet = SHEET if is_gradebook(source) else None
+    sheet = SHEET if is_path(source) and SHEET in sheet_names(Path(source), hidden=True) else None
     try:
         table = read_table(source, _HEADER, sheet)
     except AmbiguityError as error:
@@ -81,7 +87,8 @@ def read(source: TableSource) -> list[Row]:
     for each in records:
         cells = [each.get(name, "") for name in [*_HEADER, "was"]]
         row = Row._make([*cells, tuple(name for name in unread if each[name])])
-        if table.has("entry") and not (row.kind or row.code or row.points.startswith("-")):
+        is_bare = fold(row.question) == TOTAL and not (row.kind or row.code)
+        if sheet and table.has("entry code") and is_bare and not row.is_signed:
             row = row._replace(kind=WHOLE_TOTAL if row.id in asked else ADJUSTMENT)
         if each.get("earlier") and not table.has("kind") and not row.points:
             rows.append(_earlier(row, each["earlier"]))
@@ -89,16 +96,11 @@ def read(source: TableSource) -> list[Row]:
     return [row for row in rows if not row.is_empty or row.was or row.unread]
 
 
-def is_gradebook(source: TableSource) -> bool:
-    """Whether it is a workbook with a sheet of decisions."""
-    return is_path(source) and SHEET in sheet_names(Path(source), hidden=True)
-
-
 def _records(table: Table, names: list[str], sheet: str | None) -> Iterator[dict[str, str]]:
     """A spreadsheet stores -10% as -0.1, and only the cell's format tells the two apart."""
     percentages: set[tuple[int, float]] | None = set()
-    if not table.separator and table.path.is_file() and "points" in names:
-        data = files.read(table.path, MAX_BYTES)
+    has_formats = not table.separator and table.path.is_file() and "points" in names
+    if has_formats and not is_untouched(data := files.read(table.path, MAX_BYTES)):
         percentages = lists.percentages(data, sheet, names.index("points"))
     for number, cells in table.rows():
         texts = (_GUARD.sub("", cell) if table.separator else cell for cell in cells)
@@ -109,7 +111,7 @@ def _records(table: Table, names: list[str], sheet: str | None) -> Iterator[dict
             percent = f"{shown(100 * (share := float(record['points'])))}%"
             if (number, share) in (percentages or ()):
                 record["points"] = percent
-            elif percentages is None and 0 < abs(share) < 1 and not table.has("kind"):
+            elif percentages is None and 0 < abs(share) < 1:
                 record["points"] += f" or {percent}"  # which waits for the teacher to say
         yield record
 

@@ -2,9 +2,7 @@
 
 import threading
 from collections.abc import Callable
-from contextlib import suppress
 from itertools import groupby
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from flask import render_template, request
@@ -88,36 +86,31 @@ def mark(name: str) -> ResponseReturnValue:
 @pages.post("/set/<name>/submissions")
 def receive(name: str) -> ResponseReturnValue:
     """Loose files are kept in a zip, where any name is safe: a name tells who sent the file."""
-    group, loose, problem = opened(name), [], None
+    group, loose = opened(name), []
     for each in dropped("submissions"):
         if (given := each.filename or "").lower().endswith(".zip"):
             keep(group.inbox, given, each.stream)
-        elif _is_gradebook(data := each.read()):
-            try:
-                _take_decisions(group, keep(group.given, given, data))
-            except InputError as error:
-                problem = within(error, group)
         else:
-            loose.append((given.replace("\\", "/").rpartition("/")[2], data))
+            loose.append((given.replace("\\", "/").rpartition("/")[2], each.read()))
     if loose:
         keep(group.inbox, f"{count(len(loose), 'file')}.zip", zipped(loose, undated=True))
-    return _overview(group, problem=problem) if problem else go("mark", group)
+    return go("mark", group)
 
 
-def _is_gradebook(data: bytes) -> bool:
-    """A student's workbook may have a sheet called Decisions, but not all of a gradebook's."""
-    from xlbayes.classroom.marking.gradebook import SHEETS
-    from xlbayes.tables.sheets import Sheets
-
-    with suppress(InputError):
-        return SHEETS - {"Other files"} <= set(Sheets(data).names)
-    return False
-
-
-def _take_decisions(group: ClassSet, gradebook: Path) -> None:
+@pages.post("/set/<name>/decisions")
+def take_decisions(name: str) -> ResponseReturnValue:
+    """A gradebook has a place of its own, so that no student's file is ever read as one."""
     from xlbayes.classroom.marking.store import merged, read, update
 
-    update(group.decisions, lambda stored: merged(stored, read(gradebook)))
+    group = opened(name)
+    try:
+        paths = (keep(group.given, f.filename or "", f.stream) for f in dropped("gradebook"))
+        typed = [row for path in paths for row in read(path)]
+        update(group.decisions, lambda stored: merged(stored, typed))
+    except InputError as error:
+        problem = within(error, group)
+        return with_grades(group, lambda grades: _overview(group, grades=grades, problem=problem))
+    return go("mark", group)
 
 
 @pages.post("/set/<name>/take-out")
@@ -159,9 +152,11 @@ def store(name: str) -> ResponseReturnValue:
             if "code" in form and not (item and item.token == form["code"]):
                 raise InputError("This entry has changed since it was shown. Look at it again.")
             comment = form.get("comment", "").replace("\r\n", "\n")
-            points = form.get("points", "")
-            if not (item or points.strip() or comment.strip()):
+            points = form.get("points", "").strip()
+            if not (item or points or comment.strip()):
                 raise InputError("Type points, a comment or both.")
+            if not item and question == "total" and points[:1] not in "+-":
+                points = f"+{points}"  # It is added, even for a student who has no marks yet.
             grades.decide(
                 student, question, points, comment, store=group.decisions, instead_of=item
             )
