@@ -4,6 +4,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+from openpyxl import Workbook
 
 import xlbayes
 from tests.classroom.course import KEY, TEMPLATE, hand_in
@@ -44,6 +45,14 @@ def test_grades_replace_no_input(everything, run, options, words):
     before = everything()
     run("grade", KEY, "in", *options, "--force").refused(words)
     assert everything() == before
+
+
+def test_a_workbook_of_decisions_is_no_gradebook(everything, run):
+    book = Workbook()
+    book.active.title = "Decisions"
+    book.active.append(["id", "question", "points"])
+    book.save("d.xlsx")
+    run("grade", KEY, "in", "--decisions", "d.xlsx", "-o", "d.xlsx").refused("your decisions")
 
 
 def test_feedback_replaces_no_submission(everything):

@@ -206,7 +206,7 @@ class Grades:
             "changed since you decided": [
                 f"{item.id} {item.question}" for item in self._items if item.earlier
             ],
-            "decided but not used, for want of that file": [
+            "kept but not used, since it is not about the work that is marked": [
                 f"{item.id} {item.question}" for item in self._items if item.is_unused
             ],
             "decided for an id that is not in the key, and so not used": [

@@ -36,6 +36,7 @@ class Formulas:
         self._places = {n: at for at, n in enumerate([*self._ids, TOTAL, WHOLE_TOTAL, FILE], 1)}
         self._adjusted, self._whole = self._places[TOTAL], self._places[WHOLE_TOTAL]
         self._last = max(rows, len(self._maxima)) + 1
+        self._doubt = f"COUNTIF({self._all('D')},ROW())>0"
         self._own = defaultdict[str, list[Item]](list)
         for item in items:
             self._own[item.id].append(item)
@@ -111,40 +112,51 @@ class Formulas:
         result, row, count = self._results[at], at + 2, len(self._ids)
         student, items = result.variant.student, self._own[result.variant.student.id]
         yield from (student.id, student.name)
-        total, points = f"{letter(count + 3)}{row}", f"C{row}:{letter(count + 2)}{row}"
-        doubt, whole = f"COUNTIF({self._all('D')},ROW())>0", self._decided(self._whole)
         if result.is_flagged or not result.marks:
-            flags = [f for f in result.faults if f.status is not Status.CHECK] or result.remarks
             yield from [""] * count
-            done = quoted(replace(result, faults=[], remarks=flags, marks=[]).explained[:1000])
-            waiting = self._words(result, replace(result, faults=flags).explained if flags else "")
-            summed = '""'
+            summed, done, waiting = self._without_marks(result)
         else:
             listed = {item.question: item.automatic for item in items if not item.is_unused}
-            unsure = []
-            for place, (name, mark) in enumerate(zip(self._ids, result.marks, strict=True), 1):
-                automatic = listed.get(name, mark.points)
-                text = self._decided(place, '""' if automatic is None else automatic)
+            automatic = [
+                listed.get(n, m.points) for n, m in zip(self._ids, result.marks, strict=True)
+            ]
+            for place, (points, mark) in enumerate(zip(automatic, result.marks, strict=True), 1):
+                text = self._decided(place, '""' if points is None else points)
                 yield Formula(text, "" if mark.points is None else mark.points)
-                if automatic is None:
-                    unsure.append(letter(place + 2))
-            added = f"SUMIF({self._all('A')},ROW()*{_ROW}+{self._adjusted},{self._all('E')})"
-            earned = f"ROUND(SUM({points})+{added},10)"
-            stops = [f"COUNT({points})<{count}", f"{earned}>{self._worth}"]
-            ruled = [self._is_ruled_anew(item) for item in items if item.leads]
-            stops += [*ruled, *self._outdated(result, items)]
-            summed = f'IF(OR({",".join(stops)}),"",MAX(0,{earned}))'
-            done = quoted(replace(result, faults=[], adjustment=0).explained[:1000])
-            done += f'&IF(ROUND({added},10)=0,"","; adjusted by "&ROUND({added},10))'
-            waiting = self._words(result)
-            if unsure and not any(item.fault for item in items):
-                names = "&".join(f'IF({c}{row}="",", "&{c}$1,"")' for c in unsure)
-                notes = quoted("".join(f"; {each}" for each in result.notes))
-                again = ",".join([doubt, f"COUNT({points})={count}", *ruled])
-                waiting = f'IF(OR({again}),{waiting},"{Status.CHECK} "&MID({names},3,9999)&{notes})'
-        text = f'IF({doubt},"",IF(ISNUMBER({whole}),{whole},{summed}))'
+            unsure = [letter(at) for at, points in enumerate(automatic, 3) if points is None]
+            summed, done, waiting = self._with_marks(result, items, row, unsure)
+        whole = self._decided(self._whole)
+        text = f'IF({self._doubt},"",IF(ISNUMBER({whole}),{whole},{summed}))'
         yield Formula(text, "" if result.total is None else result.total)
-        yield Formula(f"IF(ISNUMBER({total}),{done},{waiting})", self._status(result, items))
+        status = f"IF(ISNUMBER({letter(count + 3)}{row}),{done},{waiting})"
+        yield Formula(status, self._status(result, items))
+
+    def _without_marks(self, result: Result) -> tuple[str, str, str]:
+        """The sum of the marks, the status with a total, and the status without one."""
+        flags = [f for f in result.faults if f.status is not Status.CHECK] or result.remarks
+        done = replace(result, faults=[], remarks=flags, marks=[]).explained
+        waiting = replace(result, faults=flags).explained if flags else ""
+        return '""', quoted(done[:1000]), self._words(result, waiting)
+
+    def _with_marks(
+        self, result: Result, items: list[Item], row: int, unsure: list[str]
+    ) -> tuple[str, str, str]:
+        """The same three. `unsure` has the columns of the entries that need points."""
+        count = len(self._ids)
+        points = f"C{row}:{letter(count + 2)}{row}"
+        added = f"ROUND(SUMIF({self._all('A')},ROW()*{_ROW}+{self._adjusted},{self._all('E')}),10)"
+        earned = f"ROUND(SUM({points})+{added},10)"
+        ruled = [self._is_ruled_anew(item) for item in items if item.leads]
+        stops = [f"COUNT({points})<{count}", f"{earned}>{self._worth}", *ruled]
+        summed = f'IF(OR({",".join([*stops, *self._outdated(result, items)])}),"",MAX(0,{earned}))'
+        done = quoted(replace(result, faults=[], adjustment=0).explained[:1000])
+        waiting = self._words(result)
+        if unsure and not any(item.fault for item in items):
+            names = "&".join(f'IF({c}{row}="",", "&{c}$1,"")' for c in unsure)
+            notes = quoted("".join(f"; {each}" for each in result.notes))
+            again = ",".join([self._doubt, f"COUNT({points})={count}", *ruled])
+            waiting = f'IF(OR({again}),{waiting},"{Status.CHECK} "&MID({names},3,9999)&{notes})'
+        return summed, f'{done}&IF({added}=0,"","; adjusted by "&{added})', waiting
 
     def _is_ruled_anew(self, item: Item) -> str:
         """Later marks follow an entry in one way if it gets any points, and in another if 0."""

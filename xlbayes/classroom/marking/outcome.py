@@ -15,7 +15,7 @@ from xlbayes.classroom.marking.decisions import (
     Unclear,
     WholeTotal,
     worth,
-)  # fmt: skip
+)
 from xlbayes.classroom.marking.results import Fault, Option, Result, Status, checks, earned
 from xlbayes.classroom.marking.store import FILE, TOTAL, Row
 from xlbayes.errors import count
@@ -77,9 +77,9 @@ def outcome(
     result, files = _file(key, marked, given)
     result, totals = _whole_total(key, marked, result, given)
     if result.is_flagged or not result.marks:
-        is_chosen = bool(files) and result.is_flagged  # a choice of file is then the usual answer
-        waiting, other = (files, totals) if is_chosen else (totals, files)
-        items = [*waiting, *(replace(each, is_open=bool(each.fault)) for each in other)]
+        # Of the two ways to settle a file in doubt, only the choice of a file counts as open.
+        asked, other = (files, totals) if files and result.is_flagged else (totals, files)
+        items = [*asked, *(replace(each, is_open=bool(each.fault)) for each in other)]
     else:
         result, entries = _entries(key, result, given, ruled or result.marks)
         result, adjustments = _adjustments(key, result, given)
@@ -91,15 +91,17 @@ def outcome(
     # An unclear row stands in for the empty one that would ask for it.
     unclear = {item.question for item in items if item.fault}
     items = [item for item in items if item.decisions or item.question not in unclear]
-    faults = {Fault(Status.CHECK, f" {i.question}: {i.fault}") for i in items if i.fault}
-    on_whole = [i for i in items if i.question in (FILE, TOTAL) and i.comment and not i.is_unused]
-    several = sum(item.kind == Adjustment.kind and item.points is not None for item in items) > 1
-    comment = "\n".join(
-        f"{i.points:+g}: {i.comment}" if several and i.points else i.comment for i in on_whole
-    )
-    return Outcome(
-        replace(result, faults=[*result.faults, *sorted(faults)], comment=comment), items
-    )
+    unmended = {Fault(Status.CHECK, f" {i.question}: {i.fault}") for i in items if i.fault}
+    faults = [*result.faults, *sorted(unmended)]
+    return Outcome(replace(result, faults=faults, comment=_comment(items)), items)
+
+
+def _comment(items: list[Item]) -> str:
+    """The comments on the whole. Where there are several adjustments, each says its points."""
+    own = [i for i in items if i.question in (FILE, TOTAL) and i.comment and not i.is_unused]
+    changes = [i for i in items if i.kind == Adjustment.kind and i.points is not None]
+    several = changes if len(changes) > 1 else []
+    return "\n".join(f"{i.points:+g}: {i.comment}" if i in several else i.comment for i in own)
 
 
 def _file(key: Key, marked: Result, given: list[Decision]) -> Outcome:
@@ -115,9 +117,7 @@ def _file(key: Key, marked: Result, given: list[Decision]) -> Outcome:
         code=kinds.file_code(marked, list(options)),
         entry="\n".join(f"{number}: {each}" for number, each in enumerate(files, 1)),
         choices=files,
-        earlier="a choice among other files"
-        if any(isinstance(d, FileChoice) for d in given)
-        else "",
+        earlier="a choice among other files" if FileChoice in map(type, given) else "",
     )
     numbers = [list(options).index(each.content) + 1 for each in choices]
     items = _filled(item, choices, numbers)
@@ -127,10 +127,8 @@ def _file(key: Key, marked: Result, given: list[Decision]) -> Outcome:
     # Feedback must never follow a file that another student sent.
     own = [each for each in marked.work if kinds.content(each.entries) == chosen]
     marks = options[chosen].marks
-    faults = checks(key, marks)
-    return Outcome(
-        replace(marked, marks=marks, faults=faults, remarks=[], work=own or marked.work), items
-    )
+    result = replace(marked, marks=marks, faults=checks(key, marks), remarks=[])
+    return Outcome(replace(result, work=own or marked.work), items)
 
 
 def _whole_total(key: Key, marked: Result, result: Result, given: list[Decision]) -> Outcome:
@@ -168,14 +166,9 @@ def _entries(key: Key, result: Result, given: list[Decision], ruled: Sequence[Ma
         current = [each for each in about if each.code in ("", code)]
         points = [each.points if isinstance(each, EntryPoints) else None for each in current]
         earlier = _earlier(each for each in about if each not in current)
+        reason = mark.why or f"marked as {mark.verdict}"
         item = replace(
-            _item(
-                result,
-                question.id,
-                EntryPoints.kind,
-                mark.why or f"marked as {mark.verdict}",
-                question.points,
-            ),
+            _item(result, question.id, EntryPoints.kind, reason, question.points),
             code=code,
             entry=mark.typed,
             expected=result.variant.answers[at],
@@ -209,9 +202,8 @@ def _adjustments(key: Key, result: Result, given: list[Decision]) -> Outcome:
     if not changes and (earlier := _earlier(d for d in given if isinstance(d, WholeTotal))):
         ask = "Type 0 to let the marks stand, or points to add to them."
         faults = [*result.faults, Fault(Status.CHECK, f" {TOTAL}: {_CHANGED}")]
-        return Outcome(
-            replace(result, faults=faults), _filled(replace(item, reason=ask, earlier=earlier), [])
-        )
+        item = replace(item, reason=ask, earlier=earlier, is_open=True)
+        return Outcome(replace(result, faults=faults), [item])
     groups: list[list[Adjustment]] = []
     for change in sorted(changes, key=lambda each: not each.comment):
         if (group := next((g for g in groups if change.replaces(g[0])), None)) is None:
@@ -267,9 +259,8 @@ def _filled(
 
 def _left_over(key: Key, marked: Result, decision: Decision) -> Item:
     maxima = {each.id: each.points for each in key.questions}
-    most = (maxima | {TOTAL: worth(key), FILE: len(kinds.options(marked))}).get(
-        decision.question, 0
-    )
+    maxima |= {TOTAL: worth(key), FILE: len(kinds.options(marked))}
+    most = maxima.get(decision.question, 0)
     reason = "Kept but not used: it is not about the work that is marked now."
     item = replace(
         _item(marked, decision.question, decision.kind, reason, most),
