@@ -12,8 +12,9 @@ from xlbayes.classroom.key import read_key
 from xlbayes.classroom.marking import submissions
 from xlbayes.classroom.marking.feedback import write_feedback
 from xlbayes.classroom.marking.sorting import mark_class
+from xlbayes.generator.student import Student
 from xlbayes.generator.template import Template
-from xlbayes.generator.variants import Generator, Request, Student
+from xlbayes.generator.variants import Generator, Request
 from xlbayes.workbook.chart_writer import address
 from xlbayes.workbook.compiled import CompiledWorkbook
 from xlbayes.workbook.formulas import formulas

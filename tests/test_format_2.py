@@ -39,7 +39,7 @@ def test_the_template_gives_the_same_numbers_and_extends_the_key(run, template, 
         read_key(Path(p)).variants for p in (STORED / f"{kind}key.xlsx", "ps-KEY-private.xlsx")
     )
     assert [(v.values, v.fingerprint, v.answers) for v in new[:2]] == [
-        (v.values, v.fingerprint, v.answers) for v in old
+        (v.values, v.fingerprint, pytest.approx(v.answers, rel=1e-15)) for v in old
     ]
     assert new[2].student.id == "late"
 

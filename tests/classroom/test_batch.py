@@ -234,7 +234,8 @@ def test_words_with_a_dash_are_not_a_formula(batch):
 
 def test_ids_that_a_spreadsheet_has_damaged(batch):
     batch().ok()
-    batch(table=CLASS.replace("007", "7")).refused("leading zeros")
+    batch(table=CLASS.replace("007", "7")).ok()
+    assert sorted(folder()) == ["007.xlsx", "NA.xlsx", "b2.xlsx"]
     batch(table="id\n2.02301E+11").refused("rounded the id")
 
 

@@ -200,7 +200,7 @@ def test_an_upload_has_the_decisions_of_a_frame(marked):
     grades = xlbayes.grade(
         KEY, "in", decisions=table(("007", "why", 1, ""), ("gone", "total", 0, ""))
     )
-    grades.save("up.csv", into="e.csv", column="Grade")
+    grades.save("up.csv", into="e.csv", column="Grade", unscaled=True)
     assert Path("up.csv").read_text("utf-8-sig").split() == ["id,Grade", "007,4", "7,", "gone,0"]
 
 
@@ -214,7 +214,7 @@ def test_an_upload_has_the_decisions_of_a_frame(marked):
     ],
 )
 def test_platforms_tell_which_file_came_later(earlier, later):
-    first, second = (next(platforms.origins(path))[1].order for path in (earlier, later))
+    first, second = (next(platforms.senders(path)).order for path in (earlier, later))
     assert first < second
 
 

@@ -9,7 +9,8 @@ from xlbayes import Template
 from xlbayes.classroom.key import Key
 from xlbayes.classroom.marking.entries import Entries
 from xlbayes.classroom.marking.marks import mark_all
-from xlbayes.generator.variants import Generator, Request, Student
+from xlbayes.generator.student import Student
+from xlbayes.generator.variants import Generator, Request
 
 TEMPLATES = Path(__file__).parents[2] / "templates"
 
@@ -17,7 +18,7 @@ TEMPLATES = Path(__file__).parents[2] / "templates"
 def key_of(template, students=1):
     generator = Generator(template)
     requests = [Request(Student(f"s{n}"), {}, "") for n in range(students)]
-    return Key("", "id", generator.template, generator.variants(requests))
+    return Key("", generator.template, generator.variants(requests))
 
 
 def marked(key, papers, rulings=None):

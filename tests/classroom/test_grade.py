@@ -135,7 +135,9 @@ def test_an_export_with_doubled_line_ends_gives_each_their_own_total(batch, run)
     hand_in("ps/a.xlsx", "in/1.xlsx", q1=9)
     hand_in("ps/b.xlsx", "in/2.xlsx")
     assert [row["name"] for row in grades(run).values()] == ["Иван", "Ève"]
-    run("grade", KEY, "in", "--into", "class.csv", "--column", "Grade", "-o", "up.csv").ok()
+    run(
+        "grade", KEY, "in", "--into", "class.csv", "--column", "Grade", "--unscaled", "-o", "up.csv"
+    ).ok()
     assert [
         line[:: len(line) - 1] for line in Path("up.csv").read_text("utf-8").split("\n") if line
     ][1:] == ["a1", "b3"]

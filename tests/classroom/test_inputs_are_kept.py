@@ -10,7 +10,7 @@ import xlbayes
 from tests.classroom.course import KEY, TEMPLATE, hand_in
 from xlbayes.errors import InputError
 
-UPLOAD = ("--into", "export.csv", "--column", "Grade")
+UPLOAD = ("--into", "export.csv", "--column", "Grade", "--unscaled")
 
 
 @pytest.fixture

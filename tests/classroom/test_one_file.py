@@ -126,8 +126,8 @@ def test_a_late_student_joins_the_key_and_the_file_stays(run):
     before, first = Path("ps/ps.xlsx").read_bytes(), read_key(Path(KEY)).variants
     batch(run, students="id\nlate\n7\n").ok()
     now = {each.student.id: each.values for each in read_key(Path(KEY)).variants}
-    assert list(now) == ["late", "7", "Ab.c@x.org", "s3", "s4", "s5"]
-    assert (now["7"], now["s5"]) == (first[0].values, first[-1].values)
+    assert list(now) == ["late", "007", "Ab.c@x.org", "s3", "s4", "s5"]
+    assert (now["007"], now["s5"]) == (first[0].values, first[-1].values)
     assert Path("ps/ps.xlsx").read_bytes() == before
 
 

@@ -2,7 +2,7 @@ import polars as pl
 import pytest
 
 from xlbayes import Template
-from xlbayes.classroom.handout.batch import write_set
+from xlbayes.classroom.handout.batch import make_set
 from xlbayes.classroom.handout.plan import plan
 from xlbayes.classroom.key import read_key
 
@@ -17,7 +17,7 @@ def test_a_plan_writes_nothing_and_shows_the_numbers_that_are_handed_out(tmp_pat
     (shown,) = first.preview(first.variants[1])
     assert not list(tmp_path.iterdir())
 
-    made = write_set(plan(*given, one_file=one_file, new_seed="kept"))
+    made = make_set(lambda: plan(*given, one_file=one_file, new_seed="kept"))
     n = read_key(made.key).variants[1].values["n"]
     assert (shown.text, shown.answer) == (f"Double {n:g}.", 2 * n)
     assert plan(*given, one_file=one_file, new_seed="other").variants == first.variants

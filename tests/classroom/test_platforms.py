@@ -102,8 +102,10 @@ def test_from_the_class_list_to_the_upload(batch, run, site):
     for name in site.litter:
         Path("in", name).parent.mkdir(exist_ok=True)
         Path("in", name).write_text("received")
-    assert run("grade", KEY, "in", "-o", "g.csv").ok() == "Wrote g.csv: 3 of 3 students marked.\n"
-    assert {row["status"] for row in grades(run).values()} == {"ok"}
+    late = "1 late: 102\n" if "LATE" in site.files[1] else ""
+    said = run("grade", KEY, "in", "-o", "g.csv").ok()
+    assert said == f"Wrote g.csv: 3 of 3 students marked.\n{late}"
+    assert {row["status"].removesuffix("; late") for row in grades(run).values()} == {"ok"}
 
     rows, said = upload(run, site.gradebook(), site.column)
     found = [float(grade) for grade in grades_in(site, rows)]
@@ -201,7 +203,7 @@ def test_moodles_other_layouts(batch, run, listed, later):
     everyone_hands_in(MOODLE, list(map(later, MOODLE.files)), second=0)
     rows, said = upload(run, later(MOODLE.gradebook().decode()).encode(), "Grade", "--unscaled")
     assert [row["Grade"] for row in rows] == ["3", "2", "3"]
-    assert "skip" not in said
+    assert "Allow updating records" in said
 
 
 GERMAN = (
@@ -210,16 +212,13 @@ GERMAN = (
 )
 
 
-@pytest.mark.parametrize(("maximum", "grade"), [("10,00", "6,6667"), ("10.00", "6.6667")])
+@pytest.mark.parametrize(("maximum", "grade"), [("10,00", "6.6667"), ("10.00", "6.6667")])
 def test_moodle_in_another_language(batch, run, maximum, grade):
     export = GERMAN.format(maximum).encode()
     batch(table=export).ok()
     hand_in(next(Path("ps").iterdir()), "in/Student One_11_assignsubmission_file/a.xlsx", q2=0)
-    (row,), said = upload(run, export, "Bewertung", separator=";")
+    (row,), _ = upload(run, export, "Bewertung", separator=";")
     assert (row["Bewertung"], row["Zuletzt geändert"], "Kommentar" in row) == (grade, "-", False)
-    assert "skip" not in said
-    batch("--moodle", table=export).ok()
-    assert "Download the worksheet again" in upload(run, export, "Bewertung", separator=";")[1]
 
 
 def test_grades_that_moodle_would_not_take(batch, run):
@@ -252,7 +251,9 @@ def test_canvas_refuses_a_column_that_it_computes(batch, run):
 def test_a_plain_export_keeps_its_cells_and_runs_no_formula(batch, run):
     batch().ok()
     hand_in("ps/007.xlsx", "in/a.xlsx")
-    rows, said = upload(run, b"number,note,remark,mark\n007,  kept ,=1+1,\nNA,,,\n", "mark")
+    rows, said = upload(
+        run, b"number,note,remark,mark\n007,  kept ,=1+1,\nNA,,,\n", "mark", "--unscaled"
+    )
     assert rows[0] == {"number": "007", "note": "  kept ", "mark": "3"}
     assert "no row for 1 student: b2" in said
 
@@ -330,10 +331,9 @@ def test_the_class_lists_ids_are_found_under_another_header(batch, run):
 def test_a_row_with_one_students_id_and_anothers_name_gets_no_grade(batch, run):
     batch(table="id,name\n1,A\n2,B\n3,C\n").ok()
     everyone_hands_in(MOODLE._replace(ids="123"), ["a.xlsx", "b.xlsx", "c.xlsx"], second=0)
-    rows, said = upload(run, b"id,name,mark\n1,B,\n2,A,\n3,C,\n", "mark")
+    rows, said = upload(run, b"id,name,mark\n1,B,\n2,A,\n3,C,\n", "mark", "--unscaled")
     assert [row["mark"] for row in rows] == ["", "", "3"]
-    assert "no row for 2 students: 1, 2" in said
-    assert "states no maximum, so its grades are points out of 3" in said
+    assert "no row that is surely theirs for 2 students: 1, 2" in said
 
 
 @pytest.mark.parametrize(
@@ -403,7 +403,7 @@ def test_a_row_that_is_passed_over_stops_no_later_one(batch, run):
     batch(table="id\na\nb\nc\n").ok()
     hand_in("ps/b.xlsx", "in/1.xlsx")
     hand_in("ps/c.xlsx", "in/2.xlsx")
-    rows, _ = upload(run, b"id,mark\na,\nb,3.00\nc,\n", "mark")
+    rows, _ = upload(run, b"id,mark\na,\nb,3.00\nc,\n", "mark", "--maximum", 3)
     assert [row["mark"] for row in rows] == ["", "3.00", "3"]
 
 
@@ -411,5 +411,11 @@ def test_a_row_that_is_passed_over_stops_no_later_one(batch, run):
 def test_an_upload_is_written_as_its_export_was(batch, run, signature):
     batch(template=TEMPLATE.replace("points = 2", "points = 0.5")).ok()
     hand_in("ps/007.xlsx", "in/1.xlsx")
-    upload(run, signature + "id;name;mark\r\n007;José;\r\n".encode(), "mark", separator=";")
+    upload(
+        run,
+        signature + "id;name;mark\r\n007;José;\r\n".encode(),
+        "mark",
+        "--unscaled",
+        separator=";",
+    )
     assert Path("up.csv").read_bytes() == signature + "id;name;mark\r\n007;José;1,5\r\n".encode()

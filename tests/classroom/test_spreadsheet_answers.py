@@ -9,8 +9,9 @@ from tests.headless import calc
 from tests.support import load, named
 from xlbayes.classroom.key import read_key
 from xlbayes.generator.one_file.generator import OneFile
+from xlbayes.generator.student import Student
 from xlbayes.generator.template import Template
-from xlbayes.generator.variants import Generator, Request, Student
+from xlbayes.generator.variants import Generator, Request
 
 HEAD = 'lesson = "sdt"\nsheets = []\nseed = "open sesame"\n'
 EDGES = f"""{HEAD}instructions = "Of 200, {{INT(share * 200)}} are left."
@@ -89,8 +90,9 @@ def test_an_older_one_file_set_is_marked_on_what_the_spreadsheet_shows(run, tmp_
     with monkeypatch.context() as earlier:
         earlier.setattr("xlbayes.formula.evaluate.InCells.computing", lambda _, op: op.compute)
         earlier.setattr(Template, "is_of_older_set", True)
+        earlier.setattr("xlbayes.classroom.key.FORMAT", 2)
         batch(run, EDGES + DATA, "--one-file").ok()
-    first = read_key(Path(KEY)).variants[0]
+        first = read_key(Path(KEY)).variants[0]
     assert (first.fingerprint, first.answers) == ("Y6AVJ-PCFZ5-6JRV5", ("liberal", 29, 85))
     Path("in").mkdir()
     blank = tmp_path / "ps" / "ps.xlsx"
@@ -99,7 +101,7 @@ def test_an_older_one_file_set_is_marked_on_what_the_spreadsheet_shows(run, tmp_
     with calc.running(tmp_path) as (_, request):
         done = (tmp_path / "in" / "s1.xlsx").as_uri()
         request("answer", blank.as_uri(), {"student_id": "s1", **typed}, done)
-    run("grade", KEY, "in", "-o", "first.csv").refused("earlier release")
+    assert grades(run)["s1"]["total"] == "3"
     batch(run, EDGES + DATA, "--one-file").ok()
     assert blank.read_bytes() == issued
     assert grades(run)["s1"]["total"] == "3"

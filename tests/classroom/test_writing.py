@@ -15,7 +15,8 @@ from tests.headless.audit import audit
 from tests.support import ROOT, contents, load, named
 from xlbayes.classroom.key import read_key
 from xlbayes.generator.dice import Dice
-from xlbayes.generator.variants import Generator, Request, Student
+from xlbayes.generator.student import Student
+from xlbayes.generator.variants import Generator, Request
 
 HOMEWORK = """
 lesson = "sdt"

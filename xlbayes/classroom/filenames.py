@@ -2,7 +2,7 @@
 
 from xlbayes.classroom.platforms import MOODLE
 from xlbayes.files import UNSAFE, safe_name
-from xlbayes.generator.variants import Student
+from xlbayes.generator.student import Student
 
 
 def workbook_name(student: Student) -> str:
@@ -12,5 +12,5 @@ def workbook_name(student: Student) -> str:
 
 def moodle_path(student: Student) -> str:
     """Where a student's workbook goes in the zip for Moodle."""
-    folder = MOODLE.folder(UNSAFE.sub(" ", student.name), student.account)
+    folder = MOODLE.folder(UNSAFE.sub(" ", student.name), student.newest(MOODLE.account))
     return f"{folder}/{workbook_name(student)}"

@@ -10,14 +10,17 @@ from typing import Any
 
 from xlbayes import files
 from xlbayes.chunks import chunks
+from xlbayes.classroom import platforms
+from xlbayes.classroom.register import Register
 from xlbayes.codes import code
-from xlbayes.errors import InputError, place
+from xlbayes.errors import InputError, fold, place
 from xlbayes.formula.sheet import shown
 from xlbayes.generator.assignment import Assignment, Worked
 from xlbayes.generator.dice import Dice
 from xlbayes.generator.one_file.dice import SheetDice
+from xlbayes.generator.student import Identifier, Student
 from xlbayes.generator.template import Template
-from xlbayes.generator.variants import Student, Variant
+from xlbayes.generator.variants import Variant
 from xlbayes.questions import NumberQuestion, Question
 from xlbayes.questions.language import Scope
 from xlbayes.settings import number
@@ -28,7 +31,7 @@ from xlbayes.workbook.plain import plain_workbook
 FORMAT = 3
 _CELL = 30_000  # characters of the template in each cell
 _MAX_BYTES = 200 * files.MB
-_WHO = ["id", "name", "account", "fingerprint"]
+_WHO = ["id", "name", "identifiers", "group", "fingerprint"]
 _ASKED = ["id", "text", "answer", "tolerance", "points", "kind"]
 _ANSWER, _NUMBER, _TEXT = "answer: ", "number: ", "text: "  # what begins the other headers
 _ABOUT = (
@@ -41,14 +44,13 @@ class Key:
     """What marking needs to know of a set."""
 
     title: str
-    id_column: str
     #: With the seed that was used. A key of format 1 has only its questions and variables' names.
     template: Template
     variants: list[Variant]
     platform: str = ""  # that the class list came from
-    handed_out: bool = False  # in a zip for that platform
     seed: str = ""  # if the template has no secret one of its own
     one_file: bool = False  # for the whole class, whose formulas draw the numbers
+    name: str = field(default="", compare=False)  # of the set, from its file's name
     edited: bool = field(default=False, compare=False)  # by hand, since it was written
 
     @property
@@ -60,6 +62,10 @@ class Key:
         with self.template.placed():
             return Assignment(self.template)
 
+    @cached_property
+    def register(self) -> Register:
+        return Register([variant.student for variant in self.variants])
+
     @property
     def dice(self) -> Dice:
         return (SheetDice if self.one_file else Dice)(self.template.seed)
@@ -70,7 +76,7 @@ class Key:
         """Some students at a time, with their data made again and their questions worked out."""
         definitions = self.assignment.definitions
         for group in chunks(variants, definitions.at_once):
-            ids = [each.student.id for each in group]
+            ids = [each.drawn_for or each.student.id for each in group]
             values = [dict.fromkeys(definitions.given, "") | each.values for each in group]
             with self.template.placed():
                 scope = definitions.scope(self.dice, ids, values)
@@ -101,9 +107,7 @@ class Key:
             ["xlbayes key", _ABOUT],
             ["format", str(FORMAT)],
             ["title", self.title],
-            ["id column", self.id_column],
             ["platform", self.platform],
-            ["handed out there", "yes" if self.handed_out else "no"],
             ["seed", self.seed],
             ["dice", "formulas" if self.one_file else "sha"],
             ["begun before format 3", "yes" if self.template.is_of_older_set else "no"],
@@ -129,7 +133,8 @@ class Key:
         rows: list[list[Value]] = [[*_WHO, *(_ANSWER + q.id for q in self.questions), *headers]]
         for variant, own in zip(self.variants, numbers, strict=True):
             student, values = variant.student, (own.get(header, "") for header in headers)
-            who = [student.id, student.name, student.account, variant.fingerprint]
+            known = "\n".join(f"{kind}: {value}" for kind, value in student.identifiers)
+            who = [student.id, student.name, known, student.group, variant.fingerprint]
             rows.append([*who, *variant.answers, *values])
         return rows
 
@@ -152,7 +157,7 @@ def read_key(path: Path) -> Key:
     with place(path):
         book = Sheets(data)
         try:
-            return _read(book)
+            return replace(_read(book), name=path.name.partition("-KEY-private")[0])
         except (LookupError, StopIteration, json.JSONDecodeError, TypeError):
             raise InputError(
                 "It is not a key. Give the -KEY-private.xlsx file that xlbayes batch wrote."
@@ -185,17 +190,39 @@ def _read(book: Sheets) -> Key:
     template = Template.of(settings, "its template")
     if about.get("begun before format 3", "yes") == "yes":
         template = template.of_older_set()
-    variants = [_variant(row, template.questions) for row in students]
-    platform = about.get("platform", "Moodle" if any(v.student.account for v in variants) else "")
-    handed_out = about.get("handed out there", "yes") == "yes"  # where it is not known, it may be
-    key = Key(
-        about["title"], about["id column"], template, variants, platform, handed_out,
-        about.get("seed", ""), about.get("dice") == "formulas",
-    )  # fmt: skip
-    return replace(key, edited=key.checksum != about["checksum"])
+    platform = about.get("platform", "Moodle" if any(row.get("moodle") for row in students) else "")
+    variants = [
+        _variant(row, _student(row, platform, about.get("id column", "")), template.questions)
+        for row in students
+    ]
+    one_file = about.get("dice") == "formulas"
+    key = Key(about["title"], template, variants, platform, about.get("seed", ""), one_file)
+    if key.checksum != about["checksum"]:
+        return replace(key, edited=True)
+    return _recalculated(key) if about["format"] == "2" else key
 
 
-def _variant(row: dict[str, str], questions: list[Question]) -> Variant:
+def _recalculated(key: Key) -> Key:
+    """Format 2 did not work its answers out as a spreadsheet does."""
+    variants = [
+        replace(variant, answers=tuple(each.answers[at] for each in worked))
+        for group, _, worked in key.worked(key.variants)
+        for at, variant in enumerate(group)
+    ]
+    return replace(key, variants=variants)
+
+
+def _student(row: dict[str, str], platform_name: str, id_column: str) -> Student:
+    """Formats 1 and 2 kept only the id, and the account on the platform."""
+    if "identifiers" in row:
+        known = [Identifier(*line.split(": ", 1)) for line in row["identifiers"].splitlines()]
+        return Student(row["id"], row["name"], tuple(known), row["group"])
+    platform, account = platforms.named(platform_name), row.get("account", row.get("moodle", ""))
+    known = [platform.identifier(id_column, row["id"]), Identifier(platform.account, fold(account))]
+    return Student(row["id"], row["name"], tuple({each: None for each in known if each.value}))
+
+
+def _variant(row: dict[str, str], student: Student, questions: list[Question]) -> Variant:
     values = {
         header.partition(": ")[2]: number(header, text) if header.startswith(_NUMBER) else text
         for header, text in row.items()
@@ -206,5 +233,4 @@ def _variant(row: dict[str, str], questions: list[Question]) -> Variant:
         for q in questions
         for text in [row[_ANSWER + q.id]]
     )
-    student = Student(row["id"], row["name"], row.get("account", row.get("moodle", "")))
     return Variant(student, values, row["fingerprint"], answers)

@@ -36,6 +36,9 @@ from xlbayes.cli import options
     "--into", type=options.PATH, metavar="EXPORT.csv", help="Fill in the platform's own export."
 )
 @click.option("--column", metavar="NAME", help="The column of that export to fill.")
+@click.option(
+    "--maximum", type=float, metavar="N", help="What that column is out of, if it does not say."
+)
 @click.option("--unscaled", is_flag=True, help="Upload points, not scaled to the column's maximum.")
 @click.option("--replace-grades", is_flag=True, help="Replace numbers already in that column.")
 @options.encoding
@@ -54,8 +57,11 @@ def grade(
         ignore += {*folder.glob("*-feedback.xlsx"), Path(f"{folder}.zip")} - set(sources)
     with options.progress_bar() as progress:
         grades = xlbayes.grade(
-            key_path, sources, decisions=decisions, latest=latest, ignore=ignore, progress=progress
-        )
+            key_path, sources, decisions=decisions, latest=latest, encoding=saving["encoding"],
+            ignore=ignore, progress=progress,
+        )  # fmt: skip
+    if saving["into"]:
+        grades = grades.with_export(saving["into"], saving["encoding"])
     with options.progress_bar() as progress:
         notes = grades.save(output, progress=progress, **saving)
     click.echo("\n".join([f"Wrote {output}: {grades}", *notes]))

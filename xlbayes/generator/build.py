@@ -6,8 +6,9 @@ from pathlib import Path
 from xlbayes import files
 from xlbayes.errors import option, place
 from xlbayes.files import AnyPath
+from xlbayes.generator.student import Student
 from xlbayes.generator.template import TemplateSource, template_from
-from xlbayes.generator.variants import Generator, Request, Student
+from xlbayes.generator.variants import Generator, Request
 from xlbayes.settings import named
 from xlbayes.workbook.page import Formulas
 

@@ -18,6 +18,7 @@ from xlbayes.generator.as_shown import AsShown
 from xlbayes.generator.assignment import Assignment
 from xlbayes.generator.dice import Dice
 from xlbayes.generator.draws import Check, Draw, draw, input_check, variable_check
+from xlbayes.generator.student import Student
 from xlbayes.generator.template import Template
 from xlbayes.lessons.lesson import inputs_of
 from xlbayes.questions import sheet
@@ -29,15 +30,6 @@ from xlbayes.workbook.page import Book
 from xlbayes.workbook.values import Copy
 
 _TRIED = 200  # made-up students
-
-
-@dataclass(frozen=True, slots=True)
-class Student:
-    """A row of a class list, or of a table of scenarios."""
-
-    id: str
-    name: str = ""
-    account: str = ""  # on the learning platform
 
 
 class Request(NamedTuple):
@@ -58,6 +50,9 @@ class Variant:
     answers: tuple[Value, ...]
     #: Its texts and data, by the names of their fields.
     content: Copy = field(default_factory=dict, compare=False)
+    #: The id that its numbers follow from, if that is not the student's own: a teammate's, or
+    #: another identifier that was typed in the class's one file.
+    drawn_for: str = ""
 
 
 class Generator:

@@ -1,6 +1,8 @@
 """A workbook for each row of a table, and the key."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from xlbayes import files
@@ -72,15 +74,25 @@ def batch(
     """
     if jobs is not None and not 1 <= jobs <= MAX_JOBS:
         raise InputError(f"{option('jobs')} is {jobs}, but must be from 1 to {MAX_JOBS}.")
-    planned = plan(
-        template_from(template).changed(formulas=formulas, sliders=sliders), table, output,
+    template = template_from(template).changed(formulas=formulas, sliders=sliders)
+    planning = partial(
+        plan, template, table, output,
         id=id, sheet=sheet, encoding=encoding, moodle=moodle, one_file=one_file, force=force,
     )  # fmt: skip
-    return write_set(planned, jobs, progress)
+    return make_set(planning, jobs, progress)
 
 
-def write_set(planned: Plan, jobs: int | None = None, progress: Progress = unwatched) -> Batch:
-    """Write the key and the workbooks of a plan that was just made."""
+def make_set(
+    planning: Callable[[], Plan], jobs: int | None = None, progress: Progress = unwatched
+) -> Batch:
+    """Plan a set and write it. A second run on the same folder waits, and then plans afresh."""
+    planned = planning()
+    with planned.folder.locked():
+        is_current = planned.folder.key_bytes() == planned.key_before
+        return _write(planned if is_current else planning(), jobs, progress)
+
+
+def _write(planned: Plan, jobs: int | None, progress: Progress) -> Batch:
     folder, generator, variants = planned.folder, planned.generator, planned.variants
     key, notes, moodle, force = planned.key, list(planned.notes), planned.moodle, planned.force
     if moodle and not force:
@@ -104,9 +116,11 @@ def write_set(planned: Plan, jobs: int | None = None, progress: Progress = unwat
         folder.write_moodle_zip(variants)
         notes.append(f"Upload {folder.moodle_zip} to Moodle as feedback files.")
     if isinstance(generator, OneFile):
+        first, *others = planned.roster.id_headers  # a platform's own id is seldom known to them
+        known = f"{', '.join(others)} or {first}" if others else first
         notes.append(
             f"Give everyone {folder.workbook(issued[0])}, and tell them to type their "
-            f"{planned.roster.id_column} in it. "
+            f"{known} in it. "
             "They can read how their numbers and data are made."
         )
     workbooks = {each.student.id: folder.workbook(each) for each in variants}

@@ -1,7 +1,7 @@
 """The folder of a set, and what lies beside it."""
 
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from zipfile import ZipFile, ZipInfo
 
@@ -28,6 +28,19 @@ class Folder:
 
     def workbook(self, variant: Variant) -> Path:
         return self.path / filenames.workbook_name(variant.student)
+
+    def key_bytes(self) -> bytes:
+        """The key as it is now; nothing if there is none."""
+        with files.reading(self.key):
+            return self.key.read_bytes() if self.key.is_file() else b""
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Wait until no other run is writing this set."""
+        with files.writing(self.path):
+            self.key.parent.mkdir(parents=True, exist_ok=True)
+        with files.locked(self.path):
+            yield
 
     def not_yet_issued(self, generator: Generator, variants: Sequence[Variant]) -> list[Variant]:
         """A file that asks the right questions stays as it was handed out."""

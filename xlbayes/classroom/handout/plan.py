@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+from xlbayes import files
 from xlbayes.classroom.handout.folder import Folder, OneFileFolder
 from xlbayes.classroom.handout.reissue import EarlierSet
 from xlbayes.classroom.handout.roster import Roster, read_roster
@@ -15,7 +16,7 @@ from xlbayes.generator.one_file.generator import OneFile
 from xlbayes.generator.template import TemplateSource, template_from
 from xlbayes.generator.variants import Generator, Variant
 from xlbayes.questions import NumberQuestion, Question
-from xlbayes.tables.table import TableSource
+from xlbayes.tables.table import TableSource, name_of
 from xlbayes.workbook.cell import Value
 
 
@@ -41,6 +42,7 @@ class Plan:
     moodle: bool
     force: bool
     supersedes_key: bool
+    key_before: bytes  # as it was found
 
     def preview(self, variant: Variant) -> list[Answered]:
         """One student's questions."""
@@ -76,12 +78,14 @@ def plan(
             f"with {option('one_file', True)}. Leave one out."
         )
     template = template_from(template).changed()
+    inputs = {Path(template.source): "the template", name_of(table): "the class list"}
     folder, earlier, seed = (OneFileFolder if one_file else Folder)(Path(output)), None, ""
+    key_before = folder.key_bytes()
     if template.questions:
+        files.protect(inputs, [folder.key])
         earlier = EarlierSet(folder.key, force=force)
         earlier.check_kind(one_file)
-        if earlier.key and earlier.key.template.is_of_older_set:
-            template = template.of_older_set()
+        template = earlier.continued(template)
         seed = earlier.kept_seed(template, new_seed)
         with template.placed():
             questions = [earlier.as_told(question) for question in template.questions]
@@ -89,7 +93,8 @@ def plan(
     generator = OneFile(template) if one_file else Generator(template)
     if earlier and earlier.key:
         generator.go_on_from(earlier.key.template)
-    roster = read_roster(table, generator.checks, id, sheet, encoding, moodle)
+    register = earlier.register if earlier else None
+    roster = read_roster(table, generator.checks, id, sheet, encoding, moodle, register)
     with place(roster.source):
         columns = {name for each in roster.requests for name in each.settings}
         generator.assignment.check_shown(columns)
@@ -98,20 +103,17 @@ def plan(
                 f"It sets {listing(sorted(columns))} for each student, but one file holds no class "
                 "list. Remove those columns, or give each student a file."
             )
-    requests = roster.requests
-    if earlier:
-        requests = [each._replace(student=earlier.as_issued(each.student)) for each in requests]
+    requests = earlier.as_issued(roster.requests) if earlier else roster.requests
     variants = generator.variants(requests)
+    files.protect(inputs, [folder.moodle_zip, *map(folder.workbook, variants)])
 
     key, notes = None, [*roster.notes, *_guessable(template.questions, variants)]
     if earlier:
         key = Key(
             generator.book.title,
-            roster.id_column,
             generator.template,
             [*variants, *earlier.no_longer_listed(generator, variants)],
             roster.platform,
-            handed_out=moodle or bool(earlier.key and earlier.key.handed_out),
             seed=seed,
             one_file=one_file,
         )
@@ -119,7 +121,9 @@ def plan(
         if earlier.key and earlier.key.rows != key.rows:
             notes.append("The key now has your corrections.")
     supersedes_key = bool(earlier and earlier.is_superseded)
-    return Plan(folder, generator, roster, variants, key, notes, moodle, force, supersedes_key)
+    return Plan(
+        folder, generator, roster, variants, key, notes, moodle, force, supersedes_key, key_before
+    )
 
 
 def _guessable(questions: Sequence[Question], variants: Sequence[Variant]) -> Iterator[str]:

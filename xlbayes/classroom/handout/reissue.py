@@ -9,9 +9,12 @@ from pathlib import Path
 from msgspec import structs
 
 from xlbayes.classroom.key import Key, read_key
-from xlbayes.errors import InputError, count, fold, option
+from xlbayes.classroom.register import PARTICIPANT, Evidence, Register
+from xlbayes.codes import unused
+from xlbayes.errors import InputError, count, fold, listing, option
+from xlbayes.generator.student import Student
 from xlbayes.generator.template import Template
-from xlbayes.generator.variants import Generator, Request, Student, Variant
+from xlbayes.generator.variants import Generator, Request, Variant
 from xlbayes.questions import NumberQuestion, Question
 
 #: Those that the examples have printed, from which anyone could work out the answers.
@@ -30,7 +33,8 @@ class EarlierSet:
         #: Whether the key holds something that its successor will not.
         self.is_superseded = False
         self.key = self._read() if path.exists() else None
-        self._issued = {fold(v.student.id): v for v in self.key.variants} if self.key else {}
+        self._issued = {v.student.id: v for v in self.key.variants} if self.key else {}
+        self.register = self.key.register if self.key else Register([])
 
     def check_kind(self, one_file: bool) -> None:
         """The two kinds of set draw different numbers."""
@@ -40,6 +44,13 @@ class EarlierSet:
                 f"{self._path} is the key of a set made {made} {option('one_file', True)}. "
                 f"Choose another folder, or {mend}."
             )
+
+    def continued(self, template: Template) -> Template:
+        """A set of an earlier release keeps its rules, until `force` gives it other questions."""
+        if not (self.key and self.key.template.is_of_older_set):
+            return template
+        old, new = ({each.text for each in t.questions} for t in (self.key.template, template))
+        return template if self._force and old.isdisjoint(new) else template.of_older_set()
 
     def kept_seed(self, template: Template, new: str = "") -> str:
         """The secret seed that the key is to keep; "" where the template's own is used."""
@@ -68,14 +79,38 @@ class EarlierSet:
         )
         return structs.replace(question, tolerance=old.tolerance)
 
-    def as_issued(self, student: Student) -> Student:
-        """Format 1 kept the sign that Brightspace puts before an id."""
-        signed = f"#{student.id}"
-        return replace(student, id=signed) if fold(signed) in self._issued else student
+    def as_issued(self, requests: Sequence[Request]) -> list[Request]:
+        """With each student of the key under their own id, whatever the list calls them."""
+        students = self.register.students
+        matches = self.register.identify([each.student for each in requests])
+        listed = {match.student for match in matches}
+        unlisted = {_told_by(each): each for at, each in enumerate(students) if at not in listed}
+        # Without names, Moodle's numbers tell students apart if some of them are the key's.
+        by_numbers = any(match.evidence is Evidence.NUMBER for match in matches)
+        taken: dict[str, int | None] = {fold(each.id): at for at, each in enumerate(students)}
+        found = []
+        for request, match in zip(requests, matches, strict=True):
+            row, at = request.student, match.student
+            if at is None and not self._force:
+                marks = _told_by(row)
+                alike = [
+                    each for told, each in unlisted.items() if not (told & marks or by_numbers)
+                ]
+                _check_is_new(request, [students[each] for each in match.students], alike)
+            elif at is None and (same := taken.get(fold(row.id))) not in listed:
+                at = same
+            if at is None:
+                student = replace(row, id=unused(row.id, taken))
+                taken[fold(student.id)] = None
+            else:
+                student = students[at].updated(row)
+                listed.add(at)
+            found.append(request._replace(student=student))
+        return found
 
     def no_longer_listed(self, generator: Generator, variants: Sequence[Variant]) -> list[Variant]:
         """Those who stay in the key. Anyone whose numbers would change needs `force`."""
-        listed = {fold(variant.student.id): variant for variant in variants}
+        listed = {variant.student.id: variant for variant in variants}
         dropped, changed = [], []
         for student, old in self._issued.items():
             new = listed.get(student) or _made_again(generator, old)
@@ -89,17 +124,6 @@ class EarlierSet:
                 f"questions or numbers. Choose another folder, or add {option('force', True)}."
             )
         self.is_superseded |= bool(changed)
-        added = {student.lstrip("0") for student in listed.keys() - self._issued.keys()}
-        for variant in dropped.copy():
-            if fold(variant.student.id).lstrip("0") not in added:
-                continue
-            if self.key and self.key.one_file:  # where it is the same student
-                dropped.remove(variant)
-            elif not self._force:
-                raise InputError(
-                    f"The id {variant.student.id} now has other leading zeros, as happens when a "
-                    f"spreadsheet saves a CSV file. Restore them, or add {option('force', True)}."
-                )
         if dropped:
             self.notes.append(f"The key keeps {count(len(dropped), 'student')} no longer listed.")
         return dropped
@@ -119,6 +143,24 @@ class EarlierSet:
             )
         self.is_superseded = key.edited
         return key
+
+
+def _told_by(student: Student) -> frozenset[str]:
+    """The kinds of thing that tell this student from another."""
+    kinds = {kind for kind, _ in student.identifiers} - {PARTICIPANT}
+    return frozenset(kinds | {"name"} if student.name else kinds)
+
+
+def _check_is_new(request: Request, fitting: list[Student], alike: list[Student]) -> None:
+    """`fitting` are students whom the row partly fits; nothing tells it from those in `alike`."""
+    if others := sorted(fitting or alike, key=lambda each: each.id):
+        who = listing((f"{s.id} ({s.name})" if s.name else s.id for s in others), 3)
+        why = "it fits them only in part" if fitting else "it has no column that the first list had"
+        raise InputError(
+            f"{request.where} may be a new student, or {who} of this set: {why}. Give a list that "
+            "has their earlier id or email too. If it is a new student, add "
+            f"{option('force', True)}."
+        )
 
 
 def _made_again(generator: Generator, old: Variant) -> Variant | None:

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 
 from xlbayes.classroom import platforms
+from xlbayes.classroom.lists import ClassList
 from xlbayes.classroom.platforms import MOODLE
+from xlbayes.classroom.register import Register
 from xlbayes.errors import InputError, fold, listing, option
-from xlbayes.generator.variants import Request, Student
+from xlbayes.generator.variants import Request
 from xlbayes.tables.table import Table, TableSource, read_table
-
-MAX_ROWS = 100_000
 
 
 @dataclass(frozen=True)
@@ -20,7 +20,7 @@ class Roster:
 
     source: str
     requests: list[Request]
-    id_column: str
+    id_headers: list[str]  # of the columns that identify students, with that of the ids first
     platform: str
     notes: list[str]
 
@@ -32,41 +32,34 @@ def read_roster(
     sheet: str | None = None,
     encoding: str | None = None,
     moodle: bool = False,
+    register: Register | None = None,
 ) -> Roster:
-    """`settable` names the inputs and variables that a column may set."""
-    headers = [id_column] if id_column else platforms.ID_HEADERS
-    table = read_table(source, [*headers, "name", *settable], sheet, encoding)
-    path, numbered = table.path, table.rows()
-    if len(numbered) > MAX_ROWS:
-        raise InputError(f"{path} has more than the limit of {MAX_ROWS:,} rows. Split it.")
-    rows = [cells for _, cells in numbered]
-    if moodle and not MOODLE.could_have_exported(table, rows):
-        raise InputError(
-            f"{path} is not Moodle's offline grading worksheet, which {option('moodle')} needs."
-        )
-    platform = MOODLE if moodle else platforms.exporter(table, rows)
-    ids = table.find(id_column) if id_column else platform.id_column(table, rows)
+    """`settable` names the inputs and variables that a column may set.
+
+    `register` has the students of an earlier run, whose ids may stand under any header.
+    """
+    headers = [id_column, "name"] if id_column else platforms.HEADERS
+    table = read_table(source, [*headers, *settable], sheet, encoding)
+    path, listed = table.path, ClassList(table, MOODLE if moodle else None)
+    if moodle:
+        _check_worksheet(listed)
+    ids = listed.ids = table.find(id_column) if id_column else listed.ids
     if ids is None:
         raise InputError(
             f"{path} has no column called id. Name one with {option('id')}, "
             f"from: {listing(filter(None, table.header))}."
         )
-    names = platform.name_columns(table, rows)
-    columns = _setting_columns(table, settable, [ids, *names])
+    columns = _setting_columns(table, settable, [ids, *listed.names])
+    identifying = listed.identifying(register or Register([]), but=columns.values())
+    identifying = [ids, *(at for at in identifying if at != ids)]
 
     requests, row_of = [], dict[str, int]()
     notes = list(table.notes)
     if columns:
         notes.append(f"Columns that set values: {', '.join(columns)}.")
-    for row, cells in numbered:
-        if not platform.is_student(table, cells):
-            notes.append(f"Skipped row {row}, which is not a student: {next(filter(None, cells))}")
-            continue
-        student = Student(
-            platform.student_id(cells[ids]),
-            " ".join(cells[at] for at in names).strip(),
-            platform.account(table, cells),
-        )
+    for row, cells in listed.skipped:
+        notes.append(f"Skipped row {row}, which is not a student: {next(filter(None, cells))}")
+    for (row, cells), student in zip(listed.rows, listed.people(identifying), strict=True):
         _check_id(f"{path}, row {row}", student.id, table.header[ids])
         if twin := row_of.get(fold(student.id)):
             raise InputError(
@@ -77,14 +70,26 @@ def read_roster(
         row_of[fold(student.id)] = row
     if not requests:
         raise InputError(f"{path} has no rows under its header.")
-    return Roster(str(path), requests, table.header[ids], platform.name, notes)
+    id_headers = [table.header[at] for at in identifying]
+    return Roster(str(path), requests, id_headers, listed.platform.name, notes)
+
+
+def _check_worksheet(listed: ClassList) -> None:
+    path = listed.table.path
+    if not MOODLE.could_have_exported(listed.table, listed.cells):
+        raise InputError(
+            f"{path} is not Moodle's offline grading worksheet, which {option('moodle')} needs."
+        )
+    if listed.groups is not None:
+        raise InputError(
+            f"{path} is the worksheet of a group assignment, in which Moodle gives no file to a "
+            f"single student. Use {option('one_file', True)} instead of {option('moodle', True)}."
+        )
 
 
 def _check_id(where: str, student: str, header: str) -> None:
     if not student:
         raise InputError(f"{where} has no {header}. Fill it in, or delete the row.")
-    if fold(student) in ("total", "sum", "mean", "average"):
-        raise InputError(f"{where} is a {student}, not a student. Delete the row.")
     if re.fullmatch(r"\d[.,]\d+E\+\d+", student):
         raise InputError(
             f"{where}: a spreadsheet has rounded the id to {student}. "

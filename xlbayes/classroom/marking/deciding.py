@@ -6,23 +6,32 @@ from dataclasses import replace
 from functools import cached_property
 
 from xlbayes.classroom.key import Key
-from xlbayes.classroom.marking.decisions import Adjustment, Decision, EntryPoints, Unclear, parse
-from xlbayes.classroom.marking.entries import fullest
+from xlbayes.classroom.marking.decisions import (
+    Adjustment,
+    Decision,
+    EntryPoints,
+    Unclear,
+    for_teammate,
+    parse,
+)
 from xlbayes.classroom.marking.marks import mark_all
 from xlbayes.classroom.marking.outcome import Item, Outcome, outcome
-from xlbayes.classroom.marking.register import Register
 from xlbayes.classroom.marking.results import Result
+from xlbayes.classroom.marking.sorting import mark_class
 from xlbayes.classroom.marking.store import FILE, TOTAL, Row
-from xlbayes.errors import InputError, brief, pick
+from xlbayes.classroom.marking.submissions import HandedIn
+from xlbayes.classroom.register import Register
+from xlbayes.errors import InputError, brief, fold, pick
 from xlbayes.questions.question import Verdict
 
 
 class Marking:
     """The results before any decision."""
 
-    def __init__(self, key: Key, results: list[Result]) -> None:
-        self.key, self.results = key, results
-        self._register = Register(key)
+    def __init__(self, key: Key, handed_in: HandedIn, *, latest: bool = False) -> None:
+        self.key, self.handed_in, self.latest = key, handed_in, latest
+        self.results, self.strays = mark_class(key, handed_in, latest=latest)
+        self._register = Register([result.variant.student for result in self.results])
         self._ids = [question.id for question in key.questions]
         self._order = {name: at for at, name in enumerate([FILE, *self._ids, TOTAL])}
 
@@ -30,7 +39,7 @@ class Marking:
         """Each student's result, and the items in the order of the questions."""
         own, items = defaultdict[int, list[Row]](list), []
         for row in sorted({row._replace(was="", unread=()) for row in rows if not row.is_empty}):
-            if (at := self._register.with_id(row.id)) is None:
+            if (at := self._about(row)) is None:
                 item = Item(row.id, "", row.question, row.kind, "", 0, row.code, is_open=True)
                 items.append(
                     replace(item, typed=row.points, comment=row.comment, fault=_unknown(row.id))
@@ -38,10 +47,22 @@ class Marking:
             else:
                 own[at].append(row)
         given = {at: parse(each, self.key, self.results[at]) for at, each in own.items()}
+        leaders = {at: r.leader for at, r in enumerate(self.results) if r.leader is not None}
+        for at, leader in leaders.items():
+            shared = (each for each in given.get(leader, []) if each.question != TOTAL)
+            given[at] = [*given.get(at, []), *(for_teammate(d, self.results[at]) for d in shared)]
         outcomes = self._outcomes(given, range(len(self.results)))
+        for at in leaders:
+            outcomes[at].items[:] = (i for i in outcomes[at].items if i.question == TOTAL)
         items[:0] = (item for each in outcomes for item in each.items)
         items.sort(key=lambda item: (self._order.get(item.question, -1), item.question))
         return [each.result for each in outcomes], items
+
+    def _about(self, row: Row) -> int | None:
+        """The student whom a row is about. A group's file and entries are decided under one."""
+        at = self._register.with_id(row.id)
+        leader = None if at is None or fold(row.question) == TOTAL else self.results[at].leader
+        return at if leader is None else leader
 
     def _outcomes(self, given: dict[int, list[Decision]], students: Iterable[int]) -> list[Outcome]:
         """Students with a ruling on a doubtful entry that later questions use are marked again."""
@@ -55,24 +76,21 @@ class Marking:
                 for item in items
                 if item.kind == EntryPoints.kind and item.points is not None
             }
-            if any(result.marks[n].verdict is Verdict.CHECK for n in used & rulings.keys()):
-                typed = [mark.typed for mark in result.marks]
-                same = (
-                    o.work.entries for o in marked.options if [m.typed for m in o.marks] == typed
-                )
-                if entries := next(same, None) or fullest([each.entries for each in marked.work]):
-                    again.append((at, entries, rulings))
-        variants = [self.results[at].variant for at, _, _ in again]
-        ruled = mark_all(key, variants, [each[1] for each in again], [each[2] for each in again])
+            ruled_on = (result.marks[n] for n in used & rulings.keys())
+            if result.marked and any(mark.verdict is Verdict.CHECK for mark in ruled_on):
+                again.append((at, result.marked, rulings))
+        work = [each for _, each, _ in again]
+        variants, entries = [each.variant for each in work], [each.entries for each in work]
+        ruled = mark_all(key, variants, entries, [each[2] for each in again])
         for (at, _, _), marks in zip(again, ruled, strict=True):
             found[at] = outcome(key, self.results[at], given[at], marks)
         return list(found.values())
 
     def changed(self, rows: Sequence[Row], new: Row, instead_of: Item | None) -> list[Row]:
         """The rows with one more decision. It is refused if it would hold its student up."""
-        at = self._register.with_id(new.id)
-        own = [row for row in rows if self._register.with_id(row.id) == at]
-        others = [row for row in rows if self._register.with_id(row.id) != at]
+        at = self._about(new)
+        own = [row for row in rows if self._about(row) == at]
+        others = [row for row in rows if self._about(row) != at]
         if at is None:
             if instead_of is None or not new.is_empty:
                 raise InputError(_unknown(new.id))
@@ -115,7 +133,7 @@ class Marking:
     def _words(self) -> dict[tuple[str, str], tuple[str, str]]:
         return {
             (variant.student.id, question): (each.texts[at], each.solutions[at])
-            for group, _, worked in self.key.worked(self.key.variants)
+            for group, _, worked in self.key.worked([r.variant for r in self.results])
             for question, each in zip(self._ids, worked, strict=True)
             for at, variant in enumerate(group)
         }

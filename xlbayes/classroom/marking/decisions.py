@@ -1,7 +1,7 @@
 """The kinds of decision, and the codes that tie each to the work on which it was made."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import ClassVar
 
 from xlbayes.classroom.key import Key
@@ -197,6 +197,12 @@ def _format_2_total_code(marked: Result) -> str:
 
 def _code(marked: Result, question: str, about: object) -> str:
     return _prefix(marked, question) + digest([marked.variant.fingerprint, about])
+
+
+def for_teammate(decision: Decision, teammate: Result) -> Decision:
+    """A decision on a group's file or entry, as it holds for another member."""
+    prefix = _prefix(teammate, decision.question)
+    return replace(decision, code=decision.code and prefix + decision.code[len(prefix) :])
 
 
 def _prefix(marked: Result, question: str) -> str:

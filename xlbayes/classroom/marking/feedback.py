@@ -1,9 +1,10 @@
 """A feedback workbook for each student, and the zip in which their platform takes them."""
 
 import hashlib
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from io import BytesIO
 from pathlib import Path
 from zipfile import ZipFile
@@ -15,9 +16,10 @@ from xlbayes.classroom.marking import feedback_sheet, replacing
 from xlbayes.classroom.marking.entries import MAX_BYTES
 from xlbayes.classroom.marking.latest import last
 from xlbayes.classroom.marking.results import Result
-from xlbayes.classroom.platforms.platform import Platform
+from xlbayes.classroom.platforms.platform import Platform, Sender
 from xlbayes.errors import InputError, count, listing
 from xlbayes.files import zips
+from xlbayes.generator.student import Student
 from xlbayes.progress import Progress, unwatched
 from xlbayes.tables.archive import DAMAGE
 from xlbayes.workbook.zipping import is_untouched
@@ -42,15 +44,18 @@ def write_feedback(
     marked = [result for result in results if result.total is not None]
     paths = [folder / _name(result) for result in marked]
     replacing.protect(inputs, paths)
+    platform, places = _places(marked, results)
+    # A group's folder gets one file, under the group's name.
+    readers = {at: _as_group(marked[at]) for at in places if _is_of_group(marked[at])}
+    shared = dict(zip(readers, range(len(marked), len(marked) + len(readers)), strict=True))
     made: dict[int, bytes] = {}
-    for at, data in feedback_sheet.workbooks(key, marked):
-        files.is_written(paths[at], data, force=force or _is_ours(paths[at], marked[at]))
+    for at, data in feedback_sheet.workbooks(key, [*marked, *readers.values()]):
+        if at < len(marked):
+            files.is_written(paths[at], data, force=force or _is_ours(paths[at], marked[at]))
         made[at] = data
-        progress(len(made), len(marked))
-
-    platform, places = _places(marked)
+        progress(len(made), len(marked) + len(readers))
     zipped = _zipped(
-        {place: _packed(place, paths[at].name, made[at]) for at, place in places.items()}
+        {p: _packed(p, paths[at].name, made[shared.get(at, at)]) for at, p in places.items()}
     )
     if places:
         files.protect({} if _is_our_zip(bundle) else inputs, [bundle])
@@ -58,8 +63,8 @@ def write_feedback(
 
     with files.writing(folder):
         folder.mkdir(parents=True, exist_ok=True)
-    for at, data in made.items():
-        files.write(paths[at], data, force=True)
+    for at, path in enumerate(paths):
+        files.write(path, made[at], force=True)
     notes = [f"Wrote feedback for {count(len(marked), 'student')} in {folder}"]
     notes += _withdraw([result for result in results if result.total is None], folder)
     if places:
@@ -118,19 +123,46 @@ def _withdraw(unmarked: Sequence[Result], folder: Path) -> list[str]:
     return notes
 
 
-def _places(results: Sequence[Result]) -> tuple[Platform, dict[int, str]]:
-    """The platform that most work came from, and where each result's file goes in its zip."""
-    found = {}
-    for at, result in enumerate(results):
-        sent = [(work, work.sender) for work in result.work if work.sender]
-        if len({sender.accounts for _, sender in sent}) == 1:  # or it might reach someone else
-            work, sender = sent[last([work.times for work, _ in sent])[-1]]
-            found[at] = platforms.way_back(work.where, sender, _name(result))
-    usual = Counter(platform for platform, _ in found.values()).most_common(1)
+def _places(
+    marked: Sequence[Result], everyone: Sequence[Result]
+) -> tuple[Platform, dict[int, str]]:
+    """The platform that most work came from, and where each result's file goes in its zip.
+
+    It goes where the marked file came from, unless someone for whom it is not would read it there.
+    """
+    senders = {at: sender for at, result in enumerate(marked) if (sender := _sender(result))}
+    usual = Counter(sender.platform for sender in senders.values()).most_common(1)
     platform = usual[0][0] if usual else platforms.PLAIN
-    places = {at: place for at, (source, place) in found.items() if source is platform and place}
-    readers = Counter(place.partition("/")[0] for place in places.values())
-    return platform, {at: p for at, p in places.items() if readers[p.partition("/")[0]] == 1}
+    contents = defaultdict[Student, set[object]](set)
+    for result in everyone:
+        if sender := _sender(result):
+            own = result.total, result.comment, repr(result.marks)
+            contents[sender.person].add(own if _is_of_group(result) else result.variant.student)
+    places = {
+        at: platform.feedback_path(sender, _name(_as_group(r) if _is_of_group(r) else r))
+        for at, sender in senders.items()
+        for r in [marked[at]]
+        if sender.platform is platform and len(contents[sender.person]) == 1
+    }
+    return platform, {at: place for at, place in places.items() if place}
+
+
+def _sender(result: Result) -> Sender | None:
+    """That of the marked work, the last time that it was sent."""
+    marked = result.marked.entries.typed if result.marked else None
+    sent = [each for each in result.work if each.sender and marked in (None, each.entries.typed)]
+    if len({each.sender.person for each in sent if each.sender}) != 1:
+        return None
+    return sent[last([each.times for each in sent])[-1]].sender
+
+
+def _is_of_group(result: Result) -> bool:
+    return any(each.is_of_group for each in result.work)
+
+
+def _as_group(result: Result) -> Result:
+    variant = result.variant
+    return replace(result, variant=replace(variant, student=Student(variant.student.group)))
 
 
 def _packed(place: str, name: str, workbook: bytes) -> bytes:

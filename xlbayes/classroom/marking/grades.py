@@ -12,15 +12,16 @@ import polars as pl
 
 from xlbayes import files
 from xlbayes.classroom.key import Key, read_key
+from xlbayes.classroom.lists import ClassList
 from xlbayes.classroom.marking import gradebook, replacing
 from xlbayes.classroom.marking import store as stored
 from xlbayes.classroom.marking.deciding import Marking
+from xlbayes.classroom.marking.decisions import worth
 from xlbayes.classroom.marking.feedback import write_feedback
 from xlbayes.classroom.marking.outcome import Item
 from xlbayes.classroom.marking.results import Result, Status
-from xlbayes.classroom.marking.sorting import mark_class
 from xlbayes.classroom.marking.store import SHEET, Row
-from xlbayes.classroom.marking.submissions import collect
+from xlbayes.classroom.marking.submissions import HandedIn, collect
 from xlbayes.classroom.marking.upload import Upload
 from xlbayes.errors import InputError, brief, count, listing, option
 from xlbayes.files import AnyPath
@@ -39,7 +40,6 @@ class Grades:
     """Every student's result."""
 
     key_path: Path
-    strays: list[str]  # a line for each file that is nobody's
     _marking: Marking
     _rows: list[Row]  # the decisions, as they were given
     _source: Path | None  # of the decisions
@@ -48,6 +48,11 @@ class Grades:
     @property
     def key(self) -> Key:
         return self._marking.key
+
+    @property
+    def strays(self) -> list[str]:
+        """A line for each file that is nobody's."""
+        return self._marking.strays
 
     @cached_property
     def _decided(self) -> tuple[list[Result], list[Item]]:
@@ -98,6 +103,28 @@ class Grades:
         source = Path(decisions).resolve() if is_path(decisions) else None
         return replace(self, _rows=stored.read(decisions), _source=source)
 
+    def with_export(self, export: AnyPath, encoding: str | None = None) -> "Grades":
+        """The same files, marked with what the platform's export says of groups and drafts."""
+        key, (submissions, lists) = self.key, self._marking.handed_in
+        if lists and lists[-1].table.path == Path(export):
+            return self
+        handed_in = HandedIn(submissions, [*lists, ClassList.read(export, encoding)])
+        return replace(self, _marking=Marking(key, handed_in, latest=self._marking.latest))
+
+    def upload(
+        self,
+        column: str,
+        *,
+        maximum: float | None = None,
+        unscaled: bool = False,
+        replace_grades: bool = False,
+    ) -> Upload:
+        """The export that `with_export` took, with the totals in one column."""
+        return Upload(
+            self.results, worth(self.key), self._marking.handed_in.lists[-1], column,
+            maximum=maximum, unscaled=unscaled, replace_grades=replace_grades,
+        )  # fmt: skip
+
     @property
     def table(self) -> pl.DataFrame:
         """A row for each student: points for each question, `total` and `status`."""
@@ -123,6 +150,7 @@ class Grades:
         *,
         into: AnyPath | None = None,
         column: str | None = None,
+        maximum: float | None = None,
         unscaled: bool = False,
         replace_grades: bool = False,
         encoding: str | None = None,
@@ -136,19 +164,23 @@ class Grades:
             raise InputError(
                 f"{option('into')} and {option('column')} go together. Give both, or neither."
             )
+        if not into and (maximum is not None or unscaled or replace_grades):
+            name = (
+                "maximum" if maximum is not None else "unscaled" if unscaled else "replace_grades"
+            )
+            raise InputError(f"{option(name)} is for an upload, so it needs {option('into')}.")
         suffix = files.ending(output, ".csv", ".xls" if into else ".xlsx")
         inputs = self._inputs | ({into: "the platform's export"} if into else {})
         if self._source and (into or gradebook.GRADES not in sheet_names(self._source)):
             inputs[self._source] = "the table of your decisions"
         replacing.protect(inputs, [output], column or "")
-        notes = []
+        notes, grades = [], self
         if into and column:
-            upload = Upload(
-                self.key, self.results, into, column,
-                unscaled=unscaled, replace_grades=replace_grades, encoding=encoding,
-            )  # fmt: skip
-            data = upload.file(suffix)
-            notes = upload.notes
+            grades = self.with_export(into, encoding)
+            upload = grades.upload(
+                column, maximum=maximum, unscaled=unscaled, replace_grades=replace_grades
+            )
+            data, notes = upload.file(suffix), upload.notes
         elif suffix == ".csv":
             data = to_csv(gradebook.grades(self.key, self.results))
         else:
@@ -156,10 +188,10 @@ class Grades:
         is_source = self._source == output.resolve()
         applied = [*self._rows, *(item.row for item in self._items)]
         notes += replacing.write(output, data, applied, is_source=is_source, force=force)
-        if any(item.is_open for item in self._items):
+        if any(item.is_open for item in grades._items):
             notes.append(_next_step(output))
         if feedback is not None:
-            notes += self.feedback(feedback, force=force, progress=progress)
+            notes += grades.feedback(feedback, force=force, progress=progress)
         return notes
 
     def feedback(
@@ -191,6 +223,8 @@ class Grades:
                 lines += [f"  {r.variant.student.id}: {r.explained}" for r in group[:2]]
         if unanswered := [result for result in marked if result.is_unanswered]:
             lines.append(f"{len(unanswered):,} with no answer at all, and so 0: {_ids(unanswered)}")
+        if late := [r for r in self.results if any(n.endswith("late") for n in r.notes)]:
+            lines.append(f"{len(late):,} late: {_ids(late)}")
         if self.strays:
             lines.append(f"{count(len(self.strays), 'file')} of no student in the key:")
             lines += [f"  {line}" for line in self.strays[:_FEW]]
@@ -242,6 +276,7 @@ def grade(
     *,
     decisions: "TableSource | None" = None,
     latest: bool = False,
+    encoding: str | None = None,
     ignore: Sequence[AnyPath] = (),
     progress: Progress = unwatched,
 ) -> Grades:
@@ -250,9 +285,10 @@ def grade(
     Parameters
     ----------
     key : the -KEY-private.xlsx file that `batch` wrote
-    sources : files, folders or zips
+    sources : files, folders or zips, among which may be the platform's list
     decisions : an edited gradebook, or any table with id, question, points and comment
     latest : of a student's files that contradict each other, mark the last one handed in
+    encoding : that of a list which is not Unicode
     ignore : files among them that are nobody's work, such as an earlier gradebook
     progress : called with the files read so far, and how many there are
     """
@@ -261,20 +297,21 @@ def grade(
     answers = read_key(key)
     decided = [] if decisions is None else stored.read(decisions)
     source = Path(decisions).resolve() if is_path(decisions) else None
-    submissions = collect(paths, [key, source or key, *map(Path, ignore)], progress)
-    results, strays = mark_class(answers, submissions, latest=latest)
+    found = collect(paths, [key, source or key, *map(Path, ignore)], progress, encoding)
+    marking = Marking(answers, found, latest=latest)
+    results, strays = marking.results, marking.strays
     if not any(result.work or result.options for result in results):
         faults = [str(f) for r in results for f in r.faults if f.status is not Status.MISSING]
         first = f" The first: {reasons[0].rstrip('.')}." if (reasons := faults + strays) else ""
         raise InputError(
             f"0 of {count(len(results), 'student')} ({_ids(results)}) can be marked: none of the "
-            f"{count(len(submissions), 'file')} in {listing(paths, _FEW)} is a workbook of "
+            f"{count(len(found.files), 'file')} in {listing(paths, _FEW)} is a workbook of "
             f"{key}.{first} Check that the key is that of this assignment."
         )
     handed_in = (each for path in paths for each in (path, *path.rglob("*")))
     inputs = dict.fromkeys(map(Path.absolute, handed_in), replacing.HANDED_IN)
     inputs[key.absolute()] = "the key"
-    return Grades(key, strays, Marking(answers, results), decided, source, inputs)
+    return Grades(key, marking, decided, source, inputs)
 
 
 def _ids(results: Sequence[Result]) -> str:

@@ -4,6 +4,7 @@ A hidden sheet numbers the cell that each decision is for, so that either sheet 
 decisions added. Where only marking again can give a total, the formulas leave it empty.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
@@ -44,8 +45,8 @@ class Formulas:
     def _all(self, column: str, sheet: str = LOOKUP) -> str:
         return f"{sheet}!${column}$1:${column}${self._last}"
 
-    def _decided(self, place: int, otherwise: object = '""') -> str:
-        found = f"MATCH(ROW()*{_ROW}+{place},{self._all('A')},0)"
+    def _decided(self, place: int, otherwise: object = '""', row: str = "ROW()") -> str:
+        found = f"MATCH({row}*{_ROW}+{place},{self._all('A')},0)"
         return f"IFERROR(INDEX({self._all('E')},{found}),{otherwise})"
 
     def lookup(self) -> ListSheet:
@@ -112,6 +113,11 @@ class Formulas:
         result, row, count = self._results[at], at + 2, len(self._ids)
         student, items = result.variant.student, self._own[result.variant.student.id]
         yield from (student.id, student.name)
+        entries, doubt = "ROW()", self._doubt
+        if result.leader is not None:
+            leader = self._results[result.leader].variant.student.id
+            items = [*items, *(item for item in self._own[leader] if item.question != TOTAL)]
+            entries, doubt = self._following(leader)
         if result.is_flagged or not result.marks:
             yield from [""] * count
             summed, done, waiting = self._without_marks(result)
@@ -121,15 +127,25 @@ class Formulas:
                 listed.get(n, m.points) for n, m in zip(self._ids, result.marks, strict=True)
             ]
             for place, (points, mark) in enumerate(zip(automatic, result.marks, strict=True), 1):
-                text = self._decided(place, '""' if points is None else points)
+                text = self._decided(place, '""' if points is None else points, entries)
                 yield Formula(text, "" if mark.points is None else mark.points)
             unsure = [letter(at) for at, points in enumerate(automatic, 3) if points is None]
-            summed, done, waiting = self._with_marks(result, items, row, unsure)
+            summed, done, waiting = self._with_marks(result, items, row, unsure, entries)
         whole = self._decided(self._whole)
-        text = f'IF({self._doubt},"",IF(ISNUMBER({whole}),{whole},{summed}))'
+        text = f'IF({doubt},"",IF(ISNUMBER({whole}),{whole},{summed}))'
         yield Formula(text, "" if result.total is None else result.total)
         status = f"IF(ISNUMBER({letter(count + 3)}{row}),{done},{waiting})"
         yield Formula(status, self._status(result, items))
+
+    def _following(self, leader: str) -> tuple[str, str]:
+        """For a member of a group: the row under which its entries are decided, and any doubt.
+
+        Only marking again applies a decision on an entry that was typed under this member.
+        """
+        escaped = quoted(re.sub("[~*?]", r"~\g<0>", leader))
+        row, cells = f"MATCH({escaped},$A$1:$A${len(self._results) + 1},0)", self._all("A")
+        own = f'COUNTIFS({cells},">"&ROW()*{_ROW},{cells},"<="&ROW()*{_ROW}+{len(self._ids)})'
+        return row, f"OR({self._doubt},COUNTIF({self._all('D')},{row})+{own}>0)"
 
     def _without_marks(self, result: Result) -> tuple[str, str, str]:
         """The sum of the marks, the status with a total, and the status without one."""
@@ -139,16 +155,17 @@ class Formulas:
         return '""', quoted(done[:1000]), self._words(result, waiting)
 
     def _with_marks(
-        self, result: Result, items: list[Item], row: int, unsure: list[str]
+        self, result: Result, items: list[Item], row: int, unsure: list[str], entries: str
     ) -> tuple[str, str, str]:
         """The same three. `unsure` has the columns of the entries that need points."""
         count = len(self._ids)
         points = f"C{row}:{letter(count + 2)}{row}"
         added = f"ROUND(SUMIF({self._all('A')},ROW()*{_ROW}+{self._adjusted},{self._all('E')}),10)"
         earned = f"ROUND(SUM({points})+{added},10)"
-        ruled = [self._is_ruled_anew(item) for item in items if item.leads]
+        ruled = [self._is_ruled_anew(item, entries) for item in items if item.leads]
         stops = [f"COUNT({points})<{count}", f"{earned}>{self._worth}", *ruled]
-        summed = f'IF(OR({",".join([*stops, *self._outdated(result, items)])}),"",MAX(0,{earned}))'
+        stops += self._outdated(result, items, entries)
+        summed = f'IF(OR({",".join(stops)}),"",MAX(0,{earned}))'
         done = quoted(replace(result, faults=[], adjustment=0).explained[:1000])
         waiting = self._words(result)
         if unsure and not any(item.fault for item in items):
@@ -158,16 +175,16 @@ class Formulas:
             waiting = f'IF(OR({again}),{waiting},"{Status.CHECK} "&MID({names},3,9999)&{notes})'
         return summed, f'{done}&IF({added}=0,"","; adjusted by "&{added})', waiting
 
-    def _is_ruled_anew(self, item: Item) -> str:
+    def _is_ruled_anew(self, item: Item, row: str) -> str:
         """Later marks follow an entry in one way if it gets any points, and in another if 0."""
         was = -1 if item.points is None else int(item.points > 0)
-        return f"IFERROR(SIGN({self._decided(self._places[item.question], -1)}),-1)<>{was}"
+        return f"IFERROR(SIGN({self._decided(self._places[item.question], -1, row)}),-1)<>{was}"
 
-    def _outdated(self, result: Result, items: list[Item]) -> Iterator[str]:
+    def _outdated(self, result: Result, items: list[Item], row: str) -> Iterator[str]:
         """Another file was chosen, or a total that was given for other work is still unanswered."""
         if result.options:
             chosen = next((item.points for item in items if item.choices), None)
-            yield f"{self._decided(self._places[FILE], 0)}<>{chosen or 0}"
+            yield f"{self._decided(self._places[FILE], 0, row)}<>{chosen or 0}"
         if any(item.kind == WHOLE_TOTAL for item in items):
             yield f"NOT(ISNUMBER({self._decided(self._adjusted)}))"
 

@@ -123,12 +123,9 @@ def _file(key: Key, marked: Result, given: list[Decision]) -> Outcome:
     items = _filled(item, choices, numbers)
     if items[0].points is None:
         return Outcome(marked, items)
-    chosen = choices[0].content
-    # Feedback must never follow a file that another student sent.
-    own = [each for each in marked.work if kinds.content(each.entries) == chosen]
-    marks = options[chosen].marks
+    work, marks = options[choices[0].content]
     result = replace(marked, marks=marks, faults=checks(key, marks), remarks=[])
-    return Outcome(replace(result, work=own or marked.work), items)
+    return Outcome(replace(result, marked=work, variant=work.variant), items)
 
 
 def _whole_total(key: Key, marked: Result, result: Result, given: list[Decision]) -> Outcome:

@@ -39,12 +39,14 @@ class Fault(NamedTuple):
 
 
 class Work(NamedTuple):
-    """A student's own workbook, as it was handed in."""
+    """A workbook that a student or their group handed in."""
 
     where: str
     entries: Entries
     sender: Sender | None
-    times: Times = Times()
+    times: Times
+    variant: Variant  # the numbers that it has
+    is_of_group: bool
 
 
 class Option(NamedTuple):
@@ -63,6 +65,8 @@ class Result:
     faults: list[Fault] = field(default_factory=list)  # each leaves the total empty
     remarks: list[Fault] = field(default_factory=list)  # faults only if there is no answer
     marks: list[Mark] = field(default_factory=list)
+    marked: Work | None = None  # the file that those marks are for
+    leader: int | None = None  # the member of their group under whom its entries are decided
     adjustment: float = 0  # the sum of the teacher's, which is added to the marks
     whole_total: float = 0  # the teacher's, where there are no marks
     comment: str = ""  # the teacher's, on the whole

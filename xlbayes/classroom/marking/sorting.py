@@ -1,142 +1,244 @@
 """Whose each file is, and which of a student's files is marked."""
 
 import re
-from collections import Counter
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
 
-from xlbayes.classroom import platforms
+from xlbayes.classroom import filenames
 from xlbayes.classroom.key import Key
+from xlbayes.classroom.lists import ClassList
 from xlbayes.classroom.marking.entries import Entries, NoQuestionsError, fullest
 from xlbayes.classroom.marking.latest import last
 from xlbayes.classroom.marking.marks import mark_all
-from xlbayes.classroom.marking.one_file import OneFileCheck
-from xlbayes.classroom.marking.register import Register
+from xlbayes.classroom.marking.one_file import OneFileCopies
 from xlbayes.classroom.marking.results import Fault, Option, Result, Status, Work, checks
-from xlbayes.classroom.marking.submissions import Submission
-from xlbayes.classroom.platforms.platform import Platform, Sender
+from xlbayes.classroom.marking.senders import Origin, origins
+from xlbayes.classroom.marking.submissions import HandedIn, Submission
+from xlbayes.classroom.platforms.platform import Standing
+from xlbayes.classroom.register import PARTICIPANT, Register
 from xlbayes.errors import fold, listing
+from xlbayes.generator.student import Student
+from xlbayes.generator.variants import Variant
 
 _SPREADSHEET = re.compile(r"\.(xl\w+|f?ods|numbers|csv|zip|7z|rar)$", re.I)
 
 
 def mark_class(
-    key: Key, submissions: Iterable[Submission], *, latest: bool = False
+    key: Key, handed_in: HandedIn, *, latest: bool = False
 ) -> tuple[list[Result], list[str]]:
-    """A result for each student in the key, and a line for each file that is nobody's."""
-    sorter = _Sorter(key, list(submissions))
-    chosen = [(r, entries) for r in sorter.results if (entries := _to_mark(r, latest))]
-    marked = mark_all(key, [result.variant for result, _ in chosen], [each for _, each in chosen])
-    for (result, _), marks in zip(chosen, marked, strict=True):
-        result.marks, result.faults = marks, checks(key, marks)
+    """A result for each student in the key, and a line for each file that is nobody's.
+
+    The platform's lists tell of further identifiers, groups, drafts and lateness.
+    """
+    register, (submissions, lists) = key.register, handed_in
+    for listed in lists:
+        students = list(register.students)
+        for at, (_, person) in listed.rows_of(register).items():
+            students[at] = students[at].updated(person)
+        register = Register(students)
+    sorter = _Sorter(key, register, submissions)
+    _apply_standings(sorter.results, lists)
+
+    chosen = [(r, work) for r in sorter.results if (work := _to_mark(r, latest))]
+    for (result, work), option in zip(chosen, _marked(key, [w for _, w in chosen]), strict=True):
+        result.marked, result.variant = work, work.variant
+        result.marks, result.faults = option.marks, checks(key, option.marks)
         if result.is_unanswered:  # the answers may be in the other file
             result.faults += result.remarks
     in_doubt = [
-        (result.options, result.variant, work)
+        (result.options, work)
         for result in sorter.results
-        if result.is_flagged or not fullest([each.entries for each in result.work])
+        if result.is_flagged or not _fullest(result.work)
         for work in (*result.work, *result.doubtful)
-    ] + [(sender.borrowed, owner.variant, work) for sender, owner, work in sorter.copies]
-    marked = mark_all(key, [each[1] for each in in_doubt], [each[2].entries for each in in_doubt])
-    for (options, _, work), marks in zip(in_doubt, marked, strict=True):
-        options.append(Option(work, marks))
+    ] + [(sender.borrowed, work) for sender, work in sorter.copies]
+    marked = _marked(key, [work for _, work in in_doubt])
+    for (options, _), option in zip(in_doubt, marked, strict=True):
+        options.append(option)
     return sorter.results, sorter.strays
 
 
-def _to_mark(result: Result, latest: bool) -> Entries | None:
+def _marked(key: Key, work: Sequence[Work]) -> list[Option]:
+    marks = mark_all(key, [each.variant for each in work], [each.entries for each in work])
+    return list(map(Option, work, marks))
+
+
+def _fullest(copies: Sequence[Work]) -> Work | None:
+    """The copy that includes all the others. Answers to other numbers are never included."""
+    entries = fullest([each.entries for each in copies])
+    whole = next((each for each in copies if each.entries is entries), None)
+    others = (each for each in copies if whole and each.variant.answers != whole.variant.answers)
+    return None if any(any(map(any, each.entries.typed.values())) for each in others) else whole
+
+
+def _to_mark(result: Result, latest: bool) -> Work | None:
     """The student's work, unless there is a fault."""
-    entries = fullest([each.entries for each in result.work])
-    senders = {each.sender.accounts for each in result.work if each.sender}
-    if latest and result.work and not entries:
-        entries = fullest([result.work[at].entries for at in last([w.times for w in result.work])])
+    work = _fullest(result.work)
+    senders = {each.sender.person for each in result.work if each.sender}
+    if latest and result.work and not work:
+        work = _fullest([result.work[at] for at in last([each.times for each in result.work])])
     if not result.work:
         result.faults += result.remarks
         result.faults = result.faults or [Fault(Status.MISSING, ": no file")]
-    elif not entries or len(senders) > 1:
+    elif not work or len(senders) > 1:
         result.faults.append(Fault(Status.DUPLICATE, f": {listing(w.where for w in result.work)}"))
-    return None if result.faults else entries
+    return None if result.faults else work
+
+
+def _apply_standings(results: Sequence[Result], lists: Sequence[ClassList]) -> None:
+    """Hold back drafts, and note lateness. A list of another assignment says nothing of either."""
+    register, standings = Register([each.variant.student for each in results]), defaultdict(set)
+    for listed in lists:
+        of_rows = listed.platform.standings(listed.table, [row.cells for row in listed.rows])
+        for at, (row, person) in listed.rows_of(register).items():
+            own = (work.sender for work in results[at].work if not work.is_of_group)
+            numbers = {sender.person.newest(PARTICIPANT) for sender in own if sender} - {""}
+            if (said := of_rows[row]) and (not numbers or person.newest(PARTICIPANT) in numbers):
+                standings[at].add(said)
+    for at, result in enumerate(results):
+        if not result.work:
+            continue
+        # Of an earlier and a later list, the one in which a draft has been submitted is the later.
+        standing = min(standings[at], default=Standing())
+        result.notes += standing.notes
+        if standing.is_draft:
+            result.faults.append(Fault(Status.DRAFT, ": it was uploaded, but never submitted"))
+        if any(work.sender and work.sender.is_late for work in result.work):
+            result.notes.append("late")
 
 
 class _Sorter:
-    """Puts each file with its student."""
+    """Puts each file with its student, or with every member of its group."""
 
-    def __init__(self, key: Key, submissions: list[Submission]) -> None:
-        self.results = [Result(variant) for variant in key.variants]
+    def __init__(self, key: Key, register: Register, submissions: Sequence[Submission]) -> None:
+        self._key, self._register = key, register
+        students = list(enumerate(register.students))
+        self.results = [Result(replace(key.variants[at], student=each)) for at, each in students]
         self.strays: list[str] = []
-        self.copies: list[tuple[Result, Result, Work]] = []  # sender, owner and file
-        self._register = Register(key)
-        self._one_file = OneFileCheck(key) if key.one_file else None
-        origins = [self._origin(each.where) for each in submissions]
-        recognised: Counter[str] = Counter()
-        for platform, _, who in origins:
-            recognised[platform.name] += 1 if who else -1
-        for submission, (platform, sender, who) in zip(submissions, origins, strict=True):
-            entries = submission.entries
-            if not entries or (author := self._register.author(entries)) is None:
-                self._unmarkable(submission, who)
-                continue
-            if not who and sender and self._register.may_be(sender.name, author):
-                who = {author}
-            times = submission.times._replace(platform=sender.order if sender else None)
-            work = Work(submission.where, entries, sender, times)
-            # Where most senders are known, one who is not is somebody else.
-            if author not in who and (who or recognised[platform.name] > 0):
-                self._copied(work, author, who, platform.has_folders)
+        self.copies: list[tuple[Result, Work]] = []  # of another's workbook, with who sent it
+        self._by_fingerprint = {each.fingerprint: at for at, each in enumerate(key.variants)}
+        self._by_file = {fold(filenames.workbook_name(each)[:-5]): at for at, each in students}
+        authors = [self._author(each.entries) if each.entries else None for each in submissions]
+        typed = (
+            s.entries.id
+            for s, at in zip(submissions, authors, strict=True)
+            if s.entries and at is not None
+        )
+        self._one_file = OneFileCopies(key, typed) if key.one_file else None
+        found = origins([each.where for each in submissions], register, key.name)
+        for submission, author, origin in zip(submissions, authors, found, strict=True):
+            if not submission.entries or author is None:
+                self._unmarkable(submission, origin)
+            elif author in origin.students or not (origin.students or origin.is_stranger):
+                self._own(submission, submission.entries, origin, author)
             else:
-                self._own(work, self.results[author])
+                self._copied(submission, submission.entries, origin, author)
+        for members in {each.students for each in found if each.is_group}:
+            leader = min(members, key=lambda at: register.students[at].id)
+            for result in (self.results[at] for at in members - {leader}):
+                if [w.where for w in result.work] == [w.where for w in self.results[leader].work]:
+                    result.leader = leader
+        self._note_doubts(found)
 
-    def _origin(self, path: str) -> tuple[Platform, Sender | None, set[int]]:
-        """The platform that a file came from, its sender, and the students who that may be."""
-        found = [(p, s, self._register.candidates(p, s)) for p, s in platforms.origins(path)]
-        known = [each for each in found if each[2]]
-        return (known or found)[0] if found else (platforms.PLAIN, None, set())
+    def _author(self, entries: Entries) -> int | None:
+        """Whose workbook it is."""
+        by_id = self._register.with_id(entries.id)
+        return by_id if self._key.one_file else self._by_fingerprint.get(entries.fingerprint, by_id)
 
-    def _unmarkable(self, submission: Submission, senders: set[int]) -> None:
-        where = submission.where
-        if submission.entries:
-            why = self._one_file and self._one_file.fault(submission.entries, None)
-            why = why or "its student is not in the key"
-            fault = Fault(Status.FOREIGN, f" file {where}: {why}")
-        else:
-            fault = Fault(Status.UNREADABLE, f" file {where}: {submission.fault}")
-        is_attachment = not submission.entries and not _SPREADSHEET.search(where)
-        named = self._register.named_in(where)
-        is_workings = isinstance(submission.fault, NoQuestionsError) and named is None
-        owners = senders or ({named} if named is not None else set())
-        for result in (self.results[at] for at in owners):
-            in_doubt = is_attachment or is_workings or len(owners) > 1
-            (result.remarks if in_doubt else result.faults).append(fault)
-        if not owners:
-            self.strays.append(str(fault))
+    def _fault(self, entries: Entries, author: int) -> str:
+        """Why a workbook cannot be marked against the key; "" if it can."""
+        if self._one_file:
+            return self._one_file.fault(entries)
+        is_issued = entries.fingerprint == self._key.variants[author].fingerprint
+        return "" if is_issued else "it has other questions or numbers"
 
-    def _copied(self, work: Work, author: int, senders: set[int], in_folder: bool) -> None:
-        where = work.where
+    def _work(
+        self, submission: Submission, entries: Entries, origin: Origin, author: int, student: int
+    ) -> Work:
+        """An author's workbook, as the work of a student."""
+        drawn = self._one_file.variant(entries) if self._one_file else self._key.variants[author]
+        variant: Variant = replace(
+            drawn, student=self.results[student].variant.student, drawn_for=drawn.student.id
+        )
+        times = submission.times._replace(platform=origin.sender.order if origin.sender else None)
+        return Work(submission.where, entries, origin.sender, times, variant, origin.is_group)
+
+    def _own(self, submission: Submission, entries: Entries, origin: Origin, author: int) -> None:
+        why = self._fault(entries, author)
+        has_other_id = not why and self._register.with_id(entries.id) != author
+        for at in origin.students if origin.is_group else [author]:
+            result = self.results[at]
+            if has_other_id:
+                why = f"its student ID was changed to {entries.id!r}"
+                result.doubtful.append(self._work(submission, entries, origin, author, at))
+            if why:
+                result.faults.append(Fault(Status.FOREIGN, f" file {submission.where}: {why}"))
+                continue
+            if origin.sender and not origin.is_group:  # by this the upload knows an anonymous row
+                account = Student("", identifiers=origin.sender.person.identifiers)
+                student = result.variant.student.updated(account)
+                result.variant = replace(result.variant, student=student)
+            result.work.append(self._work(submission, entries, origin, author, at))
+
+    def _copied(
+        self, submission: Submission, entries: Entries, origin: Origin, author: int
+    ) -> None:
+        where, owner = submission.where, self.results[author]
+        in_folder = origin.sender and origin.sender.platform.has_folders
         status = Status.WRONG_FOLDER if in_folder else Status.FOREIGN
         lead = f": {where}" if in_folder else f" file {where}:"
-        owner = self.results[author]
-        is_altered = self._one_file and self._one_file.fault(work.entries, owner.variant.student.id)
-        if work.entries.fingerprint == owner.variant.fingerprint and not is_altered:
+        if not self._fault(entries, author):
+            work = self._work(submission, entries, origin, author, author)
             owner.doubtful.append(work)
-            self.copies += [(self.results[at], owner, work) for at in senders]
+            self.copies += [(self.results[at], work) for at in origin.students]
         owner.remarks.append(Fault(status, f"{lead} another student handed in this one's workbook"))
-        for result in (self.results[at] for at in senders):
-            fault = Fault(status, f"{lead} it is the workbook of {owner.variant.student.id}")
-            (result.faults if len(senders) == 1 else result.remarks).append(fault)
+        self._blame(
+            origin, Fault(status, f"{lead} it is the workbook of {owner.variant.student.id}")
+        )
 
-    def _own(self, work: Work, result: Result) -> None:
-        why = ""
-        if self._one_file:
-            why = self._one_file.fault(work.entries, result.variant.student.id)
-        elif work.entries.fingerprint != result.variant.fingerprint:
-            why = "it has other questions or numbers"
-        elif work.entries.id not in _spellings(result.variant.student.id):
-            why = f"its student ID was changed to {work.entries.id!r}"
-            result.doubtful.append(work)
-        if not why:
-            result.work.append(work)
-            return
-        result.faults.append(Fault(Status.FOREIGN, f" file {work.where}: {why}"))
+    def _unmarkable(self, submission: Submission, origin: Origin) -> None:
+        where = submission.where
+        if submission.entries:
+            why = self._one_file and self._one_file.fault(submission.entries, is_listed=False)
+            fault = Fault(
+                Status.FOREIGN, f" file {where}: {why or 'its student is not in the key'}"
+            )
+        else:
+            fault = Fault(Status.UNREADABLE, f" file {where}: {submission.fault}")
+        stems = (fold(part.rpartition(".")[0] or part) for part in reversed(where.split("/")))
+        named = next((self._by_file[stem] for stem in stems if stem in self._by_file), None)
+        if not origin.students and named is not None:
+            origin = Origin(students=frozenset({named}))
+        is_attachment = not submission.entries and not _SPREADSHEET.search(where)
+        is_workings = isinstance(submission.fault, NoQuestionsError) and named is None
+        self._blame(origin, fault, is_harmless=is_attachment or is_workings)
+        if not origin.students:
+            self.strays.append(str(fault))
 
+    def _blame(self, origin: Origin, fault: Fault, *, is_harmless: bool = False) -> None:
+        """What either of two namesakes may have sent holds up neither."""
+        is_sure = origin.is_group or len(origin.students) == 1
+        for result in (self.results[at] for at in origin.students):
+            (result.faults if is_sure and not is_harmless else result.remarks).append(fault)
 
-def _spellings(student: str) -> set[str]:
-    """Some programs save the id 007 as the number 7."""
-    return {fold(student), student.lstrip("0") if student.isdigit() else fold(student)}
+    def _note_doubts(self, found: Sequence[Origin]) -> None:
+        """Say where a student without a file may be the sender of one."""
+        namesakes = {
+            each.students for each in found if len(each.students) > 1 and not each.is_group
+        }
+        for results in ([self.results[at] for at in each] for each in namesakes):
+            if without := [each.variant.student.id for each in results if not each.work]:
+                for result in (each for each in results if each.work):
+                    result.notes.append(f"the sender may be their namesake {listing(without)}")
+        unknown = {
+            o.sender.person.name
+            for o in found
+            if o.sender and o.sender.platform.has_folders and not o.students
+        }
+        if len(unknown) > 1 and not any(each.students for each in found):
+            for result in (
+                each for each in self.results if not each.work and each.variant.student.name
+            ):
+                result.notes.append(
+                    f"if {min(unknown)} is a group, give the list of groups among the files"
+                )

@@ -7,10 +7,12 @@ from datetime import datetime
 from functools import partial
 from io import BytesIO
 from pathlib import Path
+from typing import NamedTuple
 from zipfile import ZipFile, ZipInfo
 
 from xlbayes import files
 from xlbayes.classroom import platforms
+from xlbayes.classroom.lists import ClassList
 from xlbayes.classroom.marking import entries
 from xlbayes.classroom.marking.cells import MAX_UNPACKED
 from xlbayes.classroom.marking.entries import MAX_BYTES, Entries
@@ -19,6 +21,7 @@ from xlbayes.errors import InputError
 from xlbayes.progress import Progress, unwatched
 from xlbayes.tables import archive
 
+_TABLES = (".csv", ".tsv", ".txt", ".xls", ".xlsx", ".ods")
 MAX_DEPTH = 3  # zips inside one another
 MAX_INNER_FILES = 2000  # in a zip that is inside another
 
@@ -33,9 +36,19 @@ class Submission:
     times: Times = field(default_factory=Times)
 
 
+class HandedIn(NamedTuple):
+    """All that was given to be marked."""
+
+    files: list[Submission]
+    lists: list[ClassList]  # that a platform made, or that have groups
+
+
 def collect(
-    sources: Iterable[Path], ignore: Iterable[Path] = (), progress: Progress = unwatched
-) -> list[Submission]:
+    sources: Iterable[Path],
+    ignore: Iterable[Path] = (),
+    progress: Progress = unwatched,
+    encoding: str | None = None,
+) -> HandedIn:
     """Every file in these files, folders and zips, read once."""
     sources, seen = list(sources), {path.resolve() for path in ignore}
     for source in sources:
@@ -48,14 +61,30 @@ def collect(
                 seen.add(path.resolve())
                 paths.append(path)
     submissions: list[Submission] = []
+    lists = []
     total = sum(map(_files_in, paths))
     for path in paths:
         load = partial(files.read, path, MAX_BYTES)
         for each in _opened(path.as_posix(), load, 0, path.stat().st_mtime, path):
-            submissions.append(each)
+            if each.fault and each.where == path.as_posix() and (listed := _list(path, encoding)):
+                lists.append(listed)
+            else:
+                submissions.append(each)
             progress(min(len(submissions), total), total)
     progress(total, total)
-    return submissions
+    return HandedIn(submissions, lists)
+
+
+def _list(path: Path, encoding: str | None) -> ClassList | None:
+    """The platform's list, or one of groups. Nothing that a student sent counts as one."""
+    folder = path.resolve().parent.name
+    is_sent = any(each.platform.has_folders for each in platforms.senders(folder))
+    if path.suffix.lower() in _TABLES and not is_sent:
+        with suppress(InputError):
+            listed = ClassList.read(path, encoding=encoding)
+            if listed.platform.name or listed.groups is not None:
+                return listed
+    return None
 
 
 def _files_in(path: Path) -> int:

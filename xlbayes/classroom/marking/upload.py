@@ -2,18 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from pathlib import Path
 
-from xlbayes.classroom import platforms
-from xlbayes.classroom.key import Key
-from xlbayes.classroom.marking.matching import Matcher
+from xlbayes.classroom.lists import ClassList
 from xlbayes.classroom.marking.results import Result
-from xlbayes.classroom.platforms.platform import Rows, grade_in
-from xlbayes.errors import InputError, count, fold, listing, option
+from xlbayes.classroom.platforms.platform import Added, grade_in
+from xlbayes.classroom.register import Register
+from xlbayes.errors import AmbiguityError, InputError, Reading, count, fold, listing, option
 from xlbayes.formula.sheet import shown
 from xlbayes.tables.output import to_csv
 from xlbayes.tables.table import column as cells_of
-from xlbayes.tables.table import read_table
 
 _SHOWN_TO = 0.005001  # an export rounds to two decimals
 
@@ -23,79 +20,120 @@ class Upload:
 
     def __init__(
         self,
-        key: Key,
         results: Sequence[Result],
-        export: Path,
+        worth: float,
+        export: ClassList,
         column: str,
         *,
+        maximum: float | None = None,
         unscaled: bool = False,
         replace_grades: bool = False,
-        encoding: str | None = None,
     ) -> None:
-        self._key = key
-        expected = [column, key.id_column, *platforms.ID_HEADERS]
-        self._table = table = read_table(export, expected, None, encoding)
+        self._export, table = export, export.table
         if not table.separator:
             raise InputError(
-                f"{export} is a workbook. Give {option('into')} the text file that the platform "
-                "exports."
+                f"{table.path} is a workbook. Give {option('into')} the text file that the "
+                "platform exports."
             )
         self._target = table.find(column)
-        as_typed = table.read(*map(cells_of, range(len(table.header))))
-        self._cells = [cells for _, *cells in as_typed.iter_rows()]
-        self._rows: Rows = [[cell.strip() for cell in cells] for cells in self._cells]
-        self._platform = platforms.exporter(table, self._rows)
-        self.notes = list(table.notes)
-        matcher = Matcher(key, self._platform, table, self._rows)
-        ids = matcher.id_column(self._target)
-        if self._target == ids:
+        if self._target in (export.ids, *export.names):
             raise InputError(
-                f"{column} is the column of ids. Give {option('column')} the one for the grades."
+                f"{column} says who each student is. Give {option('column')} the column of grades."
             )
-        students = matcher.students(ids, results)
-        present = set(students.values())
-        if absent := [p.student.id for at, p in enumerate(key.variants) if at not in present]:
+        self.notes = list(table.notes)
+        #: The grades as they are to be written, by the number of their row.
+        self._grades: dict[int, str] = {}
+        stated = export.platform.maximum(table, export.cells, self._target)
+        rows = self._rows_of(results)
+        most = self._maximum(grade_in(stated), maximum, worth, unscaled)
+        factor = most / worth if most and worth and not unscaled else 1
+        if factor != 1:
             self.notes.append(
-                f"{export} has no row for {count(len(absent), 'student')}: {listing(absent, 5)}"
+                f"Totals out of {shown(worth)} were scaled to the column's maximum of "
+                f"{shown(most or 0)}. To upload the points themselves, add "
+                f"{option('unscaled', True)}."
             )
-        self._fill({row: results[at] for row, at in students.items()}, unscaled, replace_grades)
-        needed = self._platform.upload_columns(table, self._rows, self._target)
-        self._kept = sorted({*needed, ids, self._target})
-        #: The headers of the columns that the file goes without.
-        self.left_out = [name for at, name in enumerate(table.header) if at not in self._kept]
+        self._fill(rows, factor, most, self._decimal_mark(stated), replace_grades)
+        self.notes += export.platform.upload_advice(table, self._target)
 
     def file(self, suffix: str) -> bytes:
         """Tab-separated UTF-16 under Blackboard's ending .xls; otherwise CSV."""
-        table = self._table
-        rows = [[cells[at] for at in self._kept] for cells in (table.header, *self._cells)]
+        table, platform = self._export.table, self._export.platform
+        columns = platform.upload_columns(table, self._export.cells, self._target)
+        rows = [[at.header if isinstance(at, Added) else table.header[at] for at in columns]]
+        for number, *cells in table.read(*map(cells_of, range(len(table.header)))).iter_rows():
+            if number in self._grades or not platform.erases:
+                cells[self._target] = self._grades.get(number, cells[self._target])
+                rows.append([at.cell if isinstance(at, Added) else cells[at] for at in columns])
         if suffix == ".xls":
             return to_csv(rows, "\t", "utf-16")
         separator = "," if table.separator == "\t" else table.separator
         return to_csv(rows, separator, "utf-8" if table.encoding == "utf-8" else "utf-8-sig")
 
-    def _fill(self, students: dict[int, Result], unscaled: bool, replace_grades: bool) -> None:
-        table, platform = self._table, self._platform
-        stated = platform.maximum(table, self._rows, self._target)
-        maximum, worth = grade_in(stated), sum(question.points for question in self._key.questions)
-        factor = maximum / worth if maximum and worth and not unscaled else 1
-        if factor != 1:
-            self.notes.append(
-                f"Totals out of {shown(worth)} were scaled to the column's maximum of "
-                f"{shown(maximum or 0)}. To upload the points themselves, add "
-                f"{option('unscaled', True)}."
+    def _rows_of(self, results: Sequence[Result]) -> dict[int, Result]:
+        """By their positions among the export's students. A row in doubt is nobody's."""
+        export, path = self._export, self._export.table.path
+        register = Register([result.variant.student for result in results])
+        matches = register.identify(export.people(export.identifying(register, [self._target])))
+        rows = {at: match.student for at, match in enumerate(matches) if match.student is not None}
+        if not rows:
+            raise InputError(
+                f"{path} has no row with the ids or the name of a student in the key. "
+                "Export it from the same course as the class list."
             )
-        elif not maximum and not unscaled:
-            self.notes.append(
-                f"The column states no maximum, so its grades are points out of {shown(worth)}."
+        doubted = {at for match in matches if match.student is None for at in match.students}
+        absent = set(range(len(results))) - {*rows.values(), *doubted}
+        for which, words in (
+            (doubted - set(rows.values()), "no row that is surely theirs"),
+            (absent, "no row"),
+        ):
+            if ids := [register.students[at].id for at in sorted(which)]:
+                self.notes.append(
+                    f"{path} has {words} for {count(len(ids), 'student')}: {listing(ids, 10)}"
+                )
+        return {row: results[at] for row, at in rows.items()}
+
+    def _maximum(
+        self, stated: float | None, given: float | None, worth: float, unscaled: bool
+    ) -> float | None:
+        table = self._export.table
+        if given is not None and not 0 < given < float("inf"):
+            raise InputError(f"{option('maximum')} is {given:g}, but must be a number above 0.")
+        if given and stated and given != stated:
+            raise InputError(
+                f"{option('maximum')} is {shown(given)}, but {table.path} says that the maximum "
+                f"is {shown(stated)}. Leave it out, or change the maximum on the platform."
             )
-        mark = self._decimal_mark(stated)
-        graded, kept = [], defaultdict[str, list[str]](list)
-        for row, result in students.items():
+        if not (given or stated or unscaled):
+            raise AmbiguityError(
+                f"{table.path} states no maximum for {table.header[self._target]!r}, and the "
+                f"totals are out of {shown(worth)}.",
+                "What is the column out of?",
+                [
+                    Reading(f"{shown(worth)}, like the totals", {"maximum": shown(worth)}),
+                    Reading("Another number, such as 100", {"maximum": "100"}),
+                ],
+            )
+        return given or stated
+
+    def _fill(
+        self,
+        rows: dict[int, Result],
+        factor: float,
+        maximum: float | None,
+        mark: str,
+        replace_grades: bool,
+    ) -> None:
+        table, platform = self._export.table, self._export.platform
+        kept, agreeing = defaultdict[str, list[str]](list), 0
+        for at, result in rows.items():
             if result.total is None:
                 continue
-            cells, grade = self._rows[row], round(result.total * factor, 4 if factor != 1 else 10)
+            number, cells = self._export.rows[at]
+            grade = round(result.total * factor, 4 if factor != 1 else 10)
             entry, old = cells[self._target], grade_in(cells[self._target])
             if old is not None and abs(old - grade) < _SHOWN_TO:
+                agreeing += 1
                 continue
             if platform.is_locked(table, cells):
                 why = f"that {platform.name} has locked"
@@ -108,32 +146,27 @@ class Upload:
             elif maximum and grade > maximum and platform.skips_excess:
                 why = f"whose total is above the maximum, which {platform.name} would skip"
             else:
-                self._cells[row][self._target] = shown(grade).replace(".", mark)
-                graded.append(cells)
+                self._grades[number] = platform.written(grade, mark)
                 continue
             kept[why].append(
                 f"{result.variant.student.id} ({entry or 'empty'}, not {shown(grade)})"
             )
-        self.notes.insert(0, f"Filled in {count(len(graded), 'grade')}.")
-        self.notes += [
+        reasons = [
             f"Kept {count(len(who), 'grade')} {why}: {listing(who, 10)}"
             for why, who in kept.items()
         ]
-        same_assignment = any(
-            platform.account(table, self._rows[row]) == result.variant.student.account
-            for row, result in students.items()
-        )
-        if self._key.handed_out and same_assignment:
-            self.notes += platform.upload_advice(table, self._rows, graded)
+        if not (self._grades or agreeing):
+            why = ". ".join(reasons) or "None of its students has a total yet"
+            raise InputError(f"No grade can be filled in {table.path}. {why}.")
+        already = f", and {agreeing:,} were there already" if agreeing else ""
+        self.notes = [
+            f"Filled in {count(len(self._grades), 'grade')}{already}.",
+            *self.notes,
+            *reasons,
+        ]
 
     def _decimal_mark(self, maximum: str) -> str:
         """The one that the export's own grades have; without any, the one its separator implies."""
-        grades = [maximum, *(cells[self._target] for cells in self._rows)]
+        grades = [maximum, *(cells[self._target] for cells in self._export.cells)]
         marks = (m for g in grades if grade_in(g) is not None for m in reversed(g) if m in ".,")
-        return next(marks, "," if self._table.separator == ";" else ".")
-
-
-def columns_of(key: Key, export: Path, encoding: str | None = None) -> list[str]:
-    """The headers of an export, from which to choose the one for the grades."""
-    table = read_table(export, [key.id_column, *platforms.ID_HEADERS], None, encoding)
-    return list(filter(None, table.header))
+        return next(marks, "," if self._export.table.separator == ";" else ".")

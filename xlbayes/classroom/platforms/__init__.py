@@ -5,14 +5,15 @@ from collections.abc import Iterator
 from xlbayes.classroom.platforms.blackboard import Blackboard
 from xlbayes.classroom.platforms.brightspace import Brightspace
 from xlbayes.classroom.platforms.canvas import Canvas
-from xlbayes.classroom.platforms.moodle import Moodle
+from xlbayes.classroom.platforms.moodle import Moodle, MoodleGradebook
 from xlbayes.classroom.platforms.platform import Platform, Rows, Sender
 from xlbayes.tables.table import Table
 
 MOODLE, PLAIN = Moodle(), Platform()
 #: The most particular first: a student's own file name may look like Canvas's.
-PLATFORMS = [MOODLE, Brightspace(), Blackboard(), Canvas(), PLAIN]
-ID_HEADERS = {header for platform in PLATFORMS for header in platform.id_headers}
+PLATFORMS = [MOODLE, MoodleGradebook(), Brightspace(), Blackboard(), Canvas(), PLAIN]
+#: Headers by which the header row of a list is found.
+HEADERS = {"name", *(header for platform in PLATFORMS for header in platform.id_headers)}
 
 
 def exporter(table: Table, rows: Rows) -> Platform:
@@ -20,20 +21,15 @@ def exporter(table: Table, rows: Rows) -> Platform:
     return next(each for each in PLATFORMS if each.exported(table, rows))
 
 
-def origins(path: str) -> Iterator[tuple[Platform, Sender]]:
+def named(name: str) -> Platform:
+    """The platform that a key names."""
+    return next((each for each in PLATFORMS if each.name == name), PLAIN)
+
+
+def senders(path: str) -> Iterator[Sender]:
     """Each way to read a path as a download's. A teacher's ps3_2026_10_05 looks like Canvas's."""
     parts = path.split("/")
-    for platform in PLATFORMS:
-        yield from ((platform, sender) for sender in map(platform.sender, parts) if sender)
-
-
-def way_back(path: str, sender: Sender, name: str) -> tuple[Platform, str]:
-    """The platform that a sender's file came from, and where in its zip their feedback goes."""
-    for platform in PLATFORMS:
-        for part in path.split("/"):
-            if (found := platform.sender(part)) and found.accounts == sender.accounts:
-                return platform, platform.feedback_path(part, found, name)
-    return PLAIN, ""
+    return (sender for platform in PLATFORMS for part in parts for sender in platform.senders(part))
 
 
 def is_receipt(path: str) -> bool:

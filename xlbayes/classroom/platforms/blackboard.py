@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from xlbayes.classroom.platforms.platform import Platform, Rows, Sender
+from xlbayes.classroom.platforms.platform import Platform, Rows, Sender, present
 from xlbayes.tables.table import Table
 
 _WHO = ["last name", "first name", "username", "student id", "last access", "availability"]
@@ -18,6 +18,7 @@ class Blackboard(Platform):
 
     name = "Blackboard"
     id_headers = ("id", "username")
+    account = account_header = "username"
     ungraded = ("", "-", "needs grading", "needs marking", "in progress")
 
     def exported(self, table: Table, rows: Rows) -> bool:
@@ -25,19 +26,15 @@ class Blackboard(Platform):
             table.has("last access") or any(map(_GRADES.search, table.header))
         )
 
-    def account(self, table: Table, cells: Sequence[str]) -> str:
-        return cells[table.find("username")]
-
     def is_student(self, table: Table, cells: Sequence[str]) -> bool:
-        return not self.account(table, cells).endswith("_previewuser")
+        return not cells[table.find("username")].endswith("_previewuser")
 
-    def sender(self, path: str) -> Sender | None:
-        """The assignment's title and the username may both hold underscores."""
-        if not (file := _FILE.search(path)):
-            return None
-        words = file[1].split("_")
-        accounts = tuple("_".join(words[at:]) for at in range(1, len(words)))
-        return Sender(accounts, order=float(file[0].rpartition("_")[2].replace("-", "")))
+    def senders(self, place: str) -> list[Sender]:
+        """The assignment's title, and the username or group after it, may both hold underscores."""
+        if not (file := _FILE.match(place)):
+            return []
+        words, order = file[1].split("_"), float(file[0].rpartition("_")[2].replace("-", ""))
+        return [self._sender(place, "_".join(words[at:]), "", order) for at in range(1, len(words))]
 
     def is_receipt(self, path: str) -> bool:
         return bool(_RECEIPT.search(path))
@@ -47,4 +44,4 @@ class Blackboard(Platform):
         return _THOUSANDS.sub("", stated[1]) if stated else ""
 
     def upload_columns(self, table: Table, rows: Rows, column: int) -> list[int]:
-        return [table.find(name) for name in _WHO if table.has(name)]
+        return [*present(table, *_WHO), column]

@@ -2,10 +2,10 @@
 
 import re
 
-from xlbayes.classroom.platforms.platform import Platform, Rows, Sender
+from xlbayes.classroom.platforms.platform import Added, Platform, Rows, Sender, needed, present
 from xlbayes.tables.table import Table
 
-_END = "end-of-line indicator"
+_END = Added("End-of-Line Indicator", "#")
 _FOLDER = re.compile(r"(?:^|/)(\d+)-\d+ - ([^/]+?) ?- [^/]*\d{4}")
 _MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
 _DATE = re.compile(
@@ -21,37 +21,34 @@ class Brightspace(Platform):
     name = "Brightspace"
     feedback_upload = '"Add Feedback Files", above the submissions'
     id_headers = ("orgdefinedid", "username")
+    account = "brightspace folder"  # a number that no export shows
     has_folders = True
 
     def exported(self, table: Table, rows: Rows) -> bool:
-        return table.has(_END) or table.has("orgdefinedid")
-
-    def id_column(self, table: Table, rows: Rows) -> int | None:
-        """The first that every student has."""
-        present = [table.find(name) for name in self.id_headers if table.has(name)]
-        filled = (at for at in present if all(self.student_id(cells[at]) for cells in rows))
-        return next(filled, present[0] if present else None)
+        has_grades = any(map(_MAXIMUM.search, table.header))
+        return has_grades or table.has(_END.header) or table.has("orgdefinedid")
 
     def student_id(self, cell: str) -> str:
         return cell.removeprefix("#")
 
-    def sender(self, path: str) -> Sender | None:
-        """The number is one that no export shows, so the name is what finds the student."""
-        folder = _FOLDER.search(path)
-        return Sender((f"user {folder[1]}",), folder[2], _order(path)) if folder else None
+    def senders(self, place: str) -> list[Sender]:
+        folder = _FOLDER.match(place)
+        return (
+            [self._sender(place, f"user {folder[1]}", folder[2], _order(place))] if folder else []
+        )
 
     def is_receipt(self, path: str) -> bool:
-        return path.rpartition("/")[2].lower() == "index.html" and not self.sender(path)
+        return path.rpartition("/")[2].lower() == "index.html" and not _FOLDER.search(path)
 
-    def feedback_path(self, handed_in: str, sender: Sender, name: str) -> str:
-        return f"{handed_in}/{name.replace('#', '_')}"
+    def feedback_path(self, sender: Sender, name: str) -> str:
+        return f"{sender.place}/{name.replace('#', '_')}"
 
     def maximum(self, table: Table, rows: Rows, column: int) -> str:
         stated = _MAXIMUM.search(table.header[column])
         return stated[1] if stated else ""
 
-    def upload_columns(self, table: Table, rows: Rows, column: int) -> list[int]:
-        return [table.find(name) for name in (*self.id_headers, _END) if table.has(name)]
+    def upload_columns(self, table: Table, rows: Rows, column: int) -> list[int | Added]:
+        return [*present(table, *self.id_headers), column, needed(table, _END)]
 
 
 def _order(folder: str) -> float | None:

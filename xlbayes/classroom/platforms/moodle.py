@@ -1,17 +1,29 @@
-"""Moodle: the offline grading worksheet, whose headers follow the site's language."""
+"""Moodle: the offline grading worksheet and the gradebook's export, in the site's language."""
 
 import re
 from collections.abc import Sequence
 
-from xlbayes.classroom.platforms.platform import Platform, Rows, Sender, grade_in
+from xlbayes.classroom.platforms.platform import (
+    Added,
+    Platform,
+    Rows,
+    Sender,
+    Standing,
+    grade_in,
+    present,
+)
+from xlbayes.classroom.register import PARTICIPANT
 from xlbayes.errors import InputError, fold
+from xlbayes.generator.student import Identifier
 from xlbayes.tables.table import Table
 
 _PARTICIPANT = re.compile(r"\D+?(\d+)")
-_FOLDER = re.compile(r"(?:^|/)([^/]*?)_(\d+)_assignsubmission_")
-_NEVER = "-"
+_FOLDER = re.compile(r"(.*?)_(\d+)_assignsubmission_")
 _MODIFIED = re.compile(r"-|(?=.*\d{4}).{,80}\d[:.h] ?\d\d.{,20}")
 _STATUS = re.compile(r"(stat|stan|stav|estad|estat|état|tila|durum|состояние|статус)\w*")
+_DOWNLOADED = re.compile(r"1\d{9}")  # seconds since 1970
+#: Newer versions skip a grade of 0. Moodle keeps five decimals, so it stores this as 0.
+_ZERO = "0.000001"
 
 
 class Moodle(Platform):
@@ -19,7 +31,8 @@ class Moodle(Platform):
 
     name = "Moodle"
     feedback_upload = '"Upload multiple feedback files in a zip", in the same assignment'
-    has_folders = renumbers = skips_excess = True
+    account = PARTICIPANT
+    has_folders = skips_excess = True
 
     def exported(self, table: Table, rows: Rows) -> bool:
         return self.could_have_exported(table, rows) and (
@@ -27,25 +40,45 @@ class Moodle(Platform):
         )
 
     def could_have_exported(self, table: Table, rows: Rows) -> bool:
-        return len(table.header) > 1 and all(_PARTICIPANT.fullmatch(cells[0]) for cells in rows)
+        at = _participants(table)
+        return len(table.header) > 1 and all(_PARTICIPANT.fullmatch(cells[at]) for cells in rows)
 
     def id_column(self, table: Table, rows: Rows) -> int:
-        return table.find("id") if table.has("id") else 0
+        return table.find("id") if table.has("id") else _participants(table)
 
     def name_columns(self, table: Table, rows: Rows) -> list[int]:
         """The second column, except in an anonymous worksheet, which has the status there."""
         if named := super().name_columns(table, rows):
             return named
         repeats = 2 * len({cells[1] for cells in rows}) <= len(rows)
-        return [] if repeats or _STATUS.fullmatch(fold(table.header[1])) else [1]
+        return [] if repeats or table.has("identifier") or _status(table) == 1 else [1]
 
-    def account(self, table: Table, cells: Sequence[str]) -> str:
-        """The participant's number, which is new in each assignment."""
-        return _PARTICIPANT.sub(r"\1", cells[0])
+    def identifiers(
+        self, table: Table, cells: Sequence[str], columns: Sequence[int]
+    ) -> list[Identifier]:
+        at = _participants(table)
+        others = super().identifiers(table, cells, [each for each in columns if each != at])
+        return [*others, Identifier(PARTICIPANT, _PARTICIPANT.sub(r"\1", cells[at]))]
 
-    def sender(self, path: str) -> Sender | None:
-        folder = _FOLDER.search(path)
-        return Sender((folder[2],), folder[1]) if folder else None
+    def standings(self, table: Table, rows: Rows) -> list[Standing | None]:
+        """A status reads "Draft (not submitted)" or "Submitted for grading - 3 hours late".
+
+        In other languages too, only a draft has brackets, and only the times have digits.
+        """
+        if (at := _status(table)) is None:
+            return super().standings(table, rows)
+        submitted = _modified(table, rows)[:-1]
+        return [
+            None
+            if any(cells[when] == "-" for when in submitted)
+            else Standing("(" in first, tuple(p for p in rest if any(map(str.isdigit, p))))
+            for cells in rows
+            for first, *rest in [cells[at].split(" - ")]
+        ]
+
+    def senders(self, place: str) -> list[Sender]:
+        folder = _FOLDER.match(place)
+        return [self._sender(place, folder[2], folder[1])] if folder else []
 
     def is_receipt(self, path: str) -> bool:
         return "_assignsubmission_onlinetext" in path
@@ -54,9 +87,9 @@ class Moodle(Platform):
         """Where a student's files go in a zip for Moodle, which splits this at underscores."""
         return f"{name.replace('_', ' ').strip() or 'Participant'}_{account}_assignsubmission_file"
 
-    def feedback_path(self, handed_in: str, sender: Sender, name: str) -> str:
+    def feedback_path(self, sender: Sender, name: str) -> str:
         """By the number that the work came with: the class list's may be another assignment's."""
-        return f"{self.folder(sender.name, sender.accounts[0])}/{name}"
+        return f"{self.folder(sender.person.name, sender.person.newest(PARTICIPANT))}/{name}"
 
     def maximum(self, table: Table, rows: Rows, column: int) -> str:
         if table.has("scale"):
@@ -71,20 +104,73 @@ class Moodle(Platform):
         header = "grade can be changed"
         return table.has(header) and fold(cells[table.find(header)]) == "no"
 
-    def upload_columns(self, table: Table, rows: Rows, column: int) -> list[int]:
-        maximum = _maximum_column(table, rows, column)
-        kept = [0, *self.name_columns(table, rows), *_modified(table, rows)]
-        return kept if maximum is None else [*kept, maximum]
+    def upload_columns(self, table: Table, rows: Rows, column: int) -> list[int | Added]:
+        maximum, modified = _maximum_column(table, rows, column), _modified(table, rows)
+        kept = {_participants(table), *self.name_columns(table, rows), column, *modified}
+        needed = [] if modified else [Added("Last modified (grade)", "-")]
+        return [*sorted(kept if maximum is None else kept | {maximum}), *needed]
 
-    def upload_advice(self, table: Table, rows: Rows, graded: Rows) -> list[str]:
-        """A hand-out stamps every grade, and Moodle skips a row that is older than its stamp."""
-        if not any(cells[at] == _NEVER for at in _modified(table, rows) for cells in graded):
-            return []
+    def written(self, grade: float, decimal_mark: str) -> str:
+        """Every language reads a point, and English reads 33,5 as 33."""
+        return super().written(grade, ".") if grade else _ZERO
+
+    def upload_advice(self, table: Table, column: int) -> list[str]:
         return [
-            f"Moodle would skip these grades: {table.path} was downloaded before the workbooks "
-            "were handed out. Download the worksheet again and repeat this, or when you upload, "
-            'tick "Allow updating records that have been modified more recently".'
+            'When you upload it, tick "Allow updating records that have been modified more '
+            'recently in Moodle than in the spreadsheet". Otherwise Moodle may skip these grades.'
         ]
+
+
+class MoodleGradebook(Platform):
+    """The export of a course's gradebook, which states no maximum and no participant's number."""
+
+    name = "Moodle's gradebook"
+    id_headers = ("email address", "id number", "username")
+    erases = True
+
+    def exported(self, table: Table, rows: Rows) -> bool:
+        """Its last column is the time of the download."""
+        times = {cells[-1] for cells in rows}
+        is_stamped = len(rows) > 1 and len(times) == 1 and all(map(_DOWNLOADED.fullmatch, times))
+        return is_stamped or any(header.endswith(" (Real)") for header in table.header)
+
+    def id_column(self, table: Table, rows: Rows) -> int | None:
+        emails = (at for at, header in enumerate(table.header) if "mail" in fold(header))
+        return next(emails, super().id_column(table, rows))
+
+    def name_columns(self, table: Table, rows: Rows) -> list[int]:
+        return super().name_columns(table, rows) or [0, 1]
+
+    def maximum(self, table: Table, rows: Rows, column: int) -> str:
+        header = table.header[column]
+        if header.endswith(("(Percentage)", "(Letter)", "(Feedback)")) or "Course total" in header:
+            raise InputError(f"Moodle takes no points in {header!r}. Name the grade item's column.")
+        return ""
+
+    def upload_columns(self, table: Table, rows: Rows, column: int) -> list[int]:
+        ids = self.id_column(table, rows)
+        who = self.name_columns(table, rows) + present(table, *self.id_headers)
+        return [*sorted({*who, *([] if ids is None else [ids])}), column]
+
+    def written(self, grade: float, decimal_mark: str) -> str:
+        return super().written(grade, ".")
+
+    def upload_advice(self, table: Table, column: int) -> list[str]:
+        advice = "Import it under Grades, matching users by email address."
+        if table.header[column].startswith("Assignment:"):
+            advice += (
+                " That overrides the assignment's own grades, which its worksheet can then no "
+                "longer change. To avoid that, fill in the assignment's worksheet instead."
+            )
+        return [advice]
+
+
+def _participants(table: Table) -> int:
+    return table.find("identifier") if table.has("identifier") else 0
+
+
+def _status(table: Table) -> int | None:
+    return next((at for at, h in enumerate(table.header) if _STATUS.fullmatch(fold(h))), None)
 
 
 def _modified(table: Table, rows: Rows) -> list[int]:

@@ -4,7 +4,10 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple, TypeAlias
 
-from xlbayes.errors import InputError
+from xlbayes.classroom.register import EMAIL
+from xlbayes.errors import InputError, fold
+from xlbayes.formula.sheet import shown
+from xlbayes.generator.student import Identifier, Student
 from xlbayes.tables import text
 from xlbayes.tables.output import to_csv
 from xlbayes.tables.table import Table
@@ -19,15 +22,34 @@ _NAMES = [
     ["first name", "last name"],
     ["first name", "surname"],
     ["firstname", "lastname"],
+    ["given name", "family name"],
 ]
+#: The header of a column of teams, in some languages.
+_GROUP = re.compile(r"(team|gr[ou]+[ep]+[aeo]?|ryhmä|skupina|csoport|группа)([ _]name)?")
 
 
 class Sender(NamedTuple):
-    """Who handed a file in, as the platform's download names them."""
+    """Who handed a file in, as the platform's download names them: a student or a group."""
 
-    accounts: tuple[str, ...]  # more than one where the file's name can be split in several ways
-    name: str = ""
+    platform: "Platform"
+    person: Student
+    place: str  # the file or folder whose name says so
     order: float | None = None  # higher for a file that was handed in later
+    is_late: bool = False
+
+
+class Standing(NamedTuple):
+    """What a platform's list says of a student's submission."""
+
+    is_draft: bool = False
+    notes: tuple[str, ...] = ()  # such as how late it was
+
+
+class Added(NamedTuple):
+    """A column that an upload needs, and that was cut from the export."""
+
+    header: str
+    cell: str = ""
 
 
 class Platform:
@@ -38,10 +60,12 @@ class Platform:
     id_headers: Sequence[str] = ("id", "identifier")
     #: Whether a download has a folder for each student.
     has_folders = False
-    #: Whether students' accounts, and the ids in its export, are new in each assignment.
-    renumbers = False
+    #: The kind of identifier that its downloads give, and the header under which its lists have it.
+    account = account_header = ""
     #: Whether it ignores a grade above the maximum.
     skips_excess = False
+    #: Whether an empty cell in an upload erases a grade.
+    erases = False
     #: Where a teacher uploads a zip of feedback; "" if it takes none.
     feedback_upload = ""
     #: What stands in a grade's cell before there is a grade.
@@ -52,34 +76,55 @@ class Platform:
         return True
 
     def id_column(self, table: Table, rows: Rows) -> int | None:
-        return next((table.find(name) for name in self.id_headers if table.has(name)), None)
+        """The first that every student has."""
+        columns = present(table, *self.id_headers)
+        filled = (at for at in columns if all(self.student_id(cells[at]) for cells in rows))
+        return next(filled, columns[0] if columns else None)
 
     def name_columns(self, table: Table, rows: Rows) -> list[int]:
         return next(([*map(table.find, each)] for each in _NAMES if all(map(table.has, each))), [])
 
+    def group_column(self, table: Table) -> int | None:
+        return next((at for at, h in enumerate(table.header) if _GROUP.fullmatch(fold(h))), None)
+
     def student_id(self, cell: str) -> str:
         return cell
 
-    def account(self, table: Table, cells: Sequence[str]) -> str:
-        """What the platform calls this student in the names of downloaded files."""
-        return ""
+    def identifier(self, header: str, cell: str) -> Identifier:
+        """What a cell under this header says of who a student is."""
+        kind, value = fold(header).replace(":", ""), fold(self.student_id(cell))
+        if self.account and kind == self.account_header:
+            return Identifier(self.account, value)
+        return Identifier(EMAIL if "mail" in kind else kind, value)
+
+    def identifiers(
+        self, table: Table, cells: Sequence[str], columns: Sequence[int]
+    ) -> list[Identifier]:
+        """Those in these columns of a row."""
+        return [self.identifier(table.header[at], cells[at]) for at in columns]
+
+    def standings(self, table: Table, rows: Rows) -> list[Standing | None]:
+        """For each row; None where it tells of no submission."""
+        return [None] * len(rows)
 
     def is_student(self, table: Table, cells: Sequence[str]) -> bool:
         return True
 
-    def sender(self, path: str) -> Sender | None:
-        """None unless the path is named as this platform's downloads are."""
-        return None
+    def senders(self, place: str) -> list[Sender]:
+        """Whom the name of a file or folder may mean, if it is named as in a download."""
+        return []
+
+    def _sender(self, place: str, account: str, name: str, order: float | None = None) -> Sender:
+        return Sender(
+            self, Student("", name, (Identifier(self.account, fold(account)),)), place, order
+        )
 
     def is_receipt(self, path: str) -> bool:
         """Whether the platform, and no student, put this file in the download."""
         return False
 
-    def feedback_path(self, handed_in: str, sender: Sender, name: str) -> str:
-        """Where the feedback file `name` goes in a zip for the platform; "" if nowhere.
-
-        `handed_in` is the download's file or folder whose name gave the sender.
-        """
+    def feedback_path(self, sender: Sender, name: str) -> str:
+        """Where the feedback file `name` goes in a zip for the platform; "" if nowhere."""
         return ""
 
     def maximum(self, table: Table, rows: Rows, column: int) -> str:
@@ -89,13 +134,28 @@ class Platform:
     def is_locked(self, table: Table, cells: Sequence[str]) -> bool:
         return False
 
-    def upload_columns(self, table: Table, rows: Rows, column: int) -> list[int]:
-        """The columns to send back beside the ids and grades. Any that is sent can be changed."""
-        return [at for at in range(len(table.header)) if not any(_escaped(r[at]) for r in rows)]
+    def upload_columns(self, table: Table, rows: Rows, column: int) -> Sequence[int | Added]:
+        """The columns to send back, with that of the grades. Any that is sent can be changed."""
+        everything = range(len(table.header))
+        return [at for at in everything if at == column or not any(_escaped(r[at]) for r in rows)]
 
-    def upload_advice(self, table: Table, rows: Rows, graded: Rows) -> list[str]:
-        """What to know before uploading these `graded` rows, after a hand-out on this platform."""
+    def written(self, grade: float, decimal_mark: str) -> str:
+        """A grade as its importer takes it. The mark is the one that the export uses."""
+        return shown(grade).replace(".", decimal_mark)
+
+    def upload_advice(self, table: Table, column: int) -> list[str]:
+        """What to know before uploading."""
         return []
+
+
+def present(table: Table, *headers: str) -> list[int]:
+    """The positions of those of the columns that the table has."""
+    return [table.find(header) for header in headers if table.has(header)]
+
+
+def needed(table: Table, column: Added) -> int | Added:
+    """The position of a column, or the column to add."""
+    return table.find(column.header) if table.has(column.header) else column
 
 
 def _escaped(cell: str) -> bool:

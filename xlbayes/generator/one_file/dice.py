@@ -27,6 +27,11 @@ def plain_id(student: str) -> str:
     return fold(student).lstrip("0") or fold(student)[:1]
 
 
+def is_typable(student: str) -> bool:
+    """Whether every spreadsheet turns this id into the same numbers."""
+    return student.isascii() and student.isprintable() and 0 < len(student) <= MAX_ID
+
+
 @dataclass(frozen=True)
 class SheetDice(Dice):
     """An id gives two codes, which are scrambled with salts that do not reveal the seed."""

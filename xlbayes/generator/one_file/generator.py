@@ -13,13 +13,14 @@ from xlbayes.formula.expr import IF, Apply, Expr, Num, Op, lift
 from xlbayes.formula.sheet import first_of
 from xlbayes.generator import data
 from xlbayes.generator.one_file import text
-from xlbayes.generator.one_file.dice import MAX_ID, SheetDice, plain_id
+from xlbayes.generator.one_file.dice import MAX_ID, SheetDice, is_typable, plain_id
 from xlbayes.generator.one_file.leaks import check_answers
 from xlbayes.generator.one_file.limits import within_limits
 from xlbayes.generator.one_file.shown import DATA_CHECK
 from xlbayes.generator.one_file.workings import Recalculated, Workings, data_check
+from xlbayes.generator.student import Student
 from xlbayes.generator.template import Template
-from xlbayes.generator.variants import Generator, Request, Student, Variant, fingerprint_of
+from xlbayes.generator.variants import Generator, Request, Variant, fingerprint_of
 from xlbayes.questions import sheet
 from xlbayes.questions.language import ROW, Name, names_in
 from xlbayes.questions.wording import Wording
@@ -204,7 +205,7 @@ def _set(cell: Cell, formula: Expr) -> Cell:
 def _check_ids(requests: Sequence[Request]) -> None:
     seen: dict[str, str] = {}
     for student, _, where in requests:
-        if not (student.id.isascii() and student.id.isprintable() and len(student.id) <= MAX_ID):
+        if not is_typable(student.id):
             raise InputError(
                 f"{where}: one file needs ids of at most {MAX_ID} letters a to z, digits and "
                 "plain signs, since spreadsheets disagree about other characters. "

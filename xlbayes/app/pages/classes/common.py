@@ -15,6 +15,7 @@ pages = Blueprint("classes", __name__, url_prefix="/classes")
 _CONTROLS = {
     "id": "“Column of ids”",
     "column": "“Grade column”",
+    "maximum": "the number under “Out of”",
     "into": "“The platform's export”",
     "encoding": "“Encoding”",
     "moodle": "“A file each, through Moodle”",

@@ -43,13 +43,17 @@ def grades_of(group: ClassSet, progress: Progress) -> "Grades":
             latest=group.record.latest,
             progress=progress,
         )
+        if group.record.export:  # which may tell of groups and drafts
+            with suppress(InputError):  # the page of results says why it cannot be read
+                grades = grades.with_export(group.file(group.record.export))
         return _remember(state, grades)
 
 
 def _state(group: ClassSet) -> object:
     paths = [group.key, group.decisions, *group.inbox.rglob("*")]
     stats = ((path, path.stat()) for path in paths if path and path.exists())
-    return group.record.latest, frozenset((p, s.st_mtime_ns, s.st_size) for p, s in stats)
+    chosen = group.record.latest, group.record.export
+    return chosen, frozenset((p, s.st_mtime_ns, s.st_size) for p, s in stats)
 
 
 def _remember(state: object, grades: "Grades") -> "Grades":
@@ -88,7 +92,7 @@ def receive(name: str) -> ResponseReturnValue:
     """Loose files are kept in a zip, where any name is safe: a name tells who sent the file."""
     group, loose = opened(name), []
     for each in dropped("submissions"):
-        if (given := each.filename or "").lower().endswith(".zip"):
+        if (given := each.filename or "").lower().endswith((".zip", ".csv")):
             keep(group.inbox, given, each.stream)
         else:
             loose.append((given.replace("\\", "/").rpartition("/")[2], each.read()))

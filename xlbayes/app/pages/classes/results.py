@@ -81,17 +81,14 @@ def upload(name: str) -> ResponseReturnValue:
     group, form = opened(name), request.form
 
     def write(grades: "Grades", _: Progress) -> Made:
-        from xlbayes.classroom.marking.upload import Upload
+        from xlbayes.tables.text import number
 
-        export = group.file(group.record.export)
-        filled = Upload(
-            grades.key,
-            grades.results,
-            export,
+        export, maximum = group.file(group.record.export), form.get("maximum", "").strip()
+        filled = grades.with_export(export, form.get("encoding") or None).upload(
             form.get("column", ""),
+            maximum=number(maximum, "“Out of”") if maximum else None,
             unscaled="unscaled" in form,
             replace_grades="replace_grades" in form,
-            encoding=form.get("encoding") or None,
         )
         suffix = ".xls" if export.suffix.lower() == ".xls" else ".csv"
         path = keep(group.results, f"upload{suffix}", filled.file(suffix))
@@ -121,12 +118,14 @@ def _page(
     error: InputError | None = None,
 ) -> ResponseReturnValue:
     def show(grades: "Grades") -> str:
-        from xlbayes.classroom.marking.upload import columns_of
+        from xlbayes.classroom.lists import ClassList
 
         columns, problem = [], error
         if export := group.record.export:
             try:
-                columns = columns_of(grades.key, group.file(export), form.get("encoding") or None)
+                columns = ClassList.read(
+                    group.file(export), form.get("encoding") or None
+                ).table.header
             except InputError as unreadable:
                 problem = problem or unreadable
         return render_template(

@@ -114,9 +114,9 @@ def make(name: str) -> ResponseReturnValue:
 
 
 def _make(group: ClassSet, progress: Progress) -> None:
-    from xlbayes.classroom.handout.batch import write_set
+    from xlbayes.classroom.handout.batch import make_set
 
-    made = write_set(_plan(group), progress=progress)
+    made = make_set(lambda: _plan(group), progress=progress)
     workbooks = list(made.workbooks.values())
     if group.record.kind == "one":
         handout = workbooks[0]
@@ -167,14 +167,13 @@ def _page(
     student: str | None = None,
     error: InputError | None = None,
 ) -> str:
-    from xlbayes.classroom.platforms import ID_HEADERS
+    from xlbayes.classroom.platforms import HEADERS
     from xlbayes.tables.table import read_table, sheet_names
 
     record, sheets, columns = group.record, [], []
     with suppress(InputError):  # `error` says why
         sheets = sheet_names(path := group.file(record.class_list))
-        expected = [*ID_HEADERS, "name"]
-        columns = read_table(path, expected, record.sheet or None, record.encoding or None).header
+        columns = read_table(path, HEADERS, record.sheet or None, record.encoding or None).header
     variants = plan.variants if plan else []
     variant = next((v for v in variants if v.student.id == student), next(iter(variants), None))
     return render_template(
