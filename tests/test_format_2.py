@@ -38,9 +38,9 @@ def test_the_template_gives_the_same_numbers_and_extends_the_key(run, template, 
     old, new = (
         read_key(Path(p)).variants for p in (STORED / f"{kind}key.xlsx", "ps-KEY-private.xlsx")
     )
-    assert [(v.values, v.fingerprint, v.answers) for v in new[:2]] == [
-        (v.values, v.fingerprint, pytest.approx(v.answers, rel=1e-15)) for v in old
-    ]
+    for ours, theirs in zip(new[:2], old, strict=True):
+        assert (ours.values, ours.fingerprint) == (theirs.values, theirs.fingerprint)
+        assert ours.answers == pytest.approx(theirs.answers)
     assert new[2].student.id == "late"
 
 

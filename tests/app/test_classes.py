@@ -128,6 +128,9 @@ def test_a_class_from_its_list_to_the_upload(app, page, tmp_path):
     drop(page, "The platform's export", file("export.csv", "id,Week 1\ns1,\ns2,4\n"))
     page.get_by_label("Grade column").select_option("Week 1")
     press(page, "Make the upload file")
+    assert "states no maximum" in page.get_by_role("alert").inner_text()
+    page.get_by_label("Points, not scaled").check()
+    press(page, "Make the upload file")
     assert downloaded(page, "Download the upload").split()[-2:] == [b"s1,3.5", b"s2,4"]
     assert page.get_by_text("add a tick at “Replace grades already there”").is_visible()
     page.get_by_label("Replace grades").check()

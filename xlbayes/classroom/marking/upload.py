@@ -105,13 +105,14 @@ class Upload:
                 f"is {shown(stated)}. Leave it out, or change the maximum on the platform."
             )
         if not (given or stated or unscaled):
+            other = "20" if worth == 100 else "100"
             raise AmbiguityError(
                 f"{table.path} states no maximum for {table.header[self._target]!r}, and the "
                 f"totals are out of {shown(worth)}.",
                 "What is the column out of?",
                 [
                     Reading(f"{shown(worth)}, like the totals", {"maximum": shown(worth)}),
-                    Reading("Another number, such as 100", {"maximum": "100"}),
+                    Reading(f"Another number, such as {other}", {"maximum": other}),
                 ],
             )
         return given or stated

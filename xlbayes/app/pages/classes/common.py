@@ -15,7 +15,6 @@ pages = Blueprint("classes", __name__, url_prefix="/classes")
 _CONTROLS = {
     "id": "“Column of ids”",
     "column": "“Grade column”",
-    "maximum": "the number under “Out of”",
     "into": "“The platform's export”",
     "encoding": "“Encoding”",
     "moodle": "“A file each, through Moodle”",
@@ -27,6 +26,8 @@ _CONTROLS = {
 
 
 def _spelled(name: str, value: Setting) -> str:
+    if name == "maximum":
+        return f"{value} under “Out of”" if value else "“Out of”"
     return _CONTROLS.get(name) or words.spelled(name, value)
 
 
