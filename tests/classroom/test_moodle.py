@@ -234,3 +234,44 @@ def test_the_files_of_a_real_moodle(run, is_new):
     assert len(read_key(Path(key)).variants) == 8
     found = uploaded("submissions.zip", "worksheet-second.csv", "Grade", "worksheet.csv")
     assert found == {s["name"]: 2 * s["total"] for s in submitted}
+
+
+@pytest.mark.parametrize("stray", [",,,,points,points,,", "Checked on Friday", "Problem set 3"])
+@pytest.mark.parametrize("at", [1, 4], ids=["above", "below"])
+def test_a_worksheet_with_a_stray_row_is_still_moodles(batch, run, stray, at):
+    lines = worksheet(1, [SUBMITTED, SUBMITTED, "Draft (not submitted)"]).splitlines()
+    export = b"\n".join([*lines[:at], stray.encode(), *lines[at:]])
+    assert f"Skipped row {at + 1}" in batch("--moodle", table=export).ok()
+    assert len(folder()) == 3
+    all_hand_in()
+    rows, _ = upload(run, export, "Grade")
+    assert [row["Grade"] for row in rows if row["Full name"]] == ["30", "20", ""]
+
+
+def test_a_list_that_only_resembles_a_worksheet_loses_nobody(batch):
+    rows = (f"{each},Sample {each},2026-10-05 09:00\n" for each in ("s1", "s2", "t3", "guest"))
+    batch(table="id,name,enrolled\n" + "".join(rows)).ok()
+    assert len(folder()) == 4
+
+
+@pytest.mark.parametrize("is_reissued", [False, True])
+def test_a_student_who_left_a_group_does_not_get_its_grade(batch, run, is_reissued):
+    batch(table="id,name,group\na,Sample A,Red\nb,Sample B,Red\n").ok()
+    Path("now.csv").write_text(now := "id,name,group\na,Sample A,Red\nb,Sample B,\n")
+    hand_in("ps/a.xlsx", "in/Red_7_assignsubmission_file/a.xlsx")
+    if is_reissued:
+        batch(table=now).ok()
+    found = grades(run, "in", *([] if is_reissued else ["now.csv"]))
+    assert [row["total"] for row in found.values()] == ["3", ""]
+
+
+def test_a_decision_does_not_follow_a_student_to_another_groups_entry(batch):
+    batch(table="id,name\n" + "".join(f"{each},Sample {each}\n" for each in "abcd")).ok()
+    hand_in("ps/a.xlsx", "in/Red_7_assignsubmission_file/a.xlsx", q2=0)
+    hand_in("ps/c.xlsx", "in/Blue_8_assignsubmission_file/a.xlsx", q2=0.6)
+    Path("before.csv").write_text("id,group\na,Red\nb,Blue\nc,Blue\nd,Red\n")
+    Path("after.csv").write_text("id,group\na,Red\nb,Red\nc,Blue\nd,Red\n")
+    xlbayes.grade(KEY, ["in", "before.csv"]).decide("b", "q2", 0.5, store="d.csv")
+    marked = xlbayes.grade(KEY, ["in", "after.csv"], decisions="d.csv")
+    assert [marked.results[at].total for at in (0, 1, 3)] == [None] * 3
+    assert "changed since you decided" in marked.results[0].explained

@@ -38,11 +38,17 @@ class ClassList:
                 f"{table.path} has more than the limit of {MAX_ROWS:,} rows. Split it."
             )
         body = [row for row in every if not _is_furniture(table, row.cells)]
-        #: The cells of the rows that are not headers or summaries, for the platform to look at.
-        self.cells = [row.cells for row in body]
-        self.platform = platform or platforms.exporter(table, self.cells)
+        cells = [row.cells for row in body]
+        self.platform = platform or platforms.exporter(table, cells)
+        #: The cells of the rows that are no header, summary or note, for the platform to look at.
+        self.cells = self.platform.own_rows(table, cells)
+        own = set(map(tuple, self.cells))
         #: The students' rows, and the others.
-        self.rows = [row for row in body if self.platform.is_student(table, row.cells)]
+        self.rows = [
+            row
+            for row in body
+            if tuple(row.cells) in own and self.platform.is_student(table, row.cells)
+        ]
         numbers = {row.number for row in self.rows}
         self.skipped = [row for row in every if row.number not in numbers]
         self.names = self.platform.name_columns(table, self.cells)

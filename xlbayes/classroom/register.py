@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from enum import IntEnum
 from functools import cached_property, lru_cache
 from itertools import combinations
@@ -172,6 +173,11 @@ class Register:
             for pair in _pairs(student.name):
                 found[pair].add(at)
         return found
+
+
+def as_listed(student: Student, row: Student, *, has_groups: bool) -> Student:
+    """With what a later list says of them. In a list with groups, an empty cell means none."""
+    return replace(student.updated(row), group=row.group if has_groups else student.group)
 
 
 def name_key(name: str) -> str:

@@ -9,7 +9,7 @@ from pathlib import Path
 from msgspec import structs
 
 from xlbayes.classroom.key import Key, read_key
-from xlbayes.classroom.register import PARTICIPANT, Evidence, Register
+from xlbayes.classroom.register import PARTICIPANT, Evidence, Register, as_listed
 from xlbayes.codes import unused
 from xlbayes.errors import InputError, count, fold, listing, option
 from xlbayes.generator.student import Student
@@ -88,6 +88,7 @@ class EarlierSet:
         # Without names, Moodle's numbers tell students apart if some of them are the key's.
         by_numbers = any(match.evidence is Evidence.NUMBER for match in matches)
         taken: dict[str, int | None] = {fold(each.id): at for at, each in enumerate(students)}
+        has_groups = any(each.student.group for each in requests)
         found = []
         for request, match in zip(requests, matches, strict=True):
             row, at = request.student, match.student
@@ -103,7 +104,7 @@ class EarlierSet:
                 student = replace(row, id=unused(row.id, taken))
                 taken[fold(student.id)] = None
             else:
-                student = students[at].updated(row)
+                student = as_listed(students[at], row, has_groups=has_groups)
                 listed.add(at)
             found.append(request._replace(student=student))
         return found

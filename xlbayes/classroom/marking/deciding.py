@@ -11,7 +11,7 @@ from xlbayes.classroom.marking.decisions import (
     Decision,
     EntryPoints,
     Unclear,
-    for_teammate,
+    moved,
     parse,
 )
 from xlbayes.classroom.marking.marks import mark_all
@@ -46,11 +46,14 @@ class Marking:
                 )
             else:
                 own[at].append(row)
-        given = {at: parse(each, self.key, self.results[at]) for at, each in own.items()}
+        given = {at: self._parsed(at, each) for at, each in own.items()}
         leaders = {at: r.leader for at, r in enumerate(self.results) if r.leader is not None}
         for at, leader in leaders.items():
-            shared = (each for each in given.get(leader, []) if each.question != TOTAL)
-            given[at] = [*given.get(at, []), *(for_teammate(d, self.results[at]) for d in shared)]
+            given.setdefault(at, []).extend(
+                replace(d, code=moved(d.code, d.question, self.results[leader], self.results[at]))
+                for d in given.get(leader, [])
+                if d.question != TOTAL
+            )
         outcomes = self._outcomes(given, range(len(self.results)))
         for at in leaders:
             outcomes[at].items[:] = (i for i in outcomes[at].items if i.question == TOTAL)
@@ -63,6 +66,15 @@ class Marking:
         at = self._register.with_id(row.id)
         leader = None if at is None or fold(row.question) == TOTAL else self.results[at].leader
         return at if leader is None else leader
+
+    def _parsed(self, student: int, rows: list[Row]) -> list[Decision]:
+        """A teammate's row stays tied to the work on which it was made, in whatever group."""
+        marked, own = self.results[student], []
+        for row in rows:
+            at = self._register.with_id(row.id)
+            named = marked if at is None else self.results[at]
+            own.append(row._replace(code=moved(row.code, row.question, named, marked)))
+        return parse(own, self.key, marked)
 
     def _outcomes(self, given: dict[int, list[Decision]], students: Iterable[int]) -> list[Outcome]:
         """Students with a ruling on a doubtful entry that later questions use are marked again."""
@@ -116,7 +128,7 @@ class Marking:
         return others + [item.row for item in items if not item.row.is_empty]
 
     def _with(self, student: int, rows: list[Row]) -> tuple[list[Decision], list[Item]]:
-        given = parse([row for row in rows if not row.is_empty], self.key, self.results[student])
+        given = self._parsed(student, [row for row in rows if not row.is_empty])
         return given, self._outcomes({student: given}, [student])[0].items
 
     def worded(self, items: Sequence[Item]) -> list[Item]:
@@ -147,9 +159,8 @@ def _gives_way(item: Item, new: Decision) -> bool:
         return not (item.is_unused and item.code)  # A decision on an earlier entry is kept.
     if any(isinstance(each, Unclear) for each in item.decisions):
         return bool(new.typed)
-    if (
-        isinstance(new, Adjustment) and not new.comment
-    ):  # Only a comment says which one it corrects.
+    # Only a comment says which adjustment a new one corrects.
+    if isinstance(new, Adjustment) and not new.comment:
         return False
     return any(map(new.replaces, item.decisions))
 

@@ -1,7 +1,7 @@
 """The kinds of decision, and the codes that tie each to the work on which it was made."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import ClassVar
 
 from xlbayes.classroom.key import Key
@@ -199,10 +199,10 @@ def _code(marked: Result, question: str, about: object) -> str:
     return _prefix(marked, question) + digest([marked.variant.fingerprint, about])
 
 
-def for_teammate(decision: Decision, teammate: Result) -> Decision:
-    """A decision on a group's file or entry, as it holds for another member."""
-    prefix = _prefix(teammate, decision.question)
-    return replace(decision, code=decision.code and prefix + decision.code[len(prefix) :])
+def moved(code: str, question: str, old: Result, new: Result) -> str:
+    """One member's code for a group's file or entry, as another member has it."""
+    prefix = _prefix(old, question)
+    return _prefix(new, question) + code.removeprefix(prefix) if code.startswith(prefix) else code
 
 
 def _prefix(marked: Result, question: str) -> str:

@@ -16,7 +16,7 @@ from xlbayes.classroom.marking.results import Fault, Option, Result, Status, Wor
 from xlbayes.classroom.marking.senders import Origin, origins
 from xlbayes.classroom.marking.submissions import HandedIn, Submission
 from xlbayes.classroom.platforms.platform import Standing
-from xlbayes.classroom.register import PARTICIPANT, Register
+from xlbayes.classroom.register import PARTICIPANT, Register, as_listed
 from xlbayes.errors import fold, listing
 from xlbayes.generator.student import Student
 from xlbayes.generator.variants import Variant
@@ -34,8 +34,10 @@ def mark_class(
     register, (submissions, lists) = key.register, handed_in
     for listed in lists:
         students = list(register.students)
-        for at, (_, person) in listed.rows_of(register).items():
-            students[at] = students[at].updated(person)
+        people = {at: person for at, (_, person) in listed.rows_of(register).items()}
+        has_groups = any(person.group for person in people.values())
+        for at, person in people.items():
+            students[at] = as_listed(students[at], person, has_groups=has_groups)
         register = Register(students)
     sorter = _Sorter(key, register, submissions)
     _apply_standings(sorter.results, lists)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from statistics import mode
 
 from xlbayes.classroom.platforms.platform import (
     Added,
@@ -36,12 +37,26 @@ class Moodle(Platform):
 
     def exported(self, table: Table, rows: Rows) -> bool:
         return self.could_have_exported(table, rows) and (
-            table.has("identifier") or bool(_modified(table, rows))
+            table.has("identifier") or bool(_modified(table, self.own_rows(table, rows)))
         )
 
     def could_have_exported(self, table: Table, rows: Rows) -> bool:
-        at = _participants(table)
-        return len(table.header) > 1 and all(_PARTICIPANT.fullmatch(cells[at]) for cells in rows)
+        at, own = _participants(table), self.own_rows(table, rows)
+        return len(table.header) > 1 and all(_PARTICIPANT.fullmatch(cells[at]) for cells in own)
+
+    def own_rows(self, table: Table, rows: Rows) -> Rows:
+        """Those with the usual word for a participant, if only they have the times of a worksheet.
+
+        Other lists have ids such as s1 too, and must lose no student whose id looks different.
+        """
+        found = (_PARTICIPANT.fullmatch(cells[_participants(table)]) for cells in rows)
+        words = [each[0].removesuffix(each[1]) if each else "" for each in found]
+        usual = mode(filter(None, words)) if any(words) else ""
+        own = [cells for cells, word in zip(rows, words, strict=True) if word == usual]
+        is_worksheet = table.has("last modified (grade)") or (
+            _status(table) is not None and len(_modified(table, own)) > len(_modified(table, rows))
+        )
+        return own if usual and is_worksheet else rows
 
     def id_column(self, table: Table, rows: Rows) -> int:
         return table.find("id") if table.has("id") else _participants(table)

@@ -75,6 +75,10 @@ class Platform:
         """Whether the table is this platform's class list or gradebook."""
         return True
 
+    def own_rows(self, table: Table, rows: Rows) -> Rows:
+        """Without those that someone added to the export, such as a note."""
+        return rows
+
     def id_column(self, table: Table, rows: Rows) -> int | None:
         """The first that every student has."""
         columns = present(table, *self.id_headers)
