@@ -58,6 +58,11 @@ class Key:
         return self.template.questions
 
     @cached_property
+    def worth(self) -> float:
+        """The most that a total can be."""
+        return round(sum(question.points for question in self.questions), 10)
+
+    @cached_property
     def assignment(self) -> Assignment:
         with self.template.placed():
             return Assignment(self.template)

@@ -112,7 +112,7 @@ def _parse(row: Row, key: Key, marked: Result, *, has_marks: bool) -> Decision:
         points = text.number(row.points, "Points")
         typed = row.points if row.points.endswith("%") else shown(points)
         if row.points.endswith("%"):
-            points = round(points * maxima.get(question, worth(key)), 10)
+            points = round(points * maxima.get(question, key.worth), 10)
         if question in maxima:
             return EntryPoints(question, code, row.comment, typed, points)
         if fold(kind) in ("", Comment.kind, EntryPoints.kind):
@@ -125,11 +125,6 @@ def _parse(row: Row, key: Key, marked: Result, *, has_marks: bool) -> Decision:
         return WholeTotal(TOTAL, code, row.comment, typed, points)
     except InputError as error:
         return Unclear(question, code, row.comment, row.points, str(error), row.kind)
-
-
-def worth(key: Key) -> float:
-    """The most that a total can be."""
-    return round(sum(question.points for question in key.questions), 10)
 
 
 def _file_choice(row: Row, code: str, marked: Result) -> FileChoice:

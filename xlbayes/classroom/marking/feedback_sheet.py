@@ -83,9 +83,9 @@ def workbooks(key: Key, results: Sequence[Result]) -> Iterator[tuple[int, bytes]
 
 def _items(key: Key, result: Result, worked: Sequence[Worked], student: int) -> Iterator[_Item]:
     """Never a status or a reason meant for the teacher: those name files and other students."""
-    who, worth = result.variant.student, sum(question.points for question in key.questions)
+    who = result.variant.student
     yield _Item("Feedback for", f"{who.name} ({who.id})" if who.name else who.id)
-    yield _Item("Total", f"{shown(result.total or 0)} of {shown(worth)}", "strong")
+    yield _Item("Total", f"{shown(result.total or 0)} of {shown(key.worth)}", "strong")
     if result.adjustment:
         yield _Item(
             "Adjustment", f"The total includes {result.adjustment:+.12g} from your teacher."

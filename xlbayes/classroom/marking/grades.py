@@ -16,7 +16,6 @@ from xlbayes.classroom.lists import ClassList
 from xlbayes.classroom.marking import gradebook, replacing
 from xlbayes.classroom.marking import store as stored
 from xlbayes.classroom.marking.deciding import Marking
-from xlbayes.classroom.marking.decisions import worth
 from xlbayes.classroom.marking.feedback import write_feedback
 from xlbayes.classroom.marking.outcome import Item
 from xlbayes.classroom.marking.results import Result, Status
@@ -121,7 +120,7 @@ class Grades:
     ) -> Upload:
         """The export that `with_export` took, with the totals in one column."""
         return Upload(
-            self.results, worth(self.key), self._marking.handed_in.lists[-1], column,
+            self.results, self.key.worth, self._marking.handed_in.lists[-1], column,
             maximum=maximum, unscaled=unscaled, replace_grades=replace_grades,
         )  # fmt: skip
 

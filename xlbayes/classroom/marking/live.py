@@ -10,7 +10,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from xlbayes.classroom.key import Key
-from xlbayes.classroom.marking.decisions import worth
 from xlbayes.classroom.marking.outcome import Item
 from xlbayes.classroom.marking.results import Result, Status
 from xlbayes.classroom.marking.store import ADJUSTMENT, FILE, SHEET, TOTAL, WHOLE_TOTAL
@@ -31,7 +30,7 @@ class Formulas:
     """For a Decisions sheet that has these items, in this many rows."""
 
     def __init__(self, key: Key, results: list[Result], items: list[Item], rows: int) -> None:
-        self._results, self._items, self._worth = results, items, worth(key)
+        self._results, self._items, self._worth = results, items, key.worth
         self._ids = [question.id for question in key.questions]
         self._maxima = [*(q.points for q in key.questions), self._worth, self._worth]
         self._places = {n: at for at, n in enumerate([*self._ids, TOTAL, WHOLE_TOTAL, FILE], 1)}

@@ -14,7 +14,6 @@ from xlbayes.classroom.marking.decisions import (
     FileChoice,
     Unclear,
     WholeTotal,
-    worth,
 )
 from xlbayes.classroom.marking.results import Fault, Option, Result, Status, checks, earned
 from xlbayes.classroom.marking.store import FILE, TOTAL, Row
@@ -139,7 +138,7 @@ def _whole_total(key: Key, marked: Result, result: Result, given: list[Decision]
     borrowed = [f"As that student's, it has {_earns(key, each)}." for each in marked.borrowed]
     ask = f"Choose under {FILE!r}, or type a total." if marked.options else "Type a total."
     item = replace(
-        _item(marked, TOTAL, WholeTotal.kind, ask, worth(key)),
+        _item(marked, TOTAL, WholeTotal.kind, ask, key.worth),
         code=code,
         entry="\n".join([marked.explained, *borrowed]),
         earlier="" if current else _earlier(totals),
@@ -193,7 +192,7 @@ def _leading(key: Key, marks: Sequence[Mark]) -> set[int]:
 
 
 def _adjustments(key: Key, result: Result, given: list[Decision]) -> Outcome:
-    most = worth(key)
+    most = key.worth
     item = _item(result, TOTAL, Adjustment.kind, "These points are added to the total.", most)
     changes = [each for each in given if isinstance(each, Adjustment)]
     if not changes and (earlier := _earlier(d for d in given if isinstance(d, WholeTotal))):
@@ -256,7 +255,7 @@ def _filled(
 
 def _left_over(key: Key, marked: Result, decision: Decision) -> Item:
     maxima = {each.id: each.points for each in key.questions}
-    maxima |= {TOTAL: worth(key), FILE: len(kinds.options(marked))}
+    maxima |= {TOTAL: key.worth, FILE: len(kinds.options(marked))}
     most = maxima.get(decision.question, 0)
     reason = "Kept but not used: it is not about the work that is marked now."
     item = replace(
@@ -275,4 +274,4 @@ def _earlier(decisions: Iterable[Decision]) -> str:
 def _earns(key: Key, option: Option) -> str:
     left = sum(mark.points is None for mark in option.marks)
     undecided = f", with {count(left, 'answer')} to decide" if left else ""
-    return f"{shown(earned(option.marks))} of {shown(worth(key))} points{undecided}"
+    return f"{shown(earned(option.marks))} of {shown(key.worth)} points{undecided}"

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from xlbayes.classroom import filenames
 from xlbayes.classroom.key import Key
@@ -19,7 +20,6 @@ from xlbayes.classroom.platforms.platform import Standing
 from xlbayes.classroom.register import PARTICIPANT, Register, as_listed
 from xlbayes.errors import fold, listing
 from xlbayes.generator.student import Student
-from xlbayes.generator.variants import Variant
 
 _SPREADSHEET = re.compile(r"\.(xl\w+|f?ods|numbers|csv|zip|7z|rar)$", re.I)
 
@@ -31,16 +31,8 @@ def mark_class(
 
     The platform's lists tell of further identifiers, groups, drafts and lateness.
     """
-    register, (submissions, lists) = key.register, handed_in
-    for listed in lists:
-        students = list(register.students)
-        people = {at: person for at, (_, person) in listed.rows_of(register).items()}
-        has_groups = any(person.group for person in people.values())
-        for at, person in people.items():
-            students[at] = as_listed(students[at], person, has_groups=has_groups)
-        register = Register(students)
-    sorter = _Sorter(key, register, submissions)
-    _apply_standings(sorter.results, lists)
+    sorter = _Sorter(key, _register(key, handed_in.lists), handed_in.files)
+    _apply_standings(sorter.results, handed_in.lists)
 
     chosen = [(r, work) for r in sorter.results if (work := _to_mark(r, latest))]
     for (result, work), option in zip(chosen, _marked(key, [w for _, w in chosen]), strict=True):
@@ -58,6 +50,19 @@ def mark_class(
     for (options, _), option in zip(in_doubt, marked, strict=True):
         options.append(option)
     return sorter.results, sorter.strays
+
+
+def _register(key: Key, lists: Sequence[ClassList]) -> Register:
+    """The key's students, with what each list in turn says of them."""
+    register = key.register
+    for listed in lists:
+        students = list(register.students)
+        people = {at: person for at, (_, person) in listed.rows_of(register).items()}
+        has_groups = any(person.group for person in people.values())
+        for at, person in people.items():
+            students[at] = as_listed(students[at], person, has_groups=has_groups)
+        register = Register(students)
+    return register
 
 
 def _marked(key: Key, work: Sequence[Work]) -> list[Option]:
@@ -109,6 +114,15 @@ def _apply_standings(results: Sequence[Result], lists: Sequence[ClassList]) -> N
             result.notes.append("late")
 
 
+class _Workbook(NamedTuple):
+    """A file that is some student's workbook, whoever sent it."""
+
+    submission: Submission
+    entries: Entries
+    origin: Origin
+    author: int
+
+
 class _Sorter:
     """Puts each file with its student, or with every member of its group."""
 
@@ -132,15 +146,12 @@ class _Sorter:
             if not submission.entries or author is None:
                 self._unmarkable(submission, origin)
             elif author in origin.students or not (origin.students or origin.is_stranger):
-                self._own(submission, submission.entries, origin, author)
+                self._own(_Workbook(submission, submission.entries, origin, author))
             else:
-                self._copied(submission, submission.entries, origin, author)
-        for members in {each.students for each in found if each.is_group}:
-            leader = min(members, key=lambda at: register.students[at].id)
-            for result in (self.results[at] for at in members - {leader}):
-                if [w.where for w in result.work] == [w.where for w in self.results[leader].work]:
-                    result.leader = leader
-        self._note_doubts(found)
+                self._copied(_Workbook(submission, submission.entries, origin, author))
+        _choose_leaders(self.results, found)
+        _note_namesakes(self.results, found)
+        _note_unknown_groups(self.results, found)
 
     def _author(self, entries: Entries) -> int | None:
         """Whose workbook it is."""
@@ -154,25 +165,25 @@ class _Sorter:
         is_issued = entries.fingerprint == self._key.variants[author].fingerprint
         return "" if is_issued else "it has other questions or numbers"
 
-    def _work(
-        self, submission: Submission, entries: Entries, origin: Origin, author: int, student: int
-    ) -> Work:
+    def _work(self, book: _Workbook, student: int) -> Work:
         """An author's workbook, as the work of a student."""
+        submission, entries, origin, author = book
         drawn = self._one_file.variant(entries) if self._one_file else self._key.variants[author]
-        variant: Variant = replace(
+        variant = replace(
             drawn, student=self.results[student].variant.student, drawn_for=drawn.student.id
         )
         times = submission.times._replace(platform=origin.sender.order if origin.sender else None)
         return Work(submission.where, entries, origin.sender, times, variant, origin.is_group)
 
-    def _own(self, submission: Submission, entries: Entries, origin: Origin, author: int) -> None:
+    def _own(self, book: _Workbook) -> None:
+        submission, entries, origin, author = book
         why = self._fault(entries, author)
         has_other_id = not why and self._register.with_id(entries.id) != author
         for at in origin.students if origin.is_group else [author]:
             result = self.results[at]
             if has_other_id:
                 why = f"its student ID was changed to {entries.id!r}"
-                result.doubtful.append(self._work(submission, entries, origin, author, at))
+                result.doubtful.append(self._work(book, at))
             if why:
                 result.faults.append(Fault(Status.FOREIGN, f" file {submission.where}: {why}"))
                 continue
@@ -180,17 +191,16 @@ class _Sorter:
                 account = Student("", identifiers=origin.sender.person.identifiers)
                 student = result.variant.student.updated(account)
                 result.variant = replace(result.variant, student=student)
-            result.work.append(self._work(submission, entries, origin, author, at))
+            result.work.append(self._work(book, at))
 
-    def _copied(
-        self, submission: Submission, entries: Entries, origin: Origin, author: int
-    ) -> None:
+    def _copied(self, book: _Workbook) -> None:
+        submission, entries, origin, author = book
         where, owner = submission.where, self.results[author]
         in_folder = origin.sender and origin.sender.platform.has_folders
         status = Status.WRONG_FOLDER if in_folder else Status.FOREIGN
         lead = f": {where}" if in_folder else f" file {where}:"
         if not self._fault(entries, author):
-            work = self._work(submission, entries, origin, author, author)
+            work = self._work(book, author)
             owner.doubtful.append(work)
             self.copies += [(self.results[at], work) for at in origin.students]
         owner.remarks.append(Fault(status, f"{lead} another student handed in this one's workbook"))
@@ -223,24 +233,30 @@ class _Sorter:
         for result in (self.results[at] for at in origin.students):
             (result.faults if is_sure and not is_harmless else result.remarks).append(fault)
 
-    def _note_doubts(self, found: Sequence[Origin]) -> None:
-        """Say where a student without a file may be the sender of one."""
-        namesakes = {
-            each.students for each in found if len(each.students) > 1 and not each.is_group
-        }
-        for results in ([self.results[at] for at in each] for each in namesakes):
-            if without := [each.variant.student.id for each in results if not each.work]:
-                for result in (each for each in results if each.work):
-                    result.notes.append(f"the sender may be their namesake {listing(without)}")
-        unknown = {
-            o.sender.person.name
-            for o in found
-            if o.sender and o.sender.platform.has_folders and not o.students
-        }
-        if len(unknown) > 1 and not any(each.students for each in found):
-            for result in (
-                each for each in self.results if not each.work and each.variant.student.name
-            ):
-                result.notes.append(
-                    f"if {min(unknown)} is a group, give the list of groups among the files"
-                )
+
+def _choose_leaders(results: Sequence[Result], found: Sequence[Origin]) -> None:
+    """Members of a group who have the same files are decided under the first of them."""
+    for members in {each.students for each in found if each.is_group}:
+        leader = min(members, key=lambda at: results[at].variant.student.id)
+        for result in (results[at] for at in members - {leader}):
+            if [w.where for w in result.work] == [w.where for w in results[leader].work]:
+                result.leader = leader
+
+
+def _note_namesakes(results: Sequence[Result], found: Sequence[Origin]) -> None:
+    """Say where a student without a file may be the sender of one."""
+    for students in {each.students for each in found if not each.is_group}:
+        namesakes = [results[at] for at in students]
+        if without := [each.variant.student.id for each in namesakes if not each.work]:
+            for result in (each for each in namesakes if each.work):
+                result.notes.append(f"the sender may be their namesake {listing(without)}")
+
+
+def _note_unknown_groups(results: Sequence[Result], found: Sequence[Origin]) -> None:
+    """Folders of which none is a student's may be those of groups."""
+    names = {o.sender.person.name for o in found if o.sender and o.sender.platform.has_folders}
+    if len(names) > 1 and not any(each.students for each in found):
+        note = f"if {min(names)} is a group, give the list of groups among the files"
+        for result in results:
+            if result.variant.student.name and not result.work:
+                result.notes.append(note)
