@@ -254,10 +254,12 @@ def test_a_list_that_only_resembles_a_worksheet_loses_nobody(batch):
     assert len(folder()) == 4
 
 
-@pytest.mark.parametrize("is_reissued", [False, True])
-def test_a_student_who_left_a_group_does_not_get_its_grade(batch, run, is_reissued):
+@pytest.mark.parametrize(
+    ("row", "is_reissued"), [("b,Sample B,\n", False), ("b,Sample B,\n", True), ("", False)]
+)
+def test_a_student_who_left_a_group_does_not_get_its_grade(batch, run, row, is_reissued):
     batch(table="id,name,group\na,Sample A,Red\nb,Sample B,Red\n").ok()
-    Path("now.csv").write_text(now := "id,name,group\na,Sample A,Red\nb,Sample B,\n")
+    Path("now.csv").write_text(now := "id,name,group\na,Sample A,Red\n" + row)
     hand_in("ps/a.xlsx", "in/Red_7_assignsubmission_file/a.xlsx")
     if is_reissued:
         batch(table=now).ok()
@@ -275,3 +277,12 @@ def test_a_decision_does_not_follow_a_student_to_another_groups_entry(batch):
     marked = xlbayes.grade(KEY, ["in", "after.csv"], decisions="d.csv")
     assert [marked.results[at].total for at in (0, 1, 3)] == [None] * 3
     assert "changed since you decided" in marked.results[0].explained
+
+
+def test_a_translated_gradebook_with_a_note_erases_no_grade(batch, run):
+    batch(table=worksheet(1)).ok()
+    all_hand_in()
+    rows = (f"Sample,{'ABCD'[n]},{n}@example.org,,1792944903\n" for n in range(4))
+    export = f"Vorname,Nachname,E-Mail-Adresse,Set,Zuletzt\n{''.join(rows)}Notiz\n"
+    filled, _ = upload(run, export.encode(), "Set", "--maximum", 3)
+    assert [row["Set"] for row in filled] == ["3", "2", "3"]

@@ -285,3 +285,11 @@ def test_a_set_never_replaces_its_class_list(batch, run, place):
     shutil.copy("b2.csv", place)
     run("batch", "t.toml", place, "-o", "ps", "--force").refused("is the class list")
     assert Path(place).read_text() == "id\nb2\n"
+
+
+@each_site
+def test_a_note_under_a_platforms_list_is_no_student(batch, site):
+    text = site.gradebook().decode(site.encoding)
+    said = batch(table=f"{text}Checked on Friday\n".encode(site.encoding)).ok()
+    assert ids() == site.ids
+    assert "not a student: Checked on Friday" in said

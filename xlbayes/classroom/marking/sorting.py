@@ -56,11 +56,14 @@ def _register(key: Key, lists: Sequence[ClassList]) -> Register:
     """The key's students, with what each list in turn says of them."""
     register = key.register
     for listed in lists:
-        students = list(register.students)
         people = {at: person for at, (_, person) in listed.rows_of(register).items()}
-        has_groups = any(person.group for person in people.values())
+        groups = {fold(person.group) for person in people.values()} - {""}
+        # A list that names a group has all its members.
+        students = [
+            replace(s, group="") if fold(s.group) in groups else s for s in register.students
+        ]
         for at, person in people.items():
-            students[at] = as_listed(students[at], person, has_groups=has_groups)
+            students[at] = as_listed(students[at], person, has_groups=bool(groups))
         register = Register(students)
     return register
 

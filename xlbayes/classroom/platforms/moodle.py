@@ -145,8 +145,8 @@ class MoodleGradebook(Platform):
 
     def exported(self, table: Table, rows: Rows) -> bool:
         """Its last column is the time of the download."""
-        times = {cells[-1] for cells in rows}
-        is_stamped = len(rows) > 1 and len(times) == 1 and all(map(_DOWNLOADED.fullmatch, times))
+        times = [cells[-1] for cells in rows if _DOWNLOADED.fullmatch(cells[-1])]
+        is_stamped = 2 * len(times) > max(len(rows), 2) and len(set(times)) == 1
         return is_stamped or any(header.endswith(" (Real)") for header in table.header)
 
     def id_column(self, table: Table, rows: Rows) -> int | None:

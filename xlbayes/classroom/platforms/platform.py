@@ -77,7 +77,11 @@ class Platform:
 
     def own_rows(self, table: Table, rows: Rows) -> Rows:
         """Without those that someone added to the export, such as a note."""
-        return rows
+        is_full = [sum(map(bool, cells)) > 1 for cells in rows]
+        if not self.name or 2 * sum(is_full) <= len(rows):
+            return rows
+        # A note is a row with one cell, which unlike an id has several words.
+        return [r for r, full in zip(rows, is_full, strict=True) if full or " " not in "".join(r)]
 
     def id_column(self, table: Table, rows: Rows) -> int | None:
         """The first that every student has."""
