@@ -98,7 +98,7 @@ class Register:
                 at for at in known & named or known if by_email or not self._is_another(person, at)
             }
             evidence = Evidence.EMAIL if by_email else Evidence.IDENTIFIER
-            return Match(frozenset(fitting), evidence) if fitting else _doubt(known)
+            return Match(frozenset(fitting), evidence) if fitting else Match(frozenset(known))
         numbered = self._numbered(person)
         if named:
             numbered = numbered & named
@@ -112,7 +112,7 @@ class Register:
         similar = named or self._similar(person.name)
         if fitting := {at for at in similar if not self._differs(person, at)}:
             return Match(frozenset(fitting), Evidence.NAME if named else Evidence.SIMILAR_NAME)
-        return _doubt(named)
+        return Match(frozenset(named))
 
     def _identified(self, person: Student) -> set[int]:
         """By an identifier of the same kind, or failing that by one under another header."""
@@ -189,10 +189,6 @@ def name_spellings(name: str) -> set[str]:
     """The keys of a name, whose family name may come first or last."""
     words = _words(name)
     return {"".join(words[first:] + words[:first]) for first in range(len(words))}
-
-
-def _doubt(students: set[int]) -> Match:
-    return Match(frozenset(students), Evidence.CONFLICTING)
 
 
 def _first_number(student: Student) -> str:

@@ -29,8 +29,8 @@ def write_feedback(
     key: Key,
     results: Sequence[Result],
     folder: Path,
-    *,
     inputs: Mapping[Path, str] = {},
+    *,
     force: bool = False,
     progress: Progress = unwatched,
 ) -> list[str]:
@@ -46,7 +46,7 @@ def write_feedback(
     replacing.protect(inputs, paths)
     platform, places = _places(marked, results)
     # A group's folder gets one file, under the group's name.
-    readers = {at: _as_group(marked[at]) for at in places if _is_of_group(marked[at])}
+    readers = {at: _reader(marked[at]) for at in places if _is_of_group(marked[at])}
     shared = dict(zip(readers, range(len(marked), len(marked) + len(readers)), strict=True))
     made: dict[int, bytes] = {}
     for at, data in feedback_sheet.workbooks(key, [*marked, *readers.values()]):
@@ -139,9 +139,8 @@ def _places(
             own = result.total, result.comment, repr(result.marks)
             contents[sender.person].add(own if _is_of_group(result) else result.variant.student)
     places = {
-        at: platform.feedback_path(sender, _name(_as_group(r) if _is_of_group(r) else r))
+        at: platform.feedback_path(sender, _name(_reader(marked[at])))
         for at, sender in senders.items()
-        for r in [marked[at]]
         if sender.platform is platform and len(contents[sender.person]) == 1
     }
     return platform, {at: place for at, place in places.items() if place}
@@ -160,9 +159,10 @@ def _is_of_group(result: Result) -> bool:
     return any(each.is_of_group for each in result.work)
 
 
-def _as_group(result: Result) -> Result:
-    variant = result.variant
-    return replace(result, variant=replace(variant, student=Student(variant.student.group)))
+def _reader(result: Result) -> Result:
+    """The result under the name of whoever opens its folder: the student, or their group."""
+    group = replace(result.variant, student=Student(result.variant.student.group))
+    return replace(result, variant=group) if _is_of_group(result) else result
 
 
 def _packed(place: str, name: str, workbook: bytes) -> bytes:

@@ -197,14 +197,8 @@ class Grades:
         self, folder: AnyPath, *, force: bool = False, progress: Progress = unwatched
     ) -> list[str]:
         """Write a workbook of feedback for each student. Returns notes on them."""
-        return write_feedback(
-            self.key,
-            self.results,
-            Path(folder),
-            inputs=self._inputs,
-            force=force,
-            progress=progress,
-        )
+        key, results, inputs = self.key, self.results, self._inputs
+        return write_feedback(key, results, Path(folder), inputs, force=force, progress=progress)
 
     @property
     def summary(self) -> list[str]:

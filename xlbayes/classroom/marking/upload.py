@@ -160,11 +160,8 @@ class Upload:
             why = ". ".join(reasons) or "None of its students has a total yet"
             raise InputError(f"No grade can be filled in {table.path}. {why}.")
         already = f", and {agreeing:,} were there already" if agreeing else ""
-        self.notes = [
-            f"Filled in {count(len(self._grades), 'grade')}{already}.",
-            *self.notes,
-            *reasons,
-        ]
+        self.notes.insert(0, f"Filled in {count(len(self._grades), 'grade')}{already}.")
+        self.notes += reasons
 
     def _decimal_mark(self, maximum: str) -> str:
         """The one that the export's own grades have; without any, the one its separator implies."""
