@@ -11,17 +11,18 @@ from typing import TYPE_CHECKING, Any, ParamSpec, cast
 from xlbayes.analysis.choices import ChoicesRequest
 from xlbayes.analysis.confidence import ConfidenceRequest
 from xlbayes.analysis.forecasts import ForecastsRequest
-from xlbayes.analysis.parameters import Parameter
+from xlbayes.analysis.options.parameters import Parameter
+from xlbayes.analysis.options.request import Request
 from xlbayes.analysis.ratings import RatingsRequest
-from xlbayes.analysis.request import Request
-from xlbayes.analysis.result import Result as Result
+from xlbayes.analysis.results.result import Result as Result
 from xlbayes.analysis.roc import RocRequest
+from xlbayes.analysis.steps import run
 from xlbayes.analysis.trials import TrialsRequest
 from xlbayes.errors import InputError, Reading
 from xlbayes.tables.source import TableSource
 
 if TYPE_CHECKING:
-    from xlbayes.analysis.preview import Preview
+    from xlbayes.analysis.reading.preview import Preview
 
 P = ParamSpec("P")
 
@@ -60,7 +61,7 @@ def _analysis(declared: Callable[P, Request]) -> Callable[P, Result]:
     """List an analysis, and give its function."""
 
     def function(*args: P.args, **keywords: P.kwargs) -> Result:
-        return declared(*args, **keywords).run()
+        return run(declared(*args, **keywords))
 
     request = cast(type[Request], declared)
     name = request.__module__.rpartition(".")[2]
@@ -116,6 +117,6 @@ def with_reading(keywords: Mapping[str, Any], reading: Reading) -> dict[str, Any
 
 def preview(data: TableSource, sheet: str | None = None, encoding: str | None = None) -> "Preview":
     """One table as it is read: its `head`, number of `rows`, each column's `codes`, and `notes`."""
-    from xlbayes.analysis.preview import pooled
+    from xlbayes.analysis.reading.preview import pooled
 
     return pooled([data], sheet, encoding)

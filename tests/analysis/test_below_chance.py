@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from xlbayes.analysis.trials.reversed_keys import far_below_chance
+from xlbayes.analysis.trials.outcomes import far_below_chance
 
 
 @pytest.mark.parametrize(

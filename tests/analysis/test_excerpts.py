@@ -2,7 +2,7 @@
 
 from tests.support import ROOT
 from xlbayes import analyze
-from xlbayes.analysis.preview import pooled
+from xlbayes.analysis.reading.preview import pooled
 
 
 def test_codes_are_added_up_over_files_whatever_their_spelling(tmp_path):

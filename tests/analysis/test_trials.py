@@ -9,7 +9,7 @@ from tests.analysis.rows import OLD, YES, counts, outcomes, session, table
 from tests.headless import books
 from tests.headless.engines import in_formualizer
 from tests.support import load
-from xlbayes.analysis.groups import Groups
+from xlbayes.analysis.reading.groups import Groups
 
 KEYS = ["a.csv", "b.csv"]
 BELOW = "far below chance"

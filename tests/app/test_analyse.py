@@ -14,8 +14,8 @@ from werkzeug.test import Client
 from tests.app.conftest import downloaded
 from tests.support import ROOT, contents, load
 from xlbayes import analyze
-from xlbayes.analysis.parameters import Column, Flag
-from xlbayes.analysis.request import Request
+from xlbayes.analysis.options.parameters import Column, Flag
+from xlbayes.analysis.options.request import Request
 from xlbayes.app.server import create_app
 
 SHOWN = {"stimulus": "stimulus", "participant": "participant"}

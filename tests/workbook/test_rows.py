@@ -2,7 +2,7 @@ from io import BytesIO
 from zipfile import ZipFile
 
 from tests.support import load
-from xlbayes.analysis.report import Block, table_page
+from xlbayes.analysis.results.report import Block, table_page
 from xlbayes.workbook.compiled import CompiledWorkbook
 from xlbayes.workbook.page import Book
 

@@ -1,6 +1,6 @@
-"""From a lab's or a clinic's own data to results.
+"""From a lab's or a clinic's own data to results, in three steps: read, check and compute.
 
 Each analysis is a package. Its `__init__` declares the parameters as a `Request`, and imports
-nothing heavy; `compute.analyze(request)` gives a `Result`; `report.report(result)` its workbook.
-The modules here are what the analyses share.
+nothing heavy. `read.read(request)` gives a `Dataset`, `compute.compute(dataset)` a `Result`, and
+`report.report(result)` its workbook. `steps.run` puts the checks between the first two.
 """

@@ -6,11 +6,10 @@ from typing import Any, NamedTuple
 
 from werkzeug.datastructures import MultiDict
 
-from xlbayes.analysis import parameters as kinds
-from xlbayes.analysis.filters import Condition
-from xlbayes.analysis.parameters import Parameter
-from xlbayes.analysis.preview import Preview
-from xlbayes.analysis.sessions import FILE
+from xlbayes.analysis.options import parameters as kinds
+from xlbayes.analysis.options.parameters import Condition, Parameter
+from xlbayes.analysis.reading.files import FILE
+from xlbayes.analysis.reading.preview import Preview
 from xlbayes.app import words
 from xlbayes.app.study import READING, Call
 from xlbayes.errors import fold

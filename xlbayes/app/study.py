@@ -12,9 +12,9 @@ from xlbayes.errors import InputError, pick
 from xlbayes.progress import Progress, unwatched
 
 if TYPE_CHECKING:
-    from xlbayes.analysis.preview import Preview
-    from xlbayes.analysis.request import Request
-    from xlbayes.analysis.result import Result
+    from xlbayes.analysis.options.request import Request
+    from xlbayes.analysis.reading.preview import Preview
+    from xlbayes.analysis.results.result import Result
 
 T = TypeVar("T")
 
@@ -97,7 +97,7 @@ class Study:
 
     def preview(self, progress: Progress) -> "Preview":
         """The files as they are read."""
-        from xlbayes.analysis.preview import pooled
+        from xlbayes.analysis.reading.preview import pooled
 
         if not self.paths:
             raise InputError("There are no data yet. Add a file.")
@@ -108,10 +108,12 @@ class Study:
 
     def result(self, call: Call, progress: Progress = unwatched) -> "Result":
         """The library's result for these files."""
+        from xlbayes.analysis.steps import run
+
         return self.remembered(
             "result",
             call,
-            lambda: call.declared(self.paths, **call.keywords, progress=progress).run(),
+            lambda: run(call.declared(self.paths, **call.keywords, progress=progress)),
         )
 
     def remembered(self, kind: str, inputs: object, work: Callable[[], T]) -> T:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from xlbayes.analysis.calls import spelled as spelled
+from xlbayes.analysis.options.calls import spelled as spelled
 from xlbayes.errors import InputError, brief
 from xlbayes.progress import Progress
 

@@ -60,9 +60,16 @@ class Codes:
     labels: list[str]  # as they are shown
     missing: list[bool]
     spellings: list[list[str]]
+    weights: NDArray[np.float64] | None = None  # how many each row stands for
 
     @classmethod
-    def of(cls, name: str, column: pl.Series, same: Callable[[str], str] = code) -> "Codes":
+    def of(
+        cls,
+        name: str,
+        column: pl.Series,
+        same: Callable[[str], str] = code,
+        weights: NDArray[np.float64] | None = None,
+    ) -> "Codes":
         """Cells are one value if `same` gives them one text."""
         distinct = column.unique()
         texts = distinct.cast(pl.String).to_list()
@@ -82,12 +89,13 @@ class Codes:
             [_label(key[0], spelled[key]) for key in ranked],
             [key[1] for key in ranked],
             [sorted(spelled[key]) for key in ranked],
+            weights,
         )
 
     @cached_property
     def counts(self) -> list[int]:
         """How many rows have each code."""
-        return list(np.bincount(self.index, minlength=len(self.codes)).tolist())
+        return list(np.bincount(self.index, self.weights, len(self.codes)).astype(int).tolist())
 
     def found(self) -> str:
         """The values and their counts, for a message."""

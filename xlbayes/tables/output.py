@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Iterable, Sequence
 from html import escape
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from xlbayes.numerals import in_full
 
@@ -13,6 +13,15 @@ Row: TypeAlias = Sequence[float | str]
 
 _FORMULA = re.compile(r"\s*(?:[=@]|[+-](?![\d.,() -]*%?$|[\d.]+[eE][+-]?\d+$))")
 _MOST_SHOWN = 30  # rows in a notebook
+
+
+class OtherTable(NamedTuple):
+    """A result's table besides the main one, with the sentences that go wherever it does."""
+
+    title: str
+    rows: list[Row]  # under their header
+    sentences: Sequence[str]
+    printed: bool = True
 
 
 class Below(str):

@@ -8,15 +8,19 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from xlbayes.analysis.choices import ChoicesRequest, series
-from xlbayes.analysis.choices.tops import tops_of
-from xlbayes.analysis.result import OtherTable, Result
+from xlbayes.analysis.choices import ChoicesRequest
+from xlbayes.analysis.choices.series import Choices, choices_of
+from xlbayes.analysis.choices.top_payoffs import tops_of
+from xlbayes.analysis.reading.dataset import Dataset
+from xlbayes.analysis.reading.design import Design
+from xlbayes.analysis.reading.groups import Groups
+from xlbayes.analysis.results.result import Result
 from xlbayes.catalog.arguments import Floats
 from xlbayes.engine.choice_rule import HIGHEST, LOWEST
 from xlbayes.engine.learner_fits import FEWEST_CHOICES, FITTED_LEARNERS, LearnerFits, fit_learners
 from xlbayes.engine.learners import LEARNING_RATE
 from xlbayes.errors import InputError, count, option
-from xlbayes.tables.output import Row
+from xlbayes.tables.output import OtherTable, Row
 
 _BOUNDS = {
     "bias": (LOWEST[0], HIGHEST[0]),
@@ -82,7 +86,7 @@ class ChoicesResult(Result):
     def learners(self) -> list[Row]:
         """For each problem and learner, under their header."""
         columns = ["learner", "people", "best_for", "share", "total_bic", "risky_top", "safe_top"]
-        rows: list[Row] = [[*self.groups.columns[1:], *columns]]
+        rows: list[Row] = [[*self.design.factor_names, *columns]]
         for problem in self.problems:
             people, bics = len(problem.members), self.fits.bic[problem.members].sum(axis=0)
             totals = zip(FITTED_LEARNERS, self.best_for(problem), bics.tolist(), strict=True)
@@ -112,24 +116,24 @@ class ChoicesResult(Result):
         return Curves(size, middle, people, observed, np.transpose(predicted))
 
 
-def analyze(request: ChoicesRequest) -> ChoicesResult:
+def compute(dataset: Dataset[ChoicesRequest]) -> ChoicesResult:
     """Fit every learner to every series."""
-    choices = series.read(request)
-    grouped, lengths = choices.groups, choices.lengths
+    request, design, choices = dataset.request, dataset.design, choices_of(dataset)
+    lengths = choices.lengths
     fitted = lengths >= FEWEST_CHOICES
     if not fitted.any():
         raise InputError(
             f"No series has the {FEWEST_CHOICES} choices that a fit needs. The data must have a "
             f"row for each choice; check {option('participant')} and {option('by')}."
         )
-    tops, problem = tops_of(request, choices), series.problems(grouped)
+    tops, problem = tops_of(request, choices), choices.problems
     rows = fitted.repeat(lengths)
     risky = choices.risky[rows]
     fits, chances = fit_learners(
         risky, choices.payoffs[rows], lengths[fitted], tops[problem[fitted]]
     )
-    table = _table(choices, fitted, fits)
-    problems = _problems(choices, fitted, tops)
+    table = _table(design.groups, choices, fitted, fits)
+    problems = _problems(design, choices, fitted, tops)
     sentences = [*choices.sentences, _OF_LEARNERS, _of_tops(request, problems), _OF_THE_RULE]
     if flagged := int((fits.at_bound & fits.best).any(axis=1).sum()):
         sentences.append(
@@ -140,11 +144,13 @@ def analyze(request: ChoicesRequest) -> ChoicesResult:
         sentences.append(
             f"Series of fewer than {FEWEST_CHOICES} choices were not fitted ({short:,} of them)."
         )
-    return ChoicesResult(request, grouped, table, sentences, problems, fits, risky, chances)
+    return ChoicesResult(request, design, table, sentences, problems, fits, risky, chances)
 
 
-def _table(choices: series.Choices, fitted: NDArray[np.bool_], fits: LearnerFits) -> list[Row]:
-    grouped, lengths = choices.groups, choices.lengths
+def _table(
+    grouped: Groups, choices: Choices, fitted: NDArray[np.bool_], fits: LearnerFits
+) -> list[Row]:
+    lengths = choices.lengths
     gambles = np.add.reduceat(choices.risky, lengths.cumsum() - lengths, dtype=int).tolist()
     each_fit = zip(*(getattr(fits, name).tolist() for name in _COLUMNS), strict=True)
     table: list[Row] = [[*grouped.columns, *_COLUMNS, "flag"]]
@@ -166,14 +172,15 @@ def _table(choices: series.Choices, fitted: NDArray[np.bool_], fits: LearnerFits
     return table
 
 
-def _problems(choices: series.Choices, fitted: NDArray[np.bool_], tops: Floats) -> list[Problem]:
-    grouped, groups = choices.groups, np.flatnonzero(fitted)
-    number = series.problems(grouped)[fitted]
+def _problems(
+    design: Design, choices: Choices, fitted: NDArray[np.bool_], tops: Floats
+) -> list[Problem]:
+    groups, number = np.flatnonzero(fitted), choices.problems[fitted]
     order = number.argsort(kind="stable")
     problems = []
     for members in np.split(order, np.flatnonzero(np.diff(number[order])) + 1):
-        key = grouped.keys[groups[members[0]]][1:]
-        name = ", ".join(map(": ".join, zip(grouped.columns[1:], key, strict=True)))
+        key = choices.conditions[groups[members[0]]]
+        name = ", ".join(map(": ".join, zip(design.factor_names, key, strict=True)))
         problems.append(Problem(key, name, members, tops[number[members[0]]]))
     return problems
 

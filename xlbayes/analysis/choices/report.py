@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from xlbayes.analysis.choices.compute import ChoicesResult, Problem
-from xlbayes.analysis.report import COMPUTED, check_size, finish, fixed_page
+from xlbayes.analysis.results.report import COMPUTED, check_size, finish, fixed_page
 from xlbayes.charts.parts import by_category
 from xlbayes.engine.learner_fits import FITTED_LEARNERS
 from xlbayes.workbook import style

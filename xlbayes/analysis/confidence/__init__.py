@@ -4,12 +4,12 @@
 
 from dataclasses import dataclass
 
-from xlbayes.analysis.parameters import Choice, Codes, Column
-from xlbayes.analysis.request import BARE, NO, NOISE, ORDER, REAL, THOUSANDS, YES, Request
+from xlbayes.analysis.options.parameters import Choice, Codes, Column
+from xlbayes.analysis.options.request import BARE, ORDER, REAL, THOUSANDS, AnswersRequest
 
 
 @dataclass(kw_only=True, eq=False)
-class ConfidenceRequest(Request):
+class ConfidenceRequest(AnswersRequest):
     """Meta-d′, M-ratio and type 2 AUC: how well confidence tells right answers from wrong.
 
     Examples
@@ -26,12 +26,6 @@ class ConfidenceRequest(Request):
     12
     """
 
-    stimulus: Column = Column("What was presented.", required=True)
-    signal: Codes = Codes("The stimulus of a signal trial.", of="stimulus", required=True)
-    noise: Codes = NOISE
-    response: Column = Column("A yes/no answer, or a choice of two.", required=True)
-    yes: Codes = YES
-    no: Codes = NO
     confidence: Column = Column("How sure that answer was; higher is surer.", required=True)
     order: Codes = ORDER
     real: Codes = REAL

@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from xlbayes.analysis.coding import Coding
 from xlbayes.analysis.confidence import ConfidenceRequest
-from xlbayes.analysis.groups import pooled_people
 from xlbayes.analysis.ratings.compute import CountedResult, results_table
-from xlbayes.analysis.ratings.reading import Reader, from_confidence
+from xlbayes.analysis.ratings.tally import rated
+from xlbayes.analysis.reading.dataset import Dataset
 from xlbayes.engine.metacognition import MetaD, MetaFits
 from xlbayes.errors import InputError, count, option
 
@@ -26,22 +25,20 @@ class ConfidenceResult(CountedResult):
         return MetaD._fields
 
 
-def analyze(request: ConfidenceRequest) -> ConfidenceResult:
+def compute(dataset: Dataset[ConfidenceRequest]) -> ConfidenceResult:
     """Fit meta-d′ to each group's answers and confidences."""
-    shown = Coding(request.stimulus, request.signal, request.noise, "signal", "noise")
-    answered = Coding(request.response, request.yes or request.signal, request.no, "yes", "no")
-    rated = from_confidence(request, shown, answered, request.confidence, Reader.of(request))
-    size = len(rated.categories)
+    tally, design = rated(dataset), dataset.design
+    size = len(tally.categories)
     if size < 4:
         raise InputError(
-            f"{rated.data.header[request.confidence]} has only one value, but meta-d′ needs at "
+            f"{dataset.measures[0].name} has only one value, but meta-d′ needs at "
             "least two levels of confidence. For d′ alone, use: xlbayes analyze trials"
         )
-    fits = MetaFits(rated.counts.astype(float))
+    fits = MetaFits(tally.counts.astype(float))
     found = fits.summary
     notes = list(map(_note, fits.reasons, fits.near_chance, found.dprime, found.meta_d))
     methods = [
-        *rated.sentences,
+        *tally.sentences,
         "Meta-d′ was fitted by maximum likelihood with equal variances (Maniscalco and Lau, 2012), "
         f"and m_ratio is meta-d′ / d′. With {size // 2} levels of confidence, 1/{size} was added "
         "to every count, for d′ and the criterion too. type2_auc is from the counts as they were.",
@@ -51,13 +48,13 @@ def analyze(request: ConfidenceRequest) -> ConfidenceResult:
             f"In {count(doubtful, 'group')}, d′ was below 0 or not clearly above it, which can "
             "make m_ratio extreme. None was left out for that."
         )
-    if people := pooled_people(rated.data, rated.groups):
+    if people := design.pooled:
         methods.append(
             "Pooling people who use the scale differently distorts meta-d′. To fit each "
             f"{people} apart, add {option('participant', people)}."
         )
-    table = results_table(rated, found._asdict(), note=notes)
-    return ConfidenceResult(request, rated.groups, table, methods, rated.categories, rated.counts)
+    table = results_table(design.groups, tally, found._asdict(), note=notes)
+    return ConfidenceResult(dataset.request, design, table, methods, tally.categories, tally.counts)
 
 
 def _note(reason: str, near_chance: bool, dprime: float, meta_d: float) -> str:

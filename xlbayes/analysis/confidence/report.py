@@ -7,7 +7,7 @@ import numpy as np
 
 from xlbayes.analysis.confidence.compute import ConfidenceResult
 from xlbayes.analysis.ratings.one_group import OneGroup
-from xlbayes.analysis.report import finish
+from xlbayes.analysis.results.report import finish
 from xlbayes.charts.detection import diagonal
 from xlbayes.formula.expr import Num
 from xlbayes.formula.sheet import if_error

@@ -4,8 +4,8 @@
 
 from dataclasses import dataclass
 
-from xlbayes.analysis.parameters import Choice, Codes, Column, Columns, Probability
-from xlbayes.analysis.request import BARE, CLUSTER, REAL, THOUSANDS, Request
+from xlbayes.analysis.options.parameters import Choice, Codes, Column, Columns, Probability
+from xlbayes.analysis.options.request import BARE, CLUSTER, REAL, THOUSANDS, Request
 
 
 @dataclass(kw_only=True, eq=False)

@@ -8,15 +8,20 @@ from math import comb
 from typing import NamedTuple
 
 import numpy as np
+import polars as pl
 from numpy.typing import NDArray
 
-from xlbayes.analysis.coding import ONE, Coding, stimuli
-from xlbayes.analysis.data import Data, Rows
-from xlbayes.analysis.forecasts import ForecastsRequest, probabilities
-from xlbayes.analysis.forecasts.probabilities import Forecast
-from xlbayes.analysis.groups import Groups, groups, pooled_people, without_intervals
-from xlbayes.analysis.result import OtherTable, Result
+from xlbayes.analysis.forecasts import ForecastsRequest
+from xlbayes.analysis.forecasts.read import up_to_one
+from xlbayes.analysis.reading.classes import ONE, OTHER
+from xlbayes.analysis.reading.dataset import Dataset
+from xlbayes.analysis.reading.design import Design, without_intervals
+from xlbayes.analysis.reading.groups import Groups
+from xlbayes.analysis.reading.measures import Measure
+from xlbayes.analysis.reading.observations import Mask, Observations
+from xlbayes.analysis.results.result import Result
 from xlbayes.catalog import unchecked
+from xlbayes.catalog.arguments import Floats
 from xlbayes.engine import p_holm
 from xlbayes.engine.forecasts import (
     THRESHOLD,
@@ -27,7 +32,8 @@ from xlbayes.engine.forecasts import (
     compare_forecasts,
 )
 from xlbayes.errors import count
-from xlbayes.tables.output import Row
+from xlbayes.tables.numbers import fractions
+from xlbayes.tables.output import OtherTable, Row
 
 MOST_COMPARISONS = 100_000
 _OF_SCORES = (
@@ -47,6 +53,14 @@ _OF_COMPARISONS = (
 )
 
 
+class Forecast(NamedTuple):
+    """A probability for each row, and how it was read."""
+
+    name: str
+    values: Floats  # NaN where missing
+    methods: list[str]
+
+
 class Dependence(NamedTuple):
     """Which rows are not independent, and what the comparisons do about it."""
 
@@ -60,7 +74,7 @@ class ForecastsResult(Result):
     """The scores. Curves and comparisons are worked out when they are asked for."""
 
     forecasts: list[Forecast]
-    happened: Rows
+    happened: Mask
     records: list[TrackRecords]  # of each forecast
     dependence: Dependence
     threshold: float
@@ -142,16 +156,13 @@ class ForecastsResult(Result):
         return rows
 
 
-def analyze(request: ForecastsRequest) -> ForecastsResult:
+def compute(dataset: Dataset[ForecastsRequest]) -> ForecastsResult:
     """Each forecast's scores, for each group."""
+    request, data, design, outcome = dataset.request, dataset.rows, dataset.design, dataset.truth
+    assert outcome
     threshold = THRESHOLD if request.threshold is None else request.threshold
-    cluster = [request.cluster] if request.cluster else []
-    data = Data(request, [request.outcome], request.forecast, also=cluster)
-    coding = Coding(request.outcome, request.event, request.nonevent, "event", "nonevent")
-    outcome = stimuli(data, coding)
-    happened, grouped = outcome.side == ONE, groups(data)
-    columns = {data.header[name]: name for name in request.forecast}.values()
-    forecasts = [probabilities.read(request, data, grouped, name, happened) for name in columns]
+    happened, grouped = outcome.side == ONE, design.groups
+    forecasts = [_probabilities(dataset, each) for each in dataset.measures]
     records = [
         TrackRecords(each.values[made], happened[made], grouped.index[made], len(grouped))
         for each in forecasts
@@ -165,8 +176,8 @@ def analyze(request: ForecastsRequest) -> ForecastsResult:
     table += [[*key, *rows[group]] for group, key in enumerate(grouped.keys) for rows in results]
     methods = [
         *data.methods_with_gaps("forecast", {f.name: np.isnan(f.values) for f in forecasts}),
-        f"The event happened if {outcome.column} was {outcome.one}, and did not if it was "
-        f"{outcome.other}.",
+        f"The event happened if {outcome.name} was {outcome.words(ONE)}, and did not if it was "
+        f"{outcome.words(OTHER)}.",
         *(sentence for each in forecasts for sentence in each.methods),
         grouped.pooled,
         _OF_SCORES,
@@ -177,11 +188,27 @@ def analyze(request: ForecastsRequest) -> ForecastsResult:
         methods.append(
             f"Paired comparisons are left out, since there would be over {MOST_COMPARISONS:,}."
         )
-    dependence = _dependence(data, grouped, request.cluster)
-    event = f"{outcome.column} is {outcome.one}"
+    dependence = _dependence(data, design, request.cluster)
+    event = f"{outcome.name} is {outcome.words(ONE)}"
     return ForecastsResult(
-        request, grouped, table, methods, forecasts, happened, records, dependence, threshold, event
+        request, design, table, methods, forecasts, happened, records, dependence, threshold, event
     )
+
+
+def _probabilities(dataset: Dataset[ForecastsRequest], forecast: Measure) -> Forecast:
+    name, values = forecast.name, forecast.values
+    if not forecast.is_percent:
+        return Forecast(name, values, [])
+    methods = [f"The values of {name} were read as percentages."]
+    probabilities = fractions(pl.Series(values)).to_numpy()
+    are_fractions = dataset.request.up_to_one == "fraction" and not dataset.request.bare
+    if are_fractions and (small := up_to_one(dataset, forecast)).any():
+        probabilities = np.where(small, values, probabilities)
+        methods.append(
+            f"In files or groups where none was above 1 ({count(int(small.sum()), 'row')}), "
+            "they were read as probabilities."
+        )
+    return Forecast(name, probabilities, methods)
 
 
 def _by_row(fields: Sequence[NDArray[np.number]]) -> list[tuple[float, ...]]:
@@ -192,12 +219,12 @@ def _too_many_comparisons(grouped: Groups, forecasts: list[Forecast]) -> bool:
     return len(grouped) * comb(len(forecasts), 2) > MOST_COMPARISONS
 
 
-def _sure_and_wrong(forecast: Forecast, happened: Rows) -> Rows:
+def _sure_and_wrong(forecast: Forecast, happened: Mask) -> Mask:
     return np.equal(forecast.values, ~happened)
 
 
 def _results(
-    data: Data, grouped: Groups, happened: Rows, forecast: Forecast, summary: BrierSummary
+    data: Observations, grouped: Groups, happened: Mask, forecast: Forecast, summary: BrierSummary
 ) -> list[Row]:
     """A row for each group, with a note on what is undefined."""
     wrong = np.flatnonzero(_sure_and_wrong(forecast, happened))
@@ -231,17 +258,17 @@ def _why_untested(row: BrierComparison, unit: str) -> str:
     return f"no test: the difference is the same in every {unit}" if np.isnan(row.t) else ""
 
 
-def _dependence(data: Data, grouped: Groups, cluster: str) -> Dependence:
+def _dependence(data: Observations, design: Design, cluster: str) -> Dependence:
     test = "The 95% interval and two-sided p are the paired t test's"
     if not cluster:
-        if people := pooled_people(data, grouped):
+        if people := design.pooled:
             sentence = (
                 f"{without_intervals(data.header[people], 'cluster')} If they forecast the same "
                 "cases, name the column of the cases there instead."
             )
             return Dependence(None, False, sentence)
         return Dependence(None, True, f"{test}. It takes the cases to be independent.")
-    found = data.kinds(cluster)
+    found = data.levels(cluster)
     unknown = np.array(found.missing)[found.index]
     sentence = (
         f"{test}, with a standard error from leaving out one {found.name} at a time, and one "

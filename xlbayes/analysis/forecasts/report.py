@@ -6,7 +6,7 @@ import numpy as np
 
 from xlbayes.analysis.forecasts.compute import ForecastsResult
 from xlbayes.analysis.forecasts.updating import updating_page
-from xlbayes.analysis.report import COMPUTED, check_size, finish, fixed_page
+from xlbayes.analysis.results.report import COMPUTED, check_size, finish, fixed_page
 from xlbayes.charts.detection import diagonal
 from xlbayes.workbook import style
 from xlbayes.workbook.chart import Chart, Series, points, share

@@ -4,8 +4,8 @@
 
 from dataclasses import dataclass
 
-from xlbayes.analysis.parameters import Choice, Codes, Column, ColumnPair, Flag
-from xlbayes.analysis.request import BARE, NO, NOISE, ORDER, REAL, THOUSANDS, YES, Request
+from xlbayes.analysis.options.parameters import Choice, Codes, Column, ColumnPair, Flag
+from xlbayes.analysis.options.request import BARE, NO, NOISE, ORDER, REAL, THOUSANDS, YES, Request
 
 
 @dataclass(kw_only=True, eq=False)

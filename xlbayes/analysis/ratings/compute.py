@@ -8,14 +8,17 @@ from itertools import compress
 import numpy as np
 from numpy.typing import NDArray
 
-from xlbayes.analysis.groups import pooled_people, without_intervals
-from xlbayes.analysis.ratings import RatingsRequest, reading
-from xlbayes.analysis.result import OtherTable, Result
+from xlbayes.analysis.ratings import RatingsRequest
+from xlbayes.analysis.ratings.tally import Rated, rated
+from xlbayes.analysis.reading.dataset import Dataset
+from xlbayes.analysis.reading.design import without_intervals
+from xlbayes.analysis.reading.groups import Groups
+from xlbayes.analysis.results.result import Result
 from xlbayes.catalog.arguments import Floats
 from xlbayes.engine import ordinal
 from xlbayes.engine.binormal import RatingFits
 from xlbayes.errors import count
-from xlbayes.tables.output import Row
+from xlbayes.tables.output import OtherTable, Row
 
 _REJECTED = 0.05
 _NEED_INDEPENDENCE = [
@@ -65,46 +68,50 @@ class RatingsResult(CountedResult):
 
 
 def results_table(
-    rated: reading.Rated, columns: dict[str, Floats], **words: list[str]
+    groups: Groups, found: Rated, columns: dict[str, Floats], **words: list[str]
 ) -> list[Row]:
     """A row for each group: these numbers, its numbers of trials, and these words."""
-    header = [*rated.groups.columns, *columns, "noise_trials", "signal_trials", *words]
-    numbers = [each.tolist() for each in (*columns.values(), *rated.counts.sum(axis=2).T)]
-    keys = zip(*rated.groups.keys, strict=True)
+    header = [*groups.columns, *columns, "noise_trials", "signal_trials", *words]
+    numbers = [each.tolist() for each in (*columns.values(), *found.counts.sum(axis=2).T)]
+    keys = zip(*groups.keys, strict=True)
     return [header, *map(list, zip(*keys, *numbers, *words.values(), strict=True))]
 
 
-def analyze(request: RatingsRequest) -> RatingsResult:
+def compute(dataset: Dataset[RatingsRequest]) -> RatingsResult:
     """Fit the unequal-variance model to ratings, to answers with confidences, or to counts."""
-    rated = reading.read(request)
-    fits = RatingFits(rated.counts.astype(float))
+    found, design = rated(dataset), dataset.design
+    fits = RatingFits(found.counts.astype(float))
     columns = fits.summary()._asdict() | fits.tests()._asdict()
     columns["df"] = np.array([df if df != df else int(df) for df in columns["df"].tolist()], object)
     methods = [
-        *rated.sentences,
+        *found.sentences,
         "The unequal-variance normal model was fitted by maximum likelihood, with no correction to "
         "the counts. Noise has mean 0 and standard deviation 1; mu and sigma are the signal's. "
         "auc_empirical is the area under the observed points, joined by straight lines.",
     ]
-    in_use = ordinal.in_use(rated.counts)
+    in_use = ordinal.in_use(found.counts)
     if not in_use.all():
         methods.append("The categories that a group never used were dropped from its fit.")
-    if people := pooled_people(rated.data, rated.groups):
+    if design.pooled:
         columns |= dict.fromkeys(_NEED_INDEPENDENCE, np.full(len(in_use), np.nan))
-        methods.append(without_intervals(people))
+        methods.append(without_intervals(design.pooled))
     else:
         methods += _on_tests(columns["p_fit"])
 
     @cache
     def scale(used: bytes) -> str:
-        return " < ".join(compress(rated.categories, used))
+        return " < ".join(compress(found.categories, used))
 
     notes = map(_note, fits.reasons, columns["mu"].tolist(), columns["p_fit"].tolist())
     table = results_table(
-        rated, columns, categories=[scale(used.tobytes()) for used in in_use], note=list(notes)
+        design.groups,
+        found,
+        columns,
+        categories=[scale(used.tobytes()) for used in in_use],
+        note=list(notes),
     )
     return RatingsResult(
-        request, rated.groups, table, methods, rated.categories, rated.counts, fits.criteria()
+        dataset.request, design, table, methods, found.categories, found.counts, fits.criteria()
     )
 
 

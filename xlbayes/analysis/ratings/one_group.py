@@ -1,7 +1,7 @@
 """A report's results and counts, and a sheet that shows the group that the reader chooses."""
 
 from xlbayes.analysis.ratings.compute import CountedResult
-from xlbayes.analysis.report import COMPUTED, check_size, fixed_page
+from xlbayes.analysis.results.report import COMPUTED, check_size, fixed_page
 from xlbayes.catalog import Domain
 from xlbayes.formula.expr import Num
 from xlbayes.formula.sheet import index, join

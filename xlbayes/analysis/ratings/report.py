@@ -4,7 +4,7 @@ import numpy as np
 
 from xlbayes.analysis.ratings.compute import RatingsResult
 from xlbayes.analysis.ratings.one_group import OneGroup
-from xlbayes.analysis.report import MAX_ROWS, finish, fixed_page
+from xlbayes.analysis.results.report import MAX_ROWS, finish, fixed_page
 from xlbayes.charts.detection import roc_chart, roc_curve, z_roc_chart
 from xlbayes.engine.detection import z_roc
 from xlbayes.errors import option

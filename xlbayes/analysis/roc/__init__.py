@@ -4,8 +4,8 @@
 
 from dataclasses import dataclass
 
-from xlbayes.analysis.parameters import Choice, Codes, Column, Columns, Conditions, Flag
-from xlbayes.analysis.request import BARE, CLUSTER, ORDER, REAL, THOUSANDS, Request
+from xlbayes.analysis.options.parameters import Choice, Codes, Column, Columns, Conditions, Flag
+from xlbayes.analysis.options.request import BARE, CLUSTER, ORDER, REAL, THOUSANDS, Request
 
 
 @dataclass(kw_only=True, eq=False)

@@ -7,14 +7,13 @@ from itertools import combinations
 
 import numpy as np
 
-from xlbayes.analysis.groups import Groups
-from xlbayes.analysis.result import OtherTable
-from xlbayes.analysis.roc.cases import Cases, names_cases
+from xlbayes.analysis.reading.groups import Groups
+from xlbayes.analysis.roc.clusters import Cases, names_cases
 from xlbayes.analysis.roc.samples import Sample, class_sizes
 from xlbayes.catalog import unchecked
 from xlbayes.engine.areas import Comparison, roc_auc, roc_compare, roc_unpaired
 from xlbayes.errors import listing, option
-from xlbayes.tables.output import Below, Row
+from xlbayes.tables.output import Below, OtherTable, Row
 
 SMALLEST_P = 1e-300
 MOST_COMPARED = 12  # values of one column
@@ -38,7 +37,7 @@ def independent_pairs(
     sentences = []
     for at, column in enumerate(grouped.columns):
         alike = defaultdict(list)
-        for group, number in enumerate(grouped.over([column]).tolist()):
+        for group, number in enumerate(grouped.over([at]).tolist()):
             alike[number].append(group)
         most = max(map(len, alike.values()))
         if most == 1:

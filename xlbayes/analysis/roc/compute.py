@@ -6,23 +6,20 @@ from functools import cached_property
 
 import numpy as np
 
-from xlbayes.analysis.coding import MISSING, ONE, Coding, classify
-from xlbayes.analysis.data import Data
-from xlbayes.analysis.groups import groups
-from xlbayes.analysis.result import OtherTable, Result
-from xlbayes.analysis.roc import RocRequest, cases, comparisons, cutoffs, wanted
-from xlbayes.analysis.roc import scores as score_columns
-from xlbayes.analysis.roc.cases import Cases
+from xlbayes.analysis.reading.classes import MISSING, ONE, OTHER
+from xlbayes.analysis.reading.dataset import Dataset
+from xlbayes.analysis.results.result import Result
+from xlbayes.analysis.roc import RocRequest, chosen_cutoffs, clusters, comparisons, cutoffs
+from xlbayes.analysis.roc.chosen_cutoffs import ChosenCutoffs
+from xlbayes.analysis.roc.clusters import Cases
 from xlbayes.analysis.roc.cutoffs import Cutoff
 from xlbayes.analysis.roc.samples import Sample, class_sizes, sample_of
-from xlbayes.analysis.roc.scores import Score
-from xlbayes.analysis.roc.wanted import Wanted
+from xlbayes.analysis.roc.scores import Score, score_of
 from xlbayes.catalog.arguments import Floats
 from xlbayes.engine.areas import RocSummary
 from xlbayes.engine.scores import roc_points
 from xlbayes.errors import listing, pick
-from xlbayes.tables.numbers import Notation
-from xlbayes.tables.output import Row
+from xlbayes.tables.output import OtherTable, Row
 
 _CHART_STEPS = 300
 
@@ -34,7 +31,7 @@ class RocResult(Result):
     samples: list[Sample]
     scores: dict[str, Score]
     prevalence: float
-    wanted: Wanted
+    wanted: ChosenCutoffs
     cases: Cases
     pairs: list[comparisons.Pair]
 
@@ -70,33 +67,30 @@ class RocResult(Result):
         return comparisons.table(self.groups, self.samples, self.cases, self.pairs)
 
 
-def analyze(request: RocRequest) -> RocResult:
+def compute(dataset: Dataset[RocRequest]) -> RocResult:
     """The area under each score's ROC curve, for each group."""
-    score, label, order = request.score, request.label, request.order
-    lower = score if request.lower_is_positive else request.lower
-    notation = Notation(request.bare, request.thousands)
-    cluster, codes = request.cluster, [label, *score] if order else [label]
-    data = Data(request, codes, score, also=[cluster] if cluster else [], others=cases.names_cases)
-    if cluster:
-        cases.leave_out_unclustered(data, cluster)
-    turned = {data.header[pick(name, score, "score")] for name in lower}
-    truth = classify(
-        data, Coding(label, request.positive, request.negative, "positive", "negative")
+    request, data, truth, grouped = (
+        dataset.request,
+        dataset.rows,
+        dataset.truth,
+        dataset.design.groups,
     )
-    labels = np.where(truth.side == MISSING, np.nan, truth.side == ONE)
+    assert truth
+    lower = request.score if request.lower_is_positive else request.lower
+    turned = {data.header[pick(name, request.score, "score")] for name in lower}
+    labels, labelled = (
+        np.where(truth.side == MISSING, np.nan, truth.side == ONE),
+        truth.side != MISSING,
+    )
     scores = {
         each.name: each.turned() if each.name in turned else each
-        for each in score_columns.read(
-            data, score, labels, order, notation, request.real, request.limits
-        )
+        for each in (score_of(m, data.texts(m.column), request.limits) for m in dataset.measures)
     }
-    rules = wanted.read(request, scores, data.sessions.decimal_comma)
-    grouped = groups(data)
-    labelled = ~np.isnan(labels)
-    data.left_out[f"{truth.column} is missing"] += int((~labelled).sum())
+    rules = chosen_cutoffs.read(request, scores, data.files.decimal_comma)
+    data = data.counting(~labelled, f"{truth.name} is missing")
     unscored = {name: labelled & np.isnan(each.values) for name, each in scores.items()}
     used = labelled & ~np.all(list(unscored.values()), axis=0)
-    found = cases.find(request, data, grouped, used)
+    found = clusters.find(request, data, grouped, used)
     samples = [
         sample_of(key, rows, labels, scores, found)
         for key, rows in zip(grouped.keys, grouped.rows(), strict=True)
@@ -109,8 +103,8 @@ def analyze(request: RocRequest) -> RocResult:
     ]
     methods = [
         *data.methods_with_gaps("score", unscored),
-        f"A case was positive if {truth.column} was {truth.one}, and negative if it was "
-        f"{truth.other}.",
+        f"A case was positive if {truth.name} was {truth.words(ONE)}, and negative if it was "
+        f"{truth.words(OTHER)}.",
         *(sentence for each in scores.values() for sentence in each.methods),
         *(
             f"{way} values of {listing(named)} were taken to mean positive."
@@ -136,7 +130,7 @@ def analyze(request: RocRequest) -> RocResult:
     positives, negatives = class_sizes(labels[used])
     prevalence = positives / max(positives + negatives, 1)
     return RocResult(
-        request, grouped, table, methods, samples, scores, prevalence, rules, found, pairs
+        request, dataset.design, table, methods, samples, scores, prevalence, rules, found, pairs
     )
 
 

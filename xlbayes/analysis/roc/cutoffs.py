@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from xlbayes.analysis.roc.chosen_cutoffs import ChosenCutoffs
 from xlbayes.analysis.roc.samples import Sample
 from xlbayes.analysis.roc.scores import Score
-from xlbayes.analysis.roc.wanted import Wanted
 from xlbayes.engine.cutoffs import outcomes_at, roc_at_cutoff, roc_at_specificity
 from xlbayes.engine.diagnostic import Diagnostics
 from xlbayes.engine.scores import roc_cutoff
@@ -51,7 +51,9 @@ class Cutoff(NamedTuple):
         return [*self.key, self.score, self.rule, *estimate[:2], *self.cases, *bounds, self.chosen]
 
 
-def cutoffs_of(sample: Sample, score: Score, wanted: Wanted, withheld: bool) -> Iterator[Cutoff]:
+def cutoffs_of(
+    sample: Sample, score: Score, wanted: ChosenCutoffs, withheld: bool
+) -> Iterator[Cutoff]:
     """Those that were asked for, and then the best. `withheld` leaves out their intervals."""
     labels, values = sample.labels, sample.scores[score.name]
     classes = [labels == 1, labels == 0]
@@ -86,7 +88,7 @@ def cutoffs_of(sample: Sample, score: Score, wanted: Wanted, withheld: bool) -> 
         yield at(cutoff, observed(cutoff) + tied, YOUDEN)
 
 
-def methods(wanted: Wanted, clustered: bool, withheld: bool) -> list[str]:
+def methods(wanted: ChosenCutoffs, clustered: bool, withheld: bool) -> list[str]:
     """How the rules were chosen, and their intervals made."""
     sentences = []
     if any(wanted.cutoffs.values()):

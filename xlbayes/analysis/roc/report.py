@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from xlbayes.analysis.report import (
+from xlbayes.analysis.results.report import (
     COMPUTED,
     Block,
     check_size,

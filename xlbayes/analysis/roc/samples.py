@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from xlbayes.analysis.roc.cases import Cases, Index
+from xlbayes.analysis.roc.clusters import Cases, Index
 from xlbayes.analysis.roc.scores import Score
 from xlbayes.catalog.arguments import Floats
 from xlbayes.engine.areas import RocSummary, roc_summary

@@ -4,12 +4,12 @@
 
 from dataclasses import dataclass
 
-from xlbayes.analysis.parameters import Choice, Codes, Column, Columns, Conditions
-from xlbayes.analysis.request import NO, NOISE, YES, Request
+from xlbayes.analysis.options.parameters import Choice, Columns, Conditions
+from xlbayes.analysis.options.request import AnswersRequest
 
 
 @dataclass(kw_only=True, eq=False)
-class TrialsRequest(Request):
+class TrialsRequest(AnswersRequest):
     """Counts, d′ and bias from yes/no or forced-choice trials.
 
     Examples
@@ -22,18 +22,6 @@ class TrialsRequest(Request):
     ['easy', 'hard']
     """
 
-    stimulus: Column = Column("What was presented.", required=True)
-    signal: Codes = Codes("The stimulus of a signal trial.", of="stimulus", required=True)
-    noise: Codes = NOISE
-    response: Column = Column("What was answered.")
-    yes: Codes = YES
-    no: Codes = NO
-    correct: Column = Column(
-        "Whether the answer was right. With it, `response` only shows timeouts."
-    )
-    incorrect: Codes = Codes(
-        "A code of `correct` that means wrong, besides the usual ones.", of="correct", rare=True
-    )
     task: Choice = Choice(
         "Yes/no, or two-alternative forced choice with the target's place as `stimulus`.",
         ["yes-no", "2afc"],

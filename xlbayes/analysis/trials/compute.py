@@ -6,23 +6,18 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from xlbayes.analysis.coding import MISSING, Coding, classify, stimuli
-from xlbayes.analysis.data import Data
-from xlbayes.analysis.groups import Groups, groups, pooled_people, without_intervals
-from xlbayes.analysis.people import EMPTY
-from xlbayes.analysis.result import Result, participant_position
+from xlbayes.analysis.reading.classes import MISSING, ONE, OTHER
+from xlbayes.analysis.reading.dataset import Dataset
+from xlbayes.analysis.reading.design import Design, without_intervals
+from xlbayes.analysis.reading.groups import Groups
+from xlbayes.analysis.reading.observations import Observations
+from xlbayes.analysis.results.result import Result
 from xlbayes.analysis.trials import TrialsRequest
-from xlbayes.analysis.trials.accuracy import from_accuracy
-from xlbayes.analysis.trials.reversed_keys import (
-    ask_before_pooling,
-    far_below_chance,
-    swapped_values,
-)
-from xlbayes.analysis.unjudged import ask_if_lopsided
+from xlbayes.analysis.trials.outcomes import OUTCOMES, far_below_chance, outcomes_of
 from xlbayes.catalog import unchecked
 from xlbayes.engine import sdt_rate, sdt_summary
 from xlbayes.engine.measures import Summary
-from xlbayes.errors import InputError, listing, option
+from xlbayes.errors import listing, option
 from xlbayes.formula.expr import Num
 from xlbayes.tables.output import Row
 
@@ -59,8 +54,7 @@ class TrialsResult(Result):
     counts: NDArray[np.int64]
     correction: str
     task: str
-    pools_people: bool  # so that d′ has no interval
-    unsummarised: Set[str]  # participants
+    unsummarised: Set[int]  # participants
     notes: list[str]  # for want of signal trials, of noise trials and of a correction
 
     @property
@@ -68,8 +62,8 @@ class TrialsResult(Result):
         return ["dprime", "criterion", "hit_rate", "fa_rate", "aprime", "bppd"]
 
     @property
-    def omitted(self) -> Set[str]:
-        return {*super().omitted, *self.unsummarised}
+    def omitted(self) -> Set[int]:
+        return self.unsummarised
 
 
 def raw_rates(hits: Num, misses: Num, false_alarms: Num, rejections: Num) -> list[Num]:
@@ -91,94 +85,52 @@ def _flag(*counts: Num) -> Num:
     return np.where(far_below_chance(*counts), BELOW, np.where(_is_extreme(*counts), EXTREME, ""))
 
 
-def analyze(request: TrialsRequest) -> TrialsResult:
+def compute(dataset: Dataset[TrialsRequest]) -> TrialsResult:
     """Counts, d′ and bias for each group."""
-    stimulus, signal, noise = request.stimulus, request.signal, request.noise
-    response, yes, no = request.response, request.yes, request.no
-    correct, incorrect, correction = request.correct, request.incorrect, request.correction
-    below_chance, shared_noise = request.below_chance, request.shared_noise
-    if not response and (yes or no or not correct):
-        raise InputError(
-            f"Name the column of answers with {option('response')}, or give {option('correct')} "
-            f"without {option('yes')} and {option('no')}."
-        )
-    if incorrect and not correct:
-        raise InputError(f"{option('incorrect')} needs {option('correct')}.")
-    swapped = swapped_values(request.swap_keys)
-    data = Data(
-        replace(request, by=[*request.by, *shared_noise]),
-        [name for name in (stimulus, response, correct) if name],
-        also=list(swapped),
-    )
-    shown = stimuli(data, Coding(stimulus, signal, noise, "signal", "noise"), ask_later=True)
-    if correct:
-        keys = Coding(response, yes, no, "yes", "no") if response else None
-        answers, how = from_accuracy(data, shown, correct, incorrect, keys)
-    else:
-        keys = Coding(response, yes or signal, no, "yes", "no")
-        said = classify(data, keys, need_both=False, expected=shown.other_codes)
-        answers = said.side
-        how = f"The answer was yes if {said.column} was {said.one}, and no if it was {said.other}."
-    # The answers show best why a filter is lopsided, so they were asked about first.
-    ask_if_lopsided(data, stimulus, shown.one_codes | shown.other_codes)
-    unanswered = answers == MISSING
-    data.left_out[f"{data.header[response or correct]} is missing"] += int(unanswered.sum())
-    if swapped:
-        rows = [data.among(name, values, "swap_keys") for name, values in swapped.items()]
-        answers = answers ^ np.any(rows, axis=0)
-        which = (f"{data.header[name]} was {listing(each)}" for name, each in swapped.items())
-        how += f" Yes and no were swapped where {' or '.join(which)}."
-
-    grouped, outcomes = groups(data), np.where(unanswered, 4, 2 * shown.side + answers)
-    if below_chance != "keep":
-        ask_before_pooling(data, grouped, outcomes)
-    counts = grouped.tally(outcomes, 5)
+    request, data, design = dataset.request, dataset.rows, dataset.design
+    truth, answers, grouped = dataset.truth, dataset.answers, design.groups
+    assert truth
+    assert answers
+    lacking = data.header[request.response or request.correct]
+    counts = grouped.tally(outcomes_of(dataset), OUTCOMES, design.weight)
     methods = [
-        *data.methods(),
-        f"A trial had a signal if {shown.column} was {shown.one}, and noise if it was "
-        f"{shown.other}. {how}",
+        *data.counting(answers.side == MISSING, f"{lacking} is missing").methods(),
+        f"A trial had a signal if {truth.name} was {truth.words(ONE)}, and noise if it was "
+        f"{truth.words(OTHER)}. {answers.how}",
         grouped.pooled,
     ]
-    who = participant_position(request, grouped)
-    pooled = pooled_people(data, grouped)
-    shared = list(dict.fromkeys(data.header[name] for name in shared_noise))
-    signals, noises = grouped.tally(shown.side, 2).T
-    settled = shared if who is None else [*shared, grouped.columns[who]]
-    notes = [NOTES[0], NOTES[1] + _how_to_share(grouped, noises, settled), NOTES[2]]
+    names = list(dict.fromkeys(data.header[name] for name in request.shared_noise))
+    shared = list(map(grouped.columns.index, names))
+    signals, noises = grouped.tally(truth.side, 2, design.weight).T
+    unshared = [at for at in design.factors if at not in shared]
+    notes = [NOTES[0], NOTES[1] + _how_to_share(grouped, noises, unshared), NOTES[2]]
     if shared:
         grouped, counts = _share_noise(grouped, counts, signals, shared)
+        design = replace(design, groups=grouped)
         methods.append(
-            f"Noise trials were pooled over {listing(shared)}, and count in each of the rows that "
+            f"Noise trials were pooled over {listing(names)}, and count in each of the rows that "
             "share them, so those rows are not independent."
         )
     methods += [
-        CORRECTED[correction],
+        CORRECTED[request.correction],
         f"{_TASKS[request.task]} bppd is Donaldson's B″D.",
-        without_intervals(pooled) if pooled else _of_the_interval(data, grouped),
+        without_intervals(design.pooled) if design.pooled else _of_the_interval(data, design),
     ]
-    table = _table(grouped, counts, request, notes, bool(pooled))
+    table = _table(grouped, counts, request, notes, bool(design.pooled))
     below = np.array([row[-2] == BELOW for row in table[1:]])
-    omitted, sentences = _summary(data, grouped, who, below, below_chance)
+    omitted, sentences = _summary(data, design, below, request.below_chance)
     return TrialsResult(
-        request,
-        grouped,
-        table,
-        methods + sentences,
-        counts,
-        correction,
-        request.task,
-        bool(pooled),
-        omitted,
-        notes,
-    )
+        request, design, table, methods + sentences, counts, request.correction, request.task,
+        omitted, notes,
+    )  # fmt: skip
 
 
-def _of_the_interval(data: Data, grouped: Groups) -> str:
+def _of_the_interval(data: Observations, design: Design) -> str:
     sentence = "The 95% interval for d′ is Wald's, with Gourevitch and Galanter's standard error."
-    if len(data.files) > 1 and participant_position(data.request, grouped) is None:
+    if len(data.paths) > 1 and design.unit is None:
         sentence += (
             " It takes the files to be one person's. If they are not, add "
-            f"{option('participant', data.sessions.file_option)}."
+            f"{option('participant', data.files.file_option)}."
         )
     return sentence
 
@@ -216,7 +168,7 @@ def _pooled(pools: NDArray[np.intp], values: NDArray[np.int64]) -> NDArray[np.in
 
 
 def _share_noise(
-    grouped: Groups, counts: NDArray[np.int64], signals: NDArray[np.int64], columns: list[str]
+    grouped: Groups, counts: NDArray[np.int64], signals: NDArray[np.int64], columns: list[int]
 ) -> tuple[Groups, NDArray[np.int64]]:
     """A group that only lends its noise trials gets no row."""
     pools = grouped.over(columns)
@@ -228,24 +180,24 @@ def _share_noise(
     return grouped.only(kept), np.column_stack([hits, misses, *noise, missing])[kept]
 
 
-def _how_to_share(grouped: Groups, noises: NDArray[np.int64], settled: list[str]) -> str:
+def _how_to_share(grouped: Groups, noises: NDArray[np.int64], factors: list[int]) -> str:
     """The end of the note for groups without noise trials, if a whole condition has none."""
     if noises.all():
         return ""
+    everything = set(range(len(grouped.columns)))
     lacking = [
-        name
-        for name in grouped.columns
-        if name not in settled
-        and not _pooled(grouped.over({*grouped.columns} - {name}), noises).all()
+        grouped.columns[at]
+        for at in factors
+        if not _pooled(grouped.over(everything - {at}), noises).all()
     ]
     return f"; to share them, add {option('shared_noise', lacking)}" if lacking else ""
 
 
 def _summary(
-    data: Data, grouped: Groups, who: int | None, below: NDArray[np.bool_], choice: str
-) -> tuple[Set[str], list[str]]:
+    data: Observations, design: Design, below: NDArray[np.bool_], choice: str
+) -> tuple[Set[int], list[str]]:
     """The participants whom the summary leaves out, which may be all, and sentences on why."""
-    sentences = []
+    grouped, who, sentences = design.groups, design.unit, []
     if below.any():
         flagged = "; ".join(map(grouped.name, np.flatnonzero(below)[:10]))
         sentences.append(
@@ -258,9 +210,12 @@ def _summary(
             )
         return set(), sentences
     column = grouped.columns[who]
-    everyone = {key[who] for key in grouped.keys} - {EMPTY}
-    people = dict.fromkeys(grouped.keys[at][who] for at in np.flatnonzero(below))
-    people.pop(EMPTY, None)
+    everyone, flagged_people = (
+        {*each.tolist()} - {-1} for each in (design.people, design.people[below])
+    )
+    people = dict.fromkeys(
+        grouped.keys[at][who] for at in np.flatnonzero(below & (design.people >= 0))
+    )
     if people and not choice:
         typed = next(name for name in data.request.by if data.header[name] == column)
         swaps = option("swap_keys", [f"{typed}={each}" for each in list(people)[:20]])
@@ -270,7 +225,7 @@ def _summary(
             f"{option('below_chance', 'keep')} or {option('below_chance', 'omit')}."
         )
         return everyone, sentences
-    omitted = set(people) if choice == "omit" else set()
+    omitted = flagged_people if choice == "omit" else set()
     if omitted >= everyone:
         sentences.append("Everyone was omitted, so there is no summary.")
     return omitted, sentences

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from xlbayes.analysis.across import Across
-from xlbayes.analysis.report import (
+from xlbayes.analysis.inference.participants import ParticipantTables
+from xlbayes.analysis.results.report import (
     COUNT,
     TEXT,
     Block,
@@ -44,12 +44,12 @@ class Condition(NamedTuple):
 def report(found: TrialsResult) -> Book:
     """The workbook: results, any summary, ROC space and methods."""
     check_size(len(found.groups))
-    columns, keys, participant = found.groups.columns, found.groups.keys, found.participant
+    columns, keys, participant = found.groups.columns, found.groups.keys, found.design.unit
     rows: dict[tuple[tuple[str, ...], bool], list[int]] = defaultdict(list)
-    omitted = found.omitted if found.across else set()
+    omitted = {-1, *found.omitted} if found.across else set()
     for row, key in enumerate(keys):
         condition = tuple(value for at, value in enumerate(key) if at != participant)
-        rows[condition, participant is not None and key[participant] in omitted].append(row)
+        rows[condition, found.design.people[row] in omitted].append(row)
 
     check_size(len(rows) * len(found.measures))
     results = table_page(
@@ -103,7 +103,7 @@ def _condition(
     )
     measures = Summary._make(
         block.fixed(values[found.table[0].index(name, width)])
-        if found.pools_people and name in INTERVAL
+        if found.design.pooled and name in INTERVAL
         else block.live(each, unless=no_signal | no_noise)
         for name, each in summary._asdict().items()
     )
@@ -119,7 +119,7 @@ def _condition(
     )
 
 
-def _summary(across: Across, conditions: list[Condition], ok: Num) -> Page:
+def _summary(across: ParticipantTables, conditions: list[Condition], ok: Num) -> Page:
     """The table `summary`, as formulas on the results."""
     page = table_page(across.summary.title, summary_lead(across), across.summary.rows)
     cells = {each.key: each.measures for each in conditions if not each.omitted}

@@ -17,7 +17,7 @@ from xlbayes.errors import AmbiguityError, InputError, Reading
 from xlbayes.progress import Progress
 
 if TYPE_CHECKING:
-    from xlbayes.analysis.preview import Preview
+    from xlbayes.analysis.reading.preview import Preview
 
 pages = Blueprint("analyse", __name__, url_prefix="/analyse")
 
@@ -143,7 +143,7 @@ def _analyses() -> dict[str, tuple[str, str]]:
 
 
 def _form(study: Study, analysis: str, error: InputError | None = None) -> ResponseReturnValue:
-    from xlbayes.analysis.preview import is_unicode
+    from xlbayes.analysis.reading.preview import is_unicode
     from xlbayes.app import controls
     from xlbayes.tables.text import USUAL_ENCODINGS
 
@@ -175,7 +175,7 @@ def _form(study: Study, analysis: str, error: InputError | None = None) -> Respo
 
 
 def _results(study: Study, call: Call, wanted: str = "") -> ResponseReturnValue:
-    from xlbayes.analysis import calls
+    from xlbayes.analysis.options import calls
 
     def work(progress: Progress) -> dict[str, Any]:
         result = study.result(call, progress)

@@ -7,8 +7,9 @@ from typing import Any
 
 import click
 
-from xlbayes.analysis.parameters import Choice, ColumnPair, Flag, Parameter
-from xlbayes.analysis.request import Request
+from xlbayes.analysis.options.parameters import Choice, ColumnPair, Flag, Parameter
+from xlbayes.analysis.options.request import Request
+from xlbayes.analysis.steps import run
 from xlbayes.analyze import ANALYSES
 from xlbayes.cli import options
 from xlbayes.errors import InputError, count
@@ -45,7 +46,7 @@ def _command(name: str, declared: type[Request]) -> click.Command:
             request.check_output(output, table)  # before the work, which may be long
         elif table:
             raise InputError("--table chooses the table of a .csv file. Name the file with -o.")
-        result = request.run()
+        result = run(request)
         if figures:
             with options.progress_bar() as progress:
                 drawn = result.figures(figures, force, save=output, table=table, progress=progress)

@@ -1,0 +1,47 @@
+"""The checks between reading and computing.
+
+A check is a pure function of a `Dataset`. It gives nothing, or a question or refusal for the user.
+"""
+
+from collections.abc import Callable
+
+from xlbayes.analysis.checks import (
+    codes,
+    count_tables,
+    filters,
+    missing_values,
+    numbers,
+    reversed_keys,
+    series,
+    spellings,
+)
+from xlbayes.analysis.options.request import Request
+from xlbayes.analysis.reading.dataset import Dataset
+from xlbayes.errors import InputError
+
+#: The first that finds something stops the analysis, so a cause stands before its effects.
+CHECKS: list[Callable[[Dataset[Request]], InputError | None]] = [
+    spellings.spellings_that_may_differ,
+    filters.filter_drops_a_class,
+    codes.named_code_is_absent,
+    codes.doubtful_second_code,
+    codes.more_than_two_codes,
+    codes.one_class_only,
+    filters.filter_drops_a_key,
+    codes.key_or_timeout,
+    filters.filter_drops_right_answers,
+    filters.filter_drops_a_stimulus,
+    reversed_keys.reversed_keys_are_pooled,
+    series.more_than_two_options,
+    numbers.forecast_out_of_range,
+    missing_values.number_may_mean_missing,
+    numbers.negative_confidence,
+    numbers.probabilities_among_percentages,
+    numbers.values_within_a_limit,
+    series.empty_payoffs,
+    series.trial_number_twice,
+    count_tables.count_may_mean_missing,
+    count_tables.rows_are_not_ratings,
+    count_tables.stacked_tables,
+    count_tables.row_without_a_rating,
+]

@@ -1,0 +1,67 @@
+"""Rows that do not make one series of choices for each person and problem."""
+
+import numpy as np
+
+from xlbayes.analysis.choices import ChoicesRequest
+from xlbayes.analysis.choices.read import mixed
+from xlbayes.analysis.options.request import Request
+from xlbayes.analysis.reading.dataset import Dataset
+from xlbayes.analysis.reading.measures import Role
+from xlbayes.errors import AmbiguityError, InputError, Reading, count, listing, option
+from xlbayes.tables.numbers import blank
+
+
+def more_than_two_options(dataset: Dataset[Request]) -> InputError | None:
+    """A series has one risky option and one safe one."""
+    request, grouped = dataset.request, dataset.design.groups
+    if not (isinstance(request, ChoicesRequest) and dataset.truth):
+        return None
+    found = dataset.rows.codes(request.choice)
+    if not (owners := mixed(2 * grouped.index + dataset.truth.side, found.index)).size:
+        return None
+    group = int(owners[0] // 2)
+    taken = [found.labels[at] for at in np.unique(found.index[grouped.index == group])]
+    return InputError(
+        f"{grouped.name(group)} has the choices {listing(taken)}, but a series has one risky "
+        f"option and one safe one. Name the column that tells the problems apart with "
+        f"{option('by')}, or write each option one way."
+    )
+
+
+def empty_payoffs(dataset: Dataset[Request]) -> AmbiguityError | None:
+    """Where no payoff is 0, an empty cell may stand for one."""
+    data, request = dataset.rows, dataset.request
+    if not isinstance(request, ChoicesRequest) or request.no_payoff:
+        return None
+    (payoffs,) = dataset.with_role(Role.PAYOFF)
+    if not np.isnan(payoffs.values).any() or (payoffs.values == 0).any():
+        return None
+    if not (empty := blank(data.texts(payoffs.column).cells)).any():
+        return None
+    return AmbiguityError(
+        f"{payoffs.name} is never 0, but is empty for {count(int(empty.sum()), 'choice')} "
+        f"(first in {data.place(int(empty.argmax()))}).",
+        "What did they pay?",
+        [
+            Reading("Nothing", {"no_payoff": "zero"}),
+            Reading("The payoff was not seen", {"no_payoff": "unseen"}),
+        ],
+    )
+
+
+def trial_number_twice(dataset: Dataset[Request]) -> InputError | None:
+    """Two choices have the same place in a series."""
+    data, grouped, order = dataset.rows, dataset.design.groups, dataset.design.order
+    if not (trials := dataset.with_role(Role.TRIAL)) or order is None:
+        return None
+    keys = [grouped.index, *(each.values for each in trials)]
+    if not (same := np.all([np.diff(key[order]) == 0 for key in keys], 0)).any():
+        return None
+    first, second = order[same.argmax() :][:2].tolist()
+    return InputError(
+        f"{grouped.name(grouped.index[first])} has the same {listing(t.column for t in trials)} "
+        f"twice: in {data.place(first)}, and in {data.place(second)}. If the numbers restart in "
+        f"each block, give the block's column as an earlier {option('trial')}. If these are "
+        f"different problems, add {option('by')}. If the rows are in order already, leave "
+        f"{option('trial')} out."
+    )

@@ -1,0 +1,1 @@
+"""Summaries and tests across participants, as the design calls for them."""

@@ -1,0 +1,214 @@
+"""The kinds of parameter that an analysis has.
+
+Each is a field of a `Request`. It takes what a caller would naturally give, holds it as text, and
+tells a front end how to ask for it.
+"""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import KW_ONLY, dataclass, field
+from typing import Any, ClassVar, Generic, NamedTuple, TypeAlias, TypeVar
+
+from xlbayes.errors import InputError, brief, option, pick, place
+from xlbayes.numerals import in_full
+from xlbayes.tables import text
+
+Given = TypeVar("Given")
+Held = TypeVar("Held")
+
+#: A value in a column. 1, 1.0, True and "1" are the same code.
+Code: TypeAlias = str | float | bool
+
+
+@dataclass
+class Parameter(ABC, Generic[Given, Held]):
+    """A keyword of an analysis, and so an option of its command."""
+
+    help: str  # other parameters are named in `backticks`
+    _: KW_ONLY
+    required: bool = False
+    rare: bool = False  # a form need not show it at first
+    placeholder: str = ""  # what stands for its value in help, if not its kind's word
+    aliases: Sequence[str] = ()  # its other names on the command line
+    default: object = None
+    name: str = field(init=False)
+
+    word: ClassVar[str] = ""
+    repeatable: ClassVar[bool] = False
+
+    @property
+    @abstractmethod
+    def accepts(self) -> str:
+        """The type that a signature shows."""
+
+    @abstractmethod
+    def convert(self, value: Any) -> Held:
+        """A caller's value as the analysis uses it, which is empty if there is none."""
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self.name = name
+
+    def __get__(self, request: object, owner: type) -> Held:
+        if request is None and self.required:
+            raise AttributeError(self.name)  # which tells `dataclass` that there is no default
+        held: Any = self.default if request is None else vars(request)[self.name]
+        return held  # type: ignore[no-any-return]
+
+    def __set__(self, request: object, value: Given) -> None:
+        held = vars(request)[self.name] = self.convert(value)
+        if self.required and not held:
+            raise InputError(f"{option(self.name)} needs a value. {self.help}")
+
+    def _text(self, value: object) -> str:
+        if _is_several(value):
+            raise InputError(
+                f"{option(self.name)} takes a name or a value here, not a {type(value).__name__}."
+            )
+        if isinstance(value, float):
+            return in_full(value) if value == value else ""
+        return "" if value is None else str(value)
+
+    def _texts(self, value: Any) -> list[str]:
+        if value is None:
+            return []
+        several = _is_several(value) and not isinstance(value, Mapping)
+        return [self._text(each) for each in (value if several else [value])]
+
+
+def _is_several(value: object) -> bool:
+    return isinstance(value, Iterable) and not isinstance(value, str)
+
+
+class Text(Parameter[str | None, str]):
+    """Any one text."""
+
+    word, accepts = "NAME", "str"
+
+    def convert(self, value: object) -> str:
+        return self._text(value)
+
+
+class Column(Text):
+    """The name of a column."""
+
+    word = "COLUMN"
+
+
+class _Several(Parameter[Given, list[str]]):
+    repeatable = True
+
+    def convert(self, value: object) -> list[str]:
+        return self._texts(value)
+
+
+class Columns(_Several[str | Sequence[str] | None]):
+    """The names of any number of columns."""
+
+    word, accepts = "COLUMN", "str | list[str]"
+
+
+class ColumnPair(Parameter[Sequence[str] | None, list[str]]):
+    """The names of two columns, in order."""
+
+    word, accepts = "COLUMN COLUMN", "tuple[str, str]"
+
+    def convert(self, value: object) -> list[str]:
+        names = self._texts(value)
+        if len(names) not in (0, 2):
+            raise InputError(f"{option(self.name)} takes two columns, not {brief(value)}.")
+        return names
+
+
+@dataclass
+class Codes(_Several[Code | Sequence[Code | None] | None]):
+    """Any number of a column's values."""
+
+    of: str = ""  # the parameter that names the column, if it is always the same one
+
+    word, accepts = "VALUE", "Code | list[Code]"
+
+
+class Condition(NamedTuple):
+    """One of `where`, such as rt>150."""
+
+    column: str
+    sign: str
+    value: str
+
+    @classmethod
+    def of(cls, typed: str) -> "Condition":
+        """From the user's text."""
+        if not (match := re.fullmatch(r"(.+?)(!=|<=|>=|==|=|<|>)(.*)", typed, re.S)):
+            raise InputError(
+                f"{option('where')} {brief(typed)} is not a condition. Write COLUMN=VALUE, or use "
+                "!=, < or >."
+            )
+        return cls(match[1].strip(), match[2].replace("==", "="), match[3].strip())
+
+
+class Conditions(_Several[Code | Sequence[Code] | Mapping[str, Code | Sequence[Code]] | None]):
+    """Any number of texts such as COLUMN=VALUE, or a mapping from columns to their values."""
+
+    word, accepts = "COLUMN=VALUE", "Code | list[Code] | dict"
+
+    def convert(self, value: object) -> list[str]:
+        if not isinstance(value, Mapping):
+            return self._texts(value)
+        conditions = []
+        for column, values in value.items():
+            if not (texts := self._texts("" if values is None else values)):
+                raise InputError(f"{option(self.name)} has no value for {column}.")
+            conditions += [f"{column}={each}" for each in texts]
+        return conditions
+
+
+class Probability(Parameter[Code | None, float | None]):
+    """A number from 0 to 1, which may be written as 0,3 or 30%."""
+
+    word, accepts = "VALUE", "float | str"
+
+    def convert(self, value: object) -> float | None:
+        return None if value is None else probability(self.name, self._text(value))
+
+
+def probability(name: str, typed: str) -> float:
+    """The value of the parameter `name`, which may be written as 0,3 or 30%."""
+    with suppress(InputError):
+        if 0 <= (number := text.number(typed.replace(",", "."), name)) <= 1:
+            return number
+    raise InputError(
+        f"{option(name, typed[:80])} must be from 0 to 1, or have a percent sign: 0.9 or 90%."
+    )
+
+
+@dataclass
+class Choice(Parameter[str | None, str]):
+    """One of a few words."""
+
+    choices: Sequence[str]
+
+    @property
+    def accepts(self) -> str:
+        return f"Literal{list(self.choices)}"
+
+    def convert(self, value: object) -> str:
+        if not (value or self.default):
+            return ""
+        with place(option(self.name)):
+            return pick(str(value), self.choices, "choice")
+
+
+@dataclass
+class Flag(Parameter[bool, bool]):
+    """On or off."""
+
+    default: object = field(default=False, kw_only=True)
+
+    accepts = "bool"
+
+    def convert(self, value: object) -> bool:
+        if _is_several(value) or value not in (True, False, None):
+            raise InputError(f"{option(self.name)} must be True or False, not {brief(value)}.")
+        return bool(value)

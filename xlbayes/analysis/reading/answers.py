@@ -1,0 +1,113 @@
+"""Yes and no, from a column of responses or from whether each answer was right."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from xlbayes.analysis.options.request import AnswersRequest
+from xlbayes.analysis.reading.classes import (
+    MISSING,
+    ONE,
+    OTHER,
+    Classes,
+    Coding,
+    classify,
+    levels_of,
+)
+from xlbayes.analysis.reading.observations import Mask, Observations
+from xlbayes.codes import code
+from xlbayes.errors import InputError, option
+from xlbayes.tables.columns import quoted
+
+_RIGHT = {"1", "correct", "right", "yes", "y", "t", "hit", "cr", "correct rejection"}
+_WRONG = {"0", "incorrect", "wrong", "error", "no", "n", "f", "miss", "fa", "false alarm"}
+
+
+@dataclass(frozen=True)
+class Answers:
+    """ONE for yes, OTHER for no or MISSING in each row."""
+
+    side: NDArray[np.int8]
+    source: Classes  # the responses, or right and wrong
+    how: str  # they were read, in words
+    is_accuracy: bool = False
+    keys: Coding | None = None  # the responses, where they only show timeouts
+
+
+def answers_of(data: Observations, truth: Classes, request: AnswersRequest) -> Answers:
+    """From whichever columns the request names."""
+    keys = Coding(request.response, request.yes, request.no, "yes", "no")
+    if not request.correct:
+        return from_responses(data, keys._replace(one=request.yes or request.signal))
+    return _from_accuracy(
+        data, truth, request.correct, request.incorrect, keys if keys.column else None
+    )
+
+
+def from_responses(data: Observations, coding: Coding) -> Answers:
+    """As the column has them."""
+    said = classify(data, coding, needs_both=False)
+    yes, no = said.words(ONE), said.words(OTHER)
+    how = f"The answer was yes if {said.name} was {yes}, and no if it was {no}."
+    return Answers(said.side, said, how)
+
+
+def _from_accuracy(
+    data: Observations, truth: Classes, correct: str, incorrect: Sequence[str], keys: Coding | None
+) -> Answers:
+    """A right answer is the stimulus's side, and a wrong one the other."""
+    found = data.codes(correct)
+    right = [each for each in found.codes if each in _RIGHT]
+    wrong = [*(each for each in found.codes if each in _WRONG), *incorrect]
+    if not right and not wrong:
+        raise InputError(
+            f"{option('correct')}: {found.name} must hold 1 and 0, TRUE and FALSE, or correct and "
+            f"incorrect. It has: {found.found()}."
+        )
+    scored = classify(
+        data, Coding(correct, right or ["1"], wrong, "", "incorrect"), needs_both=False
+    )
+    unanswered = scored.side == MISSING
+    how = (
+        f"The answer was taken to match the stimulus if {scored.name} was {scored.words(ONE)}, and "
+        f"to be the other one if it was {scored.words(OTHER)}. "
+    )
+    if keys:
+        pressed = data.codes(keys.column)
+        timeouts = _timeouts(data, keys, scored)
+        unanswered |= timeouts[pressed.index]
+        labels = quoted(np.array(pressed.labels, object)[timeouts])
+        how += (
+            f"There was no answer if {pressed.name} was {labels}."
+            if labels
+            else f"{pressed.name} showed no timeouts."
+        )
+    else:
+        how += f"Without {option('response')}, a timeout that was scored as wrong is an answer."
+    side = np.where(unanswered, MISSING, truth.side ^ scored.side).astype(np.int8)
+    return Answers(side, scored, how, True, keys)
+
+
+def keys_pressed(data: Observations, keys: Coding, scored: Classes) -> list[tuple[str, bool, bool]]:
+    """Each response's label, whether it looks like a timeout, and whether it was ever right."""
+    found = data.codes(keys.column)
+    ever_right = np.bincount(found.index[scored.side == ONE], minlength=len(found.codes)) > 0
+    return [
+        (each.label, each.is_absence or (each.code == "-1" and not right), right)
+        for each, right in zip(levels_of(found), ever_right.tolist(), strict=True)
+    ]
+
+
+def _timeouts(data: Observations, keys: Coding, scored: Classes) -> Mask:
+    """Which of the responses' codes mean that there was no answer."""
+    answers, missing = (
+        set(map(code, each)) for each in ([*keys.one, *keys.other], data.missing(keys.column))
+    )
+    return np.array(
+        [
+            code(label) not in answers and (is_blank or code(label) in missing)
+            for label, is_blank, _ in keys_pressed(data, keys, scored)
+        ]
+    )

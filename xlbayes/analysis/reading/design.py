@@ -1,0 +1,86 @@
+"""A study's design: whose rows are whose, and which columns are its factors."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from xlbayes.analysis.reading.groups import Groups, distinct, groups
+from xlbayes.analysis.reading.names import EMPTY, participant_among
+from xlbayes.analysis.reading.observations import Observations
+from xlbayes.errors import option
+
+
+@dataclass(frozen=True)
+class Design:
+    """Every summary and test follows from this. Columns go by their positions in `groups`."""
+
+    groups: Groups  # each gets a result
+    unit: int | None = None  # the participants' column
+    #: The columns within which participants are named, so that 1 in one is not 1 in another.
+    nesting: tuple[int, ...] = ()
+    #: A column of people that nobody named, whose repeated rows some group pools.
+    pooled: str = ""
+    order: NDArray[np.intp] | None = None  # of the rows, where they are series
+    weight: NDArray[np.float64] | None = None  # how many trials or cases each row stands for
+
+    @property
+    def factors(self) -> list[int]:
+        """The columns whose values are conditions."""
+        return [at for at in range(len(self.groups.columns)) if at != self.unit]
+
+    @property
+    def factor_names(self) -> list[str]:
+        """Those columns' names."""
+        return [self.groups.columns[at] for at in self.factors]
+
+    @cached_property
+    def people(self) -> NDArray[np.intp]:
+        """For each group, the number of its participant; -1 where it has none."""
+        if self.unit is None:
+            return np.full(len(self.groups), -1)
+        found = self.groups.over([at for at in self.factors if at not in self.nesting])
+        return np.where([key[self.unit] == EMPTY for key in self.groups.keys], -1, found)
+
+    @cached_property
+    def between(self) -> list[int]:
+        """The factors in which each participant has one value. The others are within."""
+        known = [(p, key) for p, key in zip(self.people, self.groups.keys, strict=True) if p >= 0]
+        people = len({person for person, _ in known})
+        return [at for at in self.factors if len({(p, key[at]) for p, key in known}) == people]
+
+    def person(self, group: int) -> str:
+        """The participant of a group, in words."""
+        key = self.groups.keys[group]
+        name = "" if self.unit is None else key[self.unit]
+        return f"{name} ({', '.join(key[at] for at in self.nesting)})" if self.nesting else name
+
+
+def design_of(data: Observations) -> Design:
+    """As the request names it, for the rows that are left."""
+    grouped = groups(data)
+    unit = 0 if data.request.participant else participant_among(grouped.columns)
+    return Design(grouped, unit, pooled=_pooled_people(data, grouped), weight=data.weight)
+
+
+def _pooled_people(data: Observations, grouped: Groups) -> str:
+    name = data.files.people
+    if not name or data.header[name] in grouped.columns:
+        return ""
+    people = data.codes(name)
+    known, width = ~np.array(people.missing)[people.index], len(people.codes)
+    pairs, index = distinct((grouped.index * width + people.index)[known], len(grouped) * width)
+    group, rows = (
+        pairs // width,
+        np.bincount(index, None if data.weight is None else data.weight[known]),
+    )
+    return name if ((np.bincount(group)[group] > 1) & (rows > 1)).any() else ""
+
+
+def without_intervals(column: str, parameter: str = "participant") -> str:
+    """The sentence for results whose intervals and tests are left out, since people are pooled."""
+    return (
+        f"Intervals and tests are left out, because rows of one {column} are not independent. "
+        f"To get them, add {option(parameter, column)}."
+    )

@@ -1,0 +1,154 @@
+"""Several files as one frame, without those of sessions that stopped before the first trial."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import polars as pl
+
+from xlbayes.analysis.options.request import Request
+from xlbayes.analysis.reading.names import person_column
+from xlbayes.errors import InputError, fold, option
+from xlbayes.tables.table import EmptyTable, Table, column, read_table
+
+FILE = "file"  # what `by` calls the file's name
+_FILE_NAMES = {FILE, "filename"}
+
+
+class _Incomplete(NamedTuple):
+    """A file that lacks a column."""
+
+    path: Path
+    header: set[str]
+    rows: int
+    has_trials: bool  # it lacks only a column to group them by
+    error: InputError
+
+
+class Files:
+    """A frame with FILE, ROW, and `code NAME` or `text NAME` for each column that is wanted."""
+
+    def __init__(
+        self,
+        request: Request,
+        codes: Sequence[str],
+        texts: Sequence[str],
+        analysed: Sequence[str],
+        is_wanted: Callable[[str], bool] | None = None,
+        are_logs: bool = True,
+    ) -> None:
+        """Only a session with trials has the `analysed` columns. `is_wanted` picks `others`.
+
+        Unless the files `are_logs`, none with rows can have stopped before its trials.
+        """
+        paths = request.files
+        if len({path.resolve() for path in paths}) < len(paths):
+            raise InputError(
+                "A file is given twice, which would count its rows twice. Give each once."
+            )
+        stems = [path.stem for path in paths]
+        self.names = stems if len(set(map(fold, stems))) == len(stems) else list(map(str, paths))
+        self.header: dict[str, str] = {}
+        self.file_columns: set[str] = set()  # the wanted names that stand for the file's name
+        self.file_option = FILE  # a name for it that no column has
+        self.people: str | None = None  # a column of participants that nobody asked for
+        self.others: list[str] = []  # columns that nobody named, which every session has once
+        self.notes: list[str] = []
+        self.decimal_comma = True
+        self.aborted: dict[Path, str] = {}
+        self._request, self._codes, self._texts = request, codes, texts
+        self._find_people = not request.participant and not person_column(request.by)
+        self._is_wanted = is_wanted
+        self._seen: set[str] = set()
+        self._incomplete: list[_Incomplete] = []
+        frames = []
+        request.done(0)
+        for at in range(len(paths)):
+            if (frame := self._read(at)) is not None:
+                frames.append(frame)
+            request.done(at + 1)
+        longest = max(map(len, frames), default=0)
+        # The longest explains a misspelling best.
+        self._incomplete.sort(key=lambda each: -each.rows)
+        for path, header, rows, has_trials, error in self._incomplete:
+            renamed = header & set(map(fold, analysed)) and not header <= self._seen
+            has_data = has_trials or renamed or not are_logs
+            if not frames or 2 * rows > longest or (rows and has_data):
+                raise error
+            self.aborted[path] = "lacks the trials' columns" if rows else "has no rows"
+        if not frames:
+            raise InputError(f"{paths[0]} has no rows under its header.")
+        frame = pl.concat(frames, how="diagonal")
+        read = {name for name in frame.columns if name.startswith("text ")}
+        self.frame = frame.drop(read - {f"text {name}" for name in (*texts, *self.others)})
+        self.header |= {name: name for name in self.others}
+        if self.people:  # which the first files may lack
+            self.frame = self.frame.with_columns(pl.col(f"code {self.people}").fill_null(""))
+
+    def _read(self, number: int) -> pl.DataFrame | None:
+        request, names = self._request, dict.fromkeys([*self._codes, *self._texts])
+        path = request.files[number]
+        try:
+            table = read_table(request.sources[number], names, request.sheet, request.encoding)
+        except EmptyTable:
+            if len(request.files) == 1:
+                raise
+            self.aborted[path] = "is empty"
+            return None
+        of_file = {name for name in names if self._is_file(table, name)}
+        if absent := [name for name in names if name not in of_file and not table.has(name)]:
+            self._set_aside(table, absent)
+            return None
+        at = {name: table.find(name) for name in names if name not in of_file}
+        cells = {
+            name: column(at[name]) if name in at else pl.lit(self.names[number]) for name in names
+        }
+        wanted = {f"code {name}": cells[name].cast(pl.Categorical) for name in self._codes}
+        wanted |= {f"text {name}": cells[name] for name in self._texts}
+        others = self._others_in(table)
+        wanted |= {f"text {name}": column(table.find(name)) for name in others}
+        if self._find_people and (people := self.people or person_column(table.header)):
+            self.people = self.header[people] = people
+            known = column(table.header.index(people)) if people in table.header else pl.lit("")
+            wanted[f"code {people}"] = known.cast(pl.Categorical)
+        frame = table.read(pl.lit(number).alias(FILE), *(e.alias(n) for n, e in wanted.items()))
+        if frame.is_empty():
+            self.aborted[path] = "has no rows"
+            return None
+        for name in names:
+            self.header.setdefault(name, table.header[at[name]] if name in at else FILE)
+        self.file_columns |= of_file
+        self.others = others
+        self._seen |= set(map(fold, table.header))
+        if table.has(FILE):
+            self.file_option = "filename"
+        self.notes += table.notes
+        self.decimal_comma &= table.separator == ";"
+        return frame
+
+    def _others_in(self, table: Table) -> list[str]:
+        if not self._is_wanted:
+            return []
+        folded = list(map(fold, table.header))
+        names = self.others if self._seen else filter(self._is_wanted, table.header)
+        return [name for name in names if name and folded.count(fold(name)) == 1]
+
+    def _set_aside(self, table: Table, absent: list[str]) -> None:
+        rows = len(table.read())
+        try:
+            table.find(absent[0])
+        except InputError as error:
+            header = set(map(fold, table.header)) - {""}
+            has_trials = set(absent) <= set(self._request.by)
+            self._incomplete.append(_Incomplete(table.path, header, rows, has_trials, error))
+
+    def _is_file(self, table: Table, name: str) -> bool:
+        if fold(name) not in _FILE_NAMES:
+            return False
+        if table.has(name) and name in self._request.by and len(self._request.files) > 1:
+            (other,) = _FILE_NAMES - {fold(name)}
+            raise InputError(
+                f"{table.path} has a column {name}, so {option('by', name)} could mean two things. "
+                f"Write {option('by', other)} for the file's name, or rename the column."
+            )
+        return not table.has(name)

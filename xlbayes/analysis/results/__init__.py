@@ -1,0 +1,1 @@
+"""Tables, methods, reports and figures."""

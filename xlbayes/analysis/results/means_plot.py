@@ -1,0 +1,115 @@
+"""The report's plot of means, their intervals and the participants behind them."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+import numpy as np
+
+from xlbayes.analysis.inference.participants import Key, ParticipantTables
+from xlbayes.charts.parts import by_category, error_bars
+from xlbayes.workbook import style
+from xlbayes.workbook.chart import Axis, Chart, Series, points
+from xlbayes.workbook.dashboard import STAGE, Dashboard
+from xlbayes.workbook.page import Box
+
+_SPOKEN = {
+    "dprime": "d′", "meta_d": "meta-d′", "m_ratio": "M-ratio", "type2_auc": "type 2 AUC",
+    "hit_rate": "hit rate", "fa_rate": "false-alarm rate", "auc": "AUC", "bic": "BIC",
+    "brier": "Brier score",
+}  # fmt: skip
+MOST_CATEGORIES, MOST_CHARTS = 12, 24
+_HEIGHT = 19  # of a chart, in rows
+
+
+def means_page(across: ParticipantTables, lead: str) -> tuple[Dashboard, list[str]]:
+    """A chart for each measure, and sentences on any that are not drawn."""
+    board = Dashboard("Means", lead)
+    board.note(
+        f"Each small point is one {across.who}. Beside them are their mean and its 95% t interval. "
+        "Intervals that overlap do not show that conditions are alike: see the comparisons.",
+        lines=4,
+    )
+    categories, colours = _layout(across, list(across.conditions))
+    if len(categories) > MOST_CATEGORIES or len(colours) > len(style.SERIES):
+        return board, [
+            f"Means are drawn for up to {MOST_CATEGORIES} values of the first condition and "
+            f"{len(style.SERIES)} of the others, so there is no chart of them."
+        ]
+    panels = defaultdict(list)
+    for measure in range(len(across.measures)):
+        for key, means in across.means.items():
+            if means[measure].n:
+                panels[measure, key[across.by :]].append(key)
+    drawn = list(panels.items())[:MOST_CHARTS]
+    for at, ((measure, _), keys) in enumerate(drawn):
+        (down, right), width = divmod(at, 2), STAGE.columns // 2
+        box = Box(STAGE.row + down * _HEIGHT, STAGE.column + right * width, _HEIGHT, width)
+        board.show([_chart(board, across, measure, keys)], within=box)
+    cut = len(panels) > MOST_CHARTS
+    return board, [f"Only the first {MOST_CHARTS} charts of means are drawn."] if cut else []
+
+
+def _split(across: ParticipantTables, key: Key) -> tuple[str, Key]:
+    """The first condition lies along the axis, and any others choose the colour."""
+    return key[0] if across.by else "All", key[1 : across.by]
+
+
+def _layout(across: ParticipantTables, keys: Sequence[Key]) -> tuple[list[str], list[Key]]:
+    categories, colours = zip(*(_split(across, key) for key in keys), strict=True)
+    return list(dict.fromkeys(categories)), list(dict.fromkeys(colours))
+
+
+def _named(columns: Sequence[str], values: Key) -> list[str]:
+    return [f"{column}: {value}" for column, value in zip(columns, values, strict=False)]
+
+
+def _chart(board: Dashboard, across: ParticipantTables, measure: int, keys: list[Key]) -> Chart:
+    name, by = across.measures[measure], across.by
+    categories, colours = _layout(across, list(across.conditions))
+    room = 0.7 / len(colours)  # across, for one condition
+    series = []
+    for turn, (rest, colour) in enumerate(zip(colours, style.SERIES, strict=False)):
+        shift = 1 + room * (turn - (len(colours) - 1) / 2)
+        places = {
+            key: shift + categories.index(category)
+            for key in keys
+            for category, others in [_split(across, key)]
+            if others == rest
+        }
+        if places:
+            label = ", ".join(_named(across.columns[1:], rest)) or "Mean and 95% interval"
+            series += _series(board, across, measure, places, room, label, colour)
+    chart = Chart(
+        ", ".join([f"Mean {_SPOKEN.get(name, name)}", *_named(across.columns[by:], keys[0][by:])]),
+        f"Each participant's {name}, beside the mean and its 95% interval, for each condition.",
+        Axis(across.columns[0] if by else across.who),
+        Axis(_SPOKEN.get(name, name)),
+        series,
+    )
+    return by_category(board, chart, categories)
+
+
+def _series(
+    board: Dashboard,
+    across: ParticipantTables,
+    measure: int,
+    places: dict[Key, float],
+    room: float,
+    label: str,
+    colour: str,
+) -> list[Series]:
+    """The participants, intervals and means of conditions, each around its place on the axis."""
+    values = np.concatenate([across.conditions[key].values[measure] for key in places])
+    means = {x + room / 4: across.means[key][measure] for key, x in places.items()}
+    # Each has a place of its own across, so that equal values do not hide each other.
+    spread = [x - room * np.linspace(0.2, 0.6, mean.n) for x, mean in means.items()]
+    table = board.table(across.measures[measure], sum(map(len, spread)))
+    each = table.column("x", np.concatenate(spread)), table.column("y", values[values == values])
+    table = board.table(label, len(means))
+    centres = table.column("x", list(means)), table.column("y", [m.mean for m in means.values()])
+    intervals = [(x, mean.low, mean.high) for x, mean in means.items() if mean.low == mean.low]
+    return [
+        Series(*each, "", colour, width=0, opacity=0.5, marker="circle", size=4),
+        *error_bars(board, intervals, colour),
+        points(*centres, label, colour, size=8),
+    ]

@@ -1,0 +1,191 @@
+"""What every analysis gives."""
+
+from collections.abc import Sequence, Set
+from dataclasses import dataclass
+from functools import cached_property
+from html import escape
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from xlbayes import files
+from xlbayes.errors import count, option, pick, place
+from xlbayes.progress import Progress, unwatched
+from xlbayes.tables.output import OtherTable, Row, rounded, to_csv, to_html, to_text
+
+if TYPE_CHECKING:
+    from xlbayes.analysis.inference.participants import ParticipantTables
+    from xlbayes.analysis.options.request import Request
+    from xlbayes.analysis.reading.design import Design
+    from xlbayes.analysis.reading.groups import Groups
+    from xlbayes.charts.images import Figure
+    from xlbayes.workbook.page import Book
+
+
+class Excerpt(NamedTuple):
+    """The top of a table, rounded for reading."""
+
+    title: str
+    header: list[str]
+    rows: list[list[str]]
+    total: int  # rows in the whole table
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Result:
+    """An analysis's `tables` and `methods`. Print it to see them, or `save` it."""
+
+    request: "Request"
+    design: "Design"
+    table: list[Row]  # the main one, under its header; NaN where a figure is undefined
+    sentences: list[str]  # on how that table was made
+
+    @property
+    def measures(self) -> Sequence[str]:
+        """The columns of `table` to summarise and compare across participants."""
+        return ()
+
+    @property
+    def apart(self) -> Sequence[str]:
+        """The columns of `table`, besides the groups', that keep rows apart, such as `score`."""
+        return ()
+
+    @property
+    def groups(self) -> "Groups":
+        """Those that have a row in `table`."""
+        return self.design.groups
+
+    @property
+    def omitted(self) -> Set[int]:
+        """The numbers of the participants whom the tables across them leave out."""
+        return set()
+
+    @cached_property
+    def across(self) -> "ParticipantTables | None":
+        """The measures by condition and participant, if there are both."""
+        from xlbayes.analysis.inference.participants import ParticipantTables
+
+        if not self.measures or set(self.design.people.tolist()) <= {-1, *self.omitted}:
+            return None
+        return ParticipantTables(self.design, self.table, self.measures, self.apart, self.omitted)
+
+    @property
+    def other_tables(self) -> dict[str, OtherTable]:
+        """By name. An analysis that has any works them out here, only when they are wanted."""
+        return {}
+
+    @cached_property
+    def tables(self) -> dict[str, Any]:
+        """Data frames by name, `results` first: pandas if the data were, and otherwise polars."""
+        from xlbayes.tables.frames import to_frame
+
+        like = self.request.sources[0]
+        return {name: to_frame(rows, like=like) for name, rows in self._rows.items()}
+
+    @property
+    def all_sentences(self) -> list[str]:
+        """On how every table was made."""
+        return [*self.sentences, *(each for t in self._others.values() for each in t.sentences)]
+
+    @property
+    def methods(self) -> str:
+        """What was done, for a paper's methods section."""
+        return "\n".join(self.all_sentences)
+
+    def save(self, path: files.AnyPath, force: bool = False, *, table: str | None = None) -> None:
+        """Write a .xlsx report, or as .csv the `table` of that name, by default `results`.
+
+        Only `force` replaces a file that differs.
+        """
+        files.write(Path(path), self._content(Path(path), table), force=force)
+
+    def csv(self, table: str | None = None) -> bytes:
+        """What `save` writes in a .csv file."""
+        return to_csv(self._named(table) if table else self.table)
+
+    def xlsx(self) -> bytes:
+        """What `save` writes in a .xlsx file."""
+        from xlbayes.workbook.compiled import CompiledWorkbook
+
+        return CompiledWorkbook(self._book()).fill({})
+
+    def excerpts(self, most: int) -> dict[str, Excerpt]:
+        """The first `most` rows of each table, by name."""
+        excerpts = {}
+        for name, rows in self._rows.items():
+            header, *top = (list(map(rounded, row)) for row in rows[: most + 1])
+            title = self._others[name].title if name in self._others else "Results"
+            excerpts[name] = Excerpt(title, header, top, len(rows) - 1)
+        return excerpts
+
+    def figures(
+        self,
+        folder: files.AnyPath,
+        force: bool = False,
+        *,
+        save: files.AnyPath | None = None,
+        table: str | None = None,
+        progress: Progress = unwatched,
+    ) -> list[Path]:
+        """Draw each chart of the report as SVG and PNG, and give the files' paths.
+
+        With `save`, the report or `table` is written too, unless it or a figure is refused.
+        """
+        from xlbayes.charts import images
+
+        also = {} if save is None else {Path(save): self._content(Path(save), table)}
+        return images.write(self._book(), folder, also=also, force=force, progress=progress)
+
+    def zipped_figures(self, progress: Progress = unwatched) -> bytes:
+        """The files of `figures` in one archive."""
+        from xlbayes.charts import images
+
+        return images.zipped(self._book(), progress)
+
+    def svgs(self, most: int | None = None) -> list["Figure"]:
+        """The same charts without files: each one's `title`, `alt` text and `svg` text."""
+        from xlbayes.charts import images
+
+        return images.svgs(self._book(), most)
+
+    def __str__(self) -> str:
+        others = (f"{each.title}\n{to_text(each.rows)}" for each in self._printed)
+        return "\n\n".join([to_text(self.table), *others, self.methods])
+
+    def __repr__(self) -> str:
+        rows = count(len(self.table) - 1, "row")
+        return f"<{type(self).__name__}: {rows} of results; see .tables, .methods and .save()>"
+
+    def _repr_html_(self) -> str:
+        tables = [to_html(each.rows, each.title) for each in self._printed]
+        methods = escape(" ".join(self.all_sentences))
+        return "\n".join([to_html(self.table, "Results"), *tables, f"<p>{methods}</p>"])
+
+    def _content(self, path: Path, table: str | None) -> bytes:
+        return self.csv(table) if self.request.check_output(path, table) == ".csv" else self.xlsx()
+
+    def _book(self) -> "Book":
+        book: Book = import_module(".report", type(self.request).__module__).report(self)
+        return book
+
+    def _named(self, table: str) -> list[Row]:
+        with place(option("table")):
+            return self._rows[pick(table, self._rows, "table")]
+
+    @property
+    def _rows(self) -> dict[str, list[Row]]:
+        return {"results": self.table} | {
+            name: t.rows for name, t in self._others.items() if len(t.rows) > 1
+        }
+
+    @property
+    def _printed(self) -> list[OtherTable]:
+        return [each for each in self._others.values() if each.printed and len(each.rows) > 1]
+
+    @cached_property
+    def _others(self) -> dict[str, OtherTable]:
+        tables = {name: each for name, each in self.other_tables.items() if len(each.rows) > 1}
+        if self.across:
+            for name in ("summary", "comparisons", "wide"):
+                tables[f"condition_{name}" if name in tables else name] = getattr(self.across, name)
+        return tables
