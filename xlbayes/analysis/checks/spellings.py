@@ -44,7 +44,7 @@ def _grouping_columns(dataset: Dataset[Request]) -> Iterator[tuple[Observations,
     data, request = dataset.rows, dataset.request
     for name, sign, value in map(Condition.of, request.where):
         if sign in ("=", "!="):
-            yield replace(data, frame=data.files.frame), name, {group_code(value)}
+            yield replace(data, frame=data.read), name, {group_code(value)}
     for name, _, value in (each.partition("=") for each in getattr(request, "swap_keys", [])):
         yield data, name.strip(), {group_code(value)}
     for name in filter(None, [*data.request.by, getattr(request, "cluster", "")]):

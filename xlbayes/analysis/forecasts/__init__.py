@@ -5,7 +5,7 @@
 from dataclasses import dataclass
 
 from xlbayes.analysis.options.parameters import Choice, Codes, Column, Columns, Probability
-from xlbayes.analysis.options.request import BARE, CLUSTER, REAL, THOUSANDS, Request
+from xlbayes.analysis.options.request import BARE, CLUSTER, COUNT, REAL, THOUSANDS, Request
 
 
 @dataclass(kw_only=True, eq=False)
@@ -30,6 +30,7 @@ class ForecastsRequest(Request):
     nonevent: Codes = Codes("An outcome that is not the event.", of="outcome", aliases=["no"])
     threshold: Probability = Probability("The lowest forecast that calls the event. Default: 0.5.")
     cluster: Column = CLUSTER
+    count: Column = COUNT
     percent: Columns = Columns("This forecast is in percent, without the sign.", rare=True)
     up_to_one: Choice = Choice(
         "What a file's or group's forecasts are if none is above 1, among percentages.",

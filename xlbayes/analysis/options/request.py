@@ -42,6 +42,7 @@ BARE = Choice(
     rare=True,
 )
 THOUSANDS = Choice("The mark that separates thousands.", ["comma", "point", "none"], rare=True)
+COUNT = Column("How many trials or cases each row stands for.")
 CLUSTER = Column("Rows that share its value are not independent. Intervals allow for that.")
 
 
@@ -55,6 +56,7 @@ class Request:
     _: KW_ONLY
     participant: Column = Column("Group by it, and summarise and compare across it.")
     by: Columns = Columns("A result for each value. `file` is the file's name.")
+    between: Columns = Columns("As `by`, where each value has its own people, however numbered.")
     where: Conditions = Conditions("Keep these rows; also != < > <= >=")
     require: Columns = Columns("Leave out rows where it is empty.", rare=True)
     keep_empty: Columns = Columns("Rows where it is empty pass its filter.", rare=True)
@@ -78,6 +80,7 @@ class Request:
             self.data = cast(list[AnyPath], self.sources)  # an iterator is now used up
         if self.participant and self.by[:1] != [self.participant]:
             self.by = [self.participant, *self.by]
+        self.by = [*self.by, *(name for name in self.between if name not in self.by)]
         #: What messages call each source.
         self.files = list(map(name_of, self.sources))
 
@@ -87,6 +90,11 @@ class Request:
         from xlbayes.tables.numbers import Notation
 
         return Notation(getattr(self, "bare", ""), getattr(self, "thousands", ""))
+
+    @property
+    def weights(self) -> str:
+        """The column of counts, in an analysis whose rows have no order."""
+        return getattr(self, "count", "")
 
     @property
     def real_numbers(self) -> list[str]:
@@ -145,6 +153,7 @@ class AnswersRequest(Request):
     incorrect: Codes = Codes(
         "A code of `correct` that means wrong, besides the usual ones.", of="correct", rare=True
     )
+    count: Column = COUNT
 
     def coded_columns(self) -> list[str]:
         """Those of the stimuli and the answers."""

@@ -5,7 +5,17 @@
 from dataclasses import dataclass
 
 from xlbayes.analysis.options.parameters import Choice, Codes, Column, ColumnPair, Flag
-from xlbayes.analysis.options.request import BARE, NO, NOISE, ORDER, REAL, THOUSANDS, YES, Request
+from xlbayes.analysis.options.request import (
+    BARE,
+    COUNT,
+    NO,
+    NOISE,
+    ORDER,
+    REAL,
+    THOUSANDS,
+    YES,
+    Request,
+)
 
 
 @dataclass(kw_only=True, eq=False)
@@ -33,6 +43,7 @@ class RatingsRequest(Request):
         "A table of counts, lowest rating first: its columns for noise and for signal.",
         placeholder="NOISE_COLUMN SIGNAL_COLUMN",
     )
+    count: Column = COUNT
     one_scale: Flag = Flag("The rows of counts are one table, as they stand.", rare=True)
     order: Codes = ORDER
     real: Codes = REAL

@@ -19,7 +19,9 @@ def read(request: RatingsRequest) -> Dataset[RatingsRequest]:
     stimulus, signal, rating = request.stimulus, request.signal, request.rating
     response, confidence, order = request.response, request.confidence, request.words
     if request.counts:
-        if not (stimulus or signal or response or confidence) and (rating or not order):
+        if not (stimulus or signal or response or confidence or request.count) and (
+            rating or not order
+        ):
             return _from_counts(request)
     elif (
         stimulus

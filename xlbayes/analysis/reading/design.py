@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from xlbayes.analysis.reading.groups import Groups, distinct, groups
 from xlbayes.analysis.reading.names import EMPTY, participant_among
 from xlbayes.analysis.reading.observations import Observations
-from xlbayes.errors import option
+from xlbayes.errors import InputError, option
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,13 @@ def design_of(data: Observations) -> Design:
     """As the request names it, for the rows that are left."""
     grouped = groups(data)
     unit = 0 if data.request.participant else participant_among(grouped.columns)
-    return Design(grouped, unit, pooled=_pooled_people(data, grouped), weight=data.weight)
+    between = {data.header[name] for name in data.request.between}
+    nesting = tuple(at for at, name in enumerate(grouped.columns) if name in between)
+    if unit in nesting:
+        raise InputError(
+            f"{option('between')} names the participants. Name the column of their groups there."
+        )
+    return Design(grouped, unit, nesting, _pooled_people(data, grouped), weight=data.weight)
 
 
 def _pooled_people(data: Observations, grouped: Groups) -> str:

@@ -11,7 +11,8 @@ import polars as pl
 from xlbayes.analysis.options.parameters import Condition
 from xlbayes.analysis.options.request import Request
 from xlbayes.analysis.reading.files import Files
-from xlbayes.analysis.reading.observations import Mask, Observations, no_rows_left
+from xlbayes.analysis.reading.measures import in_counts
+from xlbayes.analysis.reading.observations import WEIGHT, Mask, Observations, no_rows_left
 from xlbayes.errors import InputError, fold, listing, option
 from xlbayes.tables import text
 from xlbayes.tables.numbers import blank, numbers
@@ -42,26 +43,33 @@ def observations(
     Of the remaining columns, those whose names `others` takes are read too. Only files that
     `are_logs` may be sessions that stopped early, which are left out.
     """
-    taken = set(map(fold, [*codes, *numbers, *also, *request.by]))
+    counts = [request.weights] if request.weights else []
+    taken = set(map(fold, [*codes, *numbers, *counts, *also, *request.by]))
     conditions = list(map(Condition.of, request.where))
     compared = [each.column for each in conditions if each.sign in _COMPARE]
     matched = [each.column for each in conditions if each.sign not in _COMPARE]
     files = Files(
         request,
         [*codes, *request.by, *matched, *also],
-        [*numbers, *compared, *request.require],
+        [*numbers, *compared, *request.require, *counts],
         [*codes, *numbers],
         others and (lambda name: fold(name) not in taken and others(name)),
         are_logs,
     )
-    data = Observations(request, files, files.frame)
+    data = Observations(request, files, files.frame, files.frame)
     data.missing("")  # which refuses a column that is not there
     for one, other in [("exact", "merge"), ("keep_empty", "drop_empty")]:
         if both := sorted(data.named(one) & data.named(other)):
             raise InputError(
                 f"{option(one)} and {option(other)} both name {listing(both)}. Give one of them."
             )
-    return _filtered(data, conditions, codes)
+    if counts:
+        weight = in_counts(data, request.weights, request.notation).values
+        frame = data.frame.with_columns(pl.Series(WEIGHT, weight)).filter(weight > 0)
+        if frame.is_empty():
+            raise no_rows_left(len(data), f"{data.header[request.weights]} is 0")
+        data = replace(data, frame=frame)
+    return _filtered(replace(data, read=data.frame), conditions, codes)
 
 
 def _filtered(

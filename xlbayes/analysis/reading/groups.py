@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from xlbayes.analysis.reading.files import FILE
 from xlbayes.analysis.reading.names import EMPTY
 from xlbayes.analysis.reading.observations import Observations
-from xlbayes.errors import InputError, count, option
+from xlbayes.errors import InputError, count, listing, option
 
 MAX_GROUPS = 100_000
 
@@ -93,4 +93,6 @@ def groups(data: Observations) -> Groups:
         pooled = f"Rows were pooled{across} within each {each}, and over every other column."
     else:
         pooled = f"All rows were pooled{across}."
+    if between := listing(data.header[name] for name in data.request.between):
+        pooled += f" Each value of {between} had people of its own."
     return Groups(columns, keys, index, pooled, values)

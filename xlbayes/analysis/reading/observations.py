@@ -30,6 +30,7 @@ class Observations:
 
     request: Request
     files: Files
+    read: pl.DataFrame  # before any row was left out
     frame: pl.DataFrame
     left_out: Mapping[str, int] = field(default_factory=dict)  # by the reason
     #: The rows that failed the filters only because a value was empty. The column `empty NAME`
@@ -154,8 +155,12 @@ class Observations:
             for at, path in enumerate(self.request.files)
             if at not in used
         ]
+        read = f"The data were {count(len(self.files.frame), 'row')} from {names}{sheet}"
+        if WEIGHT in self.read:
+            column, total = self.header[self.request.weights], int(self.read[WEIGHT].sum())
+            read += f", which by {column} stood for {count(total, 'observation')}"
         sentences = [
-            f"The data were {count(len(self.files.frame), 'row')} from {names}{sheet}. {dropped}",
+            f"{read}. {dropped}",
             *dict.fromkeys(self.files.notes),
         ]
         if unused:

@@ -5,7 +5,7 @@
 from dataclasses import dataclass
 
 from xlbayes.analysis.options.parameters import Choice, Codes, Column, Columns, Conditions, Flag
-from xlbayes.analysis.options.request import BARE, CLUSTER, ORDER, REAL, THOUSANDS, Request
+from xlbayes.analysis.options.request import BARE, CLUSTER, COUNT, ORDER, REAL, THOUSANDS, Request
 
 
 @dataclass(kw_only=True, eq=False)
@@ -35,6 +35,7 @@ class RocRequest(Request):
     )
     specificity: Codes = Codes("Give the sensitivity at this specificity, such as 0.9.")
     cluster: Column = CLUSTER
+    count: Column = COUNT
     order: Codes = ORDER
     real: Codes = REAL
     limits: Choice = Choice(
