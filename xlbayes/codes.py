@@ -6,14 +6,13 @@ from decimal import Decimal
 from itertools import chain, count
 
 from xlbayes.errors import fold
+from xlbayes.numerals import NUMBER, in_doubt, with_point
 
 #: The code of a cell that holds only white space, which is how some programs log the space bar.
 SPACE = " "
 #: The code of any number has this form.
 PLAIN_NUMBER = re.compile(r"-?\d+(\.\d+)?", re.A)
-_NUMBER = re.compile(r"([+-]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[+-]?\d\d?)?) ?(%?)", re.A)
-THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")  # 1,234 is not surely 1.234
-_LOGICAL = {"true": "1", "false": "0"}
+LOGICAL = {"true": "1", "false": "0"}
 _DIGITS = 28  # that Decimal keeps
 
 
@@ -22,11 +21,20 @@ def code(text: str) -> str:
     folded = fold(text).replace("−", "-")
     if not folded:
         return SPACE if text else ""
-    match = _NUMBER.fullmatch(folded) if len(folded) < _DIGITS else None
-    if not match or THOUSANDS.fullmatch(match[1]):
-        return _LOGICAL.get(folded, folded)
-    number = Decimal(match[1].replace(",", ".")) / (100 if match[2] else 1)
+    match = NUMBER.fullmatch(with_point(folded)) if len(folded) < _DIGITS else None
+    if not match or len(match[2] or "") > 2 or in_doubt(folded):  # 1e234 is an identifier
+        return LOGICAL.get(folded, folded)
+    number = Decimal(match[1]) / (100 if match[3] else 1)
     return f"{(number + 0).normalize():f}"  # adding 0 turns -0 into 0
+
+
+def has_odd_case(text: str) -> bool:
+    """Whether letter case seems to carry meaning, as in aB but not in easy, Easy, EASY or NoGo."""
+    return not all(
+        word.islower() or word.isupper() or word.istitle() or re.fullmatch("([A-Z][a-z]+)+", word)
+        for word in re.findall(r"[^\W\d_]+", text)
+        if word.lower() != word.upper()
+    )
 
 
 def unused(name: str, taken: Container[str]) -> str:

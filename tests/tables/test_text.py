@@ -1,8 +1,8 @@
 import pytest
 
 from xlbayes import InputError
+from xlbayes.numerals import number
 from xlbayes.tables.output import to_csv, to_text
-from xlbayes.tables.text import number
 
 NAMES = "a,b\ns1,Ann\ns2,Łukasz Wałęsa\ns3,Jiří\n"
 

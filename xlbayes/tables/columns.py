@@ -11,17 +11,57 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from xlbayes.codes import PLAIN_NUMBER, SPACE, code
+from xlbayes.codes import LOGICAL, PLAIN_NUMBER, SPACE, code, has_odd_case
 from xlbayes.errors import InputError, brief, fold, listing
+from xlbayes.numerals import NUMBER, with_point
 
 #: The usual spellings of a missing value. Python's `None` is one; a condition called `none` is not.
-MISSING = {"", "na", "n/a", "#n/a", "<na>", "nan", "null", ".", "[]"}
+MISSING = {"", "na", "n/a", "#n/a", "<na>", "nan", "null", "#null!", ".", "[]"}
 NONE = "None"
 
 
 def is_missing(text: str) -> bool:
     """Whether a cell is a usual spelling of a missing value."""
     return fold(text) in MISSING or text.strip() == NONE
+
+
+def absent(cells: pl.Series, also: Collection[str] = ()) -> pl.Series:
+    """`is_missing` for a whole column of trimmed cells, with `also` as further spellings."""
+    return cells.str.to_lowercase().is_in([*MISSING, *map(fold, also)]) | (cells == NONE)
+
+
+def identities(cells: pl.Series, missing: Collection[str] = ()) -> NDArray[np.int64]:
+    """A number from 0 up for each row's identifier, or -1 where it is missing.
+
+    Cells with one `code` are one identifier, unless letter case tells some apart, as in aZ and Az.
+    """
+    cells, named = cells.cast(pl.String).fill_null(""), [code(each) for each in missing]
+    keys = cells.cast(pl.Int64, strict=False)
+    if not keys.null_count():
+        keys = keys.set(keys.cast(pl.String).is_in(named), None) if named else keys
+    else:
+        cells = cells.str.strip_chars()
+        keys = _codes(cells)
+        keys = keys.set(keys.is_in([*MISSING, *named]) | (cells == NONE), None)
+        if cells.str.contains(r"\p{Ll}\p{Lu}|\p{Lu}{2}\p{Ll}").any():
+            pairs = pl.DataFrame({"key": keys, "cell": cells}).drop_nulls().unique()
+            if any(map(has_odd_case, pairs.filter(pl.col("key").is_duplicated())["cell"])):
+                keys = keys + cells.str.replace_all(r"\P{L}", "")
+    return (keys.rank("dense").cast(pl.Int64) - 1).fill_null(-1).to_numpy()
+
+
+def _codes(cells: pl.Series) -> pl.Series:
+    """The `code` of each cell. It is called only for those that are not plain words or integers."""
+    keys = cells.str.to_lowercase()
+    is_whole = keys.str.contains(r"^[0-9]{1,18}(\.0)?$")
+    is_number = keys.str.replace(",", ".", literal=True).str.contains(f"^{NUMBER.pattern}$")
+    others = cells.filter(
+        keys.str.contains("[^ -~]|  ") | keys.is_in(list(LOGICAL)) | (is_number & ~is_whole)
+    ).unique()
+    if is_whole.any():
+        whole = keys.str.strip_suffix(".0").cast(pl.Int64, strict=False).cast(pl.String)
+        keys = whole.zip_with(is_whole, keys)
+    return cells.replace_strict({each: code(each) for each in others}, default=keys)
 
 
 def spelling(text: str) -> str:
@@ -118,4 +158,4 @@ class Codes:
 def _label(key: str, spellings: set[str]) -> str:
     """The shortest of the user's spellings, with a decimal point as in the rest of the output."""
     label = min(spellings, key=lambda text: (len(text), text)) or key
-    return label.replace(",", ".") if PLAIN_NUMBER.fullmatch(key) else label
+    return with_point(label) if PLAIN_NUMBER.fullmatch(key) else label

@@ -7,9 +7,10 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from xlbayes.codes import PLAIN_NUMBER, THOUSANDS, code
-from xlbayes.errors import AmbiguityError, InputError, Reading, brief, count, fold, option
-from xlbayes.tables.columns import MISSING, NONE
+from xlbayes.codes import PLAIN_NUMBER, code
+from xlbayes.errors import AmbiguityError, InputError, Reading, brief, count, option
+from xlbayes.numerals import THOUSANDS, floats
+from xlbayes.tables.columns import absent
 
 _MARKS = {"comma": ",", "point": "."}
 _GROUPED = {
@@ -57,13 +58,9 @@ class NotANumber(InputError):
         )
 
 
-def _absent(texts: pl.Series, also: Collection[str] = ()) -> pl.Series:
-    return texts.str.to_lowercase().is_in([*MISSING, *map(fold, also)]) | (texts == NONE)
-
-
 def blank(column: pl.Series) -> NDArray[np.bool_]:
     """Which cells are empty, or hold a usual spelling of a missing value."""
-    return _absent(column.str.strip_chars()).to_numpy()
+    return absent(column.str.strip_chars()).to_numpy()
 
 
 def numbers(
@@ -85,18 +82,18 @@ def as_written(texts: Texts, notation: Notation | None = None) -> Written:
 
 
 def _as_typed(texts: Texts, codes: list[float], notation: Notation | None) -> Written:
-    absent, signed = _absent(texts.cells, texts.missing), texts.cells.str.ends_with("%")
+    empty, signed = absent(texts.cells, texts.missing), texts.cells.str.ends_with("%")
     digits = texts.cells.str.replace("−", "-", literal=True).str.strip_chars_end("% \u00a0\u202f")
     # A missing-value code says nothing of how the other numbers are written.
-    absent |= _cast(digits).is_in(codes).fill_null(False) & ~signed
-    digits = digits.set(absent, "")
+    empty |= floats(digits).is_in(codes).fill_null(False) & ~signed
+    digits = digits.set(empty, "")
     thousands = notation.thousands if notation else ""
     if thousands in _MARKS:
         marked = digits.filter(digits.str.contains(_MARKS[thousands], literal=True))
         if marked.str.contains(_GROUPED[thousands]).all():  # in another column it may not be so
             digits = digits.str.replace_all(_MARKS[thousands], "", literal=True)
-    values = _cast(digits)
-    if (unread := ~absent & ~values.is_finite().fill_null(False)).any():
+    values = floats(digits)
+    if (unread := ~empty & ~values.is_finite().fill_null(False)).any():
         if not thousands and (mark := _grouping(digits.filter(unread))):
             raise _ask(
                 f"{texts.first(unread)}.",
@@ -107,7 +104,7 @@ def _as_typed(texts: Texts, codes: list[float], notation: Notation | None) -> Wr
         raise NotANumber(texts.first(unread), texts.cells.filter(unread)[0])
     if not thousands:
         _check_marks(texts, digits, notation)
-    signed &= ~absent
+    signed &= ~empty
     if not signed.any():
         return Written(values.to_numpy(), "")
     bare = notation.bare if notation else ""
@@ -121,10 +118,6 @@ def _as_typed(texts: Texts, codes: list[float], notation: Notation | None) -> Wr
 def fractions(percentages: pl.Series) -> pl.Series:
     """`numerals.from_percent`, for a whole column at once."""
     return (percentages / 100).round_sig_figs(15)
-
-
-def _cast(digits: pl.Series) -> pl.Series:
-    return digits.str.replace(",", ".", literal=True).cast(pl.Float64, strict=False)
 
 
 def _grouping(digits: pl.Series) -> str | None:

@@ -8,8 +8,8 @@ from pathlib import Path
 import polars as pl
 
 from xlbayes import files
-from xlbayes.codes import THOUSANDS
 from xlbayes.errors import InputError, brief, fold, option, pick, place
+from xlbayes.numerals import in_doubt, with_point
 from xlbayes.tables import delimited, formats, frames, spreadsheet, text
 from xlbayes.tables.header import FILLED, Body
 from xlbayes.tables.sheets import Sheets
@@ -49,9 +49,7 @@ class Table:
 
     def with_point(self, cell: str) -> str:
         """Semicolons separate cells where commas mark decimals, so 1,234 is not in doubt there."""
-        return (
-            cell.replace(",", ".") if self.separator == ";" and THOUSANDS.fullmatch(cell) else cell
-        )
+        return with_point(cell) if self.separator == ";" and in_doubt(cell) else cell
 
     def has(self, name: str) -> bool:
         """Whether there is such a column."""
@@ -104,7 +102,8 @@ def read_table(
         with place(path):
             body = spreadsheet.read(Sheets(data), names, sheet)
     else:
-        content, read_as = _decoded(data, path, encoding)
+        advice = f" Or name its encoding with {option('encoding')}: {text.ENCODINGS}."
+        content, read_as = text.decoded(data, path, encoding, advice)
         del data
         if not encoding and not read_as.startswith("utf"):
             notes.append(_encoding_note(path, content))
@@ -132,15 +131,6 @@ def _table(
     notes += [f"{path.name}: {note}" for note in body.notes]
     rows = body.rows.with_row_index(ROW, body.first_row)
     return Table(path, body.header, body.header_row, separator, rows, notes, encoding)
-
-
-def _decoded(data: bytes, path: Path, encoding: str | None) -> text.Decoded:
-    try:
-        return text.decoded(data, path, encoding)
-    except text.EncodingError as error:
-        raise InputError(
-            f"{error} Or name its encoding with {option('encoding')}: {text.ENCODINGS}."
-        ) from None
 
 
 def _encoding_note(path: Path, content: str) -> str:

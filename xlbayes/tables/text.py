@@ -1,16 +1,13 @@
-"""Bytes as text, and text as numbers."""
+"""Bytes as text."""
 
 import codecs
-import math
-import re
+from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
 
-from xlbayes.codes import THOUSANDS
-from xlbayes.errors import InputError, brief, option
-from xlbayes.numerals import from_percent
+from xlbayes.errors import InputError, option
+from xlbayes.numerals import number as number
 
-_NUMBER = re.compile(r"([+-]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[+-]?\d+)?)\s*(%?)", re.I | re.A)
+_MARKS = {b"\xef\xbb\xbf": "utf-8-sig", b"\xff\xfe": "utf-16", b"\xfe\xff": "utf-16"}
 USUAL_ENCODINGS = {
     "cp1250": "Central European",
     "cp1251": "Cyrillic",
@@ -24,58 +21,25 @@ USUAL_ENCODINGS = {
 ENCODINGS = ", ".join(f"{name} ({script})" for name, script in USUAL_ENCODINGS.items())
 
 
-class EncodingError(InputError):
-    """Bytes that are not text in any of the encodings tried."""
+def decode(data: bytes, path: Path) -> str:
+    """The text of a file whose encoding the user cannot name."""
+    return decoded(data, path)[0]
 
 
-class Decoded(NamedTuple):
-    """A file's text, and the name of the codec that writes it as it was."""
-
-    text: str
-    encoding: str
-
-
-def decode(data: bytes, path: Path, encoding: str | None = None) -> str:
-    """The text of a file. `encoding` is for one that is not Unicode."""
-    return decoded(data, path, encoding).text
-
-
-def decoded(data: bytes, path: Path, encoding: str | None = None) -> Decoded:
-    """As `decode`, with the encoding that was used."""
-    from charset_normalizer import from_bytes  # which building a lesson never needs
-
-    allowed = ["utf_8", "utf_16", _codec(encoding or "cp1252")]
-    matches = from_bytes(data, cp_isolation=allowed, threshold=1)
-    readable = [each for each in matches if "\0" not in str(each)[:1000]]
-    match = max(readable, key=lambda each: each.encoding == "utf_8", default=None)  # not by chance
-    if match is None:
-        raise EncodingError(
-            f"{path} is not readable text{f' in {encoding}' if encoding else ''}. Save it as UTF-8."
-        )
-    name = "utf-8-sig" if data.startswith(codecs.BOM_UTF8) else codecs.lookup(match.encoding).name
-    return Decoded(str(match).removeprefix("\ufeff"), name)
-
-
-def _codec(name: str) -> str:
+def decoded(
+    data: bytes, path: Path, encoding: str | None = None, advice: str = ""
+) -> tuple[str, str]:
+    """A file's text and its codec: Unicode if it is that, or else `encoding` or cp1252."""
     try:
-        "a".encode(name)  # fails for codecs that are not for text, such as zip
+        "a".encode(other := encoding or "cp1252")  # fails for codecs such as zip, too
     except (LookupError, ValueError):
         raise InputError(
-            f"{option('encoding', name)} is not a known encoding. Usual ones are {ENCODINGS}."
+            f"{option('encoding', encoding)} is not a known encoding. Usual ones are {ENCODINGS}."
         ) from None
-    return codecs.lookup(name).name
-
-
-def number(text: str, what: str) -> float:
-    """A typed number: 0.69, 0,69 and 69% are the same."""
-    match = _NUMBER.fullmatch(text.strip().replace("−", "-"))
-    if not match:
-        raise InputError(f"{what} is {brief(text)}, but must be a number.")
-    digits, percent = match.groups()
-    if THOUSANDS.fullmatch(digits):
-        readings = f"{digits.replace(',', '')} or {digits.replace(',', '.')}"
-        raise InputError(f"{what} is {brief(text)}, which could be {readings}. Write one of those.")
-    value = float(digits.replace(",", "."))
-    if not math.isfinite(value):
-        raise InputError(f"{what} is {brief(text)}, which is too large for a number.")
-    return from_percent(value) if percent else value
+    marked = [name for mark, name in _MARKS.items() if data.startswith(mark)]
+    for name in marked or ["utf-8", other]:
+        with suppress(UnicodeError):
+            if "\0" not in (text := data.decode(name))[:1000]:
+                return text.removeprefix("\ufeff"), codecs.lookup(name).name
+    named = f" in {encoding}" if encoding else ""
+    raise InputError(f"{path} is not readable text{named}. Save it as UTF-8.{advice}")
