@@ -36,7 +36,7 @@ for command in (
     hosts.uninstall,
     hosts.doctor,
 ):
-    xlbayes.add_command(command)
+    xlbayes.add_command(options.refusing_repeats(command))
 
 
 def main() -> None:

@@ -4,6 +4,7 @@ import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -29,6 +30,26 @@ formulas = click.option(
 )
 
 
+def refusing_repeats(command: click.Command) -> click.Command:
+    """Make each option that takes one value refuse a second. Click would keep the last."""
+    for each in command.params:
+        if isinstance(each, click.Option) and not (each.multiple or each.is_flag):
+            default = each.to_info_dict()["default"]
+            each.multiple, each.callback = True, _only_value
+            if default is not None:
+                each.default = [default]
+    return command
+
+
+def _only_value(context: click.Context, option: click.Parameter, values: tuple[Any, ...]) -> Any:
+    if len(values) > 1:
+        name = option.get_error_hint(context)
+        raise click.UsageError(
+            f"Option {name} is given {len(values)} times. Give it once.", context
+        )
+    return values[0] if values else None
+
+
 @contextmanager
 def progress_bar() -> Iterator[Progress]:
     """A callback that draws a bar, on a terminal only."""
@@ -43,5 +64,7 @@ def pairs(texts: Iterable[str], option: str) -> dict[str, str]:
         name, equals, value = text.partition("=")
         if not equals:
             raise InputError(f"{option} {brief(text)} has no value. Write {option} NAME=VALUE.")
-        found[name.strip().lower()] = value.strip()
+        if (name := name.strip().lower()) in found:
+            raise InputError(f"{option} gives {brief(name)} twice. Give it once.")
+        found[name] = value.strip()
     return found

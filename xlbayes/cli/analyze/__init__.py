@@ -2,6 +2,8 @@
 
 import click
 
+from xlbayes.cli import options
+
 
 class _Analyses(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
@@ -15,7 +17,8 @@ class _Analyses(click.Group):
     def _load(self) -> None:
         from xlbayes.cli.analyze.commands import COMMANDS
 
-        self.commands.update(COMMANDS)
+        for command in COMMANDS.values():
+            self.add_command(options.refusing_repeats(command))
 
 
 @click.group(cls=_Analyses)
