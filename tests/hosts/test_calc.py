@@ -47,6 +47,10 @@ def shows_a_lone_blank(p):
     return not p.optional and p.is_number and p.kind.domain.holds(0)
 
 
+LONE_ZERO = "{} is blank or 0. For 0, write {{0}}, or a range such as A1:A1."
+CODES = {"positive", "yes", "response", "seed"}
+
+
 def typed(request, case):
     cells, references = {}, []
     parameters = CATALOGUE[case.name].parameters
@@ -64,6 +68,7 @@ def typed(request, case):
                     )
                     cells[f"{chr(ord(left) + column)}{row}"] = text
         as_range = isinstance(arg, list) or (arg == BLANK and not shows_a_lone_blank(p))
+        as_range |= p.optional and arg == 0
         end = f":{chr(ord(left) + len(rows[0]) - 1)}{len(rows)}" if as_range else ""
         references.append("" if arg == OMITTED else f"{left}1{end}")
     expected = in_calc(case)
@@ -113,6 +118,10 @@ class TestInCells:
             ("=SDT_CUT(2;IF(1;A1))", "#N/A", 1),
             ("=BAYES_SEQ(0.2;A1)", "#N/A", 0),
             ("=BAYES_POST(0.2;0.7;A1:A1)", "#N/A", 1),
+            ("=BAYES_POST(0.2;0.7;A1)", *[LONE_ZERO.format("p_if_false")] * 2),
+            ("=BAYES_POST(0.2;0.7;{0})", 1, 1),
+            ("=ROC_AUC({1;2;3;4};{0;1;0;1};0)", 0.25, 0.25),
+            ("=SDT_POST(0.25;0;0;0)", 0.25, 0.25),
             ("=SDT_HIT(1;0;A1)", "#NUM!", "#NUM!"),
         ],
     )
@@ -121,14 +130,17 @@ class TestInCells:
         assert office[1]("enter", {"A1": "=0"}, formula, 1, 1) == zero
 
     @each_function
-    def test_no_required_argument_takes_a_lone_blank_for_a_number(self, office, function):
+    def test_no_argument_takes_a_lone_blank_for_a_quantity(self, office, function):
         given = [
             "{" + ";".join(map(json.dumps, arg)) + "}" if isinstance(arg, list) else json.dumps(arg)
             for arg in function.example
         ]
-        for index in range(sum(not p.optional for p in function.parameters)):
+        given += [""] * (len(function.parameters) - len(given))
+        for index, p in enumerate(function.parameters):
             formula = f"={function.name}({';'.join([*given[:index], 'A1', *given[index + 1 :]])})"
-            assert office[1]("enter", {}, formula, 1, 1) in ("#N/A", "#NUM!", "#VALUE!"), formula
+            refusals = ("#N/A", "#NUM!", "#VALUE!", LONE_ZERO.format(p.name))
+            found = office[1]("enter", {}, formula, 1, 1)
+            assert found in refusals or (p.optional and p.name in CODES), formula
 
     @pytest.mark.parametrize("argument", ["A1", "A1:A1", "A1*1", "{1}*A1", "SDT_CUT(0;A1)"])
     def test_numbers_keep_15_digits_or_20_decimals(self, office, argument):
