@@ -14,7 +14,7 @@ from xlbayes.classroom.marking.feedback import write_feedback
 from xlbayes.classroom.marking.sorting import mark_class
 from xlbayes.generator.student import Student
 from xlbayes.generator.template import Template
-from xlbayes.generator.variants import Generator, Request
+from xlbayes.generator.variants import Generator, VariantRequest
 from xlbayes.workbook.chart_writer import address
 from xlbayes.workbook.compiled import CompiledWorkbook
 from xlbayes.workbook.formulas import formulas
@@ -133,7 +133,7 @@ def timed(students, jobs):
 def one_workbook(work, target, students, sampled=4):
     """Laying the template out is left out on both sides. What copies share is timed each round."""
     generator = Generator(Template.load("t.toml"))
-    wanted = [Request(Student(str(number)), {}, "") for number in range(students)]
+    wanted = [VariantRequest(Student(str(number)), {}, "") for number in range(students)]
     copies, book = list(map(generator.fields, generator.variants(wanted))), generator.book
     texts = {cell.key: lines for page in book.pages for cell, lines in formulas(page, "native")}
     unused = [CompiledWorkbook(book) for _ in range(2)]

@@ -16,7 +16,7 @@ import xlbayes
 from benchmarks import analysis, choices, classroom, ratings
 from benchmarks.timing import XLBAYES, cpu_time, process, race, seconds
 from xlbayes.app.server import create_app
-from xlbayes.app.study import Call, Study
+from xlbayes.app.study import AnalysisCall, StudyFolder
 
 ANSWERED = {"stimulus": "stimulus", "signal": "1", "response": "response"}
 ANSWERED |= {"participant": "participant"}
@@ -100,7 +100,10 @@ def analysed(name, rng, people, apart=False):
 
     def in_app():
         app.visit("/t/analyse/", {"files": uploads(*paths)})
-        study, call = Study(next(app.folder.glob("*/*/data")).parent), Call.of(name, keywords)
+        study, call = (
+            StudyFolder(next(app.folder.glob("*/*/data")).parent),
+            AnalysisCall.of(name, keywords),
+        )
         study.choose(call)
         app.visit(f"/t/analyse/{study.name}/results", {"call": json.dumps(call), "make": "report"})
         assert list(study.folder.glob("results/*.xlsx"))

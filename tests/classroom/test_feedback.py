@@ -14,7 +14,7 @@ from tests.classroom.test_platforms import MOODLE, SITES, everyone_hands_in
 from xlbayes.classroom.key import read_key
 from xlbayes.classroom.marking.feedback import write_feedback
 from xlbayes.classroom.marking.grades import grade
-from xlbayes.classroom.marking.results import Result
+from xlbayes.classroom.marking.results import StudentResult
 from xlbayes.errors import InputError
 from xlbayes.questions.question import Mark, Verdict
 
@@ -29,7 +29,7 @@ def on_an_essay(batch, essay, comment=""):
     batch(template=HOMEWORK, table="id,name\na,=1+1\n").ok()
     key = read_key(Path(KEY))
     marks = [*[Mark("", Verdict.BLANK, 0)] * 3, Mark(essay, Verdict.CHECK, 2, comment=comment)]
-    write_feedback(key, [Result(key.variants[0], marks=marks)], BACK)
+    write_feedback(key, [StudentResult(key.variants[0], marks=marks)], BACK)
     return load_workbook(BACK / "a-feedback.xlsx")["Feedback"]
 
 

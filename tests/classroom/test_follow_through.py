@@ -10,14 +10,14 @@ from xlbayes.classroom.key import Key
 from xlbayes.classroom.marking.entries import Entries
 from xlbayes.classroom.marking.marks import mark_all
 from xlbayes.generator.student import Student
-from xlbayes.generator.variants import Generator, Request
+from xlbayes.generator.variants import Generator, VariantRequest
 
 TEMPLATES = Path(__file__).parents[2] / "templates"
 
 
 def key_of(template, students=1):
     generator = Generator(template)
-    requests = [Request(Student(f"s{n}"), {}, "") for n in range(students)]
+    requests = [VariantRequest(Student(f"s{n}"), {}, "") for n in range(students)]
     return Key("", generator.template, generator.variants(requests))
 
 

@@ -16,7 +16,7 @@ from tests.classroom.course import KEY, TEMPLATE, dprime, grades, hit_rate
 from tests.headless import calc
 from tests.support import load, named
 from xlbayes.classroom.key import read_key
-from xlbayes.generator.one_file.dice import SheetDice
+from xlbayes.generator.one_file.randomness import SheetRandomness
 
 CLASS = "id,name\n007,Student 1\nAb.c@x.org,Student 2\ns3,Student 3\ns4,Student 4\ns5,Student 5\n"
 FORMATS = "{big:#,##0.00} {-d:0.0%} {d / 7000:0.00E+00} {d / 3} {word} {half} {SDT_HIT(d, 1):0.000}"
@@ -168,9 +168,9 @@ def test_hidden_columns_class_lists_and_moodle(run):
 
 
 def test_the_recipe_never_changes(run):
-    dice = SheetDice("open sesame")
-    assert [dice.index(each, "d", 1000) for each in ("s001", "s002", "7")] == [637, 578, 946]
-    assert dice.uniform(["s001"], "x", 0, 2).tolist() == [
+    randomness = SheetRandomness("open sesame")
+    assert [randomness.index(each, "d", 1000) for each in ("s001", "s002", "7")] == [637, 578, 946]
+    assert randomness.uniform(["s001"], "x", 0, 2).tolist() == [
         [0.23064005724020034, 0.40730567556986447]
     ]
     batch(run).ok()
@@ -180,14 +180,16 @@ def test_the_recipe_never_changes(run):
 @settings(max_examples=30, derandomize=True)
 @given(st.text("abcXYZ0189._@", min_size=1, max_size=40))
 def test_an_id_has_the_same_luck_however_it_is_typed(student):
-    luck = SheetDice("a").uniform([student, f" 00{student.swapcase()} ", f"{student}0"], "x", 0, 3)
+    luck = SheetRandomness("a").uniform(
+        [student, f" 00{student.swapcase()} ", f"{student}0"], "x", 0, 3
+    )
     assert luck[0].tolist() == luck[1].tolist()
     assert (luck[0].tolist() == luck[2].tolist()) == (not student.strip("0"))
 
 
 def test_luck_is_even_and_unrelated_between_similar_ids():
     ids = [f"s{number:04}" for number in range(2000)]
-    luck, other = (SheetDice("a").uniform(ids, "x", number, 50) for number in (0, 1))
+    luck, other = (SheetRandomness("a").uniform(ids, "x", number, 50) for number in (0, 1))
     assert stats.kstest(luck.ravel(), "uniform").pvalue > 0.01
     assert len(np.unique(luck, axis=0)) == len(ids)
     for a, b in [(luck[1:], luck[:-1]), (luck[:, 1:], luck[:, :-1]), (luck, other)]:

@@ -11,7 +11,7 @@ from xlbayes.classroom.key import read_key
 from xlbayes.generator.one_file.generator import OneFile
 from xlbayes.generator.student import Student
 from xlbayes.generator.template import Template
-from xlbayes.generator.variants import Generator, Request
+from xlbayes.generator.variants import Generator, VariantRequest
 
 HEAD = 'lesson = "sdt"\nsheets = []\nseed = "open sesame"\n'
 EDGES = f"""{HEAD}instructions = "Of 200, {{INT(share * 200)}} are left."
@@ -43,7 +43,7 @@ cents = "INT(ROW() / 100 * 100)"
 rest = "MOD(ROW() / 10, 0.1)"
 word = '"x" & ROW() / 7'
 """
-S2 = [Request(Student("s2"), {}, "")]  # whose share is 0.29, and whose rates are 0.8 and 0.2
+S2 = [VariantRequest(Student("s2"), {}, "")]  # whose share is 0.29, and whose rates are 0.8 and 0.2
 
 
 def template(text, folder):
@@ -75,7 +75,7 @@ def test_an_older_set_keeps_what_was_shown_and_gets_right_answers(text, fingerpr
     assert variant.content["the instructions"] == "Of 200, 57 are left."
     assert variant.content["question double"] == "Add 28 to those who are left."
     assert variant.answers == ("unbiased", 30, 28 + 57)
-    scope = generator.assignment.definitions.scope(generator.dice, ["s2"], [variant.values])
+    scope = generator.assignment.definitions.scope(generator.randomness, ["s2"], [variant.values])
     assert generator.assignment.worked(scope)[1].solutions == ["It is 29 + 1."]
     assert generator.assignment.followed(scope.some_of([0, 0]))[2] == [[85, 85]]
 

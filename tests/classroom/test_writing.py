@@ -14,9 +14,9 @@ from tests.classroom.course import KEY
 from tests.headless.audit import audit
 from tests.support import ROOT, contents, load, named
 from xlbayes.classroom.key import read_key
-from xlbayes.generator.dice import Dice
+from xlbayes.generator.randomness import Randomness
 from xlbayes.generator.student import Student
-from xlbayes.generator.variants import Generator, Request
+from xlbayes.generator.variants import Generator, VariantRequest
 
 HOMEWORK = """
 lesson = "sdt"
@@ -112,14 +112,17 @@ def test_a_students_file_has_their_data_and_nothing_secret(batch):
 def test_the_recipe_of_rand():
     stream = hashlib.shake_256(json.dumps(["s", "ab", "col", 1]).encode()).digest(16)
     expected = [((int.from_bytes(stream[i : i + 8]) >> 12) + 0.5) / 2**52 for i in (0, 8)]
-    assert Dice("s").uniform(["x", "AB"], "Col", 1, 5)[1, :2].tolist() == expected
+    assert Randomness("s").uniform(["x", "AB"], "Col", 1, 5)[1, :2].tolist() == expected
 
 
 def test_data_follow_their_model_whoever_else_is_in_the_class(tmp_path):
     (path := tmp_path / "t.toml").write_text(HOMEWORK.replace("60\n", "5000\n"), encoding="utf-8")
     generator = Generator(xlbayes.Template.load(path))
-    everyone = generator.variants([Request(Student(f"s{n}"), {}, "") for n in range(50)])
-    assert generator.variants([Request(Student("S45"), {}, "")])[0].answers == everyone[45].answers
+    everyone = generator.variants([VariantRequest(Student(f"s{n}"), {}, "") for n in range(50)])
+    assert (
+        generator.variants([VariantRequest(Student("S45"), {}, "")])[0].answers
+        == everyone[45].answers
+    )
     for variant in everyone:
         expected = NormalDist().cdf(variant.values["d"] / 2 - 0.3)
         assert variant.answers[0] == pytest.approx(expected, abs=0.04)
@@ -250,7 +253,9 @@ def test_other_data_need_force_but_a_better_solution_does_not(batch):
 @pytest.mark.parametrize("lesson", ["sdt", "bayes", "experience"])
 def test_a_shipped_assignment_has_answers_for_everyone(lesson):
     template = xlbayes.Template.load(ROOT / "templates" / f"assignment-{lesson}.toml")
-    variants = Generator(template).variants([Request(Student(str(n)), {}, "") for n in range(3000)])
+    variants = Generator(template).variants(
+        [VariantRequest(Student(str(n)), {}, "") for n in range(3000)]
+    )
     for question, answers in zip(
         template.questions, zip(*(v.answers for v in variants), strict=True), strict=True
     ):

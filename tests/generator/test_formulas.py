@@ -3,8 +3,8 @@ from collections import Counter
 import pytest
 
 from xlbayes import InputError
-from xlbayes.generator.dice import Dice
 from xlbayes.generator.draws import draw
+from xlbayes.generator.randomness import Randomness
 from xlbayes.questions.language import Scope, StudentError, read
 
 
@@ -57,7 +57,8 @@ def test_a_class_at_once_and_the_student_for_whom_it_fails(text):
 def test_steps_are_exact_and_evenly_drawn():
     steps = draw("d", {"from": 0.1, "to": 0.7, "step": 0.1}, float)
     seen = Counter(
-        steps.value(Dice("seed").index(str(student), "d", steps.count)) for student in range(7000)
+        steps.value(Randomness("seed").index(str(student), "d", steps.count))
+        for student in range(7000)
     )
     assert sorted(seen) == [0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7]
     assert all(880 < times < 1120 for times in seen.values())

@@ -11,7 +11,7 @@ import xlbayes
 from tests.support import ROOT, load
 from xlbayes import Template
 from xlbayes.generator import starter, writer
-from xlbayes.generator.reader import Reader
+from xlbayes.generator.reader import TemplateReader
 from xlbayes.lessons import LESSONS
 
 
@@ -87,7 +87,7 @@ TEMPLATE = st.fixed_dictionaries(
 @given(TEMPLATE)
 def test_every_setting_comes_back(given):
     template = Template.of(given, "t")
-    assert Template.of(Reader(writer.workbook(template), "t").settings, "t") == template
+    assert Template.of(TemplateReader(writer.workbook(template), "t").settings, "t") == template
     text = "\n".join(starter.toml_lines(template.settings))
     assert Template.of(tomllib.loads(text), "t") == template
 

@@ -121,7 +121,7 @@ class TestInCells:
             ("=BAYES_POST(0.2;0.7;A1)", *[LONE_ZERO.format("p_if_false")] * 2),
             ("=BAYES_POST(0.2;0.7;{0})", 1, 1),
             ("=ROC_AUC({1;2;3;4};{0;1;0;1};0)", 0.25, 0.25),
-            ("=SDT_POST(0.25;0;0;0)", 0.25, 0.25),
+            ("=SDT_POST(0;0;0.25;0)", 0.25, 0.25),
             ("=SDT_HIT(1;0;A1)", "#NUM!", "#NUM!"),
         ],
     )

@@ -131,7 +131,7 @@ def test_another_menu_makes_an_installed_extension_outdated(monkeypatch):
 def test_the_library_reads_a_wide_sheet_with_another_day_zero(tmp_path):
     row = [1.0, 0.75, 2.0, "<a> & \x01b", *[""] * 22, 0.1 + 0.2, *[""] * 675, -1e22]
     kinds = [("date", (0, 0, 0, 0)), ("time", (0, 1, 0, 1)), ("logical", (0, 2, 0, 2))]
-    sheet = snapshot.Sheet("x" * 99, "R&D", [row], kinds, [], [], date(1904, 1, 1))
+    sheet = snapshot.Snapshot("x" * 99, "R&D", [row], kinds, [], [], date(1904, 1, 1))
     path = snapshot.save(sheet, tmp_path)
     assert path.name.endswith("x - R&D.xlsx")
     (read,) = Sheets(path.read_bytes()).rows("R&D")

@@ -11,7 +11,7 @@ from xlbayes.analysis.options.parameters import Condition, Parameter
 from xlbayes.analysis.reading.files import FILE
 from xlbayes.analysis.reading.preview import Preview
 from xlbayes.app import words
-from xlbayes.app.study import READING, Call
+from xlbayes.app.study import READING, AnalysisCall
 from xlbayes.errors import fold
 from xlbayes.tables.columns import shown
 
@@ -27,7 +27,7 @@ class Control(NamedTuple):
     values: list[Any]
 
 
-def controls(call: Call) -> list[Control]:
+def controls(call: AnalysisCall) -> list[Control]:
     """One for each parameter, holding the call's value."""
     found = []
     for each in _asked(call):
@@ -51,7 +51,7 @@ def columns(preview: Preview, files: int) -> dict[str, list[tuple[str, str]]]:
     return found
 
 
-def keywords(call: Call, form: "MultiDict[str, str]") -> Mapping[str, Any]:
+def keywords(call: AnalysisCall, form: "MultiDict[str, str]") -> Mapping[str, Any]:
     """What a form of the call's analysis was filled in with."""
     found: dict[str, Any] = {}
     for each in _asked(call):
@@ -63,7 +63,7 @@ def keywords(call: Call, form: "MultiDict[str, str]") -> Mapping[str, Any]:
     return found
 
 
-def _asked(call: Call) -> list[Parameter[Any, Any]]:
+def _asked(call: AnalysisCall) -> list[Parameter[Any, Any]]:
     return [each for each in call.declared.parameters() if each.name not in READING]
 
 

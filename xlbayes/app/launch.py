@@ -16,11 +16,10 @@ import platformdirs
 from filelock import FileLock, Timeout
 
 from xlbayes import files
-from xlbayes.app.folder import ANALYSES, keep, new_folder, usual_folder
+from xlbayes.app.folder import ANALYSES, MAX_UPLOAD, keep, new_folder, usual_folder
 from xlbayes.errors import InputError
 
 HOST = "127.0.0.1"
-MAX_UPLOAD = 1000 * files.MB
 _PATIENCE = 10  # seconds, for another start to say where it is
 
 

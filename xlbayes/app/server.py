@@ -12,7 +12,7 @@ from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
 from xlbayes import __version__, files
 from xlbayes.app import tasks, words
-from xlbayes.app.launch import MAX_UPLOAD
+from xlbayes.app.folder import MAX_UPLOAD
 from xlbayes.app.pages import analyse, classes, home, lesson
 from xlbayes.errors import SPELLING, InputError
 

@@ -24,14 +24,14 @@ READING = ("sheet", "encoding")
 _latest: dict[str, tuple[object, object]] = {}  # of each kind of work: its inputs, and its outcome
 
 
-class Call(NamedTuple):
+class AnalysisCall(NamedTuple):
     """An analysis with its keywords."""
 
     analysis: str
     keywords: dict[str, Any]
 
     @classmethod
-    def of(cls, analysis: str, given: Mapping[str, Any]) -> "Call":
+    def of(cls, analysis: str, given: Mapping[str, Any]) -> "AnalysisCall":
         """With only those of its parameters that are set, in their order."""
         keywords = {
             each.name: value
@@ -49,19 +49,19 @@ class Call(NamedTuple):
 
 
 @dataclass
-class Choices:
+class SavedChoices:
     """What choices.json holds."""
 
     analysis: str = ""  # the one that was run last
     reading: dict[str, str] = field(default_factory=dict)
     keywords: dict[str, dict[str, Any]] = field(default_factory=dict)  # by analysis
 
-    def call(self, analysis: str) -> Call:
+    def call(self, analysis: str) -> AnalysisCall:
         """An analysis as it was last set up."""
-        return Call.of(analysis, self.keywords.get(analysis, {}) | self.reading)
+        return AnalysisCall.of(analysis, self.keywords.get(analysis, {}) | self.reading)
 
 
-class Study:
+class StudyFolder:
     """The folder holds data/, choices.json, and what was made in results/."""
 
     def __init__(self, folder: Path) -> None:
@@ -71,9 +71,9 @@ class Study:
             for path in self.data.glob("*")
             if path.is_file() and not path.name.startswith((".", "~$"))
         )
-        self._record, self.choices = folder / "choices.json", Choices()
+        self._record, self.choices = folder / "choices.json", SavedChoices()
         with suppress(FileNotFoundError, ValueError, TypeError):
-            self.choices = Choices(**json.loads(self._record.read_bytes()))
+            self.choices = SavedChoices(**json.loads(self._record.read_bytes()))
 
     def read_as(self, given: Mapping[str, Any]) -> None:
         """Keep the sheet and the encoding."""
@@ -81,7 +81,7 @@ class Study:
         text = json.dumps(vars(self.choices), indent=2, ensure_ascii=False)
         files.write(self._record, text.encode(), force=True)
 
-    def choose(self, call: Call) -> None:
+    def choose(self, call: AnalysisCall) -> None:
         """Keep an analysis's keywords, and make it the one that opens."""
         own = {name: value for name, value in call.keywords.items() if name not in READING}
         self.choices.analysis, self.choices.keywords[call.analysis] = call.analysis, own
@@ -106,7 +106,7 @@ class Study:
             "preview", (sheet, encoding), lambda: pooled(self.paths, sheet, encoding, progress)
         )
 
-    def result(self, call: Call, progress: Progress = unwatched) -> "Result":
+    def result(self, call: AnalysisCall, progress: Progress = unwatched) -> "Result":
         """The library's result for these files."""
         from xlbayes.analysis.steps import run
 

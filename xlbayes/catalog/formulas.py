@@ -14,7 +14,7 @@ from xlbayes.errors import InputError
 from xlbayes.formula import sheet
 from xlbayes.formula.evaluate import InCells, Values
 from xlbayes.formula.expr import Apply, Constant, Expr, Op, Ref, lift
-from xlbayes.formula.parse import Function
+from xlbayes.formula.parse import FormulaFunction
 from xlbayes.formula.sheet import numbers
 
 
@@ -106,13 +106,13 @@ class _OnArguments(InCells):
         return ref.values
 
 
-def in_formulas(function: CellFunction) -> Function:
+def in_formulas(function: CellFunction) -> FormulaFunction:
     """What the function's name stands for in formula text."""
     required = sum(not p.optional for p in function.parameters)
-    return Function(partial(_call, function), required, len(function.parameters))
+    return FormulaFunction(partial(_call, function), required, len(function.parameters))
 
 
-class Table(Ref):
+class TableCall(Ref):
     """A call that gives a table under a header row. Only INDEX can use it."""
 
     def __init__(self, computed: Computed, args: list[Expr]) -> None:
@@ -122,7 +122,7 @@ class Table(Ref):
 
 def index(source: Expr, row: Expr, column: Expr | None = None) -> Expr:
     """INDEX, of a column or of a function's table."""
-    if not isinstance(source, Table):
+    if not isinstance(source, TableCall):
         if column is not None:
             raise InputError(
                 "INDEX takes a column's number only after a function that gives a table."
@@ -138,7 +138,7 @@ def index(source: Expr, row: Expr, column: Expr | None = None) -> Expr:
 def _call(function: CellFunction, *args: Expr | None) -> Expr:
     given = [(p, arg) for p, arg in zip(function.parameters, args, strict=False) if arg is not None]
     computed = Computed(function, [p for p, _ in given])
-    return (Table if function.fields else _applied)(computed, [arg for _, arg in given])
+    return (TableCall if function.fields else _applied)(computed, [arg for _, arg in given])
 
 
 def _applied(computed: Computed, args: list[Expr]) -> Expr:

@@ -16,8 +16,8 @@ from xlbayes.codes import code
 from xlbayes.errors import InputError, fold, place
 from xlbayes.formula.sheet import shown
 from xlbayes.generator.assignment import Assignment, Worked
-from xlbayes.generator.dice import Dice
-from xlbayes.generator.one_file.dice import SheetDice
+from xlbayes.generator.one_file.randomness import SheetRandomness
+from xlbayes.generator.randomness import Randomness
 from xlbayes.generator.student import Identifier, Student
 from xlbayes.generator.template import Template
 from xlbayes.generator.variants import Variant
@@ -72,8 +72,8 @@ class Key:
         return Register([variant.student for variant in self.variants])
 
     @property
-    def dice(self) -> Dice:
-        return (SheetDice if self.one_file else Dice)(self.template.seed)
+    def randomness(self) -> Randomness:
+        return (SheetRandomness if self.one_file else Randomness)(self.template.seed)
 
     def worked(
         self, variants: Sequence[Variant]
@@ -84,7 +84,7 @@ class Key:
             ids = [each.drawn_for or each.student.id for each in group]
             values = [dict.fromkeys(definitions.given, "") | each.values for each in group]
             with self.template.placed():
-                scope = definitions.scope(self.dice, ids, values)
+                scope = definitions.scope(self.randomness, ids, values)
                 worked = self.assignment.worked(scope)
             yield group, scope, worked
 

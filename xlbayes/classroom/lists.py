@@ -20,7 +20,7 @@ _ID_VALUE = re.compile(r"[^@\s]+@[^@\s]+|#?[a-z]*\d{5,}[a-z]*", re.I)
 _SUMMARY = re.compile(r"(total|sum|mean|average|count)(\s*[:=(\d].*)?|\d+ (students|rows)")
 
 
-class Row(NamedTuple):
+class ListRow(NamedTuple):
     """One row of a list."""
 
     number: int
@@ -32,7 +32,7 @@ class ClassList:
 
     def __init__(self, table: Table, platform: Platform | None = None) -> None:
         self.table = table
-        every = [Row(*each) for each in table.rows()]
+        every = [ListRow(*each) for each in table.rows()]
         if len(every) > MAX_ROWS:
             raise InputError(
                 f"{table.path} has more than the limit of {MAX_ROWS:,} rows. Split it."

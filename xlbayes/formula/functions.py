@@ -16,7 +16,7 @@ from scipy import special
 from xlbayes.errors import InputError
 from xlbayes.formula import arithmetic, sheet
 from xlbayes.formula.expr import AND, IF, OR, UFUNCS, Apply, Constant, Expr, Num, Op, lift
-from xlbayes.formula.parse import OPERATORS, Function
+from xlbayes.formula.parse import OPERATORS, FormulaFunction
 from xlbayes.formula.special import beta_quantile, binomial, normal_density, phi, z
 
 _MANY = 255
@@ -152,7 +152,7 @@ def _normal(x: Expr, mean: Num, sd: Num, cumulative: Expr) -> Num:
     return IF(cumulative, phi((x - mean) / sd), normal_density(x, mean, sd))
 
 
-def _given(build: Callable[..., Num], least: int, most: int | None = None) -> Function:
+def _given(build: Callable[..., Num], least: int, most: int | None = None) -> FormulaFunction:
     """A function none of whose arguments may be left empty."""
 
     def checked(*args: Expr | None) -> Expr:
@@ -160,7 +160,7 @@ def _given(build: Callable[..., Num], least: int, most: int | None = None) -> Fu
             raise InputError("An argument is empty. Give it, or remove the comma before it.")
         return lift(build(*args))
 
-    return Function(checked, least, most or least)
+    return FormulaFunction(checked, least, most or least)
 
 
 _ONE = [

@@ -23,7 +23,7 @@ OPERATORS = {
 _SIGNS = str.maketrans({"−": "-", "×": "*", "≤": "<=", "≥": ">=", "≠": "<>"})
 
 
-class Function(NamedTuple):
+class FormulaFunction(NamedTuple):
     """What a function's name stands for in formula text."""
 
     build: Callable[..., Expr]  # from its arguments; those after the first `least` may be None
@@ -31,7 +31,7 @@ class Function(NamedTuple):
     most: int = 1
 
 
-def parse(text: str, name: Callable[[str], Expr], functions: Mapping[str, Function]) -> Expr:
+def parse(text: str, name: Callable[[str], Expr], functions: Mapping[str, FormulaFunction]) -> Expr:
     """`name` gives what any other word stands for."""
     if len(text) > MAX_LENGTH:
         raise InputError(f"The formula is longer than the limit of {MAX_LENGTH:,} characters.")
@@ -40,7 +40,7 @@ def parse(text: str, name: Callable[[str], Expr], functions: Mapping[str, Functi
 
 class _Parser:
     def __init__(
-        self, text: str, name: Callable[[str], Expr], functions: Mapping[str, Function]
+        self, text: str, name: Callable[[str], Expr], functions: Mapping[str, FormulaFunction]
     ) -> None:
         self._text, self._name, self._functions = text, name, functions
         tokens = _TOKEN.findall(text.strip().removeprefix("="))

@@ -8,7 +8,7 @@ from xlbayes.errors import option, place
 from xlbayes.files import AnyPath
 from xlbayes.generator.student import Student
 from xlbayes.generator.template import TemplateSource, template_from
-from xlbayes.generator.variants import Generator, Request
+from xlbayes.generator.variants import Generator, VariantRequest
 from xlbayes.settings import named
 from xlbayes.workbook.page import Formulas
 
@@ -58,5 +58,5 @@ def workbook(
     with place(option("inputs")):
         given = named(inputs, generator.checks, "input")
         values = {name: generator.checks[name](value) for name, value in given.items()}
-    (variant,) = generator.variants([Request(Student("preview"), values, "the preview")])
+    (variant,) = generator.variants([VariantRequest(Student("preview"), values, "the preview")])
     return generator.compiled.fill(generator.fields(variant))

@@ -18,7 +18,7 @@ MAX_VALUES = 50_000_000
 _VALUE = style.Style(align="center")
 
 
-class Data(Struct, kw_only=True):
+class DataTable(Struct, kw_only=True):
     """A table whose columns are formulas. Hidden ones are never written into a student's file."""
 
     rows: Annotated[

@@ -9,11 +9,10 @@ import numpy as np
 from xlbayes.errors import InputError, listing, pick, place
 from xlbayes.formula.expr import Expr, parts
 from xlbayes.formula.sheet import CONCATENATE
-from xlbayes.generator.dice import Dice
 from xlbayes.generator.draws import formula_of
-from xlbayes.generator.one_file.dice import SheetDice
+from xlbayes.generator.randomness import Randomness
 from xlbayes.generator.template import Template
-from xlbayes.questions.language import ROW, Issued, Luck, Scope, names_in, read
+from xlbayes.questions.language import ROW, Issued, RandomDraw, Scope, names_in, read
 from xlbayes.settings import within
 from xlbayes.workbook.cell import Value
 
@@ -52,18 +51,18 @@ class Definitions:
         return max(1, _AT_ONCE // self.rows)
 
     def scope(
-        self, dice: Dice, students: Sequence[str], values: Sequence[Mapping[str, Value]]
+        self, randomness: Randomness, students: Sequence[str], values: Sequence[Mapping[str, Value]]
     ) -> Scope:
         """Every name's value for these students, from their `given` variables."""
         scope = Scope(len(students), {name: [each[name] for each in values] for name in self.given})
         scope.values[ROW] = np.arange(1.0, self.rows + 1)[None]
-        scope.issued = self._issued(dice, scope)
+        scope.issued = self._issued(randomness, scope)
         issued, seen = scope.issued or scope, self._seen(self.shown)
         for name, formula in self.formulas.items():
             rows = self.rows if name in self.columns else 1
-            draws = [part for part in parts(formula) if isinstance(part, Luck)]
-            for luck in draws:
-                issued.values[luck.name] = dice.uniform(students, name, luck.number, rows)
+            draws = [part for part in parts(formula) if isinstance(part, RandomDraw)]
+            for draw in draws:
+                issued.values[draw.name] = randomness.uniform(students, name, draw.number, rows)
             with self.placed(name):
                 issued.values[name] = issued.rows(formula, rows)
                 # A step that students work out for themselves is part of the answer.
@@ -72,10 +71,12 @@ class Definitions:
                 scope.values[name] = found
         return scope
 
-    def _issued(self, dice: Dice, scope: Scope) -> Issued | None:
+    def _issued(self, randomness: Randomness, scope: Scope) -> Issued | None:
         """The arithmetic of what is handed out, where it is not that of the answers."""
         shown = {formula.key for formula in self.shown}
-        if isinstance(dice, SheetDice):  # the student's spreadsheet computes it, but & is cut short
+        if (
+            randomness.in_sheet
+        ):  # The student's spreadsheet computes it, but rounds a number joined by &.
             return Issued(scope.students, lambda op: op is CONCATENATE, shown).of(scope)
         if self.is_of_older_set:
             return Issued(scope.students, lambda _: True, shown).of(scope)
@@ -91,7 +92,7 @@ class Definitions:
         seen = self._seen(shown)
         unknown = set(personal) - seen
         for name, formula in self.formulas.items():
-            is_drawn = any(isinstance(part, Luck) for part in parts(formula))
+            is_drawn = any(isinstance(part, RandomDraw) for part in parts(formula))
             if name not in seen and (is_drawn or unknown & set(names_in(formula))):
                 unknown.add(name)
         return unknown

@@ -23,7 +23,7 @@ ABOUT = {
 }
 
 
-class Column(NamedTuple):
+class TemplateColumn(NamedTuple):
     """A column, and the setting that it holds."""
 
     key: str
@@ -37,69 +37,79 @@ class Form(NamedTuple):
     """A table on a sheet. Its first column says what each row is about."""
 
     sheet: str
-    columns: list[Column]
+    columns: list[TemplateColumn]
 
 
 _DRAWN = [
-    Column("choose", "Choose from", 150, "Or one of a list, such as 8; 10; 12"),
-    Column("from", "From", 70, "Or a number from…"),
-    Column("to", "To", 70, "…up to…"),
-    Column("step", "Step", 70, "…in steps of"),
+    TemplateColumn("choose", "Choose from", 150, "Or one of a list, such as 8; 10; 12"),
+    TemplateColumn("from", "From", 70, "Or a number from…"),
+    TemplateColumn("to", "To", 70, "…up to…"),
+    TemplateColumn("step", "Step", 70, "…in steps of"),
 ]
 _SETTING = [
-    Column("name", "Setting", 190),
-    Column("value", "Value", 310),
-    Column("", HELP, 350),
+    TemplateColumn("name", "Setting", 190),
+    TemplateColumn("value", "Value", 310),
+    TemplateColumn("", HELP, 350),
 ]
 
 SETTINGS, ROWS = Form("Settings", _SETTING), Form("Data", _SETTING)
 INPUTS = Form(
     "Settings",
     [
-        Column("name", "Input", 190, "Optional: what the lesson's own sheets open with"),
-        Column("value", "Value", 310, "The same for everyone"),
-        Column("", HELP, 350),
+        TemplateColumn("name", "Input", 190, "Optional: what the lesson's own sheets open with"),
+        TemplateColumn("value", "Value", 310, "The same for everyone"),
+        TemplateColumn("", HELP, 350),
         *_DRAWN,
     ],
 )
 VARIABLES = Form(
     "Variables",
     [
-        Column("name", "Variable", 170, "Letters, digits and _"),
-        Column("value", "Value", 150, "The same for everyone"),
+        TemplateColumn("name", "Variable", 170, "Letters, digits and _"),
+        TemplateColumn("value", "Value", 150, "The same for everyone"),
         *_DRAWN,
-        Column("formula", "Formula", 380, "Or worked out from others, such as d / 2 + 0.3"),
+        TemplateColumn("formula", "Formula", 380, "Or worked out from others, such as d / 2 + 0.3"),
     ],
 )
 COLUMNS = Form(
     "Data",
     [
-        Column("name", "Column", 190, "Letters, digits and _"),
-        Column("formula", "Formula", 330, "For each row. RAND() is luck, and ROW() its number."),
-        Column("hide", "Hide", 380, "With yes, it is never written into a student's file.", YES_NO),
+        TemplateColumn("name", "Column", 190, "Letters, digits and _"),
+        TemplateColumn(
+            "formula", "Formula", 330, "For each row. RAND() is luck, and ROW() its number."
+        ),
+        TemplateColumn(
+            "hide", "Hide", 380, "With yes, it is never written into a student's file.", YES_NO
+        ),
     ],
 )
 QUESTIONS = Form(
     "Questions",
     [
-        Column("id", "ID", 80, "Later answers may use it"),
-        Column("text", "Question", 250, "{d} shows a student's own number, and {p:0%} formats it"),
-        Column("kind", "Kind", 75, "You mark text yourself", tuple(KINDS)),
-        Column("answer", "Answer", 240, "A formula, with or without its =, or one of the choices"),
-        Column("choices", "Choices", 110, "For a drop-down list: yes; no"),
-        Column("tolerance", "Tolerance", 85, "0.01, or 2% of the answer"),
-        Column("points", "Points", 60, "1 if empty"),
-        Column("solution", "Solution", 210, "Students read it in their feedback"),
-        Column("follow_through", "Follow through", 110, "If not as on Settings"),
+        TemplateColumn("id", "ID", 80, "Later answers may use it"),
+        TemplateColumn(
+            "text", "Question", 250, "{d} shows a student's own number, and {p:0%} formats it"
+        ),
+        TemplateColumn("kind", "Kind", 75, "You mark text yourself", tuple(KINDS)),
+        TemplateColumn(
+            "answer", "Answer", 240, "A formula, with or without its =, or one of the choices"
+        ),
+        TemplateColumn("choices", "Choices", 110, "For a drop-down list: yes; no"),
+        TemplateColumn("tolerance", "Tolerance", 85, "0.01, or 2% of the answer"),
+        TemplateColumn("points", "Points", 60, "1 if empty"),
+        TemplateColumn("solution", "Solution", 210, "Students read it in their feedback"),
+        TemplateColumn("follow_through", "Follow through", 110, "If not as on Settings"),
     ],
 )
 MISTAKES = Form(
     "Mistakes",
     [
-        Column("question", "Question ID", 130, "From the Questions sheet"),
-        Column("answer", "Wrong answer", 360, "The formula or choice that the mistake leads to"),
-        Column("credit", "Credit", 130, "A share of the points, such as 50%"),
-        Column("feedback", "Feedback", 480, "What a student who makes it will read"),
+        TemplateColumn("question", "Question ID", 130, "From the Questions sheet"),
+        TemplateColumn(
+            "answer", "Wrong answer", 360, "The formula or choice that the mistake leads to"
+        ),
+        TemplateColumn("credit", "Credit", 130, "A share of the points, such as 50%"),
+        TemplateColumn("feedback", "Feedback", 480, "What a student who makes it will read"),
     ],
 )
 FORMS = (SETTINGS, INPUTS, VARIABLES, ROWS, COLUMNS, QUESTIONS, MISTAKES)

@@ -73,8 +73,8 @@ class _Row:
             return _MEANINGS[setting](value) if setting in _MEANINGS else value
 
 
-class Reader:
-    """`settings` and `cells` are what `Template.of` takes."""
+class TemplateReader:
+    """Reads a template workbook into `settings`, and records in `cells` where each stands."""
 
     def __init__(self, data: bytes, source: str) -> None:
         self._source = source

@@ -12,8 +12,8 @@ from msgspec import Meta, Struct, structs, to_builtins
 from xlbayes import files
 from xlbayes.errors import InputError, brief, fold, pick, place
 from xlbayes.files import AnyPath
-from xlbayes.generator.data import Data
-from xlbayes.generator.reader import Reader
+from xlbayes.generator.data import DataTable
+from xlbayes.generator.reader import TemplateReader
 from xlbayes.lessons import LESSONS
 from xlbayes.questions import Question, question_from
 from xlbayes.questions.question import Share
@@ -47,7 +47,7 @@ class Template(Struct, kw_only=True, dict=True):
     follow_through: Share = 1
     inputs: dict[str, Any] = {}
     variables: dict[str, Any] = {}
-    data: Data | None = None
+    data: DataTable | None = None
     questions: list[Any] = []
 
     @property
@@ -77,7 +77,7 @@ class Template(Struct, kw_only=True, dict=True):
             return cls(lesson=pick(name, LESSONS, "lesson"))
         data = files.read(path, MAX_BYTES)
         if formats.is_workbook(data):
-            book = Reader(data, name)
+            book = TemplateReader(data, name)
             return cls.of(book.settings, name, book.cells)
         content = text.decode(data, path)
         with place(path):

@@ -16,8 +16,8 @@ from xlbayes.formula.sheet import shown
 from xlbayes.generator import data, layout
 from xlbayes.generator.as_shown import AsShown
 from xlbayes.generator.assignment import Assignment
-from xlbayes.generator.dice import Dice
 from xlbayes.generator.draws import Check, Draw, draw, input_check, variable_check
+from xlbayes.generator.randomness import Randomness
 from xlbayes.generator.student import Student
 from xlbayes.generator.template import Template
 from xlbayes.lessons.lesson import inputs_of
@@ -32,8 +32,8 @@ from xlbayes.workbook.values import Copy
 _TRIED = 200  # made-up students
 
 
-class Request(NamedTuple):
-    """A workbook that is wanted."""
+class VariantRequest(NamedTuple):
+    """The student and the given values that a variant is to be made for."""
 
     student: Student
     settings: Mapping[str, object]  # which overrule the template's
@@ -58,9 +58,9 @@ class Variant:
 class Generator:
     """Checks a template, and makes its variants and their workbooks."""
 
-    def __init__(self, template: Template, dice: Dice | None = None) -> None:
+    def __init__(self, template: Template, randomness: Randomness | None = None) -> None:
         self.template = template = template.changed()
-        self.dice = dice or Dice(template.seed)
+        self.randomness = randomness or Randomness(template.seed)
         #: Whether students already have this wording, so that it is too late to refuse it.
         self._is_issued = template.is_of_older_set
         with template.placed():
@@ -110,7 +110,7 @@ class Generator:
         )
         self._is_issued |= old == new
 
-    def variants(self, requests: Sequence[Request]) -> list[Variant]:
+    def variants(self, requests: Sequence[VariantRequest]) -> list[Variant]:
         """Every formula is worked out, so a fault for any student is found here."""
         if not self.template.questions:
             return [Variant(each.student, self._values(each), "", ()) for each in requests]
@@ -135,34 +135,36 @@ class Generator:
             sheet.FINGERPRINT: variant.fingerprint,
         }
 
-    def _try_others(self, requests: Sequence[Request]) -> None:
+    def _try_others(self, requests: Sequence[VariantRequest]) -> None:
         """A preview or a small class draws few of the numbers that a later student could get."""
-        assignment, dice = self.assignment, Dice("")
+        assignment, randomness = self.assignment, Randomness("")
         if all(each.is_exact and not each.format for each in assignment.pieces):
             return
         ids = [str(number) for number in range(min(_TRIED, assignment.definitions.at_once))]
         given = [
-            self._values(request._replace(student=Student(id)), dice)
+            self._values(request._replace(student=Student(id)), randomness)
             for id, request in zip(ids, cycle(requests))
         ]
         with self.template.placed(), suppress(StudentError):
-            AsShown(assignment, assignment.definitions.scope(dice, ids, given)).check()
+            AsShown(assignment, assignment.definitions.scope(randomness, ids, given)).check()
 
-    def _values(self, request: Request, dice: Dice | None = None) -> dict[str, Value]:
+    def _values(
+        self, request: VariantRequest, randomness: Randomness | None = None
+    ) -> dict[str, Value]:
         student = request.student.id
         with place(request.where):
             values = {
-                name: each.value((dice or self.dice).index(student, name, each.count))
+                name: each.value((randomness or self.randomness).index(student, name, each.count))
                 for name, each in self.draws.items()
             }
             return values | {n: self.checks[n](value) for n, value in request.settings.items()}
 
-    def _variants(self, requests: Sequence[Request]) -> Iterator[Variant]:
+    def _variants(self, requests: Sequence[VariantRequest]) -> Iterator[Variant]:
         assignment, definitions = self.assignment, self.assignment.definitions
         given = [self._values(request) for request in requests]
         with self.template.placed():
             try:
-                scope = definitions.scope(self.dice, [r.student.id for r in requests], given)
+                scope = definitions.scope(self.randomness, [r.student.id for r in requests], given)
                 worked = assignment.worked(scope)
                 with assignment.in_text(None):
                     instructions = assignment.instructions.each(scope)

@@ -13,7 +13,7 @@ from xlbayes.errors import InputError, option, pick
 HOSTS = ("excel", "calc", "app")
 
 
-class Status(NamedTuple):
+class HostStatus(NamedTuple):
     """How the installation in one program stands."""
 
     description: str
@@ -25,7 +25,7 @@ class Diagnosis:
     """The versions in use, and the status of each program's installation."""
 
     versions: str
-    statuses: dict[str, Status]
+    statuses: dict[str, HostStatus]
 
     @property
     def broken(self) -> bool:

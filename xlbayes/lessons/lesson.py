@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from xlbayes.catalog import Domain
-from xlbayes.formula.luck import SEEDS
+from xlbayes.formula.pseudorandom import SEEDS
 from xlbayes.lessons.problems import answers_page, problems_page
 from xlbayes.questions import Question
 from xlbayes.workbook import style

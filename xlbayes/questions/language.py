@@ -8,13 +8,13 @@ from typing import Any
 
 import numpy as np
 
-from xlbayes.catalog.formulas import Computed, Table, in_formulas, index
+from xlbayes.catalog.formulas import Computed, TableCall, in_formulas, index
 from xlbayes.engine import CATALOGUE
 from xlbayes.errors import InputError, brief, fold, pick
 from xlbayes.formula.evaluate import InCells, Values, column_of
 from xlbayes.formula.expr import IF, Apply, Constant, Expr, Op, Ref, parts
 from xlbayes.formula.functions import FUNCTIONS
-from xlbayes.formula.parse import Function, parse
+from xlbayes.formula.parse import FormulaFunction, parse
 from xlbayes.workbook.cell import Value
 
 ROW = "ROW()"  # the name under which a scope holds the numbers of the data's rows
@@ -27,7 +27,7 @@ class Name(Ref):
         self.name, self.key = name, f"${name}"
 
 
-class Luck(Name):
+class RandomDraw(Name):
     """One RAND() in the formula of a variable or column. They are numbered from 0 in each."""
 
     def __init__(self, owner: str, number: int) -> None:
@@ -44,14 +44,14 @@ class StudentError(InputError):
 
 
 @cache
-def functions() -> dict[str, Function]:
+def functions() -> dict[str, FormulaFunction]:
     """The spreadsheet's and the catalogue's, by name."""
     catalogue = {name: in_formulas(function) for name, function in CATALOGUE.items()}
-    return FUNCTIONS | catalogue | {"INDEX": Function(index, 2, 3)}
+    return FUNCTIONS | catalogue | {"INDEX": FormulaFunction(index, 2, 3)}
 
 
 def read(text: str, names: Collection[str] = (), owner: str = "") -> Expr:
-    """A formula that may use these names. Only that of an `owner` variable or column draws luck."""
+    """A formula that may use these names. RAND() needs an `owner` variable or column."""
     draws = count()
 
     def name(word: str) -> Expr:
@@ -62,15 +62,17 @@ def read(text: str, names: Collection[str] = (), owner: str = "") -> Expr:
     def rand() -> Expr:
         if not owner:
             raise InputError("Luck can be drawn only in a variable or a data column. Put it there.")
-        return Luck(owner, next(draws))
+        return RandomDraw(owner, next(draws))
 
     own = {
-        "RAND": Function(rand, 0, 0),
-        "RANDBETWEEN": Function(lambda low, high: low + np.floor(rand() * (high - low + 1)), 2, 2),
-        "ROW": Function(lambda: Name(ROW), 0, 0),
+        "RAND": FormulaFunction(rand, 0, 0),
+        "RANDBETWEEN": FormulaFunction(
+            lambda low, high: low + np.floor(rand() * (high - low + 1)), 2, 2
+        ),
+        "ROW": FormulaFunction(lambda: Name(ROW), 0, 0),
     }
     formula = parse(text, name, ChainMap(own, functions()))
-    for table in (part for part in parts(formula) if isinstance(part, Table)):
+    for table in (part for part in parts(formula) if isinstance(part, TableCall)):
         called = table.computed.function.name
         raise InputError(f"{called} gives several values. Pick one: INDEX({called}(…), 2, 1).")
     return formula

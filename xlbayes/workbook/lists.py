@@ -20,7 +20,16 @@ from xlbayes.workbook.style import Style
 from xlbayes.workbook.text import as_xml, inline, literals
 from xlbayes.workbook.zipping import zipped
 
-__all__ = ["Column", "Formula", "ListSheet", "Rule", "letter", "list_workbook", "quoted", "typed"]
+__all__ = [
+    "Formula",
+    "ListColumn",
+    "ListSheet",
+    "Rule",
+    "letter",
+    "list_workbook",
+    "quoted",
+    "typed",
+]
 
 _LINE, _TALLEST = 15, 409  # points
 
@@ -39,7 +48,7 @@ class Rule(NamedTuple):
     message: str
 
 
-class Column(NamedTuple):
+class ListColumn(NamedTuple):
     """A header, and how the cells under it look."""
 
     header: str
@@ -52,7 +61,7 @@ class Column(NamedTuple):
 class ListSheet:
     """Rows under a header that stays in view."""
 
-    columns: Sequence[Column]
+    columns: Sequence[ListColumn]
     rows: Sequence[Sequence[Value | Formula]] = field(default_factory=list)
     hidden: bool = False
 

@@ -12,7 +12,7 @@ from flask.typing import ResponseReturnValue
 from xlbayes.app import tasks, words
 from xlbayes.app.folder import ANALYSES, inside, keep, new_folder, plain_name
 from xlbayes.app.pages.home import folder
-from xlbayes.app.study import Call, Study
+from xlbayes.app.study import AnalysisCall, StudyFolder
 from xlbayes.errors import AmbiguityError, InputError, Reading
 from xlbayes.progress import Progress
 
@@ -29,7 +29,7 @@ def index() -> ResponseReturnValue:
     """A place to drop files, and the earlier studies."""
     found = [path.parent for path in (folder() / ANALYSES).glob("*/data")]
     found.sort(key=lambda path: path.stat().st_mtime, reverse=True)
-    return render_template("analyse_start.html", studies=map(Study, found))
+    return render_template("analyse_start.html", studies=map(StudyFolder, found))
 
 
 @pages.post("/")
@@ -38,7 +38,7 @@ def start() -> ResponseReturnValue:
     first = next((each.filename for each in request.files.getlist("files") if each.filename), None)
     if not first:
         raise InputError("No file was chosen. Drop one in, or choose it.")
-    return _added(Study(new_folder(folder() / ANALYSES, Path(plain_name(first)).stem)))
+    return _added(StudyFolder(new_folder(folder() / ANALYSES, Path(plain_name(first)).stem)))
 
 
 @pages.post("/<name>/files")
@@ -72,8 +72,10 @@ def choose(name: str) -> ResponseReturnValue:
     """Keep what the form says, and go on to the results."""
     from xlbayes.app.controls import keywords
 
-    study, call = _study(name), Call(request.args["analysis"], {})
-    study.choose(Call.of(call.analysis, {**keywords(call, request.form), **study.choices.reading}))
+    study, call = _study(name), AnalysisCall(request.args["analysis"], {})
+    study.choose(
+        AnalysisCall.of(call.analysis, {**keywords(call, request.form), **study.choices.reading})
+    )
     return _to("results", study)
 
 
@@ -84,7 +86,7 @@ def answer(name: str) -> ResponseReturnValue:
 
     study, call = _study(name), _shown_call()
     reading = Reading("", json.loads(request.form["reading"]))
-    study.choose(Call.of(call.analysis, with_reading(call.keywords, reading)))
+    study.choose(AnalysisCall.of(call.analysis, with_reading(call.keywords, reading)))
     return _to("results", study)
 
 
@@ -111,21 +113,21 @@ def table(name: str) -> ResponseReturnValue:
     return send_file(content, as_attachment=True, download_name=f"{call.analysis} {wanted}.csv")
 
 
-def _study(name: str) -> Study:
+def _study(name: str) -> StudyFolder:
     path = inside(folder() / ANALYSES, name)
-    return Study(path) if (path / "data").is_dir() else abort(404)
+    return StudyFolder(path) if (path / "data").is_dir() else abort(404)
 
 
-def _shown_call() -> Call:
+def _shown_call() -> AnalysisCall:
     """The call behind the page that was clicked on. Another tab may have changed the choices."""
-    return Call.of(*json.loads(request.values["call"]))
+    return AnalysisCall.of(*json.loads(request.values["call"]))
 
 
-def _to(page: str, study: Study, **query: Any) -> ResponseReturnValue:
+def _to(page: str, study: StudyFolder, **query: Any) -> ResponseReturnValue:
     return redirect(url_for(f"analyse.{page}", name=study.name, **query), 303)
 
 
-def _added(study: Study) -> ResponseReturnValue:
+def _added(study: StudyFolder) -> ResponseReturnValue:
     for each in request.files.getlist("files"):
         if each.filename:
             keep(study.data, each.filename, each.stream)
@@ -142,7 +144,9 @@ def _analyses() -> dict[str, tuple[str, str]]:
     }
 
 
-def _form(study: Study, analysis: str, error: InputError | None = None) -> ResponseReturnValue:
+def _form(
+    study: StudyFolder, analysis: str, error: InputError | None = None
+) -> ResponseReturnValue:
     from xlbayes.analysis.reading.preview import is_unicode
     from xlbayes.app import controls
     from xlbayes.tables.text import USUAL_ENCODINGS
@@ -174,7 +178,7 @@ def _form(study: Study, analysis: str, error: InputError | None = None) -> Respo
     )
 
 
-def _results(study: Study, call: Call, wanted: str = "") -> ResponseReturnValue:
+def _results(study: StudyFolder, call: AnalysisCall, wanted: str = "") -> ResponseReturnValue:
     from xlbayes.analysis.options import calls
 
     def work(progress: Progress) -> dict[str, Any]:

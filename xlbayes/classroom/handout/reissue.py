@@ -14,7 +14,7 @@ from xlbayes.codes import unused
 from xlbayes.errors import InputError, count, fold, listing, option
 from xlbayes.generator.student import Student
 from xlbayes.generator.template import Template
-from xlbayes.generator.variants import Generator, Request, Variant
+from xlbayes.generator.variants import Generator, Variant, VariantRequest
 from xlbayes.questions import NumberQuestion, Question
 
 #: Those that the examples have printed, from which anyone could work out the answers.
@@ -79,7 +79,7 @@ class EarlierSet:
         )
         return structs.replace(question, tolerance=old.tolerance)
 
-    def as_issued(self, requests: Sequence[Request]) -> list[Request]:
+    def as_issued(self, requests: Sequence[VariantRequest]) -> list[VariantRequest]:
         """With each student of the key under their own id, whatever the list calls them."""
         students = self.register.students
         matches = self.register.identify([each.student for each in requests])
@@ -152,7 +152,7 @@ def _told_by(student: Student) -> frozenset[str]:
     return frozenset(kinds | {"name"} if student.name else kinds)
 
 
-def _check_is_new(request: Request, fitting: list[Student], alike: list[Student]) -> None:
+def _check_is_new(request: VariantRequest, fitting: list[Student], alike: list[Student]) -> None:
     """`fitting` are students whom the row partly fits; nothing tells it from those in `alike`."""
     if others := sorted(fitting or alike, key=lambda each: each.id):
         who = listing((f"{s.id} ({s.name})" if s.name else s.id for s in others), 3)
@@ -168,5 +168,5 @@ def _made_again(generator: Generator, old: Variant) -> Variant | None:
     """With any corrected answers; None if the student's numbers no longer fit the template."""
     known = {name: value for name, value in old.values.items() if name in generator.checks}
     with suppress(InputError):
-        return generator.variants([Request(old.student, known, "")])[0]
+        return generator.variants([VariantRequest(old.student, known, "")])[0]
     return None

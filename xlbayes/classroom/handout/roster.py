@@ -10,7 +10,7 @@ from xlbayes.classroom.lists import ClassList
 from xlbayes.classroom.platforms import MOODLE
 from xlbayes.classroom.register import Register
 from xlbayes.errors import InputError, fold, listing, option
-from xlbayes.generator.variants import Request
+from xlbayes.generator.variants import VariantRequest
 from xlbayes.tables.table import Table, TableSource, read_table
 
 
@@ -19,7 +19,7 @@ class Roster:
     """The workbooks that a table asks for."""
 
     source: str
-    requests: list[Request]
+    requests: list[VariantRequest]
     id_headers: list[str]  # of the columns that identify students, with that of the ids first
     platform: str
     notes: list[str]
@@ -66,7 +66,7 @@ def read_roster(
                 f"{path}, rows {twin} and {row} have the same id, {student.id!r}. Change one."
             )
         settings = {name: table.with_point(cells[at]) for name, at in columns.items() if cells[at]}
-        requests.append(Request(student, settings, f"{path}, row {row} ({student.id})"))
+        requests.append(VariantRequest(student, settings, f"{path}, row {row} ({student.id})"))
         row_of[fold(student.id)] = row
     if not requests:
         raise InputError(f"{path} has no rows under its header.")

@@ -16,9 +16,9 @@ from xlbayes.classroom.marking.decisions import (
 )
 from xlbayes.classroom.marking.marks import mark_all
 from xlbayes.classroom.marking.outcome import Item, Outcome, outcome
-from xlbayes.classroom.marking.results import Result
+from xlbayes.classroom.marking.results import StudentResult
 from xlbayes.classroom.marking.sorting import mark_class
-from xlbayes.classroom.marking.store import FILE, TOTAL, Row
+from xlbayes.classroom.marking.store import FILE, TOTAL, DecisionRow
 from xlbayes.classroom.marking.submissions import HandedIn
 from xlbayes.classroom.register import Register
 from xlbayes.errors import InputError, brief, fold, pick
@@ -35,9 +35,9 @@ class Marking:
         self._ids = [question.id for question in key.questions]
         self._order = {name: at for at, name in enumerate([FILE, *self._ids, TOTAL])}
 
-    def decided(self, rows: Iterable[Row]) -> tuple[list[Result], list[Item]]:
+    def decided(self, rows: Iterable[DecisionRow]) -> tuple[list[StudentResult], list[Item]]:
         """Each student's result, and the items in the order of the questions."""
-        own, items = defaultdict[int, list[Row]](list), []
+        own, items = defaultdict[int, list[DecisionRow]](list), []
         for row in sorted({row._replace(was="", unread=()) for row in rows if not row.is_empty}):
             if (at := self._about(row)) is None:
                 item = Item(row.id, "", row.question, row.kind, "", 0, row.code, is_open=True)
@@ -61,13 +61,13 @@ class Marking:
         items.sort(key=lambda item: (self._order.get(item.question, -1), item.question))
         return [each.result for each in outcomes], items
 
-    def _about(self, row: Row) -> int | None:
+    def _about(self, row: DecisionRow) -> int | None:
         """The student whom a row is about. A group's file and entries are decided under one."""
         at = self._register.with_id(row.id)
         leader = None if at is None or fold(row.question) == TOTAL else self.results[at].leader
         return at if leader is None else leader
 
-    def _parsed(self, student: int, rows: list[Row]) -> list[Decision]:
+    def _parsed(self, student: int, rows: list[DecisionRow]) -> list[Decision]:
         """A teammate's row stays tied to the work on which it was made, in whatever group."""
         marked, own = self.results[student], []
         for row in rows:
@@ -98,7 +98,9 @@ class Marking:
             found[at] = outcome(key, self.results[at], given[at], marks)
         return list(found.values())
 
-    def changed(self, rows: Sequence[Row], new: Row, instead_of: Item | None) -> list[Row]:
+    def changed(
+        self, rows: Sequence[DecisionRow], new: DecisionRow, instead_of: Item | None
+    ) -> list[DecisionRow]:
         """The rows with one more decision. It is refused if it would hold its student up."""
         at = self._about(new)
         own = [row for row in rows if self._about(row) == at]
@@ -127,7 +129,7 @@ class Marking:
                 raise InputError(f"{item.id}, {item.question}: {item.fault}")
         return others + [item.row for item in items if not item.row.is_empty]
 
-    def _with(self, student: int, rows: list[Row]) -> tuple[list[Decision], list[Item]]:
+    def _with(self, student: int, rows: list[DecisionRow]) -> tuple[list[Decision], list[Item]]:
         given = self._parsed(student, [row for row in rows if not row.is_empty])
         return given, self._outcomes({student: given}, [student])[0].items
 

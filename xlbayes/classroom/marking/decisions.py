@@ -6,8 +6,15 @@ from typing import ClassVar
 
 from xlbayes.classroom.key import Key
 from xlbayes.classroom.marking.entries import Entries
-from xlbayes.classroom.marking.results import Option, Result, Status
-from xlbayes.classroom.marking.store import ADJUSTMENT, FILE, TOTAL, WHOLE_TOTAL, Row, digest
+from xlbayes.classroom.marking.results import CandidateFile, Status, StudentResult
+from xlbayes.classroom.marking.store import (
+    ADJUSTMENT,
+    FILE,
+    TOTAL,
+    WHOLE_TOTAL,
+    DecisionRow,
+    digest,
+)
 from xlbayes.errors import InputError, fold, pick
 from xlbayes.formula.sheet import shown
 from xlbayes.questions.question import Mark, Unusable, Verdict
@@ -83,7 +90,7 @@ class Unclear(Decision):
     written_kind: str
 
 
-def parse(rows: Sequence[Row], key: Key, marked: Result) -> list[Decision]:
+def parse(rows: Sequence[DecisionRow], key: Key, marked: StudentResult) -> list[Decision]:
     """What each of a student's rows means.
 
     Points for the total that do not say their kind are added to the marks, if there are any.
@@ -96,7 +103,7 @@ def parse(rows: Sequence[Row], key: Key, marked: Result) -> list[Decision]:
     return [_parse(row, key, marked, has_marks=False) for row in rows]
 
 
-def _parse(row: Row, key: Key, marked: Result, *, has_marks: bool) -> Decision:
+def _parse(row: DecisionRow, key: Key, marked: StudentResult, *, has_marks: bool) -> Decision:
     maxima = {question.id: question.points for question in key.questions}
     question, kind, code = row.question, row.kind, row.code
     try:
@@ -127,7 +134,7 @@ def _parse(row: Row, key: Key, marked: Result, *, has_marks: bool) -> Decision:
         return Unclear(question, code, row.comment, row.points, str(error), row.kind)
 
 
-def _file_choice(row: Row, code: str, marked: Result) -> FileChoice:
+def _file_choice(row: DecisionRow, code: str, marked: StudentResult) -> FileChoice:
     """The row has a number, and its code lists the contents of the files that were numbered."""
     listed = code.split("-")[1:]
     made_on = [(each.work.entries.typed, each.work.entries.displaced) for each in marked.options]
@@ -155,26 +162,26 @@ def content(entries: Entries) -> str:
     return digest([typed, entries.displaced])
 
 
-def options(marked: Result) -> dict[str, Option]:
+def options(marked: StudentResult) -> dict[str, CandidateFile]:
     """The different files that the teacher may choose, by their content."""
-    found: dict[str, Option] = {}
+    found: dict[str, CandidateFile] = {}
     for each in marked.options:
         found.setdefault(content(each.work.entries), each)
     return found
 
 
-def file_code(marked: Result, contents: list[str]) -> str:
+def file_code(marked: StudentResult, contents: list[str]) -> str:
     """The code of a choice among these files."""
     return "-".join([_prefix(marked, FILE), *contents])
 
 
-def entry_code(marked: Result, question: str, mark: Mark) -> str:
+def entry_code(marked: StudentResult, question: str, mark: Mark) -> str:
     """The code of an entry, which is the same after another program has saved the file."""
     entry = "" if mark.verdict is Verdict.BLANK else " ".join(shown(mark.typed).split())
     return _code(marked, question, entry)
 
 
-def total_code(marked: Result) -> str:
+def total_code(marked: StudentResult) -> str:
     """The code of all that a student handed in."""
     work = [
         *marked.work,
@@ -185,20 +192,20 @@ def total_code(marked: Result) -> str:
     return _code(marked, TOTAL, (marked.status is Status.MISSING, contents))
 
 
-def _format_2_total_code(marked: Result) -> str:
+def _format_2_total_code(marked: StudentResult) -> str:
     entries = [each.work.entries.typed for each in (*marked.options, *marked.borrowed)]
     return _code(marked, TOTAL, [[str(fault.status) for fault in marked.faults], entries])
 
 
-def _code(marked: Result, question: str, about: object) -> str:
+def _code(marked: StudentResult, question: str, about: object) -> str:
     return _prefix(marked, question) + digest([marked.variant.fingerprint, about])
 
 
-def moved(code: str, question: str, old: Result, new: Result) -> str:
+def moved(code: str, question: str, old: StudentResult, new: StudentResult) -> str:
     """One member's code for a group's file or entry, as another member has it."""
     prefix = _prefix(old, question)
     return _prefix(new, question) + code.removeprefix(prefix) if code.startswith(prefix) else code
 
 
-def _prefix(marked: Result, question: str) -> str:
+def _prefix(marked: StudentResult, question: str) -> str:
     return "X" + digest([fold(marked.variant.student.id), question])[:4]

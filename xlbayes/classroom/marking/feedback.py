@@ -15,7 +15,7 @@ from xlbayes.classroom.key import Key
 from xlbayes.classroom.marking import feedback_sheet, replacing
 from xlbayes.classroom.marking.entries import MAX_BYTES
 from xlbayes.classroom.marking.latest import last
-from xlbayes.classroom.marking.results import Result
+from xlbayes.classroom.marking.results import StudentResult
 from xlbayes.classroom.platforms.platform import Platform, Sender
 from xlbayes.errors import InputError, count, listing
 from xlbayes.files import zips
@@ -27,7 +27,7 @@ from xlbayes.workbook.zipping import is_untouched
 
 def write_feedback(
     key: Key,
-    results: Sequence[Result],
+    results: Sequence[StudentResult],
     folder: Path,
     inputs: Mapping[Path, str] = {},
     *,
@@ -89,15 +89,15 @@ def write_feedback(
     return notes
 
 
-def _name(result: Result) -> str:
+def _name(result: StudentResult) -> str:
     return filenames.workbook_name(result.variant.student).removesuffix(".xlsx") + "-feedback.xlsx"
 
 
-def _ids(results: Sequence[Result]) -> str:
+def _ids(results: Sequence[StudentResult]) -> str:
     return listing((result.variant.student.id for result in results), 10)
 
 
-def _is_ours(path: Path, result: Result) -> bool:
+def _is_ours(path: Path, result: StudentResult) -> bool:
     """Whether it is this student's feedback on this assignment, just as it was written."""
     with suppress(InputError, KeyError, *DAMAGE):
         if is_untouched(data := files.read(path, MAX_BYTES)):
@@ -106,7 +106,7 @@ def _is_ours(path: Path, result: Result) -> bool:
     return False
 
 
-def _withdraw(unmarked: Sequence[Result], folder: Path) -> list[str]:
+def _withdraw(unmarked: Sequence[StudentResult], folder: Path) -> list[str]:
     """Feedback from when these students had a total no longer holds."""
     notes = []
     if unmarked:
@@ -124,7 +124,7 @@ def _withdraw(unmarked: Sequence[Result], folder: Path) -> list[str]:
 
 
 def _places(
-    marked: Sequence[Result], everyone: Sequence[Result]
+    marked: Sequence[StudentResult], everyone: Sequence[StudentResult]
 ) -> tuple[Platform, dict[int, str]]:
     """The platform that most work came from, and where each result's file goes in its zip.
 
@@ -146,7 +146,7 @@ def _places(
     return platform, {at: place for at, place in places.items() if place}
 
 
-def _sender(result: Result) -> Sender | None:
+def _sender(result: StudentResult) -> Sender | None:
     """That of the marked work, the last time that it was sent."""
     marked = result.marked.entries.typed if result.marked else None
     sent = [each for each in result.work if each.sender and marked in (None, each.entries.typed)]
@@ -155,11 +155,11 @@ def _sender(result: Result) -> Sender | None:
     return sent[last([each.times for each in sent])[-1]].sender
 
 
-def _is_of_group(result: Result) -> bool:
+def _is_of_group(result: StudentResult) -> bool:
     return any(each.is_of_group for each in result.work)
 
 
-def _reader(result: Result) -> Result:
+def _reader(result: StudentResult) -> StudentResult:
     """The result under the name of whoever opens its folder: the student, or their group."""
     group = replace(result.variant, student=Student(result.variant.student.group))
     return replace(result, variant=group) if _is_of_group(result) else result

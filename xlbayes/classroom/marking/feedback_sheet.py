@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from xlbayes.chunks import chunks
 from xlbayes.classroom.key import Key
-from xlbayes.classroom.marking.results import Result
+from xlbayes.classroom.marking.results import StudentResult
 from xlbayes.formula.sheet import shown
 from xlbayes.generator.assignment import Asked, Worked
 from xlbayes.generator.variants import Variant
@@ -67,7 +67,7 @@ def reference(variant: Variant) -> str:
     return f"Feedback on workbook {variant.fingerprint}"
 
 
-def workbooks(key: Key, results: Sequence[Result]) -> Iterator[tuple[int, bytes]]:
+def workbooks(key: Key, results: Sequence[StudentResult]) -> Iterator[tuple[int, bytes]]:
     """Each result's position and its file, in any order."""
     layouts = defaultdict[tuple[_Row, ...], dict[int, Copy]](dict)
     remaining = enumerate(results)
@@ -81,7 +81,9 @@ def workbooks(key: Key, results: Sequence[Result]) -> Iterator[tuple[int, bytes]
         yield from zip(copies, compiled.fill_all(list(copies.values())), strict=True)
 
 
-def _items(key: Key, result: Result, worked: Sequence[Worked], student: int) -> Iterator[_Item]:
+def _items(
+    key: Key, result: StudentResult, worked: Sequence[Worked], student: int
+) -> Iterator[_Item]:
     """Never a status or a reason meant for the teacher: those name files and other students."""
     who = result.variant.student
     yield _Item("Feedback for", f"{who.name} ({who.id})" if who.name else who.id)

@@ -7,11 +7,11 @@ from xlbayes.classroom.key import Key
 from xlbayes.classroom.marking import live, question_statistics
 from xlbayes.classroom.marking.decisions import Comment
 from xlbayes.classroom.marking.outcome import Item
-from xlbayes.classroom.marking.results import Result
+from xlbayes.classroom.marking.results import StudentResult
 from xlbayes.classroom.marking.store import SHEET, TOTAL
 from xlbayes.workbook import style
 from xlbayes.workbook.cell import Value
-from xlbayes.workbook.lists import Column, Formula, ListSheet, Rule, list_workbook
+from xlbayes.workbook.lists import Formula, ListColumn, ListSheet, Rule, list_workbook
 
 GRADES = live.GRADES
 SHEETS = {GRADES, SHEET, "Answers", "Questions", "Other files", live.LOOKUP}
@@ -24,7 +24,7 @@ _NUMBER = replace(_WORDS, align="center", wrap=False)
 _TYPED = replace(style.INPUT, shrink=False, vertical="top", number="@")
 
 
-def grades(key: Key, results: list[Result]) -> list[list[Value]]:
+def grades(key: Key, results: list[StudentResult]) -> list[list[Value]]:
     """A header, and a row for each student."""
     rows: list[list[Value]] = [
         ["id", "name", *(question.id for question in key.questions), TOTAL, "status"]
@@ -38,7 +38,7 @@ def grades(key: Key, results: list[Result]) -> list[list[Value]]:
     return rows
 
 
-def workbook(key: Key, results: list[Result], items: list[Item], strays: list[str]) -> bytes:
+def workbook(key: Key, results: list[StudentResult], items: list[Item], strays: list[str]) -> bytes:
     """The grades, what needs the teacher, each entry, and statistics of each question."""
     formulas = live.Formulas(key, results, items, len(items) + _SPARE)
     sheets = {
@@ -48,18 +48,20 @@ def workbook(key: Key, results: list[Result], items: list[Item], strays: list[st
         "Questions": question_statistics.sheet(key, results),
     }
     if strays:
-        sheets["Other files"] = ListSheet([Column("not marked", 120)], [[each] for each in strays])
+        sheets["Other files"] = ListSheet(
+            [ListColumn("not marked", 120)], [[each] for each in strays]
+        )
     return list_workbook(key.title, sheets | {live.LOOKUP: formulas.lookup()})
 
 
 def _grades(key: Key, rows: list[list[Value | Formula]]) -> ListSheet:
     centred = replace(_LINE, align="center")
     columns = [
-        Column("id", 16, _LINE),
-        Column("name", 24, _LINE),
-        *(Column(question.id, 7, centred) for question in key.questions),
-        Column(TOTAL, 9, replace(centred, bold=True, fill=style.PAPER)),
-        Column("status", 70, _LINE),
+        ListColumn("id", 16, _LINE),
+        ListColumn("name", 24, _LINE),
+        *(ListColumn(question.id, 7, centred) for question in key.questions),
+        ListColumn(TOTAL, 9, replace(centred, bold=True, fill=style.PAPER)),
+        ListColumn("status", 70, _LINE),
     ]
     return ListSheet(columns, rows)
 
@@ -70,19 +72,21 @@ def _decisions(items: list[Item], students: int) -> ListSheet:
     points = live.number("G2")
     is_allowed = f'AND(OR({points}>=0,C2="{TOTAL}"),OR(F2="",{points}<=F2))'
     columns = [
-        Column("id", 12, _WORDS.showing("@"), Rule(is_listed, f"Type an id as {GRADES} has it.")),
-        Column("name", 14, _WORDS),
-        Column("question", 11, _WORDS.showing("@")),
-        Column("entry", 38, _WORDS),
-        Column("expected", 25, _WORDS),
-        Column("out of", 6, _NUMBER),
-        Column("points", 8, _TYPED, Rule(is_allowed, "Type points, from 0 to the maximum.")),
-        Column("comment", 22, replace(_TYPED, align="left", wrap=True)),
-        Column("reason", 27, replace(_WORDS, colour=style.GREY)),
-        Column("automatic", 8, _NUMBER),
-        Column("earlier", 14, _WORDS),
-        Column("kind", 12, _WORDS),
-        *(Column(name, 0, _LINE) for name in ("kept", "was", "entry code")),
+        ListColumn(
+            "id", 12, _WORDS.showing("@"), Rule(is_listed, f"Type an id as {GRADES} has it.")
+        ),
+        ListColumn("name", 14, _WORDS),
+        ListColumn("question", 11, _WORDS.showing("@")),
+        ListColumn("entry", 38, _WORDS),
+        ListColumn("expected", 25, _WORDS),
+        ListColumn("out of", 6, _NUMBER),
+        ListColumn("points", 8, _TYPED, Rule(is_allowed, "Type points, from 0 to the maximum.")),
+        ListColumn("comment", 22, replace(_TYPED, align="left", wrap=True)),
+        ListColumn("reason", 27, replace(_WORDS, colour=style.GREY)),
+        ListColumn("automatic", 8, _NUMBER),
+        ListColumn("earlier", 14, _WORDS),
+        ListColumn("kind", 12, _WORDS),
+        *(ListColumn(name, 0, _LINE) for name in ("kept", "was", "entry code")),
     ]
     spare: list[list[Value]] = [[""] * len(columns)] * _SPARE
     return ListSheet(columns, [*map(_decision, items), *spare])
@@ -105,7 +109,7 @@ def _decision(item: Item) -> list[Value]:
     ]  # fmt: skip
 
 
-def _answers(key: Key, results: list[Result]) -> ListSheet:
+def _answers(key: Key, results: list[StudentResult]) -> ListSheet:
     widths = {"id": 14, "name": 22, "question": 12, "typed": 30, "expected": 20}
     widths |= {"tolerance": 20, "points": 8, "verdict": 50}
     rows = [
@@ -116,7 +120,7 @@ def _answers(key: Key, results: list[Result]) -> ListSheet:
         for r in results
         for question, mark, expected in zip(key.questions, r.marks, r.variant.answers, strict=False)
     ]  # fmt: skip
-    return ListSheet([Column(name, width, _LINE) for name, width in widths.items()], rows)
+    return ListSheet([ListColumn(name, width, _LINE) for name, width in widths.items()], rows)
 
 
 def _or_empty(points: float | None) -> Value:

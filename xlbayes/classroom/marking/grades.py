@@ -18,8 +18,8 @@ from xlbayes.classroom.marking import store as stored
 from xlbayes.classroom.marking.deciding import Marking
 from xlbayes.classroom.marking.feedback import write_feedback
 from xlbayes.classroom.marking.outcome import Item
-from xlbayes.classroom.marking.results import Result, Status
-from xlbayes.classroom.marking.store import SHEET, Row
+from xlbayes.classroom.marking.results import Status, StudentResult
+from xlbayes.classroom.marking.store import SHEET, DecisionRow
 from xlbayes.classroom.marking.submissions import HandedIn, collect
 from xlbayes.classroom.marking.upload import Upload
 from xlbayes.errors import InputError, brief, count, listing, option
@@ -40,7 +40,7 @@ class Grades:
 
     key_path: Path
     _marking: Marking
-    _rows: list[Row]  # the decisions, as they were given
+    _rows: list[DecisionRow]  # the decisions, as they were given
     _source: Path | None  # of the decisions
     _inputs: dict[Path, str]  # what each file is that no output may replace
 
@@ -54,11 +54,11 @@ class Grades:
         return self._marking.strays
 
     @cached_property
-    def _decided(self) -> tuple[list[Result], list[Item]]:
+    def _decided(self) -> tuple[list[StudentResult], list[Item]]:
         return self._marking.decided(self._rows)
 
     @property
-    def results(self) -> list[Result]:
+    def results(self) -> list[StudentResult]:
         """A result for each student in the key, with the decisions applied."""
         return self._decided[0]
 
@@ -89,7 +89,7 @@ class Grades:
         there; give that file to `grade` as its `decisions`.
         """
         typed = "" if points is None else shown(points).strip()
-        new = Row(str(student), question, typed, comment.strip())
+        new = DecisionRow(str(student), question, typed, comment.strip())
         if instead_of:
             new = new._replace(kind=instead_of.kind, code=instead_of.code)
         rows = self._marking.changed(self._rows, new, instead_of)
@@ -203,7 +203,7 @@ class Grades:
     @property
     def summary(self) -> list[str]:
         """How many were marked; then for each reason, a count and the first few."""
-        by_status = defaultdict[Status, list[Result]](list)
+        by_status = defaultdict[Status, list[StudentResult]](list)
         for result in self.results:
             by_status[result.status].append(result)
         marked = by_status.pop(Status.OK, [])
@@ -307,5 +307,5 @@ def grade(
     return Grades(key, marking, decided, source, inputs)
 
 
-def _ids(results: Sequence[Result]) -> str:
+def _ids(results: Sequence[StudentResult]) -> str:
     return listing((result.variant.student.id for result in results), _FEW)

@@ -11,10 +11,10 @@ from dataclasses import replace
 
 from xlbayes.classroom.key import Key
 from xlbayes.classroom.marking.outcome import Item
-from xlbayes.classroom.marking.results import Result, Status
+from xlbayes.classroom.marking.results import Status, StudentResult
 from xlbayes.classroom.marking.store import ADJUSTMENT, FILE, SHEET, TOTAL, WHOLE_TOTAL
 from xlbayes.workbook.cell import Value
-from xlbayes.workbook.lists import Column, Formula, ListSheet, letter, quoted
+from xlbayes.workbook.lists import Formula, ListColumn, ListSheet, letter, quoted
 
 GRADES, LOOKUP = "Grades", "Lookup"
 _ROW = 10_000  # A decision is numbered as its student's row * _ROW + its place in `_places`.
@@ -29,7 +29,9 @@ def number(cell: str) -> str:
 class Formulas:
     """For a Decisions sheet that has these items, in this many rows."""
 
-    def __init__(self, key: Key, results: list[Result], items: list[Item], rows: int) -> None:
+    def __init__(
+        self, key: Key, results: list[StudentResult], items: list[Item], rows: int
+    ) -> None:
         self._results, self._items, self._worth = results, items, key.worth
         self._ids = [question.id for question in key.questions]
         self._maxima = [*(q.points for q in key.questions), self._worth, self._worth]
@@ -96,7 +98,7 @@ class Formulas:
             [*map(Formula, texts, each), most] for each, most in zip(stored, maxima, strict=False)
         ]
         headers = ["cell", "number", "reason", "doubt", "points", "maximum"]
-        return ListSheet([Column(name, 12) for name in headers], rows, hidden=True)
+        return ListSheet([ListColumn(name, 12) for name in headers], rows, hidden=True)
 
     def _stored(self, item: Item, row: int) -> list[Value]:
         if item.is_unused or not row or not (item.typed or item.fault):
@@ -146,7 +148,7 @@ class Formulas:
         own = f'COUNTIFS({cells},">"&ROW()*{_ROW},{cells},"<="&ROW()*{_ROW}+{len(self._ids)})'
         return row, f"OR({self._doubt},COUNTIF({self._all('D')},{row})+{own}>0)"
 
-    def _without_marks(self, result: Result) -> tuple[str, str, str]:
+    def _without_marks(self, result: StudentResult) -> tuple[str, str, str]:
         """The sum of the marks, the status with a total, and the status without one."""
         flags = [f for f in result.faults if f.status is not Status.CHECK] or result.remarks
         done = replace(result, faults=[], remarks=flags, marks=[]).explained
@@ -154,7 +156,7 @@ class Formulas:
         return '""', quoted(done[:1000]), self._words(result, waiting)
 
     def _with_marks(
-        self, result: Result, items: list[Item], row: int, unsure: list[str], entries: str
+        self, result: StudentResult, items: list[Item], row: int, unsure: list[str], entries: str
     ) -> tuple[str, str, str]:
         """The same three. `unsure` has the columns of the entries that need points."""
         count = len(self._ids)
@@ -179,7 +181,7 @@ class Formulas:
         was = -1 if item.points is None else int(item.points > 0)
         return f"IFERROR(SIGN({self._decided(self._places[item.question], -1, row)}),-1)<>{was}"
 
-    def _outdated(self, result: Result, items: list[Item], row: str) -> Iterator[str]:
+    def _outdated(self, result: StudentResult, items: list[Item], row: str) -> Iterator[str]:
         """Another file was chosen, or a total that was given for other work is still unanswered."""
         if result.options:
             chosen = next((item.points for item in items if item.choices), None)
@@ -187,14 +189,14 @@ class Formulas:
         if any(item.kind == WHOLE_TOTAL for item in items):
             yield f"NOT(ISNUMBER({self._decided(self._adjusted)}))"
 
-    def _words(self, result: Result, flags: str = "") -> str:
+    def _words(self, result: StudentResult, flags: str = "") -> str:
         """Why a student waits, where it is not for the points of an entry."""
         items = self._own[result.variant.student.id]
         if any(item.fault or (item.earlier and item.question == TOTAL) for item in items):
             return quoted(result.explained[:1000])
         return quoted((flags or "; ".join([_AGAIN, *result.notes]))[:1000])
 
-    def _status(self, result: Result, items: list[Item]) -> str:
+    def _status(self, result: StudentResult, items: list[Item]) -> str:
         """What the formula gives until something is typed."""
         waiting = [
             n for n, mark in zip(self._ids, result.marks, strict=False) if mark.points is None

@@ -8,11 +8,11 @@ from functools import cached_property
 from xlbayes.classroom.key import Key
 from xlbayes.classroom.marking.entries import Entries
 from xlbayes.errors import InputError
-from xlbayes.generator.one_file.dice import is_typable, plain_id
+from xlbayes.generator.one_file.randomness import is_typable, plain_id
 from xlbayes.generator.one_file.shown import expected
 from xlbayes.generator.one_file.text import reads_as
 from xlbayes.generator.student import Student
-from xlbayes.generator.variants import Generator, Request, Variant
+from xlbayes.generator.variants import Generator, Variant, VariantRequest
 
 
 class OneFileCopies:
@@ -24,7 +24,7 @@ class OneFileCopies:
         wanted = {plain_id(each) for each in typed if is_typable(each)}
         for each in wanted - self._variants.keys():
             with suppress(InputError):  # a question has no answer for it
-                (variant,) = self._generator.variants([Request(Student(each), {}, "")])
+                (variant,) = self._generator.variants([VariantRequest(Student(each), {}, "")])
                 self._variants[each] = replace(variant, fingerprint=self._fingerprint)
         used = [variant for each, variant in self._variants.items() if each in wanted]
         self._texts: dict[str, list[str]] = {}
@@ -57,6 +57,6 @@ class OneFileCopies:
 
     @cached_property
     def _generator(self) -> Generator:
-        generator = Generator(self._key.template, self._key.dice)
+        generator = Generator(self._key.template, self._key.randomness)
         generator.go_on_from(self._key.template)
         return generator

@@ -15,8 +15,15 @@ from xlbayes.classroom.marking.decisions import (
     Unclear,
     WholeTotal,
 )
-from xlbayes.classroom.marking.results import Fault, Option, Result, Status, checks, earned
-from xlbayes.classroom.marking.store import FILE, TOTAL, Row
+from xlbayes.classroom.marking.results import (
+    CandidateFile,
+    Fault,
+    Status,
+    StudentResult,
+    checks,
+    earned,
+)
+from xlbayes.classroom.marking.store import FILE, TOTAL, DecisionRow
 from xlbayes.errors import count
 from xlbayes.formula.sheet import shown
 from xlbayes.questions.question import Mark, Verdict
@@ -52,8 +59,8 @@ class Item:
     decisions: tuple[Decision, ...] = ()
 
     @property
-    def row(self) -> Row:
-        return Row(self.id, self.question, self.typed, self.comment, self.kind, self.code)
+    def row(self) -> DecisionRow:
+        return DecisionRow(self.id, self.question, self.typed, self.comment, self.kind, self.code)
 
     @property
     def token(self) -> str:
@@ -64,12 +71,12 @@ class Item:
 class Outcome(NamedTuple):
     """A result, and its items. Every decision is in exactly one of them."""
 
-    result: Result
+    result: StudentResult
     items: list[Item]
 
 
 def outcome(
-    key: Key, marked: Result, decisions: Iterable[Decision], ruled: Sequence[Mark] = ()
+    key: Key, marked: StudentResult, decisions: Iterable[Decision], ruled: Sequence[Mark] = ()
 ) -> Outcome:
     """`ruled` has the same file's marks, where they follow the teacher's points for an entry."""
     given = sorted(set(decisions), key=repr)
@@ -103,7 +110,7 @@ def _comment(items: list[Item]) -> str:
     return "\n".join(f"{i.points:+g}: {i.comment}" if i in several else i.comment for i in own)
 
 
-def _file(key: Key, marked: Result, given: list[Decision]) -> Outcome:
+def _file(key: Key, marked: StudentResult, given: list[Decision]) -> Outcome:
     options = kinds.options(marked)
     code = kinds.file_code(marked, sorted(options))
     choices = [d for d in given if isinstance(d, FileChoice) and d.code == code]
@@ -127,7 +134,9 @@ def _file(key: Key, marked: Result, given: list[Decision]) -> Outcome:
     return Outcome(replace(result, marked=work, variant=work.variant), items)
 
 
-def _whole_total(key: Key, marked: Result, result: Result, given: list[Decision]) -> Outcome:
+def _whole_total(
+    key: Key, marked: StudentResult, result: StudentResult, given: list[Decision]
+) -> Outcome:
     totals = [each for each in given if isinstance(each, WholeTotal)]
     if not (totals or result.is_flagged):
         return Outcome(result, [])
@@ -150,7 +159,9 @@ def _whole_total(key: Key, marked: Result, result: Result, given: list[Decision]
     return Outcome(replace(result, marks=[], faults=[], remarks=flags, whole_total=total), items)
 
 
-def _entries(key: Key, result: Result, given: list[Decision], ruled: Sequence[Mark]) -> Outcome:
+def _entries(
+    key: Key, result: StudentResult, given: list[Decision], ruled: Sequence[Mark]
+) -> Outcome:
     marks, items, faults = list(ruled), [], []
     leading = _leading(key, result.marks)
     for at, (question, mark) in enumerate(zip(key.questions, ruled, strict=True)):
@@ -191,7 +202,7 @@ def _leading(key: Key, marks: Sequence[Mark]) -> set[int]:
     return {at for at in doubtful if any(at in uses[later] for later in doubtful)}
 
 
-def _adjustments(key: Key, result: Result, given: list[Decision]) -> Outcome:
+def _adjustments(key: Key, result: StudentResult, given: list[Decision]) -> Outcome:
     most = key.worth
     item = _item(result, TOTAL, Adjustment.kind, "These points are added to the total.", most)
     changes = [each for each in given if isinstance(each, Adjustment)]
@@ -213,7 +224,7 @@ def _adjustments(key: Key, result: Result, given: list[Decision]) -> Outcome:
     return Outcome(replace(result, adjustment=added), items)
 
 
-def _item(marked: Result, question: str, kind: str, reason: str, maximum: float) -> Item:
+def _item(marked: StudentResult, question: str, kind: str, reason: str, maximum: float) -> Item:
     student = marked.variant.student
     return Item(student.id, student.name, question, kind, reason, maximum)
 
@@ -253,7 +264,7 @@ def _filled(
     ]  # fmt: skip
 
 
-def _left_over(key: Key, marked: Result, decision: Decision) -> Item:
+def _left_over(key: Key, marked: StudentResult, decision: Decision) -> Item:
     maxima = {each.id: each.points for each in key.questions}
     maxima |= {TOTAL: key.worth, FILE: len(kinds.options(marked))}
     most = maxima.get(decision.question, 0)
@@ -271,7 +282,7 @@ def _earlier(decisions: Iterable[Decision]) -> str:
     return "\n".join("; ".join(filter(None, [each.typed, each.comment])) for each in decisions)
 
 
-def _earns(key: Key, option: Option) -> str:
+def _earns(key: Key, option: CandidateFile) -> str:
     left = sum(mark.points is None for mark in option.marks)
     undecided = f", with {count(left, 'answer')} to decide" if left else ""
     return f"{shown(earned(option.marks))} of {shown(key.worth)} points{undecided}"

@@ -5,29 +5,29 @@ from dataclasses import replace
 from statistics import fmean
 
 from xlbayes.classroom.key import Key
-from xlbayes.classroom.marking.results import Result
+from xlbayes.classroom.marking.results import StudentResult
 from xlbayes.errors import count
 from xlbayes.questions.question import Mark, Question, Verdict
 from xlbayes.workbook import style
 from xlbayes.workbook.cell import Value
-from xlbayes.workbook.lists import Column, ListSheet
+from xlbayes.workbook.lists import ListColumn, ListSheet
 
 _WORDS = replace(style.PROSE, edges="b")
 _NUMBER = replace(_WORDS, align="center")
 _COUNTED = [verdict for verdict in Verdict if verdict is not Verdict.CHECK]
 
 
-def sheet(key: Key, results: list[Result]) -> ListSheet:
+def sheet(key: Key, results: list[StudentResult]) -> ListSheet:
     """A row for each question, as of the decisions that have been applied."""
     counts = [*map(str, _COUNTED), "by you", str(Verdict.CHECK)]
     columns = [
-        Column("question", 12, replace(_WORDS, bold=True)),
-        *(Column(name, 6, _NUMBER) for name in counts),
-        Column("share right", 6, _NUMBER.showing("0%")),
-        Column("mean points", 6, _NUMBER.showing("0.00")),
-        Column("out of", 6, _NUMBER),
-        Column("mistakes, the commonest first", 50, _WORDS),
-        Column("text", 60, _WORDS),
+        ListColumn("question", 12, replace(_WORDS, bold=True)),
+        *(ListColumn(name, 6, _NUMBER) for name in counts),
+        ListColumn("share right", 6, _NUMBER.showing("0%")),
+        ListColumn("mean points", 6, _NUMBER.showing("0.00")),
+        ListColumn("out of", 6, _NUMBER),
+        ListColumn("mistakes, the commonest first", 50, _WORDS),
+        ListColumn("text", 60, _WORDS),
     ]
     marked = [result.marks for result in results if result.marks]
     rows = [_row(q, [marks[at] for marks in marked]) for at, q in enumerate(key.questions)]

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from xlbayes import files
 from xlbayes.classroom.marking import gradebook, store
-from xlbayes.classroom.marking.store import SHEET, Row
+from xlbayes.classroom.marking.store import SHEET, DecisionRow
 from xlbayes.errors import InputError, fold, option
 from xlbayes.files.alike import are_alike
 from xlbayes.tables.archive import DAMAGE
@@ -35,7 +35,7 @@ def _is_result(path: Path, column: str) -> bool:
 
 
 def write(
-    output: Path, data: bytes, applied: Sequence[Row], *, is_source: bool, force: bool
+    output: Path, data: bytes, applied: Sequence[DecisionRow], *, is_source: bool, force: bool
 ) -> list[str]:
     """`is_source` says that the decisions were read from `output`. Returns notes."""
     old = files.read(output, MAX_BYTES) if output.is_file() else data
@@ -62,7 +62,7 @@ def write(
     return notes
 
 
-def _is_carried(path: Path, applied: Sequence[Row]) -> bool:
+def _is_carried(path: Path, applied: Sequence[DecisionRow]) -> bool:
     """Whether every decision in the file, if it has any, is among these."""
     try:
         return {row.seal for row in store.read(path)} <= {"", *(row.seal for row in applied)}

@@ -49,15 +49,15 @@ class Work(NamedTuple):
     is_of_group: bool
 
 
-class Option(NamedTuple):
-    """A file in doubt, and what it would earn."""
+class CandidateFile(NamedTuple):
+    """A file that may be the student's work, and the marks that it would earn."""
 
     work: Work
     marks: list[Mark]
 
 
 @dataclass
-class Result:
+class StudentResult:
     """One student's outcome."""
 
     variant: Variant
@@ -72,8 +72,12 @@ class Result:
     comment: str = ""  # the teacher's, on the whole
     #: Copies of this student's workbook that others handed in, or whose ID was changed.
     doubtful: list[Work] = field(default_factory=list)
-    options: list[Option] = field(default_factory=list)  # the files that the teacher may choose
-    borrowed: list[Option] = field(default_factory=list)  # others' workbooks, marked as theirs
+    options: list[CandidateFile] = field(
+        default_factory=list
+    )  # the files that the teacher may choose
+    borrowed: list[CandidateFile] = field(
+        default_factory=list
+    )  # others' workbooks, marked as theirs
     notes: list[str] = field(default_factory=list)  # from the platform, such as how late it was
 
     @property

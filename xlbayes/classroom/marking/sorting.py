@@ -13,7 +13,14 @@ from xlbayes.classroom.marking.entries import Entries, NoQuestionsError, fullest
 from xlbayes.classroom.marking.latest import last
 from xlbayes.classroom.marking.marks import mark_all
 from xlbayes.classroom.marking.one_file import OneFileCopies
-from xlbayes.classroom.marking.results import Fault, Option, Result, Status, Work, checks
+from xlbayes.classroom.marking.results import (
+    CandidateFile,
+    Fault,
+    Status,
+    StudentResult,
+    Work,
+    checks,
+)
 from xlbayes.classroom.marking.senders import Origin, origins
 from xlbayes.classroom.marking.submissions import HandedIn, Submission
 from xlbayes.classroom.platforms.platform import Standing
@@ -26,7 +33,7 @@ _SPREADSHEET = re.compile(r"\.(xl\w+|f?ods|numbers|csv|zip|7z|rar)$", re.I)
 
 def mark_class(
     key: Key, handed_in: HandedIn, *, latest: bool = False
-) -> tuple[list[Result], list[str]]:
+) -> tuple[list[StudentResult], list[str]]:
     """A result for each student in the key, and a line for each file that is nobody's.
 
     The platform's lists tell of further identifiers, groups, drafts and lateness.
@@ -68,9 +75,9 @@ def _register(key: Key, lists: Sequence[ClassList]) -> Register:
     return register
 
 
-def _marked(key: Key, work: Sequence[Work]) -> list[Option]:
+def _marked(key: Key, work: Sequence[Work]) -> list[CandidateFile]:
     marks = mark_all(key, [each.variant for each in work], [each.entries for each in work])
-    return list(map(Option, work, marks))
+    return list(map(CandidateFile, work, marks))
 
 
 def _fullest(copies: Sequence[Work]) -> Work | None:
@@ -81,7 +88,7 @@ def _fullest(copies: Sequence[Work]) -> Work | None:
     return None if any(any(map(any, each.entries.typed.values())) for each in others) else whole
 
 
-def _to_mark(result: Result, latest: bool) -> Work | None:
+def _to_mark(result: StudentResult, latest: bool) -> Work | None:
     """The student's work, unless there is a fault."""
     work = _fullest(result.work)
     senders = {each.sender.person for each in result.work if each.sender}
@@ -95,7 +102,7 @@ def _to_mark(result: Result, latest: bool) -> Work | None:
     return None if result.faults else work
 
 
-def _apply_standings(results: Sequence[Result], lists: Sequence[ClassList]) -> None:
+def _apply_standings(results: Sequence[StudentResult], lists: Sequence[ClassList]) -> None:
     """Hold back drafts, and note lateness. A list of another assignment says nothing of either."""
     register, standings = Register([each.variant.student for each in results]), defaultdict(set)
     for listed in lists:
@@ -132,9 +139,13 @@ class _Sorter:
     def __init__(self, key: Key, register: Register, submissions: Sequence[Submission]) -> None:
         self._key, self._register = key, register
         students = list(enumerate(register.students))
-        self.results = [Result(replace(key.variants[at], student=each)) for at, each in students]
+        self.results = [
+            StudentResult(replace(key.variants[at], student=each)) for at, each in students
+        ]
         self.strays: list[str] = []
-        self.copies: list[tuple[Result, Work]] = []  # of another's workbook, with who sent it
+        self.copies: list[
+            tuple[StudentResult, Work]
+        ] = []  # of another's workbook, with who sent it
         self._by_fingerprint = {each.fingerprint: at for at, each in enumerate(key.variants)}
         self._by_file = {fold(filenames.workbook_name(each)[:-5]): at for at, each in students}
         authors = [self._author(each.entries) if each.entries else None for each in submissions]
@@ -237,7 +248,7 @@ class _Sorter:
             (result.faults if is_sure and not is_harmless else result.remarks).append(fault)
 
 
-def _choose_leaders(results: Sequence[Result], found: Sequence[Origin]) -> None:
+def _choose_leaders(results: Sequence[StudentResult], found: Sequence[Origin]) -> None:
     """Members of a group who have the same files are decided under the first of them."""
     for members in {each.students for each in found if each.is_group}:
         leader = min(members, key=lambda at: results[at].variant.student.id)
@@ -246,7 +257,7 @@ def _choose_leaders(results: Sequence[Result], found: Sequence[Origin]) -> None:
                 result.leader = leader
 
 
-def _note_namesakes(results: Sequence[Result], found: Sequence[Origin]) -> None:
+def _note_namesakes(results: Sequence[StudentResult], found: Sequence[Origin]) -> None:
     """Say where a student without a file may be the sender of one."""
     for students in {each.students for each in found if not each.is_group}:
         namesakes = [results[at] for at in students]
@@ -255,7 +266,7 @@ def _note_namesakes(results: Sequence[Result], found: Sequence[Origin]) -> None:
                 result.notes.append(f"the sender may be their namesake {listing(without)}")
 
 
-def _note_unknown_groups(results: Sequence[Result], found: Sequence[Origin]) -> None:
+def _note_unknown_groups(results: Sequence[StudentResult], found: Sequence[Origin]) -> None:
     """Folders of which none is a student's may be those of groups."""
     names = {o.sender.person.name for o in found if o.sender and o.sender.platform.has_folders}
     if len(names) > 1 and not any(each.students for each in found):

@@ -26,7 +26,7 @@ _BESIDE = ["name", "entry", "expected", "out of", "reason", "automatic", "earlie
 _GUARD = re.compile(r"^'(?=\s*[=@+-])")  # that keeps text in a CSV file from being a formula
 
 
-class Row(NamedTuple):
+class DecisionRow(NamedTuple):
     """One decision as it is written. `decisions.parse` says what it means."""
 
     id: str
@@ -58,7 +58,7 @@ def digest(content: object) -> str:
     return hashlib.sha256(repr(content).encode()).hexdigest()[:12]
 
 
-def read(source: TableSource) -> list[Row]:
+def read(source: TableSource) -> list[DecisionRow]:
     """The rows of a table of any released format. Only a table that cannot be read is refused."""
     sheet = SHEET if is_path(source) and SHEET in sheet_names(Path(source), hidden=True) else None
     try:
@@ -86,7 +86,7 @@ def read(source: TableSource) -> list[Row]:
     rows = []
     for each in records:
         cells = [each.get(name, "") for name in [*_HEADER, "was"]]
-        row = Row._make([*cells, tuple(name for name in unread if each[name])])
+        row = DecisionRow._make([*cells, tuple(name for name in unread if each[name])])
         is_bare = fold(row.question) == TOTAL and not (row.kind or row.code)
         if sheet and table.has("entry code") and is_bare and not row.is_signed:
             row = row._replace(kind=WHOLE_TOTAL if row.id in asked else ADJUSTMENT)
@@ -116,15 +116,15 @@ def _records(table: Table, names: list[str], sheet: str | None) -> Iterator[dict
         yield record
 
 
-def _earlier(row: Row, earlier: str) -> Row:
+def _earlier(row: DecisionRow, earlier: str) -> DecisionRow:
     """Format 2 kept a decision on a changed entry only in words, such as "2; Good"."""
     points, _, comment = earlier.partition("; ")
     if not re.fullmatch(r"-?[\d.]+", points):
         points, comment = "", earlier
-    return Row(row.id, row.question, points, comment, WHOLE_TOTAL, f"{row.code}:earlier")
+    return DecisionRow(row.id, row.question, points, comment, WHOLE_TOTAL, f"{row.code}:earlier")
 
 
-def update(path: Path, change: Callable[[list[Row]], Sequence[Row]]) -> None:
+def update(path: Path, change: Callable[[list[DecisionRow]], Sequence[DecisionRow]]) -> None:
     """Change the rows of a CSV file. Of two callers at once, one waits for the other."""
     files.ending(path, ".csv")
     with files.locked(path):
@@ -133,7 +133,7 @@ def update(path: Path, change: Callable[[list[Row]], Sequence[Row]]) -> None:
         files.write(path.resolve(), to_csv([_HEADER, *cells]), force=True)
 
 
-def merged(stored: Sequence[Row], gradebook: Sequence[Row]) -> list[Row]:
+def merged(stored: Sequence[DecisionRow], gradebook: Sequence[DecisionRow]) -> list[DecisionRow]:
     """The stored rows, with what was typed in a gradebook since it was written."""
     untouched = {row.was for row in gradebook if row.was == row.seal}
     edited = {row.was for row in gradebook} - untouched

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from xlbayes.classroom.lists import ClassList
-from xlbayes.classroom.marking.results import Result
+from xlbayes.classroom.marking.results import StudentResult
 from xlbayes.classroom.platforms.platform import Added, grade_in
 from xlbayes.classroom.register import Register
 from xlbayes.errors import AmbiguityError, InputError, Reading, count, fold, listing, option
@@ -20,7 +20,7 @@ class Upload:
 
     def __init__(
         self,
-        results: Sequence[Result],
+        results: Sequence[StudentResult],
         worth: float,
         export: ClassList,
         column: str,
@@ -70,7 +70,7 @@ class Upload:
         separator = "," if table.separator == "\t" else table.separator
         return to_csv(rows, separator, "utf-8" if table.encoding == "utf-8" else "utf-8-sig")
 
-    def _rows_of(self, results: Sequence[Result]) -> dict[int, Result]:
+    def _rows_of(self, results: Sequence[StudentResult]) -> dict[int, StudentResult]:
         """By their positions among the export's students. A row in doubt is nobody's."""
         export, path = self._export, self._export.table.path
         register = Register([result.variant.student for result in results])
@@ -119,7 +119,7 @@ class Upload:
 
     def _fill(
         self,
-        rows: dict[int, Result],
+        rows: dict[int, StudentResult],
         factor: float,
         maximum: float | None,
         mark: str,

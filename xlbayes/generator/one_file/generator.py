@@ -13,14 +13,14 @@ from xlbayes.formula.expr import IF, Apply, Expr, Num, Op, lift
 from xlbayes.formula.sheet import first_of
 from xlbayes.generator import data
 from xlbayes.generator.one_file import text
-from xlbayes.generator.one_file.dice import MAX_ID, SheetDice, is_typable, plain_id
 from xlbayes.generator.one_file.leaks import check_answers
 from xlbayes.generator.one_file.limits import within_limits
+from xlbayes.generator.one_file.randomness import MAX_ID, SheetRandomness, is_typable, plain_id
 from xlbayes.generator.one_file.shown import DATA_CHECK
-from xlbayes.generator.one_file.workings import Recalculated, Workings, data_check
+from xlbayes.generator.one_file.workings import Recalculated, WorkingsSheet, data_check
 from xlbayes.generator.student import Student
 from xlbayes.generator.template import Template
-from xlbayes.generator.variants import Generator, Request, Variant, fingerprint_of
+from xlbayes.generator.variants import Generator, Variant, VariantRequest, fingerprint_of
 from xlbayes.questions import sheet
 from xlbayes.questions.language import ROW, Name, names_in
 from xlbayes.questions.wording import Wording
@@ -34,10 +34,10 @@ _WAITING = "This appears when you have typed your student ID."
 class OneFile(Generator):
     """Its variants are for the key. The workbook that is handed out is that of `blank`."""
 
-    dice: SheetDice
+    randomness: SheetRandomness
 
     def __init__(self, template: Template) -> None:
-        super().__init__(template, SheetDice(template.seed))
+        super().__init__(template, SheetRandomness(template.seed))
         #: The cells of the texts that have formulas, by their fields' names.
         self._texts: dict[str, Cell] = {}
         #: Cells whose values students are not meant to read, each with its name.
@@ -45,7 +45,7 @@ class OneFile(Generator):
         with self.template.placed():
             self._check_settings()
             self._lay_out()
-            check_answers(self.assignment, self.dice, self._drawn, self._unshown)
+            check_answers(self.assignment, self.randomness, self._drawn, self._unshown)
 
     @property
     def blank(self) -> Variant:
@@ -55,11 +55,18 @@ class OneFile(Generator):
         inputs = {name: each.value(0) for name, each in self.draws.items() if name in self.inputs}
         variables = {name: rule for name, rule in template.variables.items() if name in needed}
         table = [template.data.rows, template.data.columns] if template.data else []
-        recipe = [self.dice.salts(4, "set"), asked, template.instructions, inputs, variables, table]
+        recipe = [
+            self.randomness.salts(4, "set"),
+            asked,
+            template.instructions,
+            inputs,
+            variables,
+            table,
+        ]
         digest = hashlib.sha256(json.dumps(recipe, sort_keys=True, default=float).encode())
         return Variant(Student(""), inputs, fingerprint_of("Y", digest.digest()), ())
 
-    def variants(self, requests: Sequence[Request]) -> list[Variant]:
+    def variants(self, requests: Sequence[VariantRequest]) -> list[Variant]:
         """Each is checked against what the formulas show for that id."""
         _check_ids(requests)
         fingerprint, step = self.blank.fingerprint, self.assignment.definitions.at_once
@@ -109,7 +116,7 @@ class OneFile(Generator):
         typed.style = replace(style.INPUT, align="left", number="@")
         asking = pages[sheet.SHEET]  # where the notice takes the place of the name
         asking.cells = [cell for cell in asking.cells if cell.row != notice.row or cell is notice]
-        self._workings = workings = Workings(self.dice, typed)
+        self._workings = workings = WorkingsSheet(self.randomness, typed)
         self.book.pages.append(workings.page)
         columns = {n: cells[data.field(n)] for n in self.assignment.definitions.visible}
         self._define(columns, pages[data.SHEET].cells[0] if columns else None)
@@ -176,7 +183,7 @@ class OneFile(Generator):
             cells[field].content = Field(field, "".join(pieces))
 
     def _drawn(self, student: str) -> dict[str, Value]:
-        return self._values(Request(Student(student), {}, ""))
+        return self._values(VariantRequest(Student(student), {}, ""))
 
     def _check_texts(self, variants: Sequence[Variant]) -> None:
         values = Recalculated([{sheet.STUDENT_ID: each.student.id} for each in variants])
@@ -202,7 +209,7 @@ def _set(cell: Cell, formula: Expr) -> Cell:
     return cell
 
 
-def _check_ids(requests: Sequence[Request]) -> None:
+def _check_ids(requests: Sequence[VariantRequest]) -> None:
     seen: dict[str, str] = {}
     for student, _, where in requests:
         if not is_typable(student.id):

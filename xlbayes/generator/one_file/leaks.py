@@ -10,8 +10,8 @@ from xlbayes.formula import arithmetic
 from xlbayes.formula.evaluate import Values
 from xlbayes.formula.sheet import numbers
 from xlbayes.generator.assignment import Assignment
-from xlbayes.generator.dice import Dice
 from xlbayes.generator.one_file.workings import Recalculated
+from xlbayes.generator.randomness import Randomness
 from xlbayes.questions import Question, sheet
 from xlbayes.questions.language import StudentError
 from xlbayes.settings import within
@@ -27,7 +27,7 @@ _ADVANTAGE = 5
 
 def check_answers(
     assignment: Assignment,
-    dice: Dice,
+    randomness: Randomness,
     drawn: Callable[[str], Mapping[str, Value]],
     unshown: Sequence[tuple[str, Cell]],
 ) -> None:
@@ -38,7 +38,7 @@ def check_answers(
     """
     values = Recalculated([{sheet.STUDENT_ID: each} for each in _IDS])
     try:
-        scope = assignment.definitions.scope(dice, _IDS, list(map(drawn, _IDS)))
+        scope = assignment.definitions.scope(randomness, _IDS, list(map(drawn, _IDS)))
     except StudentError as error:
         raise InputError(f"{error} It must have a value for any id that is typed.") from None
     followed = assignment.followed(scope, [[None] * len(_IDS)] * len(assignment.asked))

@@ -14,9 +14,15 @@ from xlbayes.formula.expr import AND, IF, OR, UFUNCS, Apply, Constant, Expr, Num
 from xlbayes.formula.functions import FUNCTIONS, STATISTICS
 from xlbayes.generator.draws import Draw
 from xlbayes.generator.one_file import text
-from xlbayes.generator.one_file.dice import CHARACTERS, MAX_COUNT, MAX_ID, PRIME, SheetDice
 from xlbayes.generator.one_file.limits import within_limits
-from xlbayes.questions.language import Luck, Name
+from xlbayes.generator.one_file.randomness import (
+    CHARACTERS,
+    MAX_COUNT,
+    MAX_ID,
+    PRIME,
+    SheetRandomness,
+)
+from xlbayes.questions.language import Name, RandomDraw
 from xlbayes.workbook import style
 from xlbayes.workbook.cell import Cell, Value, Whole
 from xlbayes.workbook.page import Page
@@ -47,11 +53,11 @@ class Recalculated(CellValues, InCells):
     """What the cells hold once a student's spreadsheet has worked them out."""
 
 
-class Workings:
+class WorkingsSheet:
     """The sheet of codes and variables, and the translation of a template's formulas to cells."""
 
-    def __init__(self, dice: SheetDice, typed: Cell) -> None:
-        self._dice = dice
+    def __init__(self, randomness: SheetRandomness, typed: Cell) -> None:
+        self._randomness = randomness
         self.page = page = Page(SHEET, SHEET, [200, 160, 40, 90, 90, 90, 90])
         page.long = True
         page.paragraph("This sheet turns your ID into your numbers. Leave it as it is.", style.NOTE)
@@ -73,7 +79,7 @@ class Workings:
         is_usable = (size > 0) & (size <= MAX_ID) & (sheet.smallest(Whole(codes)) >= 0)
         self.is_ready = self._line("Usable", IF(is_usable, 1, 0)) == 1
         self._codes = []
-        for number, weights in enumerate(dice.weights, 1):
+        for number, weights in enumerate(randomness.weights, 1):
             listed = Whole(page.put(4, 6 + number, weights, style.WORKING))
             self._codes.append(
                 self.hold(f"Code {number}", _SUMPRODUCT(Whole(codes), listed) % PRIME)
@@ -89,7 +95,7 @@ class Workings:
             raise InputError(f"One file can draw from at most {MAX_COUNT:,} values. Use fewer.")
         if draw.count == 1:
             return self._constant(draw.value(0))
-        at = np.floor(self._dice.luck(self._codes, name, -1) * draw.count)
+        at = np.floor(self._randomness.draw(self._codes, name, -1) * draw.count)
         if is_evenly_spaced:
             low, second = (Decimal(repr(draw.value(each))) for each in (0, 1))
             decimals = -min(int(low.as_tuple().exponent), int(second.as_tuple().exponent), 0)
@@ -106,8 +112,8 @@ class Workings:
 
     def _translated(self, formula: Expr, row: Num) -> Num:
         match formula:
-            case Luck():
-                return self._dice.luck(self._codes, formula.owner, formula.number, row)
+            case RandomDraw():
+                return self._randomness.draw(self._codes, formula.owner, formula.number, row)
             case Name():
                 return self.names[formula.name]
             case Constant():

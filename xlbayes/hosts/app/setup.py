@@ -10,7 +10,7 @@ from xlbayes import files
 from xlbayes.errors import InputError, option
 from xlbayes.hosts import environment, folders
 from xlbayes.hosts.app import shortcuts
-from xlbayes.hosts.installation import Status
+from xlbayes.hosts.installation import HostStatus
 
 NAME, SUFFIX = "App shortcut", None
 _INSTALL = "xlbayes install app"
@@ -64,24 +64,26 @@ def uninstall(force: bool) -> str:
     return "Removed the shortcut. Your lessons, classes and analyses stay where they are."
 
 
-def examine() -> Status:
+def examine() -> HostStatus:
     """Whether the shortcut is installed, and its Python still runs."""
     record = _record()
     if not record.digests:
-        return Status(f"not installed ({_INSTALL} adds it)")
+        return HostStatus(f"not installed ({_INSTALL} adds it)")
     paths = list(map(Path, record.digests))
     changed = next(filter(record.is_changed, paths), None)
     remedy = f"{_INSTALL} {option('force', True)}" if changed else _INSTALL
     if not paths[0].exists():
-        return Status(f"broken: {paths[0]} is missing", remedy)
+        return HostStatus(f"broken: {paths[0]} is missing", remedy)
     if change := environment.changed({"python": record.python}):
-        return Status(f"broken: {change}", remedy)
+        return HostStatus(f"broken: {change}", remedy)
     if changed:
-        return Status(f"installed, but {changed} has been changed ({remedy} replaces it)")
-    return Status(f"installed, with {record.python}")
+        return HostStatus(f"installed, but {changed} has been changed ({remedy} replaces it)")
+    return HostStatus(f"installed, with {record.python}")
 
 
-def _protect(parts: list[shortcuts.Part], record: _Record, force: bool, action: str) -> None:
+def _protect(
+    parts: list[shortcuts.ShortcutFile], record: _Record, force: bool, action: str
+) -> None:
     """Refuse, before anything is touched, if a file is neither the old shortcut nor the new."""
     for path, content, _ in parts:
         if record.is_changed(path) and not (force or files.is_written(path, content, force=True)):

@@ -18,7 +18,7 @@ _DESCRIPTION = "Make a lesson, run a class or analyse data"
 _HERE = Path(__file__).parent
 
 
-class Part(NamedTuple):
+class ShortcutFile(NamedTuple):
     """One file of a shortcut."""
 
     path: Path
@@ -26,13 +26,13 @@ class Part(NamedTuple):
     executable: bool = False
 
 
-def parts() -> list[Part]:
+def parts() -> list[ShortcutFile]:
     """This system's shortcut to this Python. The part that starts the app comes first."""
     make = {"win32": _windows, "darwin": _mac}.get(sys.platform, _linux)
     return make(Path(sys.executable))
 
 
-def _linux(python: Path) -> list[Part]:
+def _linux(python: Path) -> list[ShortcutFile]:
     # Through sh, since desktops cannot find a program that has % or = in its path.
     command = ["/bin/sh", "-c", 'exec "$0" "$@"', str(python), *_ARGUMENTS]
     entry = {
@@ -47,7 +47,9 @@ def _linux(python: Path) -> list[Part]:
     lines = [f"{key}={value}".replace("\\", r"\\") for key, value in entry.items()]
     content = os.fsencode("\n".join(["[Desktop Entry]", *lines, ""]))
     folders = [platformdirs.user_data_path() / "applications", *_desktop()]
-    return [Part(folder / "xlbayes.desktop", content, executable=True) for folder in folders]
+    return [
+        ShortcutFile(folder / "xlbayes.desktop", content, executable=True) for folder in folders
+    ]
 
 
 def _exec_argument(text: str) -> str:
@@ -56,7 +58,7 @@ def _exec_argument(text: str) -> str:
     return '"' + re.sub(r'["`$\\]', r"\\\g<0>", text).replace("%", "%%") + '"'
 
 
-def _mac(python: Path) -> list[Part]:
+def _mac(python: Path) -> list[ShortcutFile]:
     contents = Path.home() / "Applications" / "xlbayes.app" / "Contents"
     # The script ends at once, so that a second click runs it again and reopens the page.
     script = f"#!/bin/sh\nnohup {shlex.join([str(python), *_ARGUMENTS])} >/dev/null 2>&1 &\n"
@@ -70,13 +72,13 @@ def _mac(python: Path) -> list[Part]:
         "LSArchitecturePriority": ["arm64", "x86_64"],  # or a script is run as an Intel program
     }
     return [
-        Part(contents / "MacOS" / "xlbayes", os.fsencode(script), executable=True),
-        Part(contents / "Info.plist", plistlib.dumps(info)),
-        Part(contents / "Resources" / "icon.icns", (_HERE / "icon.icns").read_bytes()),
+        ShortcutFile(contents / "MacOS" / "xlbayes", os.fsencode(script), executable=True),
+        ShortcutFile(contents / "Info.plist", plistlib.dumps(info)),
+        ShortcutFile(contents / "Resources" / "icon.icns", (_HERE / "icon.icns").read_bytes()),
     ]
 
 
-def _windows(python: Path) -> list[Part]:
+def _windows(python: Path) -> list[ShortcutFile]:
     import pythoncom  # type: ignore[import-untyped]
     from win32com.shell import shell, shellcon  # type: ignore[import-untyped]
 
@@ -93,7 +95,7 @@ def _windows(python: Path) -> list[Part]:
         link.QueryInterface(pythoncom.IID_IPersistFile).Save(str(draft), False)
         content = draft.read_bytes()
     menu = Path(shell.SHGetFolderPath(0, shellcon.CSIDL_PROGRAMS, None, 0))
-    return [Part(folder / draft.name, content) for folder in (menu, *_desktop())]
+    return [ShortcutFile(folder / draft.name, content) for folder in (menu, *_desktop())]
 
 
 def _desktop() -> list[Path]:

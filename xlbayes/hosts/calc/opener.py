@@ -12,10 +12,10 @@ from typing import Any
 
 import msgspec
 
-from xlbayes.hosts.calc.snapshot import Sheet, save
+from xlbayes.hosts.calc.snapshot import Snapshot, save
 
 
-def run(sheet: Sheet | None) -> str | None:
+def run(sheet: Snapshot | None) -> str | None:
     """Run the app until it ends. Gives the reason if it does not start."""
     options = sys.orig_argv[1 : sys.orig_argv.index("-m")]  # as isolated as this process
     with TemporaryFile() as complaints:
@@ -39,7 +39,7 @@ def run(sheet: Sheet | None) -> str | None:
 def main() -> None:
     """Take the request from the input, and print any failure."""
     try:
-        reason = run(msgspec.json.decode(sys.stdin.buffer.read(), type=Sheet | None))
+        reason = run(msgspec.json.decode(sys.stdin.buffer.read(), type=Snapshot | None))
     except OSError as error:
         reason = str(error)
     if reason:

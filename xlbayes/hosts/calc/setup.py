@@ -15,7 +15,7 @@ from xlbayes.errors import InputError, option
 from xlbayes.hosts import environment
 from xlbayes.hosts.calc.extension import IDENTIFIER, digest
 from xlbayes.hosts.calc.extension import build as build
-from xlbayes.hosts.installation import Status
+from xlbayes.hosts.installation import HostStatus
 
 NAME, SUFFIX = "Calc extension", ".oxt"
 _INSTALL = "xlbayes install calc"
@@ -51,21 +51,23 @@ def uninstall(force: bool) -> str:
     return f"Removed the {NAME}." if installed else f"The {NAME} is not installed."
 
 
-def examine() -> Status:
+def examine() -> HostStatus:
     """Whether the extension is installed, and still fits its Python."""
     if not _find():
-        return Status("not available: LibreOffice was not found")
+        return HostStatus("not available: LibreOffice was not found")
     if not _is_installed():
-        return Status(f"not installed ({_INSTALL} adds it)")
+        return HostStatus(f"not installed ({_INSTALL} adds it)")
     try:
         installed = msgspec.json.decode(_record().read_bytes(), type=dict[str, str])
     except (OSError, msgspec.DecodeError):
-        return Status(f"installed from a file, so it cannot be checked ({_INSTALL} replaces it)")
+        return HostStatus(
+            f"installed from a file, so it cannot be checked ({_INSTALL} replaces it)"
+        )
     if change := environment.changed(installed):
-        return Status(f"broken: {change}", _INSTALL)
+        return HostStatus(f"broken: {change}", _INSTALL)
     if installed.get("extension") != digest():
-        return Status("broken: it was built by another version of xlbayes", _INSTALL)
-    return Status(f"installed, with {installed['python']}{_caution()}")
+        return HostStatus("broken: it was built by another version of xlbayes", _INSTALL)
+    return HostStatus(f"installed, with {installed['python']}{_caution()}")
 
 
 def _caution() -> str:

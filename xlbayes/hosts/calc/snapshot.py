@@ -41,7 +41,7 @@ _NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 Corners: TypeAlias = tuple[int, int, int, int]  # top, left, bottom, right; from 0
 
 
-class Sheet(msgspec.Struct):
+class Snapshot(msgspec.Struct):
     """A sheet from A1 on. Dates, times and logical values are numbers, which `kinds` marks."""
 
     document: str
@@ -53,7 +53,7 @@ class Sheet(msgspec.Struct):
     day_zero: date
 
 
-def save(sheet: Sheet, folder: Path) -> Path:
+def save(sheet: Snapshot, folder: Path) -> Path:
     """Write the sheet into a file named after it and its document."""
     name = files.safe_name(f"{sheet.document[: max(25, 57 - len(sheet.name))]} - {sheet.name}")
     title = quoteattr(_NOT_XML.sub(" ", sheet.name[:31]))
@@ -68,7 +68,7 @@ def save(sheet: Sheet, folder: Path) -> Path:
     return path
 
 
-def _worksheet(sheet: Sheet) -> Iterator[str]:
+def _worksheet(sheet: Snapshot) -> Iterator[str]:
     kinds, errors = _by_cell(sheet.kinds), _by_cell(sheet.errors)
     shift = (sheet.day_zero - _DAY_ZERO).days
     letters = [column_letters(column + 1) for column in range(len(sheet.rows[0]))]

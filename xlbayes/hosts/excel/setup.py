@@ -13,7 +13,7 @@ from xlbayes import files
 from xlbayes.errors import InputError, option
 from xlbayes.hosts import environment, folders
 from xlbayes.hosts.excel.addin import build as build
-from xlbayes.hosts.installation import Status
+from xlbayes.hosts.installation import HostStatus
 
 NAME, SUFFIX = "Excel add-in", ".xlam"
 _INSTALL = "xlbayes install excel"
@@ -63,31 +63,31 @@ def uninstall(force: bool) -> str:
     return f"Removed the {NAME}."
 
 
-def examine() -> Status:
+def examine() -> HostStatus:
     """Whether the add-in is installed, and still fits its Python."""
     if not _has_profile():
-        return Status("not available: it needs Windows")
+        return HostStatus("not available: it needs Windows")
     addin, conf = _paths()
     settings = _settings(conf)
     if not (addin.exists() or settings):
-        return Status(f"not installed ({_INSTALL} adds it)")
+        return HostStatus(f"not installed ({_INSTALL} adds it)")
     if not addin.exists():
-        return Status(f"broken: {addin} is missing", _INSTALL)
+        return HostStatus(f"broken: {addin} is missing", _INSTALL)
     if folders.is_private(addin):
-        return Status(f"broken: {_UNSEEN}", f"{folders.OTHER_PYTHON}. Then run {_INSTALL}")
+        return HostStatus(f"broken: {_UNSEEN}", f"{folders.OTHER_PYTHON}. Then run {_INSTALL}")
     if not _is_ours(addin, settings):
-        return Status(
+        return HostStatus(
             f"broken: {addin} does not match its settings", f"{_INSTALL} {option('force', True)}"
         )
     if change := environment.changed(
         {key: settings.get(name, "") for key, name in _RECORDED.items()}
     ):
-        return Status(f"broken: {change}", _INSTALL)
+        return HostStatus(f"broken: {change}", _INSTALL)
     dll = f"xlwings*-{settings['XLWINGS_VERSION']}.dll"
     if sys.platform == "win32" and not any(Path(settings.get("DLL_FOLDER", "")).glob(dll)):
         reinstall = "python -m pip uninstall xlwings && python -m pip install xlwings"
-        return Status("broken: xlwings' DLL is missing", f"{reinstall} && {_INSTALL}")
-    return Status(f"installed, with {settings['INTERPRETER_WIN']}")
+        return HostStatus("broken: xlwings' DLL is missing", f"{reinstall} && {_INSTALL}")
+    return HostStatus(f"installed, with {settings['INTERPRETER_WIN']}")
 
 
 def _has_profile() -> bool:

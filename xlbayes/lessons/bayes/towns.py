@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from xlbayes.engine import bayes_post, utility_loss
 from xlbayes.engine.shortcuts import HEURISTICS, estimate
 from xlbayes.formula.expr import IF, Num
-from xlbayes.formula.luck import uniform
+from xlbayes.formula.pseudorandom import uniform
 from xlbayes.formula.sheet import index
 from xlbayes.workbook.cell import Cell, Whole
 from xlbayes.workbook.dashboard import Dashboard

@@ -6,7 +6,7 @@ from xlbayes.engine import learn_mean, learn_quantile
 from xlbayes.engine.learners import tie_margin
 from xlbayes.engine.learning import break_even_chance
 from xlbayes.formula.expr import IF, Num
-from xlbayes.formula.luck import uniform
+from xlbayes.formula.pseudorandom import uniform
 from xlbayes.formula.sheet import (
     first_of,
     how_many,

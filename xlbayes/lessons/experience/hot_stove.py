@@ -1,7 +1,7 @@
 import numpy as np
 
 from xlbayes.engine.learners import LEARNING_RATE, USUAL_LEARNING_RATE
-from xlbayes.formula.luck import uniform
+from xlbayes.formula.pseudorandom import uniform
 from xlbayes.lessons.experience.inputs import CHANCE, LUCK, RISKY_PAYOFF, SAFE_PAYOFF
 from xlbayes.lessons.experience.play import LEARNERS, LIVE, TRIALS, Game, Play, described, totals
 from xlbayes.lessons.lesson import sheet

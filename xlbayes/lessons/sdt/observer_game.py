@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from xlbayes.engine.readings import drawn_reading, yes_pays_more
 from xlbayes.formula.expr import IF, Num
-from xlbayes.formula.luck import uniform
+from xlbayes.formula.pseudorandom import uniform
 from xlbayes.formula.sheet import (
     first_of,
     how_many,

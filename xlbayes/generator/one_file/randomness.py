@@ -1,4 +1,4 @@
-"""Luck that plain formulas can draw from a typed id. The recipe can never change."""
+"""Random draws that plain formulas make from a typed id. The recipe can never change."""
 
 import hashlib
 import json
@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 
 from xlbayes.errors import fold
 from xlbayes.formula.expr import Num
-from xlbayes.formula.luck import scrambled
-from xlbayes.generator.dice import Dice
+from xlbayes.formula.pseudorandom import scrambled
+from xlbayes.generator.randomness import Randomness
 
 #: A character counts as its position here, so leading zeros count for nothing.
 CHARACTERS = f"0{string.ascii_lowercase}123456789 {string.punctuation}"
@@ -23,7 +23,7 @@ PRIME = 1_999_993
 
 
 def plain_id(student: str) -> str:
-    """One spelling for all that get the same numbers."""
+    """The id without letter case or leading zeros, which do not change a student's numbers."""
     return fold(student).lstrip("0") or fold(student)[:1]
 
 
@@ -33,8 +33,10 @@ def is_typable(student: str) -> bool:
 
 
 @dataclass(frozen=True)
-class SheetDice(Dice):
+class SheetRandomness(Randomness):
     """An id gives two codes, which are scrambled with salts that do not reveal the seed."""
+
+    in_sheet = True
 
     def salts(self, count: int, *purpose: str | int) -> list[int]:
         key = json.dumps(["one file", self.seed, *purpose]).encode()
@@ -43,24 +45,24 @@ class SheetDice(Dice):
 
     @cached_property
     def weights(self) -> list[list[int]]:
-        """For each code, those of an id's characters from its last to its first."""
+        """For each of the two codes, the weights of an id's characters from last to first."""
         return [self.salts(MAX_ID, "code", number) for number in (1, 2)]
 
-    def luck(self, codes: Sequence[Num], name: str, number: int, row: Num = 1) -> Num:
-        """Above 0 and below 1, from numbers or from cells. A variable's own draw is number -1."""
+    def draw(self, codes: Sequence[Num], name: str, number: int, row: Num = 1) -> Num:
+        """A uniform draw, from numbers or cells. `number` counts RAND()s; -1 picks a value."""
         a, b, c, d = self.salts(4, fold(name), number)
         first = scrambled(codes[0] + a + row * 611_953, b)
         second = scrambled(codes[1] + c + row * 350_377, d)
         return ((first + second) % PRIME + 0.5) / PRIME
 
     def index(self, student: str, name: str, count: int) -> int:
-        return int(self.luck(self._codes(student), name, -1) * count)
+        return int(self.draw(self._codes(student), name, -1) * count)
 
     def uniform(
         self, students: Sequence[str], name: str, number: int, rows: int
     ) -> NDArray[np.float64]:
         codes = np.array([self._codes(each) for each in students], np.int64).T[:, :, None]
-        return np.asarray(self.luck(list(codes), name, number, np.arange(1, rows + 1)), np.float64)
+        return np.asarray(self.draw(list(codes), name, number, np.arange(1, rows + 1)), np.float64)
 
     def _codes(self, student: str) -> list[int]:
         places = [CHARACTERS.index(each) for each in reversed(fold(student))]

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from xlbayes.formula.luck import SEEDS, uniform
+from xlbayes.formula.pseudorandom import SEEDS, uniform
 
 SEED, TRIAL = np.meshgrid(np.arange(400.0), np.arange(1.0, 101))
 

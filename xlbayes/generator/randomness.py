@@ -1,9 +1,10 @@
-"""Each student's own luck. Handed-out work depends on these recipes, so they can never change."""
+"""Each student's random draws. Handed-out work depends on these recipes, so they never change."""
 
 import hashlib
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,10 +13,12 @@ from xlbayes.errors import fold
 
 
 @dataclass(frozen=True)
-class Dice:
-    """Luck that follows from a secret seed, the student, and the variable or column."""
+class Randomness:
+    """Random draws that are fixed by a secret seed, the student, and the variable or column."""
 
     seed: str
+    #: Whether formulas in the student's workbook make the draws.
+    in_sheet: ClassVar[bool] = False
 
     def index(self, student: str, name: str, count: int) -> int:
         """Which of `count` values a variable takes."""

@@ -1,4 +1,4 @@
-"""Luck that plain formulas can draw: it looks random, yet follows from a seed.
+"""Pseudorandom numbers that plain formulas compute from a seed.
 
 Every step is a whole number below 10^13, so all spreadsheets give exactly the same draws.
 """
@@ -10,7 +10,7 @@ _PRIMES = 1_999_993, 1_999_891, 1_999_867
 
 
 def scrambled(number: Num, salt: int = 0) -> Num:
-    """A whole number below 2,000,000 that bears no likeness to `number`, or to its neighbours'."""
+    """A hash of `number`, below 2,000,000. Neighbouring numbers get unrelated hashes."""
     state = number % _PRIMES[0]
     for turn, prime in enumerate(_PRIMES[1:], 1):
         state = ((state + 7_919 * turn + salt % 100_003) ** 2) % prime
