@@ -641,43 +641,43 @@ def learn_fit(choices: _Column | _HasArray, payoffs: _Column | _HasArray, risky_
     """Four learners, fitted to one person's choices by maximum likelihood."""
 
 @overload
-def roc_partial(scores: _Column | _HasArray, labels: _Labels, max_fa_rate: _Number, positive: _Label | None = None) -> PartialArea[float]:
+def roc_partial(scores: _Column | _HasArray, labels: _Labels, max_fa_rate: _Number, positive: _Label | None = None, counts: _Column | _HasArray | None = None) -> PartialArea[float]:
     """The area up to a false-alarm rate, and McClish's rescaling of it, on which chance is 0.5."""
 @overload
-def roc_partial(scores: _Column | _HasArray, labels: _Labels, max_fa_rate: _Numbers, positive: _Label | None = None) -> PartialArea[_Floats]: ...
+def roc_partial(scores: _Column | _HasArray, labels: _Labels, max_fa_rate: _Numbers, positive: _Label | None = None, counts: _Column | _HasArray | None = None) -> PartialArea[_Floats]: ...
 @overload
-def roc_partial(scores: _Column | _HasArray, labels: _Labels, max_fa_rate: _Numbers | _Series, positive: _Label | None = None) -> PartialArea[_Series]: ...
+def roc_partial(scores: _Column | _HasArray, labels: _Labels, max_fa_rate: _Numbers | _Series, positive: _Label | None = None, counts: _Column | _HasArray | None = None) -> PartialArea[_Series]: ...
 @overload
-def roc_partial(scores: _Column | _HasArray, labels: _Labels, max_fa_rate: _Numbers | _HasArray, positive: _Label | None = None) -> PartialArea[_Floats]: ...
+def roc_partial(scores: _Column | _HasArray, labels: _Labels, max_fa_rate: _Numbers | _HasArray, positive: _Label | None = None, counts: _Column | _HasArray | None = None) -> PartialArea[_Floats]: ...
 
-def roc_points(scores: _Column | _HasArray, labels: _Labels, positive: _Label | None = None) -> Points:
+def roc_points(scores: _Column | _HasArray, labels: _Labels, positive: _Label | None = None, counts: _Column | _HasArray | None = None) -> Points:
     """The ROC curve: a row for each observed score as the cut-off, lowest first."""
 
-def roc_cutoff(scores: _Column | _HasArray, labels: _Labels, positive: _Label | None = None, prior: _Number | None = None, miss_cost: _Number | None = None) -> Points:
+def roc_cutoff(scores: _Column | _HasArray, labels: _Labels, positive: _Label | None = None, prior: _Number | None = None, miss_cost: _Number | None = None, counts: _Column | _HasArray | None = None) -> Points:
     """Every cut-off that ties for best: by Youden's index, or by expected cost if told the costs."""
 
-def roc_auc(scores: _Column | _HasArray, labels: _Labels, positive: _Label | None = None) -> float:
+def roc_auc(scores: _Column | _HasArray, labels: _Labels, positive: _Label | None = None, counts: _Column | _HasArray | None = None) -> float:
     """Area under the ROC curve: the chance that a positive case outscores a negative one."""
 
 @overload
-def roc_summary(scores: _Column | _HasArray, labels: _Labels, positive: _Label | None = None, level: _Number | None = 0.95, clusters: _Labels | None = None) -> RocSummary[float, int]:
+def roc_summary(scores: _Column | _HasArray, labels: _Labels, positive: _Label | None = None, level: _Number | None = 0.95, clusters: _Labels | None = None, counts: _Column | _HasArray | None = None) -> RocSummary[float, int]:
     """The area with DeLong's standard error and interval, which is kept within 0 and 1."""
 @overload
-def roc_summary(scores: _Column | _HasArray, labels: _Labels, positive: _Label | None = None, level: _Numbers | None = 0.95, clusters: _Labels | None = None) -> RocSummary[_Floats, NDArray[np.int64]]: ...
+def roc_summary(scores: _Column | _HasArray, labels: _Labels, positive: _Label | None = None, level: _Numbers | None = 0.95, clusters: _Labels | None = None, counts: _Column | _HasArray | None = None) -> RocSummary[_Floats, NDArray[np.int64]]: ...
 @overload
-def roc_summary(scores: _Column | _HasArray, labels: _Labels, positive: _Label | None = None, level: _Numbers | _Series | None = 0.95, clusters: _Labels | None = None) -> RocSummary[_Series, _Series]: ...
+def roc_summary(scores: _Column | _HasArray, labels: _Labels, positive: _Label | None = None, level: _Numbers | _Series | None = 0.95, clusters: _Labels | None = None, counts: _Column | _HasArray | None = None) -> RocSummary[_Series, _Series]: ...
 @overload
-def roc_summary(scores: _Column | _HasArray, labels: _Labels, positive: _Label | None = None, level: _Numbers | _HasArray | None = 0.95, clusters: _Labels | None = None) -> RocSummary[_Floats, NDArray[np.int64]]: ...
+def roc_summary(scores: _Column | _HasArray, labels: _Labels, positive: _Label | None = None, level: _Numbers | _HasArray | None = 0.95, clusters: _Labels | None = None, counts: _Column | _HasArray | None = None) -> RocSummary[_Floats, NDArray[np.int64]]: ...
 
 @overload
-def roc_compare(scores_a: _Column | _HasArray, scores_b: _Column | _HasArray, labels: _Labels, positive: _Label | None = None, level: _Number | None = 0.95, clusters: _Labels | None = None) -> Comparison[float]:
+def roc_compare(scores_a: _Column | _HasArray, scores_b: _Column | _HasArray, labels: _Labels, positive: _Label | None = None, level: _Number | None = 0.95, clusters: _Labels | None = None, counts: _Column | _HasArray | None = None) -> Comparison[float]:
     """DeLong's paired test of two scores on the same cases: a's area less b's; p is two-sided."""
 @overload
-def roc_compare(scores_a: _Column | _HasArray, scores_b: _Column | _HasArray, labels: _Labels, positive: _Label | None = None, level: _Numbers | None = 0.95, clusters: _Labels | None = None) -> Comparison[_Floats]: ...
+def roc_compare(scores_a: _Column | _HasArray, scores_b: _Column | _HasArray, labels: _Labels, positive: _Label | None = None, level: _Numbers | None = 0.95, clusters: _Labels | None = None, counts: _Column | _HasArray | None = None) -> Comparison[_Floats]: ...
 @overload
-def roc_compare(scores_a: _Column | _HasArray, scores_b: _Column | _HasArray, labels: _Labels, positive: _Label | None = None, level: _Numbers | _Series | None = 0.95, clusters: _Labels | None = None) -> Comparison[_Series]: ...
+def roc_compare(scores_a: _Column | _HasArray, scores_b: _Column | _HasArray, labels: _Labels, positive: _Label | None = None, level: _Numbers | _Series | None = 0.95, clusters: _Labels | None = None, counts: _Column | _HasArray | None = None) -> Comparison[_Series]: ...
 @overload
-def roc_compare(scores_a: _Column | _HasArray, scores_b: _Column | _HasArray, labels: _Labels, positive: _Label | None = None, level: _Numbers | _HasArray | None = 0.95, clusters: _Labels | None = None) -> Comparison[_Floats]: ...
+def roc_compare(scores_a: _Column | _HasArray, scores_b: _Column | _HasArray, labels: _Labels, positive: _Label | None = None, level: _Numbers | _HasArray | None = 0.95, clusters: _Labels | None = None, counts: _Column | _HasArray | None = None) -> Comparison[_Floats]: ...
 
 @overload
 def roc_unpaired(auc_a: _Number, se_a: _Number, cases_a: _Number, auc_b: _Number, se_b: _Number, cases_b: _Number, level: _Number | None = 0.95) -> UnpairedComparison[float]:
@@ -692,10 +692,10 @@ def roc_unpaired(auc_a: _Numbers | _HasArray, se_a: _Numbers | _HasArray, cases_
 def diagnostic_summary(hits: _Number, misses: _Number, false_alarms: _Number, correct_rejections: _Number, prior: _Number | None = None, level: _Number | None = 0.95) -> Diagnostics:
     """Sensitivity, specificity, both likelihood ratios and both predictive values, with intervals."""
 
-def roc_at_cutoff(scores: _Column | _HasArray, labels: _Labels, cutoff: _Number, positive: _Label | None = None, prior: _Number | None = None, level: _Number | None = 0.95, clusters: _Labels | None = None) -> Diagnostics:
+def roc_at_cutoff(scores: _Column | _HasArray, labels: _Labels, cutoff: _Number, positive: _Label | None = None, prior: _Number | None = None, level: _Number | None = 0.95, clusters: _Labels | None = None, counts: _Column | _HasArray | None = None) -> Diagnostics:
     """The measures of DIAGNOSTIC_SUMMARY for a cut-off that was chosen beforehand."""
 
-def roc_at_specificity(scores: _Column | _HasArray, labels: _Labels, specificity: _Number, positive: _Label | None = None, level: _Number | None = 0.95, clusters: _Labels | None = None) -> AtSpecificity:
+def roc_at_specificity(scores: _Column | _HasArray, labels: _Labels, specificity: _Number, positive: _Label | None = None, level: _Number | None = 0.95, clusters: _Labels | None = None, counts: _Column | _HasArray | None = None) -> AtSpecificity:
     """The most sensitive cut-off with at least this specificity; of several, the most specific."""
 
 @overload
@@ -736,13 +736,13 @@ def p_holm(p: _Column | _Series) -> _Series: ...
 @overload
 def p_holm(p: _Column | _HasArray) -> _Floats: ...
 
-def brier_summary(forecasts: _Column | _HasArray, outcomes: _Labels, positive: _Label | None = None, threshold: _Number | None = 0.5) -> BrierSummary:
+def brier_summary(forecasts: _Column | _HasArray, outcomes: _Labels, positive: _Label | None = None, threshold: _Number | None = 0.5, counts: _Column | _HasArray | None = None) -> BrierSummary:
     """The Brier score, as miscalibration − discrimination + uncertainty, and other scores."""
 
-def brier_calibration(forecasts: _Column | _HasArray, outcomes: _Labels, positive: _Label | None = None) -> Calibration:
+def brier_calibration(forecasts: _Column | _HasArray, outcomes: _Labels, positive: _Label | None = None, counts: _Column | _HasArray | None = None) -> Calibration:
     """The reliability curve: a row for each range of forecasts, with how often the event followed."""
 
-def brier_compare(forecasts_a: _Column | _HasArray, forecasts_b: _Column | _HasArray, outcomes: _Labels, positive: _Label | None = None, level: _Number | None = 0.95, clusters: _Labels | None = None) -> BrierComparison:
+def brier_compare(forecasts_a: _Column | _HasArray, forecasts_b: _Column | _HasArray, outcomes: _Labels, positive: _Label | None = None, level: _Number | None = 0.95, clusters: _Labels | None = None, counts: _Column | _HasArray | None = None) -> BrierComparison:
     """The paired t test of two forecasters on their common cases: a's Brier score less b's."""
 
 __all__ = [

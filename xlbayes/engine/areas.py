@@ -9,6 +9,7 @@ from xlbayes.catalog.arguments import Floats
 from xlbayes.catalog.labels import Labelled
 from xlbayes.engine import student_t
 from xlbayes.engine.clusters import Clusters, cluster_df, cluster_error, cluster_totals
+from xlbayes.engine.frequencies import Counted, Counts, cases_in
 from xlbayes.engine.quantities import POSITIVE, PROBABILITY, Level
 from xlbayes.engine.scores import (
     ONE_CLASS,
@@ -16,48 +17,50 @@ from xlbayes.engine.scores import (
     Positive,
     Scores,
     Truth,
+    by_class,
     scored_classes,
     sorted_classes,
 )
 from xlbayes.formula.expr import Num
 
 
-def _placements(scores: Floats, among: Floats) -> Floats:
+def _placements(scores: Counted, among: Counted) -> Counted:
     """The share of the sorted `among` that each score beats, with ties counted half."""
-    below = among.searchsorted(scores)
-    tied = np.flatnonzero(among.take(below, mode="clip") == scores)
+    rows = among.values.searchsorted(scores.values)
+    tied = np.flatnonzero(among.values.take(rows, mode="clip") == scores.values)
+    below = among.before(rows)
     doubled = 2 * below
-    doubled[tied] = below[tied] + among.searchsorted(scores[tied], "right")
-    return doubled / (2 * len(among))
+    doubled[tied] = below[tied] + among.up_to(scores.values[tied])
+    return Counted(doubled / (2.0 * among.cases), scores.counts)
 
 
-def _placed(scores: Floats, classes: list[Num]) -> list[Floats]:
-    """Each class's placements, in the cases' own order. Sorting first is the faster way to it."""
-    split = [scores.compress(cases) for cases in classes]
-    orders = [each.argsort() for each in split]
-    ranked = [each[order] for each, order in zip(split, orders, strict=True)]
+def _placed(scores: Floats, classes: list[Num], counts: Floats | None) -> list[Counted]:
+    """Each class's placements, in the order of its rows. Sorting first is the faster way to it."""
+    split = by_class(scores, classes, counts)
+    orders = [each.values.argsort() for each in split]
+    ranked = [each.take(order) for each, order in zip(split, orders, strict=True)]
     for side in (0, 1):
-        split[side][orders[side]] = _placements(ranked[side], ranked[1 - side])
+        split[side].values[orders[side]] = _placements(ranked[side], ranked[1 - side]).values
     return split
 
 
-def _delong(placements: list[Floats]) -> tuple[float, float]:
+def _delong(placements: list[Counted]) -> tuple[float, float]:
     """The standard error, and its degrees of freedom."""
-    if min(map(len, placements)) < 2:
+    if min(each.cases for each in placements) < 2:
         return np.nan, np.inf
-    return _estimated(np.sqrt(sum(each.var(ddof=1) / len(each) for each in placements))), np.inf
+    return _estimated(np.sqrt(sum(each.variance_of_mean() for each in placements))), np.inf
 
 
 def _obuchowski(
-    placements: list[Floats], classes: list[Num], clusters: Labelled
+    placements: list[Counted], classes: list[Num], clusters: Labelled, counts: Floats | None
 ) -> tuple[float, float]:
     """The same for clusters. A negative case that is placed high lowers the area."""
     shifts = [
-        sign * (each - each.mean()) / len(each)
+        sign * (each.values - each.mean) / each.cases
         for sign, each in zip((1, -1), placements, strict=True)
     ]
-    sizes = cluster_totals(clusters, classes)
-    error = cluster_error(cluster_totals(clusters, classes, shifts), sizes)
+    sizes = cluster_totals(clusters, classes, counts)
+    error = cluster_error(cluster_totals(clusters, classes, counts, shifts), sizes)
     return _estimated(error), cluster_df(sizes)
 
 
@@ -67,12 +70,14 @@ def _estimated(error: float) -> float:
 
 
 @cell_function(example=SIX_CASES, undefined=ONE_CLASS)
-def roc_auc(scores: Scores, labels: Truth, positive: Positive = None) -> float:
+def roc_auc(
+    scores: Scores, labels: Truth, positive: Positive = None, counts: Counts = None
+) -> float:
     """Area under the ROC curve: the chance that a positive case outscores a negative one.
 
     Ties count half.
     """
-    return float(_placements(*sorted_classes(scores, labels, positive)).mean())
+    return float(_placements(*sorted_classes(scores, labels, positive, counts)).mean)
 
 
 class RocSummary(NamedTuple):
@@ -94,24 +99,27 @@ def roc_summary(
     positive: Positive = None,
     level: Level = 0.95,
     clusters: Clusters = None,
+    counts: Counts = None,
 ) -> RocSummary:
     """The area with DeLong's standard error and interval, which is kept within 0 and 1.
 
     Where the classes are perfectly separated, there is no standard error or interval. With
     clusters, the standard error is Obuchowski's and the interval a t interval.
     """
+    classes = scored_classes(labels, positive, scores, clusters=clusters, counts=counts)
     if clusters is None:
-        positives, negatives = sorted_classes(scores, labels, positive)
+        positives, negatives = (each.sorted() for each in by_class(scores, classes, counts))
         placed = [_placements(positives, negatives), _placements(negatives, positives)]
         error, df = _delong(placed)
     else:
-        classes = scored_classes(labels, positive, scores, clusters=clusters)
-        placed = _placed(scores, classes)
-        error, df = _obuchowski(placed, classes, clusters)
-    auc, reach = placed[0].mean(), student_t.margin(error, df, level)
+        placed = _placed(scores, classes, counts)
+        error, df = _obuchowski(placed, classes, clusters, counts)
+    auc, reach = placed[0].mean, student_t.margin(error, df, level)
     low, high = (np.clip(auc + side * reach, 0, 1) for side in (-1, 1))
-    counts = len(placed[0]), len(placed[1])
-    return RocSummary(auc, error, low, high, *counts, len(scores) - sum(counts))
+    missing = ~(classes[0] | classes[1])
+    return RocSummary(
+        auc, error, low, high, placed[0].cases, placed[1].cases, cases_in(missing, counts)
+    )
 
 
 class Comparison(NamedTuple):
@@ -132,16 +140,17 @@ def roc_compare(
     positive: Positive = None,
     level: Level = 0.95,
     clusters: Clusters = None,
+    counts: Counts = None,
 ) -> Comparison:
     """DeLong's paired test of two scores on the same cases: a's area less b's; p is two-sided.
 
     With clusters, the standard error is Obuchowski's, and z is referred to a t distribution.
     """
-    classes = scored_classes(labels, positive, scores_a, scores_b, clusters=clusters)
-    placed = _placed(scores_a, classes), _placed(scores_b, classes)
-    gaps = [a - b for a, b in zip(*placed, strict=True)]
-    error, df = _delong(gaps) if clusters is None else _obuchowski(gaps, classes, clusters)
-    return _tested(gaps[0].mean(), error, df, level)
+    classes = scored_classes(labels, positive, scores_a, scores_b, clusters=clusters, counts=counts)
+    placed = _placed(scores_a, classes, counts), _placed(scores_b, classes, counts)
+    gaps = [Counted(a.values - b.values, a.counts) for a, b in zip(*placed, strict=True)]
+    error, df = _delong(gaps) if clusters is None else _obuchowski(gaps, classes, clusters, counts)
+    return _tested(gaps[0].mean, error, df, level)
 
 
 def _tested(difference: Num, error: Num, df: Num, level: Num) -> Comparison:

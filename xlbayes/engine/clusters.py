@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from xlbayes.catalog.arguments import Floats
 from xlbayes.catalog.labels import Labelled, Labels
+from xlbayes.engine.frequencies import counts_of
 
 
 @dataclass(frozen=True)
@@ -23,17 +24,20 @@ Clusters = Annotated[Any, ClusterLabels("Which case each row is from, if cases h
 
 
 def cluster_totals(
-    clusters: Labelled, kinds: list[NDArray[np.bool_]], values: list[Floats] | None = None
+    clusters: Labelled,
+    kinds: list[NDArray[np.bool_]],
+    counts: Floats | None,
+    values: list[Floats] | None = None,
 ) -> Floats:
-    """A row for each kind of row and a column for each cluster: their number, or `values`' sum."""
+    """A row for each kind of case and a column for each cluster: their number, or `values`' sum."""
     names, index = np.unique(clusters.codes, return_inverse=True)
-    return np.array(
-        [
-            np.bincount(index[rows], values[at] if values else None, len(names))
-            for at, rows in enumerate(kinds)
-        ],
-        float,
-    )
+    totals = []
+    for at, rows in enumerate(kinds):
+        weights = counts_of(rows, counts)
+        if values:
+            weights = values[at] if weights is None else values[at] * weights
+        totals.append(np.bincount(index[rows], weights, len(names)))
+    return np.array(totals, float)
 
 
 def cluster_df(sizes: Floats) -> float:

@@ -15,8 +15,17 @@ from xlbayes.engine.diagnostic import (
     diagnostic_summary,
     wilson_interval,
 )
+from xlbayes.engine.frequencies import Counts, cases_in
 from xlbayes.engine.quantities import PROBABILITY, Level, margin
-from xlbayes.engine.scores import ONE_CLASS, SIX_CASES, Positive, Scores, Truth, scored_classes
+from xlbayes.engine.scores import (
+    ONE_CLASS,
+    SIX_CASES,
+    Positive,
+    Scores,
+    Truth,
+    by_class,
+    scored_classes,
+)
 from xlbayes.formula.expr import Num
 
 
@@ -34,17 +43,22 @@ def roc_at_cutoff(
     prior: Prevalence = None,
     level: Level = 0.95,
     clusters: Clusters = None,
+    counts: Counts = None,
 ) -> Diagnostics:
     """The measures of DIAGNOSTIC_SUMMARY for a cut-off that was chosen beforehand.
 
     With clusters, shares have Wilson's interval on the effective number of rows, and ratios the
     log method's with a standard error from the clusters.
     """
-    classes = scored_classes(labels, positive, scores, clusters=clusters)
+    classes = scored_classes(labels, positive, scores, clusters=clusters, counts=counts)
     outcomes = outcomes_at(scores, classes, cutoff)
-    if clusters is not None and cluster_df(counts := cluster_totals(clusters, outcomes)) < np.inf:
-        return clustered_diagnostics(counts, prior, level)
-    hits, misses, false_alarms, rejections = np.sum(outcomes, axis=1, dtype=float)
+    if clusters is not None:
+        totals = cluster_totals(clusters, outcomes, counts)
+        if cluster_df(totals) < np.inf:
+            return clustered_diagnostics(totals, prior, level)
+    hits, misses, false_alarms, rejections = np.array(
+        [cases_in(rows, counts) for rows in outcomes], float
+    )
     return unchecked(diagnostic_summary)(hits, misses, false_alarms, rejections, prior, level)
 
 
@@ -66,30 +80,33 @@ def roc_at_specificity(
     positive: Positive = None,
     level: Level = 0.95,
     clusters: Clusters = None,
+    counts: Counts = None,
 ) -> AtSpecificity:
     """The most sensitive cut-off with at least this specificity; of several, the most specific.
 
     Tied scores stay together, and nothing is interpolated. If only calling nobody positive will
     do, there is no cutoff. The interval allows for the cut-off's being estimated.
     """
-    classes = scored_classes(labels, positive, scores, clusters=clusters)
-    positives, negatives = (np.sort(scores[cases]) for cases in classes)
+    classes = scored_classes(labels, positive, scores, clusters=clusters, counts=counts)
+    positives, negatives = (each.sorted() for each in by_class(scores, classes, counts))
+    cases, others = float(positives.cases), float(negatives.cases)
 
     def missed(least: Num) -> int:
         """How many positive cases score no higher than a negative one that must be passed."""
-        passed = int(np.ceil(least * len(negatives) * (1 - 1e-12)))
-        return int(positives.searchsorted(negatives[passed - 1], "right")) if passed else 0
+        rounding = min(1e-12 * least * others, 0.5)
+        passed = int(np.ceil(least * others - rounding))
+        return int(positives.up_to(negatives.value_of(passed - 1))) if passed else 0
 
-    misses, cases = missed(specificity), len(positives)
-    cutoff = positives[misses] if misses < cases else np.inf
+    misses = missed(specificity)
+    cutoff = positives.value_of(misses)
     if clusters is None:
-        z, wanted = margin(1, level), specificity * len(negatives)
+        z, wanted = margin(1, level), specificity * others
         found = wilson_interval(cases - misses, misses, z)
-        reached = wilson_interval(wanted, len(negatives) - wanted, z)
+        reached = wilson_interval(wanted, others - wanted, z)
     else:
-        counts = cluster_totals(clusters, outcomes_at(scores, classes, cutoff))
-        found = clustered_share(counts[0], counts[1], level)
-        reached = clustered_share(counts[3], counts[2], level, specificity)
+        totals = cluster_totals(clusters, outcomes_at(scores, classes, cutoff), counts)
+        found = clustered_share(totals[0], totals[1], level)
+        reached = clustered_share(totals[3], totals[2], level, specificity)
 
     def reach(own: Num, other: Num) -> Num:
         """Square and add: the share's own error, and what the cut-off's error does to it."""
@@ -102,5 +119,5 @@ def roc_at_specificity(
         found.estimate,
         np.maximum(found.estimate - reach(found.low, reached.high), 0),
         np.minimum(found.estimate + reach(found.high, reached.low), 1),
-        negatives.searchsorted(cutoff) / len(negatives),
+        negatives.below(cutoff) / others,
     )

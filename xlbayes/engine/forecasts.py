@@ -12,6 +12,7 @@ from xlbayes.catalog.arguments import Floats
 from xlbayes.catalog.labels import Label, Labelled, Labels
 from xlbayes.engine import student_t
 from xlbayes.engine.clusters import Clusters
+from xlbayes.engine.frequencies import Counts, counts_of
 from xlbayes.engine.quantities import PROBABILITY, Level
 from xlbayes.errors import DomainError
 from xlbayes.formula.expr import Num
@@ -21,6 +22,7 @@ Outcomes = Annotated[Any, Labels("What happened in each case")]
 Event = Annotated[Any, Label("The outcome that was forecast: the event")]
 
 THRESHOLD = 0.5
+MOST_CASES = 1e18  # so that their number fits in an integer
 _NO_CASES = "no case has both a forecast and an outcome"
 _EXAMPLE = [0.1, 0.1, 0.4, 0.6, 0.8, 0.9], [0, 0, 1, 0, 1, 1]
 
@@ -55,7 +57,7 @@ class Calibration(NamedTuple):
 class TrackRecords:
     """How often each different forecast was made, and came true, in each of any number of groups.
 
-    Groups are numbered from 0, and no value may be missing.
+    Groups are numbered from 0, no value may be missing, and no count may be 0.
     """
 
     def __init__(
@@ -64,21 +66,27 @@ class TrackRecords:
         happened: NDArray[np.bool_],
         groups: NDArray[np.intp] | None = None,
         size: int = 1,
+        counts: Floats | None = None,
     ) -> None:
         # Probabilities sort as their bits do, and their sign bit is spare. So the outcome can
         # ride in the same number, and a plain sort does the work of a far slower argsort.
         cases = forecasts.view(np.uint64) << 1 | happened
         if groups is None or size == 1:
-            cases.sort()
             groups = np.zeros(len(cases), np.intp)
+        if size == 1 and counts is None:
+            cases.sort()
         else:
             order = np.lexsort((cases, groups))
-            cases, groups = cases[order], groups[order]
-        ranked = (cases >> 1).view(np.float64)
+            cases, groups, counts = cases[order], groups[order], counts_of(order, counts)
+        ranked, events = (cases >> 1).view(np.float64), (cases & 1).view(np.intp)
         first = _run_starts(ranked, groups)
         self._size, self._group, self._forecast = size, groups[first], ranked[first]
-        self._n = np.diff(first, append=len(cases))
-        self._events = np.add.reduceat((cases & 1).view(np.intp), first)
+        if counts is None:
+            self._n = np.diff(first, append=len(cases))
+        else:
+            whole = _whole(counts)
+            self._n, events = np.add.reduceat(whole, first), events * whole
+        self._events = np.add.reduceat(events, first)
 
     @cached_property
     def calibration(self) -> tuple[NDArray[np.intp], Calibration]:
@@ -107,10 +115,14 @@ class TrackRecords:
         n = events + others
         brier = self._total(yes * (1 - p) ** 2 + no * p**2) / n
         group, steps = self.calibration
-        recalibrated = np.bincount(group, steps.events * (1 - steps.event_rate), self._size) / n
-        uncertainty = events * (1 - events / n) / n
+        step_errors = (steps.n - steps.events) * steps.event_rate
+        recalibrated = np.bincount(group, step_errors, self._size) / n
+        uncertainty = others * (events / n) / n
         log_score = self._total(-xlogy(yes, p) - xlog1py(no, -p)) / n
-        outranked = no.cumsum() - no / 2 - (others.cumsum() - others)[self._group]
+        # Whole numbers keep a small group exact after a huge one.
+        before = np.append(0, no.cumsum())
+        earlier_groups = before[self._group.searchsorted(np.arange(self._size))]
+        outranked = before[1:] - earlier_groups[self._group] - no / 2
         called = p >= threshold
         return BrierSummary(
             n.astype(int),
@@ -132,6 +144,12 @@ class TrackRecords:
         return np.bincount(self._group, values, self._size).astype(float)
 
 
+def _whole(counts: Num) -> NDArray[np.int64]:
+    if counts.sum() > MOST_CASES:
+        raise DomainError(f"The counts add up to more than {MOST_CASES:,.0f}, which is the limit.")
+    return np.asarray(counts, np.int64)
+
+
 def _run_starts(values: Floats, groups: NDArray[np.intp]) -> NDArray[np.intp]:
     """Where each run of one value in one group begins."""
     new = np.ones(len(values), bool)
@@ -139,17 +157,21 @@ def _run_starts(values: Floats, groups: NDArray[np.intp]) -> NDArray[np.intp]:
     return np.flatnonzero(new)
 
 
-def _judged(outcomes: Labelled, positive: Any, *columns: Floats) -> list[Num]:
-    """Whether the event happened, and the columns, in the cases that lack nothing."""
+def _judged(
+    outcomes: Labelled, positive: Any, counts: Floats | None, *columns: Floats
+) -> list[Num]:
+    """Whether the event happened, the counts and the columns, in the rows that lack nothing."""
     happened, did_not = outcomes.classes(positive)
     known = happened | did_not
+    if counts is not None:
+        known &= counts > 0
     for each in columns:
         known &= each == each
     if not known.any():
         raise DomainError(f"{_NO_CASES.capitalize()}.")
     if positive is not None and outcomes.names and positive not in outcomes.names:
         raise DomainError("The event is not among the outcomes. If it never happened, use 0 and 1.")
-    return [each[known] for each in (happened, *columns)]
+    return [happened[known], counts_of(known, counts), *(each[known] for each in columns)]
 
 
 @cell_function(example=_EXAMPLE, gives="whole", undefined=_NO_CASES)
@@ -160,6 +182,7 @@ def brier_summary(
     threshold: Annotated[
         Num, Number("The lowest forecast that counts as calling the event", PROBABILITY)
     ] = THRESHOLD,
+    counts: Counts = None,
 ) -> BrierSummary:
     """The Brier score, as miscalibration − discrimination + uncertainty, and other scores.
 
@@ -167,20 +190,21 @@ def brier_summary(
     mean of −ln(the probability given to what happened), and has no value if a sure forecast was
     wrong. p_if_true and p_if_false are the shares of events, and of other cases, that were called.
     """
-    happened, forecasts = _judged(outcomes, positive, forecasts)
-    return BrierSummary(*(each[0] for each in TrackRecords(forecasts, happened).summary(threshold)))
+    happened, counts, forecasts = _judged(outcomes, positive, counts, forecasts)
+    records = TrackRecords(forecasts, happened, counts=counts)
+    return BrierSummary(*(each[0] for each in records.summary(threshold)))
 
 
 @cell_function(example=_EXAMPLE, gives="whole", undefined=_NO_CASES)
 def brier_calibration(
-    forecasts: Forecasts, outcomes: Outcomes, positive: Event = None
+    forecasts: Forecasts, outcomes: Outcomes, positive: Event = None, counts: Counts = None
 ) -> Calibration:
     """The reliability curve: a row for each range of forecasts, with how often the event followed.
 
     Isotonic regression chooses the ranges, so that the event's rate rises from each to the next.
     """
-    happened, forecasts = _judged(outcomes, positive, forecasts)
-    return TrackRecords(forecasts, happened).calibration[1]
+    happened, counts, forecasts = _judged(outcomes, positive, counts, forecasts)
+    return TrackRecords(forecasts, happened, counts=counts).calibration[1]
 
 
 class BrierComparison(NamedTuple):
@@ -197,6 +221,11 @@ class BrierComparison(NamedTuple):
     p: Num
 
 
+def _sums(groups: NDArray[np.intp], values: Floats, counts: Floats | None, size: int = 0) -> Num:
+    """The values added up over the cases of each group."""
+    return np.bincount(groups, values if counts is None else values * counts, size)
+
+
 @np.errstate(divide="ignore", invalid="ignore")
 def compare_forecasts(
     a: Floats,
@@ -206,11 +235,12 @@ def compare_forecasts(
     size: int,
     clusters: NDArray[Any] | None = None,
     level: float = 0.95,
+    counts: Floats | None = None,
 ) -> BrierComparison:
     """BRIER_COMPARE in each of `size` groups. Clusters are numbered from 0, as groups are."""
     losses = [(each - happened) ** 2 for each in (a, b)]
-    n = np.bincount(groups, minlength=size)
-    brier_a, brier_b = (np.bincount(groups, each, size) / n for each in losses)
+    n = _whole(np.bincount(groups, counts, size))
+    brier_a, brier_b = (_sums(groups, each, counts, size) / n for each in losses)
     difference = brier_a - brier_b
     residuals: Num = losses[0] - losses[1] - difference[groups]
     cases: Num = 1
@@ -218,12 +248,12 @@ def compare_forecasts(
         _, first, cluster = np.unique(
             clusters * size + groups, return_index=True, return_inverse=True
         )
-        residuals, cases = np.bincount(cluster, residuals), np.bincount(cluster)
-        groups = groups[first]
-    # The jackknife: how far the difference moves without each cluster.
-    moves, units = residuals / (n[groups] - cases), np.bincount(groups, minlength=size)
+        residuals, cases = _sums(cluster, residuals, counts), np.bincount(cluster, counts)
+        groups, counts = groups[first], None  # From here on, a row is one cluster.
+    # The jackknife: how far the difference moves without each cluster, or else each case.
+    moves, units = residuals / (n[groups] - cases), np.bincount(groups, counts, size)
     df = np.where(units > 1, units - 1, np.nan)
-    error = np.sqrt(df / units * np.bincount(groups, moves**2, size))
+    error = np.sqrt(df / units * _sums(groups, moves**2, counts, size))
     error = np.where(error > 1e-13 * (brier_a + brier_b), error, np.nan)
     reach, t = student_t.margin(error, df, level), difference / error
     interval = difference - reach, difference + reach
@@ -243,6 +273,7 @@ def brier_compare(
     positive: Event = None,
     level: Level = 0.95,
     clusters: Clusters = None,
+    counts: Counts = None,
 ) -> BrierComparison:
     """The paired t test of two forecasters on their common cases: a's Brier score less b's.
 
@@ -250,7 +281,9 @@ def brier_compare(
     one at a time. There is no interval if the difference is the same in every case.
     """
     shared = [] if clusters is None else [clusters.codes]
-    happened, a, b, *labels = _judged(outcomes, positive, forecasts_a, forecasts_b, *shared)
+    happened, counts, a, b, *labels = _judged(
+        outcomes, positive, counts, forecasts_a, forecasts_b, *shared
+    )
     numbers = np.unique(labels[0], return_inverse=True)[1] if labels else None
-    found = compare_forecasts(a, b, happened, np.zeros(len(a), np.intp), 1, numbers, level)
+    found = compare_forecasts(a, b, happened, np.zeros(len(a), np.intp), 1, numbers, level, counts)
     return BrierComparison(*(each[0] for each in found))

@@ -10,6 +10,7 @@ import numpy as np
 from xlbayes.catalog import Column, Needs, Number, cell_function
 from xlbayes.catalog.arguments import Floats
 from xlbayes.catalog.labels import Label, Labelled, Labels
+from xlbayes.engine.frequencies import Counted, Counts, counts_of
 from xlbayes.engine.quantities import OPEN_PROBABILITY, POSITIVE, PROBABILITY
 from xlbayes.errors import DomainError
 from xlbayes.formula.expr import Num
@@ -23,13 +24,19 @@ SIX_CASES = [1, 2, 3, 4, 5, 6], [0, 0, 1, 0, 1, 1]
 
 
 def scored_classes(
-    labels: Labelled, positive: Any, *scores: Floats, clusters: Labelled | None = None
+    labels: Labelled,
+    positive: Any,
+    *scores: Floats,
+    clusters: Labelled | None = None,
+    counts: Floats | None = None,
 ) -> list[Num]:
-    """Which cases are positive and which negative, of those with every score and any cluster."""
+    """Which cases are positive and which negative, of those that lack nothing and are counted."""
     classes = list(labels.classes(positive))
     for column in scores if clusters is None else (*scores, clusters.codes):
         present = column == column
         classes = [each & present for each in classes]
+    if counts is not None:
+        classes = [each & (counts > 0) for each in classes]
     for name, cases in zip(("positive", "negative"), classes, strict=True):
         if not cases.any():
             raise DomainError(
@@ -38,12 +45,17 @@ def scored_classes(
     return classes
 
 
-def sorted_classes(scores: Floats, labels: Labelled, positive: Any) -> list[Floats]:
+def by_class(scores: Floats, classes: list[Num], counts: Floats | None) -> list[Counted]:
+    """The positive cases' scores and the negative ones', in the order of their rows."""
+    return [Counted(scores.compress(rows), counts_of(rows, counts)) for rows in classes]
+
+
+def sorted_classes(
+    scores: Floats, labels: Labelled, positive: Any, counts: Floats | None
+) -> list[Counted]:
     """The positive cases' scores and the negative ones', each lowest first."""
-    split = [scores.compress(cases) for cases in scored_classes(labels, positive, scores)]
-    for each in split:
-        each.sort()
-    return split
+    classes = scored_classes(labels, positive, scores, counts=counts)
+    return [each.sorted() for each in by_class(scores, classes, counts)]
 
 
 class Points(NamedTuple):
@@ -54,13 +66,11 @@ class Points(NamedTuple):
     specificity: Floats
 
 
-def _points(positives: Floats, negatives: Floats) -> Points:
-    both = np.sort(np.append(positives, negatives))
+def _points(positives: Counted, negatives: Counted) -> Points:
+    both = np.sort(np.append(positives.values, negatives.values))
     cutoffs = both[np.append(True, both[1:] != both[:-1])]
-    caught = len(positives) - positives.searchsorted(cutoffs)
-    return Points(
-        cutoffs, caught / len(positives), negatives.searchsorted(cutoffs) / len(negatives)
-    )
+    ill, well = float(positives.cases), float(negatives.cases)
+    return Points(cutoffs, (ill - positives.below(cutoffs)) / ill, negatives.below(cutoffs) / well)
 
 
 class PartialArea(NamedTuple):
@@ -80,9 +90,10 @@ def roc_partial(
     labels: Truth,
     max_fa_rate: Annotated[Num, Number("The false-alarm rate at which to stop", PROBABILITY)],
     positive: Positive = None,
+    counts: Counts = None,
 ) -> PartialArea:
     """The area up to a false-alarm rate, and McClish's rescaling of it, on which chance is 0.5."""
-    points = _points(*sorted_classes(scores, labels, positive))
+    points = _points(*sorted_classes(scores, labels, positive, counts))
     x, y = np.append(0, 1 - points.specificity[::-1]), np.append(0, points.sensitivity[::-1])
     so_far = np.append(0, np.cumsum(np.diff(x) * (y[1:] + y[:-1]) / 2))
     last = np.maximum(x.searchsorted(max_fa_rate), 1) - 1
@@ -95,9 +106,11 @@ def roc_partial(
 
 
 @cell_function(gives="whole", example=SIX_CASES, undefined=ONE_CLASS)
-def roc_points(scores: Scores, labels: Truth, positive: Positive = None) -> Points:
+def roc_points(
+    scores: Scores, labels: Truth, positive: Positive = None, counts: Counts = None
+) -> Points:
     """The ROC curve: a row for each observed score as the cut-off, lowest first."""
-    return _points(*sorted_classes(scores, labels, positive))
+    return _points(*sorted_classes(scores, labels, positive, counts))
 
 
 @cell_function(gives="whole", example=SIX_CASES, undefined=ONE_CLASS)
@@ -111,14 +124,15 @@ def roc_cutoff(
     miss_cost: Annotated[
         Num, Number("The cost of a miss, in false alarms; 1 if only prior is given", POSITIVE)
     ] = None,
+    counts: Counts = None,
 ) -> Points:
     """Every cut-off that ties for best: by Youden's index, or by expected cost if told the costs.
 
     If it is cheapest to call nobody positive, the one row has no cutoff and a sensitivity of 0.
     """
-    positives, negatives = sorted_classes(scores, labels, positive)
+    positives, negatives = sorted_classes(scores, labels, positive, counts)
     if prior is None:
-        prior = 0.5 if miss_cost is None else len(positives) / (len(positives) + len(negatives))
+        prior = 0.5 if miss_cost is None else positives.cases / (positives.cases + negatives.cases)
     miss = prior * (miss_cost or 1)
     weight = miss / (miss + 1 - prior)
     points = _points(positives, negatives)
