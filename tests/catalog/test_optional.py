@@ -35,6 +35,7 @@ OTHER_VALUES = {
     "prior": 0.9,
     "grid_step": 0.2,
     "clusters": [1, 1, 2, 3, 2, 3],
+    "counts": [1, 1, 5, 2, 1, 3],
 }
 OPTIONAL = {
     f"{function.name}-{p.name}": (function, index)

@@ -5,7 +5,7 @@ import pytest
 from scipy import stats
 
 import xlbayes as xb
-from xlbayes.errors import DomainError
+from xlbayes.errors import DomainError, InputError
 
 # Hanley and McNeil's (1982) five ratings of 58 normal and 51 abnormal images.
 GRADES, ILL = [1, 2, 3, 4, 5] * 2, [0] * 5 + [1] * 5
@@ -76,6 +76,7 @@ def test_a_count_is_a_whole_number_within_the_limit(count):
         xb.roc_auc([1, 2], [0, 1], counts=[1, count])
 
 
-def test_more_cases_than_an_integer_holds_are_refused():
-    with pytest.raises(DomainError, match="add up to more than"):
-        xb.brier_summary([0.5] * 10_000, [1] * 10_000, counts=[1e15] * 10_000)
+@pytest.mark.parametrize("function", [xb.roc_summary, xb.brier_summary])
+def test_more_cases_than_an_integer_holds_are_refused(function):
+    with pytest.raises(InputError, match="add up to more than"):
+        function([0.5] * 10_000, [0, 1] * 5_000, counts=[1e15] * 10_000)

@@ -12,7 +12,7 @@ from xlbayes.catalog.arguments import Floats
 from xlbayes.catalog.labels import Label, Labelled, Labels
 from xlbayes.engine import student_t
 from xlbayes.engine.clusters import Clusters
-from xlbayes.engine.frequencies import Counts, counts_of
+from xlbayes.engine.frequencies import Counts, counts_of, within_limit
 from xlbayes.engine.quantities import PROBABILITY, Level
 from xlbayes.errors import DomainError
 from xlbayes.formula.expr import Num
@@ -22,7 +22,6 @@ Outcomes = Annotated[Any, Labels("What happened in each case")]
 Event = Annotated[Any, Label("The outcome that was forecast: the event")]
 
 THRESHOLD = 0.5
-MOST_CASES = 1e18  # so that their number fits in an integer
 _NO_CASES = "no case has both a forecast and an outcome"
 _EXAMPLE = [0.1, 0.1, 0.4, 0.6, 0.8, 0.9], [0, 0, 1, 0, 1, 1]
 
@@ -84,7 +83,7 @@ class TrackRecords:
         if counts is None:
             self._n = np.diff(first, append=len(cases))
         else:
-            whole = _whole(counts)
+            whole = within_limit(counts).astype(np.int64)
             self._n, events = np.add.reduceat(whole, first), events * whole
         self._events = np.add.reduceat(events, first)
 
@@ -142,12 +141,6 @@ class TrackRecords:
         if self._size == 1:
             return np.atleast_1d(values.sum(dtype=float))
         return np.bincount(self._group, values, self._size).astype(float)
-
-
-def _whole(counts: Num) -> NDArray[np.int64]:
-    if counts.sum() > MOST_CASES:
-        raise DomainError(f"The counts add up to more than {MOST_CASES:,.0f}, which is the limit.")
-    return np.asarray(counts, np.int64)
 
 
 def _run_starts(values: Floats, groups: NDArray[np.intp]) -> NDArray[np.intp]:
@@ -239,7 +232,7 @@ def compare_forecasts(
 ) -> BrierComparison:
     """BRIER_COMPARE in each of `size` groups. Clusters are numbered from 0, as groups are."""
     losses = [(each - happened) ** 2 for each in (a, b)]
-    n = _whole(np.bincount(groups, counts, size))
+    n = within_limit(np.bincount(groups, counts, size)).astype(np.int64)
     brier_a, brier_b = (_sums(groups, each, counts, size) / n for each in losses)
     difference = brier_a - brier_b
     residuals: Num = losses[0] - losses[1] - difference[groups]

@@ -9,11 +9,21 @@ from numpy.typing import NDArray
 
 from xlbayes.catalog import Column, Domain
 from xlbayes.catalog.arguments import Floats
+from xlbayes.errors import InputError
 from xlbayes.formula.expr import Num
+
+MOST_CASES = 1e18  # so that their number fits in an integer
 
 Counts = Annotated[
     Num, Column("How many cases each row stands for; 1 if omitted", Domain(0, 1e15, whole=True))
 ]
+
+
+def within_limit(counts: Num) -> Num:
+    """The same counts, unless they add up to too many."""
+    if np.nansum(counts) > MOST_CASES:
+        raise InputError(f"The counts add up to more than {MOST_CASES:g}, which is the limit.")
+    return counts
 
 
 def counts_of(rows: NDArray[Any], counts: Floats | None) -> Floats | None:

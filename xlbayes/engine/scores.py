@@ -10,7 +10,7 @@ import numpy as np
 from xlbayes.catalog import Column, Needs, Number, cell_function
 from xlbayes.catalog.arguments import Floats
 from xlbayes.catalog.labels import Label, Labelled, Labels
-from xlbayes.engine.frequencies import Counted, Counts, counts_of
+from xlbayes.engine.frequencies import Counted, Counts, counts_of, within_limit
 from xlbayes.engine.quantities import OPEN_PROBABILITY, POSITIVE, PROBABILITY
 from xlbayes.errors import DomainError
 from xlbayes.formula.expr import Num
@@ -36,7 +36,8 @@ def scored_classes(
         present = column == column
         classes = [each & present for each in classes]
     if counts is not None:
-        classes = [each & (counts > 0) for each in classes]
+        counted = within_limit(counts) > 0
+        classes = [each & counted for each in classes]
     for name, cases in zip(("positive", "negative"), classes, strict=True):
         if not cases.any():
             raise DomainError(

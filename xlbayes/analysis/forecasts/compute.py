@@ -31,6 +31,7 @@ from xlbayes.engine.forecasts import (
     TrackRecords,
     compare_forecasts,
 )
+from xlbayes.engine.frequencies import counts_of
 from xlbayes.errors import count
 from xlbayes.tables.numbers import fractions
 from xlbayes.tables.output import OtherTable, Row
@@ -111,7 +112,7 @@ class ForecastsResult(Result):
 
     @cached_property
     def reliability(self) -> list[Row]:
-        """Under its header."""
+        """The steps of every curve, group by group, under a header."""
         steps = [
             (group, [*self.groups.keys[group], forecast.name, *step])
             for forecast, records in zip(self.forecasts, self.records, strict=True)
@@ -123,7 +124,7 @@ class ForecastsResult(Result):
 
     @cached_property
     def comparisons(self) -> list[Row]:
-        """Under their header."""
+        """The test of each pair of forecasts in each group, under a header."""
         header = [*self.groups.columns, "forecast_a", "forecast_b", *BrierComparison._fields]
         rows: list[Row] = [[*header, "p_holm", "note"]]
         if _too_many_comparisons(self.groups, self.forecasts):
@@ -145,7 +146,8 @@ class ForecastsResult(Result):
             common &= clusters >= 0
             clusters = clusters[common]
         cases = a.values[common], b.values[common], self.happened[common]
-        found = compare_forecasts(*cases, self.groups.index[common], len(self.groups), clusters)
+        groups, counts = self.groups.index[common], counts_of(common, self.design.weight)
+        found = compare_forecasts(*cases, groups, len(self.groups), clusters, counts=counts)
         rows = []
         for row in map(BrierComparison._make, _by_row(found)):
             note = _why_untested(row, "case" if clusters is None else "cluster")
@@ -163,11 +165,7 @@ def compute(dataset: Dataset[ForecastsRequest]) -> ForecastsResult:
     threshold = THRESHOLD if request.threshold is None else request.threshold
     happened, grouped = outcome.side == ONE, design.groups
     forecasts = [_probabilities(dataset, each) for each in dataset.measures]
-    records = [
-        TrackRecords(each.values[made], happened[made], grouped.index[made], len(grouped))
-        for each in forecasts
-        for made in [~np.isnan(each.values)]
-    ]
+    records = [_record(each, happened, design) for each in forecasts]
     results = [
         _results(data, grouped, happened, each, record.summary(threshold))
         for each, record in zip(forecasts, records, strict=True)
@@ -211,6 +209,12 @@ def _probabilities(dataset: Dataset[ForecastsRequest], forecast: Measure) -> For
     return Forecast(name, probabilities, methods)
 
 
+def _record(forecast: Forecast, happened: Mask, design: Design) -> TrackRecords:
+    made, groups = ~np.isnan(forecast.values), design.groups
+    cases = forecast.values[made], happened[made], groups.index[made]
+    return TrackRecords(*cases, len(groups), counts_of(made, design.weight))
+
+
 def _by_row(fields: Sequence[NDArray[np.number]]) -> list[tuple[float, ...]]:
     return list(zip(*(each.tolist() for each in fields), strict=True))
 
@@ -228,7 +232,8 @@ def _results(
 ) -> list[Row]:
     """A row for each group, with a note on what is undefined."""
     wrong = np.flatnonzero(_sure_and_wrong(forecast, happened))
-    owners, firsts, counts = np.unique(grouped.index[wrong], return_index=True, return_counts=True)
+    owners, firsts = np.unique(grouped.index[wrong], return_index=True)
+    counts = np.bincount(grouped.index[wrong], counts_of(wrong, data.weight))[owners].astype(int)
     notes: list[list[str]] = [[] for _ in grouped.keys]
     for group, row, times in zip(owners, wrong[firsts].tolist(), counts.tolist(), strict=True):
         notes[group].append(
@@ -275,5 +280,5 @@ def _dependence(data: Observations, design: Design, cluster: str) -> Dependence:
         "degree of freedom less than there are of them."
     )
     if unknown.any():
-        sentence += f" The comparisons leave out {count(int(unknown.sum()), 'row')} without one."
+        sentence += f" The comparisons leave out {count(data.total(unknown), 'case')} without one."
     return Dependence(np.where(unknown, -1, found.index).astype(np.intp), True, sentence)

@@ -1,17 +1,19 @@
 """Which rows are from one case or person, and so are not independent."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from xlbayes.analysis.reading.groups import Groups
+from xlbayes.analysis.reading.dataset import Dataset
 from xlbayes.analysis.reading.names import person_column
-from xlbayes.analysis.reading.observations import Observations
+from xlbayes.analysis.reading.observations import Mask, Observations
 from xlbayes.analysis.roc import RocRequest
+from xlbayes.catalog.arguments import Floats
 from xlbayes.codes import code
+from xlbayes.engine.frequencies import counts_of
 from xlbayes.errors import count, fold, option
 from xlbayes.tables.numbers import blank
 
@@ -24,10 +26,10 @@ _CASE = re.compile(
 
 
 @dataclass(frozen=True)
-class Cases:
-    """The columns that identify rows, and what follows from them for intervals."""
+class Dependence:
+    """Which rows share a case or person, and what the intervals do about it."""
 
-    columns: dict[str, Index] = field(default_factory=dict)
+    ids: dict[str, Index]  # by the name of each column that identifies cases
     cluster: str = ""  # the one that intervals allow for
     withheld: bool = False  # whether no interval can allow for them
     methods: str = ""
@@ -38,50 +40,56 @@ def names_cases(column: str) -> bool:
     return bool(person_column([column]) or _CASE.fullmatch(fold(column)))
 
 
-def find(
-    request: RocRequest, data: Observations, grouped: Groups, used: NDArray[np.bool_]
-) -> Cases:
-    """Judged on the `used` rows."""
-    cluster = request.cluster
-    taken = {data.header[name] for name in [request.label, *request.score, *request.by]}
-    columns = {data.header[cluster]: data.levels(cluster).index.astype(np.int64)} if cluster else {}
-    named = list(columns)
-    for name in filter(None, [*data.files.others, data.files.people]):
-        if data.header[name] not in {*columns, *taken}:
-            found = index(data, name)
-            is_class = fold(name) == "case" and found.max() < 2  # case or control
-            if not is_class and found.max() + 1 < (found >= 0).sum():
-                columns[data.header[name]] = found
-    group = grouped.index[used]
-    within = {name: _within(group, index[used]) for name, index in columns.items()}
-    repeating = [name for name in within if name in named or _repeats(group, within[name])]
-    columns = {name: np.where(used, index, -1) for name, index in columns.items()}
+def find(dataset: Dataset[RocRequest], used: Mask) -> Dependence:
+    """The cluster is the widest column of ids that was named or that repeats in the `used` rows."""
+    ids, design = _ids(dataset), dataset.design
+    group, counts = design.groups.index[used], counts_of(used, design.weight)
+    within = {name: _within(group, each[used]) for name, each in ids.items()}
+    named = list(ids)[:1] if dataset.request.cluster else []
+    repeating = [name for name in ids if name in named or _repeats(group, within[name], counts)]
+    ids = {name: np.where(used, each, -1) for name, each in ids.items()}
     if not repeating:
-        return Cases(columns)
+        return Dependence(ids)
     widest = next(
         (a for a in repeating if all(_nested(within[b], within[a]) for b in repeating)), ""
     )
     if not widest:
-        fewest = min(repeating[len(named) :], key=lambda name: columns[name].max())
+        fewest = min(repeating[len(named) :], key=lambda name: ids[name].max())
         why = f"rows repeat over {' and '.join(repeating)}, and neither lies within the other"
-        return _withheld(columns, why, f"add {option('by', fewest)}")
+        return _withheld(ids, why, f"add {option('by', fewest)}")
     if (within[widest] < 0).any():
         why = f"rows of one {widest} are not independent, and some rows have no {widest}"
-        return _withheld(columns, why, f"fill it in, or add {option('cluster', widest)}")
-    clusters = len(np.unique(columns[widest][used]))
-    if not used.any() or np.bincount(within[widest]).max() == 1:
-        return Cases(columns, methods=f"No {widest} had more than one row in a group.")
-    return Cases(
-        columns,
-        widest,
-        methods=f"Rows of one {widest} were not taken as independent: every interval and test "
-        f"allows for these {count(clusters, 'cluster')}.",
-    )
+        return _withheld(ids, why, f"fill it in, or add {option('cluster', widest)}")
+    if not used.any() or np.bincount(within[widest], counts).max() == 1:
+        return Dependence(ids, methods=f"No {widest} had more than one row in a group.")
+    clusters = count(len(np.unique(ids[widest][used])), "cluster")
+    allowed = f"every interval and test allows for these {clusters}"
+    methods = f"Rows of one {widest} were not taken as independent: {allowed}."
+    return Dependence(ids, widest, methods=methods)
 
 
-def _withheld(columns: dict[str, Index], why: str, mend: str) -> Cases:
+def _ids(dataset: Dataset[RocRequest]) -> dict[str, Index]:
+    """The column that was named as the cluster, and then any other ids that occur twice."""
+    request, data, design = dataset.request, dataset.rows, dataset.design
+    taken = {data.header[name] for name in [request.label, *request.score, *request.by]}
+    cluster = request.cluster
+    ids = {data.header[cluster]: data.levels(cluster).index.astype(np.int64)} if cluster else {}
+    for name in filter(None, [*data.files.others, data.files.people]):
+        if data.header[name] not in {*ids, *taken}:
+            found = index(data, name)
+            is_class = fold(name) == "case" and found.max() < 2  # case or control
+            if not is_class and found.max() + 1 < data.total(found >= 0):
+                ids[data.header[name]] = found
+    if not design.nesting:
+        return ids
+    others = set(range(len(design.groups.columns))) - set(design.nesting)
+    nest = design.groups.over(others)[design.groups.index]
+    return {name: _within(nest, each) for name, each in ids.items()}
+
+
+def _withheld(ids: dict[str, Index], why: str, mend: str) -> Dependence:
     methods = f"Intervals and tests are left out, because {why}. To get them, {mend}."
-    return Cases(columns, withheld=True, methods=methods)
+    return Dependence(ids, withheld=True, methods=methods)
 
 
 def index(data: Observations, name: str) -> Index:
@@ -108,11 +116,13 @@ def _within(group: NDArray[np.intp], index: Index) -> Index:
     return found
 
 
-def _repeats(group: NDArray[np.intp], index: Index) -> bool:
-    """Whether a group pools several values, of which one has several rows."""
+def _repeats(group: NDArray[np.intp], index: Index, counts: Floats | None) -> bool:
+    """Whether a group pools several ids, of which one has several cases."""
     known = index >= 0
-    rows = np.bincount(index[known])[index[known]]
-    return bool(((rows > 1) & (rows < np.bincount(group[known])[group[known]])).any())
+    of_id, of_group = (
+        np.bincount(each[known], counts_of(known, counts))[each[known]] for each in (index, group)
+    )
+    return bool(((of_id > 1) & (of_id < of_group)).any())
 
 
 def _nested(inner: Index, outer: Index) -> bool:

@@ -8,8 +8,8 @@ from itertools import combinations
 import numpy as np
 
 from xlbayes.analysis.reading.groups import Groups
-from xlbayes.analysis.roc.clusters import Cases, names_cases
-from xlbayes.analysis.roc.samples import Sample, class_sizes
+from xlbayes.analysis.roc.clusters import Dependence, names_cases
+from xlbayes.analysis.roc.samples import Sample
 from xlbayes.catalog import unchecked
 from xlbayes.engine.areas import Comparison, roc_auc, roc_compare, roc_unpaired
 from xlbayes.errors import listing, option
@@ -25,13 +25,13 @@ _COLUMNS = ["score_a", "score_b", *Comparison._fields, "auc_a", "auc_b", "positi
 
 
 def independent_pairs(
-    grouped: Groups, samples: list[Sample], cases: Cases
+    grouped: Groups, samples: list[Sample], dependence: Dependence
 ) -> tuple[list[Pair], list[str]]:
     """The groups that can be compared, and sentences on those that cannot."""
 
     @cache
-    def values(column: str, group: int) -> set[int]:
-        return set(cases.columns[column][samples[group].rows].tolist()) - {-1}
+    def ids(column: str, group: int) -> set[int]:
+        return set(dependence.ids[column][samples[group].rows].tolist()) - {-1}
 
     pairs: list[Pair] = []
     sentences = []
@@ -52,7 +52,7 @@ def independent_pairs(
             continue
         shared: set[str] = set()
         for a, b in (pair for each in alike.values() for pair in combinations(each, 2)):
-            common = {name for name in cases.columns if values(name, a) & values(name, b)}
+            common = {name for name in dependence.ids if ids(name, a) & ids(name, b)}
             shared |= common
             if not common:
                 pairs.append((a, b, at))
@@ -60,37 +60,28 @@ def independent_pairs(
             sentences.append(
                 f"Groups of {column} that have a {listing(sorted(shared))} in common are not "
                 "independent, so they have no unpaired test. For a paired one, give each group's "
-                f"scores a column, and name each with {option('score')}."
+                f"scores a column, and name each with {option('score')}. If different cases only "
+                f"share a number, add {option('between', column)}."
             )
     return pairs, sentences
 
 
-def table(grouped: Groups, samples: list[Sample], cases: Cases, pairs: list[Pair]) -> OtherTable:
+def table(
+    grouped: Groups, samples: list[Sample], dependence: Dependence, pairs: list[Pair]
+) -> OtherTable:
     """The paired tests, and then the unpaired. Only the columns that they need are added."""
-    paired = [
-        (sample, a, b, compared)
-        for sample in samples
-        for a, b in combinations(sample.areas, 2)
-        if (compared := _paired(sample, a, b, cases.withheld))
-    ]
+    withheld, clustered = dependence.withheld, bool(dependence.cluster)
+    paired = [row for sample in samples for row in _paired(sample, withheld)]
     unpaired = list(_unpaired(samples, pairs))
-    added = ["df", "a", "b"] if unpaired else ["df"] if cases.cluster else []
-    rows: list[Row] = [[*grouped.columns, *_COLUMNS, *added]]
-    for sample, a, b, compared in paired:
-        df = float(sample.units(a, b) - 1) if _has_clusters(sample, a, b) else np.nan
-        rest: Row = [df, "", ""]
-        rows.append([*sample.key, a, b, *compared, *rest[: len(added)]])
-    method = (
-        "DeLong's, with Obuchowski's standard error and t in place of z"
-        if cases.cluster
-        else "DeLong's"
-    )
-    tested = f" Its 95% interval and two-sided test are {method}; p values are not adjusted."
+    added = ["df", "a", "b"] if unpaired else ["df"] if clustered else []
+    header: Row = [*grouped.columns, *_COLUMNS, *added]
     sentences = []
     if paired:
+        how = ", with Obuchowski's standard error and t in place of z" if clustered else ""
+        test = f" Its 95% interval and two-sided test are DeLong's{how}; p values are not adjusted."
         sentences.append(
             "Each paired comparison uses only the cases with both scores, and gives their number "
-            f"and their areas.{'' if cases.withheld else tested}"
+            f"and their areas.{'' if withheld else test}"
         )
     if unpaired:
         sentences.append(
@@ -98,47 +89,43 @@ def table(grouped: Groups, samples: list[Sample], cases: Cases, pairs: list[Pair
             "The difference is a's area less b's, and z is referred to a t distribution with "
             "Welch's degrees of freedom; p values are two-sided and not adjusted."
         )
-    return OtherTable(
-        "Comparisons" if unpaired else "Paired comparisons", rows + unpaired, sentences
-    )
-
-
-def _has_clusters(sample: Sample, a: str, b: str) -> bool:
-    return sample.clusters is not None and sample.units(a, b) < sample.scored(a, b).sum()
+    rows = [header, *(row[: len(header)] for row in paired), *unpaired]
+    return OtherTable("Comparisons" if unpaired else "Paired comparisons", rows, sentences)
 
 
 def _shown(p: float) -> float | Below:
     return Below.of(SMALLEST_P) if p < SMALLEST_P else p
 
 
-def _paired(sample: Sample, a: str, b: str, withheld: bool) -> Row | None:
-    """The test, with the areas and numbers of the cases that have both scores."""
-    shared = sample.scored(a, b)
-    counts = class_sizes(sample.labels[shared])
-    if not all(counts):
-        return None
-    areas = [
-        whole.auc
-        if (whole.positives, whole.negatives) == counts
-        else roc_auc(sample.scores[name][shared], sample.labels[shared])
-        for name in (a, b)
-        for whole in [sample.areas[name]]
-    ]
-    if withheld:
-        return [areas[0] - areas[1], *[np.nan] * 4, *areas, *counts]
-    *test, p = roc_compare(
-        sample.scores[a], sample.scores[b], sample.labels, clusters=sample.clusters
-    )
-    return [*test, _shown(p), *areas, *counts]
+def _paired(sample: Sample, withheld: bool) -> Iterator[Row]:
+    """A row for each pair of scores, on the cases that have both."""
+    for a, b in combinations(sample.areas, 2):
+        classes, scores, counts = sample.classes(a, b), sample.scores, sample.counts
+        if not all(sizes := sample.cases(classes)):
+            continue
+        labels = np.where(classes[0] | classes[1], sample.labels, np.nan)
+        auc_a, auc_b = (
+            whole.auc
+            if [whole.positives, whole.negatives] == sizes
+            else roc_auc(scores[name], labels, counts=counts)
+            for name, whole in [(a, sample.areas[a]), (b, sample.areas[b])]
+        )
+        *test, p = (
+            (auc_a - auc_b, *[np.nan] * 4)
+            if withheld
+            else roc_compare(scores[a], scores[b], labels, clusters=sample.clusters, counts=counts)
+        )
+        yield [*sample.key, a, b, *test, _shown(p), auc_a, auc_b, *sizes, sample.df(a, b), "", ""]
 
 
 def _unpaired(samples: list[Sample], pairs: list[Pair]) -> Iterator[Row]:
     """A row for each pair and score. Where an area has no standard error, there is no test."""
 
     @cache
-    def figures(group: int, score: str) -> tuple[float, float, int]:
-        area = samples[group].areas[score]
-        return area.auc, area.auc_se, samples[group].units(score)
+    def figures(group: int, score: str) -> tuple[float, float, float]:
+        """The area, its standard error, and the number of independent units behind it."""
+        area, df = samples[group].areas[score], samples[group].df(score)
+        return area.auc, area.auc_se, df + 1 if df == df else float(area.positives + area.negatives)
 
     wanted = [
         (a, b, at, s) for a, b, at in pairs for s in samples[a].areas if s in samples[b].areas

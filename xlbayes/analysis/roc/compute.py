@@ -11,9 +11,9 @@ from xlbayes.analysis.reading.dataset import Dataset
 from xlbayes.analysis.results.result import Result
 from xlbayes.analysis.roc import RocRequest, chosen_cutoffs, clusters, comparisons, cutoffs
 from xlbayes.analysis.roc.chosen_cutoffs import ChosenCutoffs
-from xlbayes.analysis.roc.clusters import Cases
+from xlbayes.analysis.roc.clusters import Dependence
 from xlbayes.analysis.roc.cutoffs import Cutoff
-from xlbayes.analysis.roc.samples import Sample, class_sizes, sample_of
+from xlbayes.analysis.roc.samples import Sample, sample_of
 from xlbayes.analysis.roc.scores import Score, score_of
 from xlbayes.catalog.arguments import Floats
 from xlbayes.engine.areas import RocSummary
@@ -31,8 +31,8 @@ class RocResult(Result):
     samples: list[Sample]
     scores: dict[str, Score]
     prevalence: float
-    wanted: ChosenCutoffs
-    cases: Cases
+    chosen: ChosenCutoffs
+    dependence: Dependence
     pairs: list[comparisons.Pair]
 
     @property
@@ -47,57 +47,50 @@ class RocResult(Result):
     def other_tables(self) -> dict[str, OtherTable]:
         rows: list[Row] = [[*self.groups.columns, *cutoffs.COLUMNS]]
         rows += [each.row for each in self.rules]
-        how = cutoffs.methods(self.wanted, bool(self.cases.cluster), self.cases.withheld)
+        how = cutoffs.methods(self.chosen, bool(self.dependence.cluster), self.dependence.withheld)
         return {"cutoffs": OtherTable("Cut-offs", rows, how), "comparisons": self.compared}
 
     @cached_property
     def rules(self) -> list[Cutoff]:
         """The cut-offs of each score in each group."""
-        withheld = self.cases.withheld
+        withheld = self.dependence.withheld
         return [
             cutoff
             for sample in self.samples
             for name in sample.areas
-            for cutoff in cutoffs.cutoffs_of(sample, self.scores[name], self.wanted, withheld)
+            for cutoff in cutoffs.cutoffs_of(sample, self.scores[name], self.chosen, withheld)
         ]
 
     @cached_property
     def compared(self) -> OtherTable:
         """The differences between scores, and between groups."""
-        return comparisons.table(self.groups, self.samples, self.cases, self.pairs)
+        return comparisons.table(self.groups, self.samples, self.dependence, self.pairs)
 
 
 def compute(dataset: Dataset[RocRequest]) -> RocResult:
     """The area under each score's ROC curve, for each group."""
-    request, data, truth, grouped = (
-        dataset.request,
-        dataset.rows,
-        dataset.truth,
-        dataset.design.groups,
-    )
+    request, data, design, truth = dataset.request, dataset.rows, dataset.design, dataset.truth
     assert truth
     lower = request.score if request.lower_is_positive else request.lower
     turned = {data.header[pick(name, request.score, "score")] for name in lower}
-    labels, labelled = (
-        np.where(truth.side == MISSING, np.nan, truth.side == ONE),
-        truth.side != MISSING,
-    )
+    grouped, labelled = design.groups, truth.side != MISSING
+    labels = np.where(labelled, truth.side == ONE, np.nan)
     scores = {
         each.name: each.turned() if each.name in turned else each
-        for each in (score_of(m, data.texts(m.column), request.limits) for m in dataset.measures)
+        for each in (score_of(m, data, request.limits) for m in dataset.measures)
     }
-    rules = chosen_cutoffs.read(request, scores, data.files.decimal_comma)
+    chosen = chosen_cutoffs.read(request, scores, data.files.decimal_comma)
     data = data.counting(~labelled, f"{truth.name} is missing")
     unscored = {name: labelled & np.isnan(each.values) for name, each in scores.items()}
     used = labelled & ~np.all(list(unscored.values()), axis=0)
-    found = clusters.find(request, data, grouped, used)
+    dependence = clusters.find(dataset, used)
     samples = [
-        sample_of(key, rows, labels, scores, found)
+        sample_of(key, rows, labels, scores, design.weight, dependence)
         for key, rows in zip(grouped.keys, grouped.rows(), strict=True)
     ]
     table: list[Row] = [[*grouped.columns, "score", *RocSummary._fields, "note"]]
     table += [
-        [*sample.key, name, *_result(sample, each, found)]
+        [*sample.key, name, *_result(sample, each, dependence)]
         for sample in samples
         for name, each in scores.items()
     ]
@@ -113,52 +106,55 @@ def compute(dataset: Dataset[RocRequest]) -> RocResult:
         ),
         grouped.pooled,
     ]
-    if areas := [area for sample in samples for area in sample.areas.values()]:
-        methods.append("The area counts ties as half, with no correction.")
-        if any(np.isfinite(area.auc_se) for area in areas):
-            methods[-1] += (
-                " Its 95% interval is a t interval with Obuchowski's (1997) standard error."
-                if found.cluster
-                else " Its 95% interval is DeLong's."
-            )
-    if found.methods:
-        methods.append(found.methods)
+    methods += _of_areas(samples, dependence)
     pairs: list[comparisons.Pair] = []
-    if not request.participant and not found.withheld:  # else they are compared across people
-        pairs, not_compared = comparisons.independent_pairs(grouped, samples, found)
+    if not request.participant and not dependence.withheld:  # else they are compared across people
+        pairs, not_compared = comparisons.independent_pairs(grouped, samples, dependence)
         methods += not_compared
-    positives, negatives = class_sizes(labels[used])
-    prevalence = positives / max(positives + negatives, 1)
+    prevalence = data.total(used & (labels == 1)) / data.total(used)
     return RocResult(
-        request, dataset.design, table, methods, samples, scores, prevalence, rules, found, pairs
+        request, design, table, methods, samples, scores, prevalence, chosen, dependence, pairs
     )
 
 
-def curve(labels: Floats, scores: Floats) -> tuple[Floats, Floats]:
+def _of_areas(samples: list[Sample], dependence: Dependence) -> list[str]:
+    """Sentences on how the areas and their intervals were found."""
+    errors = [area.auc_se for sample in samples for area in sample.areas.values()]
+    sentence = "The area counts ties as half, with no correction." if errors else ""
+    if np.isfinite(errors).any():
+        clustered = "a t interval with Obuchowski's (1997) standard error"
+        interval = clustered if dependence.cluster else "DeLong's"
+        sentence += f" Its 95% interval is {interval}."
+    return list(filter(None, [sentence, dependence.methods]))
+
+
+def curve(labels: Floats, scores: Floats, counts: Floats | None = None) -> tuple[Floats, Floats]:
     """False-alarm and hit rates for a chart, thinned to the points either side of even steps."""
-    points = roc_points(scores, labels)
+    points = roc_points(scores, labels, counts=counts)
     x, y = np.append(1 - points.specificity, 0), np.append(points.sensitivity, 0)
     steps = np.diff(np.floor((x + y) * _CHART_STEPS)) != 0
     keep = np.append(True, steps) | np.append(steps, True)
     return x[keep], y[keep]
 
 
-def _result(sample: Sample, score: Score, found: Cases) -> Row:
+def _result(sample: Sample, score: Score, dependence: Dependence) -> Row:
+    """The fields of ROC_SUMMARY, and a note on any that are odd or undefined."""
     if not (area := sample.areas.get(score.name)):
-        counts = class_sizes(sample.labels[~np.isnan(sample.scores[score.name])])
+        positive, negative = sample.classes(score.name)
+        counts = sample.cases([positive, negative, ~(positive | negative)])
         note = (
             f"There are no {'negative' if counts[0] else 'positive'} cases with a score, and an "
             "ROC curve needs both classes."
         )
-        return [*[np.nan] * 4, *counts, len(sample.labels) - sum(counts), note]
+        return [*[np.nan] * 4, *counts, note]
     notes = []
     if area.auc < 0.5:
         notes.append(f"below 0.5: {'higher' if score.lower else 'lower'} scores may mean positive")
-    if np.isnan(area.auc_se) and not found.withheld:
+    if np.isnan(area.auc_se) and not dependence.withheld:
         why = (
             "the classes are perfectly separated"
             if area.auc in (0, 1)
-            else f"there are too few {'clusters' if found.cluster else 'cases'} or scores"
+            else f"there are too few {'clusters' if dependence.cluster else 'cases'} or scores"
         )
         notes.append(f"the interval cannot be estimated: {why}")
     return [*area, "; ".join(notes)]

@@ -16,16 +16,8 @@ from xlbayes.tables.output import Row
 MOST_CUTOFFS = 10  # listed, of those that tie for best
 BEFOREHAND, YOUDEN = "beforehand", "Youden"
 _BOUNDS = [f"{share}_{end}" for share in ("sensitivity", "specificity") for end in ("low", "high")]
-COLUMNS = [
-    "score",
-    "rule",
-    "sensitivity",
-    "specificity",
-    "positives",
-    "negatives",
-    *_BOUNDS,
-    "chosen",
-]
+_FIGURES = ["sensitivity", "specificity", "positives", "negatives", *_BOUNDS]
+COLUMNS = ["score", "rule", *_FIGURES, "chosen"]
 
 
 class Cutoff(NamedTuple):
@@ -34,7 +26,7 @@ class Cutoff(NamedTuple):
     key: tuple[str, ...]
     score: str
     rule: str
-    chosen: str  # how
+    chosen: str  # BEFOREHAND, YOUDEN, or the specificity that was asked for
     counts: list[int]  # hits, misses, false alarms and correct rejections
     measures: Diagnostics
 
@@ -55,25 +47,24 @@ def cutoffs_of(
     sample: Sample, score: Score, wanted: ChosenCutoffs, withheld: bool
 ) -> Iterator[Cutoff]:
     """Those that were asked for, and then the best. `withheld` leaves out their intervals."""
-    labels, values = sample.labels, sample.scores[score.name]
-    classes = [labels == 1, labels == 0]
+    labels, values, classes = sample.labels, sample.scores[score.name], sample.classes(score.name)
+    clusters, counts = sample.clusters, sample.counts
 
     def at(cutoff: float, rule: str, chosen: str) -> Cutoff:
-        counts = [int(rows.sum()) for rows in outcomes_at(values, classes, cutoff)]
-        measures = roc_at_cutoff(values, labels, cutoff, clusters=sample.clusters)
+        outcomes = sample.cases(outcomes_at(values, classes, cutoff))
+        measures = roc_at_cutoff(values, labels, cutoff, clusters=clusters, counts=counts)
         if withheld:
             measures.low[:] = measures.high[:] = np.nan
-        return Cutoff(sample.key, score.name, rule, chosen, counts, measures)
+        return Cutoff(sample.key, score.name, rule, chosen, outcomes, measures)
 
     def observed(cutoff: float) -> str:
-        return score.rule(
-            cutoff, values[(values < cutoff) & ~np.isnan(labels)].max(initial=-np.inf)
-        )
+        next_lower = values[(values < cutoff) & ~np.isnan(labels)].max(initial=-np.inf)
+        return score.rule(cutoff, next_lower)
 
     for cutoff, rule in wanted.cutoffs[score.name]:
         yield at(cutoff, rule, BEFOREHAND)
     for least in wanted.specificities:
-        found = roc_at_specificity(values, labels, least, clusters=sample.clusters)
+        found = roc_at_specificity(values, labels, least, clusters=clusters, counts=counts)
         chosen = f"specificity ≥ {least:.15g}"
         if np.isnan(found.cutoff):
             reached = at(np.finfo(float).max, "no case is positive", chosen)
@@ -82,7 +73,7 @@ def cutoffs_of(
         if not withheld:
             reached.measures.low[0], reached.measures.high[0] = found.low, found.high
         yield reached
-    best = roc_cutoff(values, labels).cutoff
+    best = roc_cutoff(values, labels, counts=counts).cutoff
     tied = f" (one of {len(best):,} tied)" if len(best) > MOST_CUTOFFS else ""
     for cutoff in best[:MOST_CUTOFFS].tolist():
         yield at(cutoff, observed(cutoff) + tied, YOUDEN)

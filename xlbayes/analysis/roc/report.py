@@ -26,6 +26,7 @@ from xlbayes.workbook.page import Book, Page
 
 MOST_CHARTS = 24
 _OF_THE_TEST = 4  # the first MEASURES, which do not depend on the prevalence
+_RULE = ["score", "rule", "chosen"]
 _COUNTS = ["hits", "misses", "false_alarms", "correct_rejections"]
 #: By how a cut-off was chosen. The smaller are drawn later, so that none hides another.
 _MARKS: dict[str, tuple[str, str, Marker, int]] = {
@@ -45,7 +46,7 @@ def report(found: RocResult) -> Book:
     if cutoffs:
         pages += [_cutoffs(found, cutoffs), _predictive_values(found, cutoffs)]
         methods.append("Predictive values hold at the prevalence typed on their sheet.")
-        if not found.cases.withheld:
+        if not found.dependence.withheld:
             methods[-1] += (
                 " Their bounds follow from those of the likelihood ratios, which have the log "
                 "method's 95% interval."
@@ -65,19 +66,8 @@ def report(found: RocResult) -> Book:
 
 
 def _cutoffs(found: RocResult, cutoffs: list[Cutoff]) -> Page:
-    table: list[Row] = [
-        [
-            *found.groups.columns,
-            "score",
-            "rule",
-            "chosen",
-            *_COUNTS,
-            "measure",
-            "estimate",
-            "low",
-            "high",
-        ]
-    ]
+    figures = [*_COUNTS, "measure", "estimate", "low", "high"]
+    table: list[Row] = [[*found.groups.columns, *_RULE, *figures]]
     for key, score, rule, chosen, counts, measures in cutoffs:
         table += [
             [*key, score, rule, chosen, *counts, *row]
@@ -95,16 +85,7 @@ def _predictive_values(found: RocResult, cutoffs: list[Cutoff]) -> Page:
         test = [*estimate[:2], low[2], high[2], low[3], high[3]]
         fixed.append([*cutoff.key, cutoff.score, cutoff.rule, cutoff.chosen, *cutoff.cases, *test])
     live = [f"{value}{part}" for value in ("PPV", "NPV") for part in ("", " low", " high")]
-    header = [
-        *found.groups.columns,
-        "score",
-        "rule",
-        "chosen",
-        "positives",
-        "negatives",
-        *given,
-        *live,
-    ]
+    header = [*found.groups.columns, *_RULE, "positives", "negatives", *given, *live]
     lead = (
         "Type the prevalence where the test will be used. It begins as the whole sample's, which "
         "is often far higher."
@@ -135,7 +116,7 @@ def _curves(name: str, group: str, sample: Sample, cutoffs: list[Cutoff]) -> Pag
     series = []
     for at, score in enumerate(sample.scores):
         if score in sample.areas:
-            drawn = curve(sample.labels, sample.scores[score])
+            drawn = curve(sample.labels, sample.scores[score], sample.counts)
             table = board.table(score, len(drawn[0]))
             x, y = table.column("False alarms", drawn[0]), table.column("Hits", drawn[1])
             lap, colour = divmod(at, len(style.SERIES))

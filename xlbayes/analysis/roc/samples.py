@@ -6,10 +6,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from xlbayes.analysis.roc.clusters import Cases, Index
+from xlbayes.analysis.reading.observations import Mask
+from xlbayes.analysis.roc.clusters import Dependence, Index
 from xlbayes.analysis.roc.scores import Score
 from xlbayes.catalog.arguments import Floats
+from xlbayes.catalog.labels import Labelled
 from xlbayes.engine.areas import RocSummary, roc_summary
+from xlbayes.engine.clusters import cluster_df, cluster_totals
+from xlbayes.engine.frequencies import cases_in, counts_of
 from xlbayes.errors import DomainError
 
 
@@ -21,19 +25,24 @@ class Sample(NamedTuple):
     labels: Floats  # 1, 0 or NaN
     scores: dict[str, Floats]  # turned so that higher means positive
     clusters: Index | None
+    counts: Floats | None
     areas: dict[str, RocSummary]  # of the scores that have both classes
 
-    def scored(self, *names: str) -> NDArray[np.bool_]:
-        """The rows with a label and each of these scores."""
-        columns = [self.labels, *(self.scores[name] for name in names)]
-        return np.asarray(~np.isnan(columns).any(axis=0))
+    def classes(self, *scores: str) -> list[Mask]:
+        """The positive rows and the negative ones, of those that have each of these scores."""
+        scored = ~np.isnan([self.scores[name] for name in scores]).any(axis=0)
+        return [scored & (self.labels == each) for each in (1, 0)]
 
-    def units(self, *names: str) -> int:
-        """The independent units behind those rows: one more than their degrees of freedom."""
-        rows = self.scored(*names)
-        if self.clusters is None or len(np.unique(self.clusters[rows])) == rows.sum():
-            return int(rows.sum())
-        return min(len(np.unique(self.clusters[rows & (self.labels == each)])) for each in (0, 1))
+    def cases(self, kinds: list[Mask]) -> list[int]:
+        """How many cases each kind of row stands for."""
+        return [cases_in(rows, self.counts) for rows in kinds]
+
+    def df(self, *scores: str) -> float:
+        """The degrees of freedom of these scores' clusters; NaN if no cluster has two cases."""
+        if self.clusters is None:
+            return np.nan
+        df = cluster_df(cluster_totals(Labelled(self.clusters), self.classes(*scores), self.counts))
+        return df if df < np.inf else np.nan
 
 
 def sample_of(
@@ -41,21 +50,17 @@ def sample_of(
     rows: NDArray[np.intp],
     labels: Floats,
     scores: dict[str, Score],
-    cases: Cases,
+    counts: Floats | None,
+    dependence: Dependence,
 ) -> Sample:
     """These rows of the whole data."""
-    clusters = cases.columns[cases.cluster][rows] if cases.cluster else None
+    clusters = dependence.ids[dependence.cluster][rows] if dependence.cluster else None
     own = {name: each.values[rows] for name, each in scores.items()}
-    sample = Sample(key, rows, labels[rows], own, clusters, {})
+    sample = Sample(key, rows, labels[rows], own, clusters, counts_of(rows, counts), {})
     for name, values in own.items():
         with suppress(DomainError):  # one class only, which the result's note says
-            area = roc_summary(values, sample.labels, clusters=clusters)
-            if cases.withheld:
+            area = roc_summary(values, sample.labels, clusters=clusters, counts=sample.counts)
+            if dependence.withheld:
                 area = area._replace(auc_se=np.nan, auc_low=np.nan, auc_high=np.nan)
             sample.areas[name] = area
     return sample
-
-
-def class_sizes(labels: Floats) -> tuple[int, int]:
-    """How many are positive, and how many negative."""
-    return int((labels == 1).sum()), int((labels == 0).sum())

@@ -7,11 +7,11 @@ from decimal import ROUND_FLOOR, Context, Decimal
 import numpy as np
 
 from xlbayes.analysis.reading.measures import Measure
+from xlbayes.analysis.reading.observations import Observations
 from xlbayes.analysis.roc.read import Limit, limits_of
 from xlbayes.catalog.arguments import Floats
 from xlbayes.errors import count, listing
 from xlbayes.numerals import in_full
-from xlbayes.tables.numbers import Texts
 
 _SHORT = 12  # digits of a score that are shown in full
 _FEWEST = 6  # digits shown of a longer one
@@ -55,7 +55,7 @@ def _shortened(cutoff: float, below: float) -> float:
     return next(each for each in rounded if each > below)
 
 
-def score_of(measure: Measure, texts: Texts, limits: str) -> Score:
+def score_of(measure: Measure, data: Observations, limits: str) -> Score:
     """Words stand for their ranks, and values beyond a limit are tied at its end."""
     if words := measure.words:
         return Score(
@@ -66,26 +66,27 @@ def score_of(measure: Measure, texts: Texts, limits: str) -> Score:
             words=words,
         )
     score = Score(measure.name, measure.values, unit=measure.unit)
-    for limit in limits_of(measure, texts):
-        score = _tied(score, texts, limit, ties_measured=limits == "tie")
+    for limit in limits_of(measure, data.texts(measure.column)):
+        score = _tied(score, data, measure.column, limit, ties_all=limits == "tie")
     return score
 
 
-def _tied(score: Score, texts: Texts, limit: Limit, *, ties_measured: bool) -> Score:
+def _tied(score: Score, data: Observations, column: str, limit: Limit, ties_all: bool) -> Score:
+    """With one value for all that were reported beyond a limit, or measured there if `ties_all`."""
     side, beyond, inside, word = limit.side, limit.beyond, limit.inside, limit.word
     values, rule = side * score.values, limit.rule
-    tied = beyond | inside if ties_measured else beyond
+    tied = beyond | inside if ties_all else beyond
     last = np.fmin.reduce(values[~tied], initial=side * limit.value)
     value = np.nextafter(last, -np.inf) if last == last else -np.finfo(float).max
-    if limit.reached and (ties_measured or not inside.any()):
+    if limit.reached and (ties_all or not inside.any()):
         value = side * limit.value
-    spelled = texts.cells.filter(beyond).str.strip_chars().unique(maintain_order=True)
+    spelled = data.texts(column).cells.filter(beyond).str.strip_chars().unique(maintain_order=True)
     methods = (
         f"Values of {score.name} reported {word} a limit ({listing(spelled, 5)}; "
-        f"{count(int(beyond.sum()), 'case')}) were ranked {limit.end}, as ties"
+        f"{count(data.total(beyond), 'case')}) were ranked {limit.end}, as ties"
     )
-    measured = count(int(inside.sum()), "measured value")
-    if inside.any() and ties_measured:
+    measured = count(data.total(inside), "measured value")
+    if inside.any() and ties_all:
         methods += f", together with {measured} {rule}"
     elif inside.any():
         rule = f"reported {word} a limit"
