@@ -27,10 +27,35 @@ from xlbayes.workbook.cell import Field
 """
 
 
-def test_a_function_is_one_definition_and_a_sheet_one_module(tmp_path):
-    function, sheet = re.findall(
+def example(start):
+    blocks = re.findall(
         r"```python\n(.*?)```", (ROOT / "docs/architecture.md").read_text("utf-8"), re.S
     )
+    return next(each for each in blocks if each.startswith(start))
+
+
+def test_a_check_is_one_function_and_one_line(tmp_path):
+    checks = shutil.copytree(ROOT / "xlbayes", tmp_path / "xlbayes") / "analysis/checks"
+    with (checks / "design.py").open("a", encoding="utf-8") as module:
+        module.write(f"\n\n{example('def very_few_rows')}")
+    listed = (checks / "__init__.py").read_text("utf-8").removesuffix("]\n")
+    (checks / "__init__.py").write_text(f"{listed}design.very_few_rows]\n", encoding="utf-8")
+    (tmp_path / "d.csv").write_text("s,y\n1,0\n2,1\n")
+    command = [sys.executable, "-m", "xlbayes", "analyze", "roc", "d.csv"]
+    command += ["--score", "s", "--label", "y", "--positive", "1"]
+    asked, answered = (
+        subprocess.run(
+            [*command, *more], cwd=tmp_path, env=os.environ | {"PYTHONPATH": str(tmp_path)},
+            capture_output=True, text=True,
+        )
+        for more in ([], ["--skip-check", "very_few_rows"])
+    )  # fmt: skip
+    assert "Yes: add --skip-check very_few_rows" in asked.stderr
+    assert (asked.returncode, answered.returncode) == (1, 0)
+
+
+def test_a_function_is_one_definition_and_a_sheet_one_module(tmp_path):
+    function, sheet = example("@cell_function"), example("@sheet")
     package = shutil.copytree(ROOT / "xlbayes", tmp_path / "xlbayes")
     with (package / "engine/bayes.py").open("a", encoding="utf-8") as module:
         module.write(f"\n\n{function}")

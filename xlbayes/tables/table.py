@@ -55,7 +55,7 @@ class Table:
         """Whether there is such a column."""
         return fold(name) in map(fold, self.header)
 
-    def read(self, *wanted: pl.Expr) -> pl.DataFrame:
+    def read(self, *wanted: pl.Expr, most: int | None = None) -> pl.DataFrame:
         """ROW and the wanted columns (see `column`), for each row that is not empty."""
         filled = [
             pl.col(str(index)).str.strip_chars() != "" for index in range(len(self.header) + 1)
@@ -63,7 +63,9 @@ class Table:
         # A first cell that begins with anything but a space spares a look at the others.
         used = pl.when(pl.col("0") >= "!").then(True).otherwise(pl.any_horizontal(filled))
         known = FILLED in self._body.collect_schema()
-        rows = self._body.filter(FILLED if known else used)
+        rows = (self._body if most is None else self._body.head(most)).filter(
+            FILLED if known else used
+        )
         rows = rows.select(ROW, *wanted, filled[-1].alias("beyond"))
         frame = rows.collect(engine="streaming")
         if frame["beyond"].any():

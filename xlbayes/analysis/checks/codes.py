@@ -7,7 +7,14 @@ import numpy as np
 from xlbayes.analysis.checks import filters
 from xlbayes.analysis.options.request import Request
 from xlbayes.analysis.reading.answers import keys_pressed
-from xlbayes.analysis.reading.classes import OTHER, Classes, Level, levels_of, means_no_answer
+from xlbayes.analysis.reading.classes import (
+    OTHER,
+    Classes,
+    Level,
+    are_opposites,
+    levels_of,
+    means_no_answer,
+)
 from xlbayes.analysis.reading.dataset import Dataset
 from xlbayes.analysis.reading.observations import Observations
 from xlbayes.codes import code
@@ -17,13 +24,6 @@ from xlbayes.tables.columns import is_missing, quoted, shown
 _RARE = 0.1  # A code in no more than this share of a column's real values may be a stray one.
 _MOST_READINGS = 4  # that take one code alone as the other side
 _ODD_IF_RARE = {"-1", "9", "catch", "filler", "practice"}
-_OPPOSITES = [
-    set(pair.split("/"))
-    for pair in [
-        "1/0", "1/2", "y/n", "yes/no", "old/new", "o/n", "t/f", "present/absent", "signal/noise",
-        "same/different", "left/right", "positive/negative", "pos/neg", "go/nogo", "j/n", "ja/nein",
-    ]
-]  # fmt: skip
 
 
 def named_code_is_absent(dataset: Dataset[Request]) -> InputError | None:
@@ -145,7 +145,7 @@ def _may_be_stray(classes: Classes, blanks: int, expected: Collection[str]) -> b
     (other,), is_answer = classes.rest, not classes.needs_both
     ones = [each for each in levels_of(classes.found) if each.code in classes.one]
     named = {each.code for each in ones}
-    natural = other.code in expected or any({other.code, one} in _OPPOSITES for one in named)
+    natural = other.code in expected or any(are_opposites(other.code, one) for one in named)
     rare = other.rows <= _RARE * (other.rows + _rows(ones))
     swamped = blanks > 3 * other.rows
     if natural:

@@ -3,13 +3,14 @@
 import numpy as np
 import polars as pl
 
+from xlbayes.analysis.checks.skipping import skipping
 from xlbayes.analysis.forecasts import ForecastsRequest
 from xlbayes.analysis.forecasts.read import up_to_one
 from xlbayes.analysis.options.request import Request
 from xlbayes.analysis.ratings import RatingsRequest
 from xlbayes.analysis.reading.classes import MISSING
 from xlbayes.analysis.reading.dataset import Dataset
-from xlbayes.analysis.reading.measures import Role
+from xlbayes.analysis.reading.measures import Role, sides_apart
 from xlbayes.analysis.roc import RocRequest
 from xlbayes.analysis.roc.read import limits_of
 from xlbayes.catalog.arguments import Floats
@@ -73,6 +74,24 @@ def probabilities_among_percentages(dataset: Dataset[Request]) -> AmbiguityError
                 [
                     Reading("Probabilities, so 0.5 is 50%", {"up_to_one": "fraction"}),
                     Reading("Percentages too, so 0.5 is 0.5%", {"up_to_one": "percent"}),
+                ],
+            )
+    return None
+
+
+def two_sided_confidence(dataset: Dataset[Request]) -> AmbiguityError | None:
+    """Each answer has its own half of the scale, as where 1 is surely new and 6 surely old."""
+    for each in dataset.with_role(Role.CONFIDENCE):
+        assert dataset.answers
+        ends, used = sides_apart(each, dataset.answers.side), each.distinct[0]
+        if ends and min((used <= ends[0]).sum(), (used >= ends[1]).sum()) > 1:
+            low, high = (each.words[int(at)] if each.words else f"{at:g}" for at in ends)
+            return AmbiguityError(
+                f"{each.name} is {low} or less with one answer, and {high} or more with the other.",
+                "What does it measure?",
+                [
+                    Reading("From surely one answer to surely the other", {"two_sided": True}),
+                    skipping("How sure the answer was", two_sided_confidence),
                 ],
             )
     return None

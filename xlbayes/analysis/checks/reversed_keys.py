@@ -16,7 +16,7 @@ def reversed_keys_are_pooled(dataset: Dataset[Request]) -> AmbiguityError | None
     if not isinstance(request, TrialsRequest) or request.below_chance == "keep":
         return None
     units = []
-    if people := data.files.people:
+    if people := dataset.design.pooled:
         found = data.codes(people)
         units.append((people, found.labels, found.index))
     if len(data.paths) > 1 and FILE not in grouped.columns:

@@ -1,14 +1,60 @@
 """Rows that do not make one series of choices for each person and problem."""
 
-import numpy as np
+import re
 
+import numpy as np
+import polars as pl
+
+from xlbayes.analysis.checks.skipping import skipping
 from xlbayes.analysis.choices import ChoicesRequest
 from xlbayes.analysis.choices.read import mixed
 from xlbayes.analysis.options.request import Request
 from xlbayes.analysis.reading.dataset import Dataset
 from xlbayes.analysis.reading.measures import Role
-from xlbayes.errors import AmbiguityError, InputError, Reading, count, listing, option
+from xlbayes.errors import AmbiguityError, InputError, Reading, count, fold, listing, option
 from xlbayes.tables.numbers import blank
+
+_TRIAL = re.compile(r"(trial|round|period)s?[ _.-]?(n|no|nr|num|number|index)?|.*\.thisn")
+_OFTEN = 0.4  # the share of rows in which a number falls; in shuffled rows it is a half
+
+
+def several_people_in_a_series(dataset: Dataset[Request]) -> AmbiguityError | None:
+    """One series would run through several people or files."""
+    data, design = dataset.rows, dataset.design
+    if design.order is None or design.unit is not None or not (design.pooled or data.paths[1:]):
+        return None
+    column = design.pooled or data.files.file_option
+    return AmbiguityError(
+        f"There is more than one {column}.",
+        "Are these different people?",
+        [
+            Reading("They are", {"participant": column}),
+            skipping("They are one person's series", several_people_in_a_series),
+        ],
+    )
+
+
+def rows_out_of_order(dataset: Dataset[Request]) -> AmbiguityError | None:
+    """A column numbers the trials, and the rows do not follow it."""
+    if dataset.design.order is None or dataset.with_role(Role.TRIAL):
+        return None
+    for name, cells in dataset.rows.glimpse.items():
+        numbers = cells.cast(pl.Float64, strict=False)
+        if not _TRIAL.fullmatch(fold(name)) or numbers.null_count():
+            continue
+        rows = pl.DataFrame({"series": dataset.design.groups.index[: len(cells)], "at": numbers})
+        falls = rows.select(pl.col("at").diff().over("series") < 0).to_series().fill_null(False)
+        # Numbers that start again in each block fall now and then, and repeat.
+        if falls.any() and (falls.sum() > _OFTEN * len(falls) or not rows.is_duplicated().any()):
+            return AmbiguityError(
+                f"{name} goes down in {dataset.rows.place(falls.arg_true()[0])}.",
+                "In which order were the choices made?",
+                [
+                    Reading(f"In that of {name}", {"trial": name}),
+                    skipping("In that of the rows", rows_out_of_order),
+                ],
+            )
+    return None
 
 
 def more_than_two_options(dataset: Dataset[Request]) -> InputError | None:

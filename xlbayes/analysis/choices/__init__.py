@@ -27,7 +27,7 @@ class ChoicesRequest(Request):
     risky: Codes = Codes("The choice of the risky option.", of="choice", required=True)
     safe: Codes = Codes("The choice of the safe option.", of="choice")
     payoff: Column = Column("What that choice paid.", required=True)
-    participant: Column = Column("Who chose. `file` if each has a file.", required=True)
+    participant: Column = Column("Who chose, if several did. `file` if each has a file.")
     trial: Columns = Columns("Numbers that order the trials: block, then trial. Default: the rows.")
     risky_top: Conditions = Conditions(
         "The risky option's payoff of largest size; VALUE=NUMBER for one value of `by`. "

@@ -31,12 +31,13 @@ def choices_of(dataset: Dataset[ChoicesRequest]) -> Choices:
     data, design, taken = dataset.rows, dataset.design, dataset.truth
     assert taken
     (paid, *trials), grouped = dataset.measures, design.groups
+    each = f"Each {' × '.join(grouped.columns)} was one series of choices ({len(grouped):,} in all)"
+    series = each if grouped.columns else "The rows were one series of choices"
     sentences = [
         *data.methods(),
         f"A choice was risky if {taken.name} was {taken.words(ONE)}, and safe if it was "
-        f"{taken.words(OTHER)}. Each {' × '.join(grouped.columns)} was one series of choices "
-        f"({len(grouped):,} in all), in the order of "
-        f"{' and then '.join(each.name for each in trials) or 'the rows'}.",
+        f"{taken.words(OTHER)}. {series}, in the order of "
+        f"{' and then '.join(trial.name for trial in trials) or 'the rows'}.",
     ]
     payoffs = paid.values
     if (

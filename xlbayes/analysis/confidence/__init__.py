@@ -4,8 +4,8 @@
 
 from dataclasses import dataclass
 
-from xlbayes.analysis.options.parameters import Choice, Codes, Column
-from xlbayes.analysis.options.request import BARE, ORDER, REAL, THOUSANDS, AnswersRequest
+from xlbayes.analysis.options.parameters import Choice, Codes, Column, Flag
+from xlbayes.analysis.options.request import BARE, ORDER, REAL, THOUSANDS, TWO_SIDED, AnswersRequest
 
 
 @dataclass(kw_only=True, eq=False)
@@ -27,6 +27,7 @@ class ConfidenceRequest(AnswersRequest):
     """
 
     confidence: Column = Column("How sure that answer was; higher is surer.", required=True)
+    two_sided: Flag = TWO_SIDED
     order: Codes = ORDER
     real: Codes = REAL
     bare: Choice = BARE

@@ -6,7 +6,7 @@ from xlbayes.analysis.reading.classes import Coding, with_truth
 from xlbayes.analysis.reading.dataset import Dataset
 from xlbayes.analysis.reading.design import design_of
 from xlbayes.analysis.reading.filters import observations
-from xlbayes.analysis.reading.measures import Role, in_categories
+from xlbayes.analysis.reading.measures import Role, folded, in_categories
 
 
 def read(request: ConfidenceRequest) -> Dataset[ConfidenceRequest]:
@@ -17,6 +17,7 @@ def read(request: ConfidenceRequest) -> Dataset[ConfidenceRequest]:
         data, Coding(request.stimulus, request.signal, request.noise, "signal", "noise")
     )
     confidence = in_categories(data, column, Role.CONFIDENCE, order, request.notation)
-    return Dataset(
-        request, data, design_of(data), truth, answers_of(data, truth, request), (confidence,)
-    )
+    answers = answers_of(data, truth, request)
+    if request.two_sided:
+        confidence = folded(confidence, answers.side)
+    return Dataset(request, data, design_of(data), truth, answers, (confidence,))

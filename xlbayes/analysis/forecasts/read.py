@@ -6,13 +6,15 @@ import numpy as np
 
 from xlbayes.analysis.forecasts import ForecastsRequest
 from xlbayes.analysis.options.request import Request
-from xlbayes.analysis.reading.classes import Coding, with_truth
+from xlbayes.analysis.reading.classes import Coding, are_opposites, levels_of, with_truth
 from xlbayes.analysis.reading.dataset import Dataset
 from xlbayes.analysis.reading.design import design_of
 from xlbayes.analysis.reading.filters import observations
 from xlbayes.analysis.reading.measures import Measure, Role, in_numbers
 from xlbayes.analysis.reading.observations import Mask
 from xlbayes.errors import pick
+
+_NOISE = 1e-9  # by which a program's arithmetic may carry a forecast past 0 or 1
 
 
 def read(request: ForecastsRequest) -> Dataset[ForecastsRequest]:
@@ -22,12 +24,25 @@ def read(request: ForecastsRequest) -> Dataset[ForecastsRequest]:
     data, outcome = with_truth(
         data, Coding(request.outcome, request.event, request.nonevent, "event", "nonevent")
     )
+    present = {each.code for each in levels_of(outcome.found) if not each.blank}
+    is_named = present <= {*outcome.one, *outcome.other}
+    if len(present) == 1 and (is_named or any(are_opposites(min(present), e) for e in outcome.one)):
+        # The event always happened, or never did, and the forecasts can still be scored.
+        outcome = replace(
+            outcome,
+            needs_both=False,
+            other=outcome.others,
+            unnamed=[v for v in outcome.unnamed if v.blank],
+        )
     percent = {data.header[pick(name, request.forecast, "forecast")] for name in request.percent}
     forecasts = []
     for name, column in {data.header[each]: each for each in request.forecast}.items():
         bare = request.bare or ("percent" if name in percent else "")
         found = in_numbers(data, column, Role.FORECAST, request.notation._replace(bare=bare))
-        forecasts.append(replace(found, is_percent=name in percent or bool(found.unit)))
+        is_percent = name in percent or bool(found.unit)
+        inside = found.values.clip(0, 100 if is_percent else 1)
+        values = np.where(abs(found.values - inside) < _NOISE, inside, found.values)
+        forecasts.append(replace(found, values=values, is_percent=is_percent))
     return Dataset(request, data, design_of(data), outcome, None, tuple(forecasts))
 
 

@@ -14,6 +14,7 @@ from xlbayes.analysis.options.parameters import (
     Column,
     Columns,
     Conditions,
+    Flag,
     Parameter,
     Text,
 )
@@ -41,6 +42,7 @@ BARE = Choice(
     ["percent", "fraction"],
     rare=True,
 )
+TWO_SIDED = Flag("Confidence runs from surely one answer to surely the other.", rare=True)
 THOUSANDS = Choice("The mark that separates thousands.", ["comma", "point", "none"], rare=True)
 COUNT = Column("How many trials or cases each row stands for.")
 CLUSTER = Column("Rows that share its value are not independent. Intervals allow for that.")
@@ -65,6 +67,9 @@ class Request:
     merge: Columns = Columns("Spellings of one code are one group: P1 is p1.", rare=True)
     missing: Conditions = Conditions(
         "A code to leave out; COLUMN=VALUE for one column.", placeholder="VALUE"
+    )
+    skip_check: Codes = Codes(
+        "A check whose doubt you have answered.", placeholder="NAME", rare=True
     )
     sheet: Text = Text("The sheet to read from a workbook.", rare=True)
     encoding: Text = Text("Of a text file that is not Unicode. Default: cp1252.", rare=True)

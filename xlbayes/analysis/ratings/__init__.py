@@ -13,6 +13,7 @@ from xlbayes.analysis.options.request import (
     ORDER,
     REAL,
     THOUSANDS,
+    TWO_SIDED,
     YES,
     Request,
 )
@@ -44,6 +45,7 @@ class RatingsRequest(Request):
         placeholder="NOISE_COLUMN SIGNAL_COLUMN",
     )
     count: Column = COUNT
+    two_sided: Flag = TWO_SIDED
     one_scale: Flag = Flag("The rows of counts are one table, as they stand.", rare=True)
     order: Codes = ORDER
     real: Codes = REAL

@@ -10,7 +10,7 @@ from xlbayes.analysis.reading.classes import Coding, with_truth
 from xlbayes.analysis.reading.dataset import Dataset
 from xlbayes.analysis.reading.design import design_of
 from xlbayes.analysis.reading.filters import observations
-from xlbayes.analysis.reading.measures import Role, in_categories, in_counts
+from xlbayes.analysis.reading.measures import Role, folded, in_categories, in_counts
 from xlbayes.errors import InputError, option
 
 
@@ -36,6 +36,8 @@ def read(request: RatingsRequest) -> Dataset[RatingsRequest]:
         answers = from_responses(data, keys) if response else None
         role = Role.RATING if rating else Role.CONFIDENCE
         scale = in_categories(data, column, role, order, request.notation)
+        if answers and request.two_sided:
+            scale = folded(scale, answers.side)
         return Dataset(request, data, design_of(data), truth, answers, (scale,))
     raise InputError(
         f"Give {option('stimulus')} and {option('signal')} with either {option('rating')}, or "

@@ -59,15 +59,20 @@ def _from_accuracy(
 ) -> Answers:
     """A right answer is the stimulus's side, and a wrong one the other."""
     found = data.codes(correct)
-    right = [each for each in found.codes if each in _RIGHT]
-    wrong = [*(each for each in found.codes if each in _WRONG), *incorrect]
+    named = set(map(code, incorrect))
+    # In a column of errors, 1 is wrong and so 0 is right.
+    usual_right, usual_wrong = (_WRONG, set()) if named & _RIGHT else (_RIGHT, _WRONG)
+    right = [each for each in found.codes if each in usual_right - named]
+    wrong = [*(each for each in found.codes if each in usual_wrong), *incorrect]
     if not right and not wrong:
         raise InputError(
             f"{option('correct')}: {found.name} must hold 1 and 0, TRUE and FALSE, or correct and "
             f"incorrect. It has: {found.found()}."
         )
     scored = classify(
-        data, Coding(correct, right or ["1"], wrong, "", "incorrect"), needs_both=False
+        data,
+        Coding(correct, right or ["0" if "1" in named else "1"], wrong, "", "incorrect"),
+        needs_both=False,
     )
     unanswered = scored.side == MISSING
     how = (

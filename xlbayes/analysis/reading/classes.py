@@ -18,6 +18,13 @@ _NO_ANSWER = re.compile(
     r"timed?[ _-]?out|too[ _-]?(slow|late)|no[ _-]?(resp(onse)?|answer|key|press)|nr|missed|"
     r"missing|omission|omitted|skip(ped)?|unknown|undefined|pending|[?-]+|-9+|99+|-?88+"
 )
+_OPPOSITES = [
+    set(pair.split("/"))
+    for pair in [
+        "1/0", "1/2", "y/n", "yes/no", "old/new", "o/n", "t/f", "present/absent", "signal/noise",
+        "same/different", "left/right", "positive/negative", "pos/neg", "go/nogo", "j/n", "ja/nein",
+    ]
+]  # fmt: skip
 
 
 class Coding(NamedTuple):
@@ -122,3 +129,8 @@ def levels_of(found: Codes) -> list[Level]:
 def means_no_answer(code: str) -> bool:
     """Whether this is a word or number that people use for a missing value."""
     return bool(_NO_ANSWER.fullmatch(code))
+
+
+def are_opposites(one: str, other: str) -> bool:
+    """Whether two codes are a usual pair, such as y and n."""
+    return {one, other} in _OPPOSITES

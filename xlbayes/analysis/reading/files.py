@@ -12,6 +12,7 @@ from xlbayes.errors import InputError, fold, option
 from xlbayes.tables.table import EmptyTable, Table, column, read_table
 
 FILE = "file"  # what `by` calls the file's name
+GLIMPSE = 2000  # rows of the first file
 _FILE_NAMES = {FILE, "filename"}
 
 
@@ -53,6 +54,8 @@ class Files:
         self.file_option = FILE  # a name for it that no column has
         self.people: str | None = None  # a column of participants that nobody asked for
         self.others: list[str] = []  # columns that nobody named, which every session has once
+        #: FILE, ROW and the first rows of the columns that nobody named, for the checks to look at.
+        self.glimpse = pl.DataFrame()
         self.notes: list[str] = []
         self.decimal_comma = True
         self.aborted: dict[Path, str] = {}
@@ -117,6 +120,8 @@ class Files:
             return None
         for name in names:
             self.header.setdefault(name, table.header[at[name]] if name in at else FILE)
+        if not self._seen:
+            self.glimpse = _glimpse(table, number, set(at.values()))
         self.file_columns |= of_file
         self.others = others
         self._seen |= set(map(fold, table.header))
@@ -152,3 +157,9 @@ class Files:
                 f"Write {option('by', other)} for the file's name, or rename the column."
             )
         return not table.has(name)
+
+
+def _glimpse(table: Table, number: int, named: set[int]) -> pl.DataFrame:
+    others = {name: at for at, name in enumerate(table.header[:200]) if name and at not in named}
+    cells = (column(at).str.strip_chars().alias(f"text {name}") for name, at in others.items())
+    return table.read(pl.lit(number).alias(FILE), *cells, most=GLIMPSE)

@@ -69,7 +69,24 @@ def observations(
         if frame.is_empty():
             raise no_rows_left(len(data), f"{data.header[request.weights]} is 0")
         data = replace(data, frame=frame)
-    return _filtered(replace(data, read=data.frame), conditions, codes)
+    data = _filtered(replace(data, read=data.frame), conditions, codes)
+    if codes and are_logs:
+        _refuse_split_rows(data, codes[0], [n for n in (*codes, *numbers) if n != codes[0]])
+    return data
+
+
+def _refuse_split_rows(data: Observations, first: str, others: Sequence[str]) -> None:
+    """Some exports put each form or visit of a record in a row of its own."""
+    for rows in (replace(data, frame=data.frame.head(1000)), data):
+        known, *filled = (~blank(rows.texts(n).cells.cast(pl.String)) for n in (first, *others))
+        if not others or (known & np.any(filled, axis=0)).any():
+            return
+    if known.any() and np.any(filled):
+        raise InputError(
+            f"No row has both {data.header[first]} and {listing(data.header[n] for n in others)}: "
+            f"they are in different rows, such as {data.place(int(known.argmax()))} and "
+            f"{data.place(int(np.any(filled, axis=0).argmax()))}. Put each case in one row."
+        )
 
 
 def _filtered(

@@ -1,7 +1,7 @@
 """A column of numbers, or of ordered words, in the role that an analysis gives it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import cached_property
 from typing import Literal, NamedTuple
@@ -107,6 +107,23 @@ def in_categories(
             f"{MAX_CATEGORIES}. For a continuous score, use: xlbayes analyze roc"
         )
     return ratings
+
+
+def folded(confidence: Measure, side: NDArray[np.int8]) -> Measure:
+    """A scale from surely one answer to surely the other, as the distance from its middle."""
+    values = confidence.values
+    ends = sides_apart(confidence, side) or (np.nanmin(values), np.nanmax(values))
+    return replace(confidence, values=abs(values - sum(ends) / 2), words=())
+
+
+def sides_apart(confidence: Measure, side: NDArray[np.int8]) -> tuple[float, float] | None:
+    """The two values between which the answer changes, if each answer keeps to its own half."""
+    yes, no = (confidence.values[side == each] for each in (0, 1))
+    for lower, upper in [(no, yes), (yes, no)]:
+        ends = np.fmax.reduce(lower, initial=np.nan), np.fmin.reduce(upper, initial=np.nan)
+        if ends[0] < ends[1]:
+            return ends
+    return None
 
 
 def in_words(data: Observations, column: str, role: Role, order: Sequence[str]) -> Measure:

@@ -12,6 +12,9 @@ _PERSON = re.compile(
     r"(participant|subj(ect)?|sub|observer|listener|reader|rater|patient|person|pseudonym"
     r"|forecaster|expert)" + _NUMBERED
 )
+_PERSONAL_ID = re.compile(
+    r"p?id|(ppt?|worker|user|prolific|participant (private|public))[ _.-]?p?id"
+)
 _ABBREVIATED = re.compile(r"(p+|s|id)" + _NUMBERED)
 _FILE = re.compile("file" + _NUMBERED)
 _IDENTIFIER = re.compile(
@@ -19,14 +22,17 @@ _IDENTIFIER = re.compile(
 )
 
 
-def person_column(columns: Iterable[str]) -> str | None:
-    """The first column whose name leaves no doubt that it holds people."""
-    return next((name for name in columns if _PERSON.fullmatch(fold(name))), None)
+def person_column(columns: Sequence[str]) -> str | None:
+    """The column whose name says most clearly that it holds people."""
+    named = (
+        n for pattern in (_PERSON, _PERSONAL_ID) for n in columns if pattern.fullmatch(fold(n))
+    )
+    return next(named, None)
 
 
 def participant_among(columns: Sequence[str]) -> int | None:
     """The position of the one column whose name says most clearly that it is the participant."""
-    for pattern in (_PERSON, _ABBREVIATED, _FILE):
+    for pattern in (_PERSON, _PERSONAL_ID, _ABBREVIATED, _FILE):
         if named := [at for at, name in enumerate(columns) if pattern.fullmatch(fold(name))]:
             return named[0] if len(named) == 1 else None
     return None

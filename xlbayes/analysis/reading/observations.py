@@ -123,6 +123,14 @@ class Observations:
         found = self.codes(name)
         return np.array(found.missing)[found.index]
 
+    @cached_property
+    def glimpse(self) -> dict[str, pl.Series]:
+        """The columns that nobody named, in the first rows of these, as text."""
+        seen = self.files.glimpse
+        rows = self.frame.head(len(seen)).select(FILE, ROW)
+        found = rows.join(seen, on=[FILE, ROW], maintain_order="left").drop(FILE, ROW)
+        return {each.name.removeprefix("text "): each for each in found if len(each)}
+
     def place(self, row: int) -> str:
         """Where a row is, for a message."""
         return f"{self.request.files[self.frame[FILE][row]]}, row {self.frame[ROW][row]}"
