@@ -3,7 +3,7 @@
 import numpy as np
 
 from xlbayes.analysis.options.request import Request
-from xlbayes.analysis.reading.classes import ONE, OTHER, are_opposites, levels_of
+from xlbayes.analysis.reading.classes import ONE, OTHER, are_opposites
 from xlbayes.analysis.reading.dataset import Dataset
 from xlbayes.analysis.reading.measures import Role
 from xlbayes.codes import PLAIN_NUMBER
@@ -39,9 +39,7 @@ def shifted_codes(dataset: Dataset[Request]) -> AmbiguityError | None:
     if not (truth and answers) or answers.is_accuracy or getattr(dataset.request, "yes", []):
         return None
     said = answers.source
-    stimuli, responses = (
-        {v.code for v in levels_of(each.found) if not v.is_absence} for each in (truth, said)
-    )
+    stimuli, responses = ({*c.one, *c.others} & {*c.found.codes} for c in (truth, said))
     is_numeric = all(map(PLAIN_NUMBER.fullmatch, stimuli | responses))
     if not (is_numeric and len(stimuli) == len(responses) == 2 and len(stimuli & responses) == 1):
         return None

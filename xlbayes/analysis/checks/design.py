@@ -3,9 +3,11 @@
 import math
 import re
 from collections import Counter
+from typing import Any
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from xlbayes.analysis.checks.skipping import skipping
 from xlbayes.analysis.options.request import Request
@@ -24,8 +26,8 @@ _SCREENS = 0.45  # of the rows, since each trial has at least one other screen
 
 def one_column_in_two_roles(dataset: Dataset[Request]) -> InputError | None:
     """A stimulus that is also the response would be answered perfectly."""
-    design, keys = dataset.design, dataset.answers and dataset.answers.keys
-    typed = filter(None, [keys and keys.column, dataset.request.weights])
+    design, keys = dataset.design, dataset.answers.keys if dataset.answers else None
+    typed = filter(None, [keys.column if keys else "", dataset.request.weights])
     names = [each.name for each in dataset.classes] + [each.name for each in dataset.measures]
     names += [dataset.rows.header[each] for each in typed]
     names += [] if design.unit is None else [design.groups.columns[design.unit]]
@@ -63,10 +65,11 @@ def rows_stand_for_many(dataset: Dataset[Request]) -> AmbiguityError | None:
         if counts.null_count() or not (counts > 1).any():
             continue
         labels = [c for n, c in glimpse.items() if n != name and 2 * c.n_unique() <= size]
-        given = [*labels, dataset.design.groups.index, truth.side]
-        rows = pl.DataFrame({str(at): each[:size] for at, each in enumerate([*given, *observed])})
-        # In a log, a trial's number tells the rows apart whatever was observed.
-        are_numbered = rows[:, : len(given)].is_unique().all()
+        given: list[pl.Series | NDArray[Any]] = [*labels, dataset.design.groups.index, truth.side]
+        columns = [*given, *observed]
+        rows = pl.DataFrame({str(at): each[:size] for at, each in enumerate(columns)})
+        # In a log, a trial's number tells the rows apart whatever was shown or observed.
+        are_numbered = rows[:, : len(given) - 1].is_unique().all()
         is_continuous = any(each.n_unique() > _DISTINCT * size for each in rows[:, len(given) :])
         if rows.is_duplicated().any() or are_numbered or is_continuous:
             continue
