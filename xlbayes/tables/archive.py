@@ -17,13 +17,21 @@ def workbook(data: bytes, limit: int) -> Iterator[ZipFile]:
         with ZipFile(BytesIO(data)) as archive:
             if sum(entry.file_size for entry in archive.infolist()) > limit:
                 raise InputError(f"It unpacks to more than the limit of {limit // MB:,} MB.")
-            yield archive
+            yield _with_slashes(archive) if "\\" in "".join(archive.namelist()) else archive
     except InputError:
         raise
     except (*DAMAGE, SyntaxError):  # lxml raises the last
         raise InputError(
             "It is not a readable workbook. Save it as .xlsx, with no password."
         ) from None
+
+
+def _with_slashes(archive: ZipFile) -> ZipFile:
+    """A copy of an archive that a Windows program wrote with backslashes in its names."""
+    with ZipFile(data := BytesIO(), "w") as copy:
+        for entry in archive.infolist():
+            copy.writestr(entry.filename.replace("\\", "/"), part(archive, entry))
+    return ZipFile(data)
 
 
 def part(archive: ZipFile, name: str | ZipInfo) -> bytes:

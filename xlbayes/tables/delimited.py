@@ -1,13 +1,21 @@
-"""A table in delimited text: its separator, its header and its rows."""
+"""A table in delimited text: its separator, its header and its rows.
 
+Many programs, and people, write a quotation mark without doubling it: 12" ruler, a ditto mark.
+A CSV reader then fails, or takes all the rows up to the next mark as one cell. Such a line is
+split at its separators instead, and refused if that does not give it the header's width.
+"""
+
+import csv
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from io import StringIO
 from itertools import chain, islice, pairwise
 
 import polars as pl
 
+from xlbayes.errors import InputError
 from xlbayes.files import MB
-from xlbayes.tables import header, quotes
+from xlbayes.tables import header
 from xlbayes.tables.header import Body
 
 _SEPARATORS = ";\t,|"  # a single column is read with the first, which keeps its decimal commas
@@ -17,83 +25,136 @@ _SPACED = re.compile(r'"[^"\n]*"(?: "[^"\n]*")+\r?\n')  # the header of R's writ
 _FENCE = re.compile(r"^```\w*(?=\s*$)", re.M)  # around a table that was copied from Markdown
 _COUNTER = re.compile(r"(?:\b|_)(?:id|n[or]?|num|#)\b|trial|subj|partic|case|index|item|row", re.I)
 
+csv.field_size_limit(2**31 - 1)
+
 
 def read(text: str, names: set[str]) -> tuple[str, Body | None]:
     """The separator, and the table if there is one."""
-    if "\n" not in text:
-        text = text.replace("\r", "\n")
-    elif "\r" in text:
-        text = text.replace("\r\r\n", "\r\n")  # as Python's csv module often writes on Windows
-    if _is_fenced(text):
+    if "\r" in text:  # Python's csv module often writes two on Windows
+        text = text.replace("\r\r\n", "\r\n") if "\n" in text else text.replace("\r", "\n")
+    ends_in_fence = text[-100:].rstrip().endswith("\n```") and len(_FENCE.findall(text)) > 1
+    if _FENCE.match(text) or ends_in_fence:
         text = _FENCE.sub("", text)
     separators = " " if _SPACED.match(text) else _SEPARATORS
     if declared := _DECLARED.match(text):
         separators, text = declared[1], text[declared.end() :]
-    top = text[:MB]
+    top = text[: text.find("\n", MB) + 1 or None]
     # Separators that the text lacks all split it alike, so the first of them will do.
     lacking = [each for each in separators if each not in top]
     headers = {
-        each: header.find((_values(cells) for cells, _ in _records(top, each)), names)
+        each: header.find((cells for cells, _ in _records(top, each)), names)
         for each in separators
         if each not in lacking[1:]
     }
     separator, found = max(headers.items(), key=lambda each: each[1][:2])
     if not found.cells or _BLANK.fullmatch(text):
         return separator, None
-    records = islice(_records(top, separator), found.at, None)
-    start = list(islice(records, 3))  # the header, and any rows of labels
-    labels = header.label_rows(found.cells, [_values(cells) for cells, _ in start[1:]])
-    last, (_, end) = found.at + labels, start[labels]
-    data = (cells for cells, _ in chain(start[labels + 1 :], records))
-    cells, notes = found.cells, header.label_notes(labels)
-    if _has_row_names(start[0][0], data, separator):
+    records = _records(top, separator)
+    above = list(islice(records, found.at + 3))
+    labels = header.label_rows(found.cells, [cells for cells, _ in above[found.at + 1 :]])
+    first, cells, notes = found.at + labels + 1, found.cells, header.label_notes(labels)
+    if _has_row_names(above[found.at], chain(above[first:], islice(records, 100)), separator):
         cells = ["", *cells]
         notes.append("The header is one name short, so the first column was read as R's row names.")
-    text, said = quotes.mend(text[end:], separator, len(cells), last + 2)
+    text = text[sum(len(written) for _, written in above[:first]) :]
+    if '"' in text and not _is_strict(text, separator):
+        text = _strict(text, separator, len(cells), first + 1, notes)
     text = separator.join(map(str, range(len(cells) + 1))) + "\n" + text
     rows = pl.scan_csv(
         text.encode(), separator=separator, infer_schema=False, truncate_ragged_lines=True
     )
-    return separator, Body(cells, found.at + 1, last + 2, rows, notes + said)
+    return separator, Body(cells, found.at + 1, first + 1, rows, notes)
 
 
-def _is_fenced(text: str) -> bool:
-    """Whether it opens with a fence or, as under a title, ends with a second one."""
-    ends_in_fence = text[-100:].rstrip().endswith("\n```")
-    return bool(_FENCE.match(text)) or (ends_in_fence and len(_FENCE.findall(text)) > 1)
+def _records(text: str, separator: str) -> Iterator[tuple[list[str], str]]:
+    """Each record's cells and its text. One that is not CSV is a line, split as it stands."""
+    lines = StringIO(text, newline="\n")
+    padded = re.compile(rf'(?<![^{separator}]) *("(?:[^"]++|"")*+") *(?![^{separator}\r\n])')
+    end = 0
+    while line := lines.readline():
+        start, first = end, padded.sub(r"\1", line) if ' "' in line or '" ' in line else line
+        try:
+            cells = next(csv.reader(chain([first], lines), delimiter=separator, strict=True))
+            end = lines.tell()
+        except csv.Error:
+            cells, end = _split(line, separator), lines.seek(start + len(line))
+        yield cells, text[start:end]
 
 
-def _records(top: str, separator: str) -> Iterator[tuple[list[quotes.Cell], int]]:
-    """The first few, split only as they are wanted, each with where the next one starts."""
-    records = islice(quotes.Splitter(top, separator).records(), header.SEARCHED + 2)
-    for number, (cells, end) in enumerate(records):
-        may_be_cut = len(top) == MB and end >= MB
-        if number == 0 or not may_be_cut:
-            yield cells, end
+def _split(line: str, separator: str) -> list[str]:
+    return [re.sub(r'^"([^"]*)"$', r"\1", cell) for cell in line.rstrip("\r\n").split(separator)]
 
 
-def _values(cells: list[quotes.Cell]) -> list[str]:
-    return [cell.value for cell in cells]
+def _is_strict(text: str, separator: str) -> bool:
+    """Whether it is CSV in which no quoted cell could be several cells or rows."""
+    cell = rf'"[^"{separator}]*(?:""[^"{separator}]*)*"|[^"\n{separator}]*'
+    if separator != "\t":
+        cell += rf'|"(?:[^"\n{separator}]|"")[^"\n]*(?:""[^"\n]*)*"'
+    whole = rf"\A(?:(?:{cell})(?:[{separator}]|\r?\n|\z))*\z"
+    return bool(pl.Series([text]).str.contains(whole).item())
+
+
+def _strict(text: str, separator: str, width: int, row: int, notes: list[str]) -> str:
+    """The rows from `row` on as strict CSV. The first stray mark is added to the `notes`."""
+    is_spaced = text.count(f"{separator} ") > 0.9 * text.count(separator)
+    between = re.compile(f"[{separator}]" if is_spaced else rf"[{separator}](?!\s)")
+    writer = csv.writer(strict := StringIO(), delimiter=separator)
+    stray = ""
+    for cells, written in _records(text, separator):
+        rows = [cells]
+        if '"' in written:
+            lines = [_split(line, separator) for line in written.removesuffix("\n").split("\n")]
+            if len(lines) > 1:
+                swallowed = any("\n" in cell and between.search(cell) for cell in cells)
+                rows = lines if swallowed and _are_rows(lines, width, row) else rows
+            elif len(cells) < len(lines[0]) == width and (separator == "\t" or '"' in lines[0]):
+                rows = lines
+            if rows[0] == lines[0] and any(
+                c.lstrip()[:1] == '"' and c.count('"') % 2 for c in rows[0]
+            ):
+                stray = stray or f'The quotation mark (") in row {row} encloses no cell'
+            if stray and rows == lines and len(rows[0]) != width and written.count('"') % 2:
+                raise InputError(
+                    f'Row {row} has a quotation mark (") without its pair, and its cells do not '
+                    "match the header. Remove the mark, or add the missing one."
+                )
+        writer.writerows(rows)
+        row += len(rows)
+    notes += [f"{stray}, so it was read as text, as were any others like it."] if stray else []
+    return strict.getvalue()
+
+
+def _are_rows(lines: list[list[str]], width: int, row: int) -> bool:
+    """Whether the lines of one record are rows between two stray marks. Refuses if in doubt."""
+    first, *inner, last = widths = [len(line) for line in lines if line != [""]]
+    if width > 2 and set(widths) == {width}:
+        return True
+    if (first == last and min(widths) > 1) or (width > 2 and 2 * inner.count(width) > len(inner)):
+        raise InputError(
+            f'Row {row} has a quotation mark (") that makes one cell of {len(widths)} lines which '
+            "look like rows. If they are rows, remove that mark and the next. If they are one "
+            "cell, save the table as .xlsx."
+        )
+    return False
 
 
 def _has_row_names(
-    names: list[quotes.Cell], records: Iterable[list[quotes.Cell]], separator: str
+    top: tuple[list[str], str], records: Iterator[tuple[list[str], str]], separator: str
 ) -> bool:
     """Whether every row begins with a name for which the header has no cell, as R writes."""
     rows = []
-    for row in (row for row in records if len(row) > 1):
-        if len(row) != len(names) + 1:
+    for cells, written in (record for record in records if len(record[0]) > 1):
+        if len(cells) != len(top[0]) + 1:
             return False
-        rows.append(row)
-    if not any(row[-1].value for row in rows):
-        return False
-    firsts = [row[0] for row in rows]
-    if all(cell.quoted for cell in names + firsts):
-        return len({cell.value for cell in firsts}) == len(firsts)
+        rows.append((cells[0], cells[-1], written))
+    firsts, lasts, lines = zip(*rows, strict=True) if rows else ((), (), ())
+    if top[1].count('"') >= 2 * len(top[0]) and all(line.startswith('"') for line in lines):
+        return any(lasts) and len(set(firsts)) == len(firsts)
     # Without R's quotes, it may as well be the last column that has no name.
     return (
-        separator == "\t"
-        and not _COUNTER.search(names[0].value)
-        and all(re.fullmatch(r"\d{1,9}", cell.value) for cell in firsts)
-        and all(int(a.value) < int(b.value) for a, b in pairwise(firsts))
+        any(lasts)
+        and separator == "\t"
+        and not _COUNTER.search(top[0][0])
+        and all(re.fullmatch(r"\d{1,9}", cell) for cell in firsts)
+        and all(int(a) < int(b) for a, b in pairwise(firsts))
     )

@@ -38,17 +38,20 @@ def read(source: object) -> Body | None:
         return None
     names = [name.strip() for name, _ in named]
     frame = pl.DataFrame({str(at): cells for at, (_, cells) in enumerate(named)})
-    rows = frame.lazy().select(
-        *(_as_text(pl.col(name), kind) for name, kind in frame.schema.items()),
-        pl.lit("").alias(str(len(names))),
-        pl.any_horizontal(_is_filled(pl.col(n), kind) for n, kind in frame.schema.items()).alias(
-            header.FILLED
-        ),
-    )
-    top = rows.head(2).drop(header.FILLED).fill_null("").collect().rows()
+    kinds = frame.schema.items()
+    texts = [*(_as_text(pl.col(n), kind) for n, kind in kinds), pl.lit("").alias(str(len(names)))]
+    rows = frame.lazy().select(texts)
+    top = rows.head(2).fill_null("").collect().rows()
+    if any(kind.is_numeric() for _, kind in kinds):  # which are slow to write as text
+        filled = (
+            pl.col(name).is_not_null()
+            if kind.is_numeric()
+            else pl.col(name).cast(pl.String).str.strip_chars() != ""
+            for name, kind in kinds
+        )
+        rows = frame.lazy().select(*texts, pl.any_horizontal(filled).alias(header.FILLED))
     labels = header.label_rows(names, top)
-    rows = rows.slice(labels) if labels else rows
-    return Body(names, -1, labels, rows, header.label_notes(labels))
+    return Body(names, -1, labels, rows.slice(labels), header.label_notes(labels))
 
 
 def to_frame(table: Sequence[Row], like: object) -> Any:
@@ -106,9 +109,3 @@ def _as_text(cells: pl.Expr, kind: pl.DataType) -> pl.Expr:
     if kind == pl.Boolean:
         return text.str.to_titlecase()
     return text.str.strip_suffix(".0") if kind.is_float() else text
-
-
-def _is_filled(cells: pl.Expr, kind: pl.DataType) -> pl.Expr:
-    if kind.is_numeric():
-        return cells.is_not_null()
-    return cells.cast(pl.String).str.strip_chars() != ""

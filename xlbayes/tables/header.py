@@ -1,6 +1,7 @@
 """Which of a table's first rows is its header, and which rows under it are not data."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import islice
 from typing import NamedTuple
@@ -10,7 +11,7 @@ import polars as pl
 from xlbayes.errors import fold
 
 SEARCHED = 100  # rows
-FILLED = "filled"  # a column that a Body may have, which says whether a row holds anything
+FILLED = "filled"  # a column of a data frame with numbers: whether a row holds anything
 _QUALTRICS = {"responseid", "startdate", "enddate", "recordeddate"}
 
 
@@ -39,14 +40,31 @@ def find(rows: Iterable[Sequence[str]], names: set[str]) -> Header:
     def merit(row: Header) -> tuple[int, int]:
         return row.named, min(row.filled, 2) if row.named else row.filled  # one cell is a title
 
-    best = Header(0, 0, 0, [])
+    best, top = Header(0, 0, 0, []), []
     for at, cells in enumerate(islice(rows, SEARCHED)):
         if any(row := [cell.strip() for cell in cells]):
-            found = Header(len(names.intersection(map(fold, row))), sum(map(bool, row)), at, row)
-            best = max(best, found, key=merit)
+            top.append(
+                Header(len(names.intersection(map(fold, row))), sum(map(bool, row)), at, row)
+            )
+            best = max(best, top[-1], key=merit)
             if merit(best) == (len(names), 2) and names:  # which no later row can beat
                 break
-    return best
+    return best if best.named or not top else _above(best, top)
+
+
+def _above(widest: Header, top: list[Header]) -> Header:
+    """The header over the widest row, if that is a row of data.
+
+    Data are wider than their header where a column has no name, or a note stands beside them.
+    """
+    cells = [[(at, re.sub(r"\d+", "0", c)) for at, c in enumerate(row.cells) if c] for row in top]
+    shapes, at = Counter(cell for row in cells for cell in row), top.index(widest)
+    columns = Counter(column for row in cells[at:] for column, _ in row)
+    usual = sorted(column for column, rows in columns.items() if 2 * rows > len(cells) - at)[1:]
+    unnamed = [len(set(usual) - set(dict(row))) for row in cells[:at]]
+    if at and min(unnamed) <= len(usual) // 3 and any(shapes[cell] > 1 for cell in cells[at]):
+        return top[unnamed.index(min(unnamed))]._replace(filled=widest.filled)
+    return widest
 
 
 def label_rows(header: Sequence[str], under: Sequence[Sequence[str]]) -> int:

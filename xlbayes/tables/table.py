@@ -1,14 +1,14 @@
 """A user's table, from text, a workbook or a data frame. Every cell stays text, even 007 and NA."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
 import polars as pl
 
 from xlbayes import files
-from xlbayes.errors import InputError, brief, fold, option, pick, place
+from xlbayes.errors import InputError, brief, fold, listing, option, pick, place
 from xlbayes.numerals import in_doubt, with_point
 from xlbayes.tables import delimited, formats, frames, spreadsheet, text
 from xlbayes.tables.header import FILLED, Body
@@ -19,6 +19,7 @@ from xlbayes.tables.source import name_of as name_of
 
 MAX_BYTES = 1000 * files.MB
 ROW = "row"  # a row's number, as a spreadsheet shows it
+_CASES = (str, str.lower, str.upper, str.capitalize, " {}".format)  # of a name in a later header
 
 
 class EmptyTable(InputError):
@@ -34,8 +35,8 @@ class Table:
     header_row: int
     separator: str  # "" for a workbook or a frame
     _body: pl.LazyFrame  # ROW, then columns named "0", "1", …: one more than the header has
-    notes: Sequence[str] = ()  # what the user should know of how it was read
-    encoding: str = ""  # what its text was read as; "" for a workbook or a frame
+    notes: list[str]  # what the user should know of how it was read; `read` may add to them
+    encoding: str  # what its text was read as; "" for a workbook or a frame
 
     def find(self, name: str) -> int:
         """The position of a column, whatever its letter case."""
@@ -57,24 +58,48 @@ class Table:
 
     def read(self, *wanted: pl.Expr, most: int | None = None) -> pl.DataFrame:
         """ROW and the wanted columns (see `column`), for each row that is not empty."""
-        filled = [
-            pl.col(str(index)).str.strip_chars() != "" for index in range(len(self.header) + 1)
-        ]
+        filled = [pl.col(str(at)).str.strip_chars() != "" for at in range(len(self.header) + 1)]
         # A first cell that begins with anything but a space spares a look at the others.
         used = pl.when(pl.col("0") >= "!").then(True).otherwise(pl.any_horizontal(filled))
-        known = FILLED in self._body.collect_schema()
-        rows = (self._body if most is None else self._body.head(most)).filter(
-            FILLED if known else used
-        )
-        rows = rows.select(ROW, *wanted, filled[-1].alias("beyond"))
-        frame = rows.collect(engine="streaming")
+        names = {case(name) for name in self.header if name for case in _CASES}
+        named = column(0).is_in(names) | column(1).is_in(names)
+        if FILLED in self._body.collect_schema():  # a header has no place among stored numbers
+            used, named = pl.col(FILLED), pl.lit(False)
+        rows = (self._body if most is None else self._body.head(most)).filter(used)
+        marks = filled[-1].alias("beyond"), named.alias("named")
+        frame = rows.select(ROW, *wanted, *marks).collect(engine="streaming")
+        if frame["named"].any():
+            frame = frame.filter(~pl.col(ROW).is_in(self._repeated_headers(rows.filter(named))))
         if frame["beyond"].any():
             raise InputError(
                 f"{self.path}, row {frame.filter('beyond')[ROW][0]} has more cells than the "
                 "header. Name every column, and put quotes round any value that holds "
                 f"{self.separator!r}."
             )
-        return frame.drop("beyond")
+        return frame.drop("beyond", "named")
+
+    def _repeated_headers(self, rows: pl.LazyFrame) -> list[int]:
+        """Those of the rows that are the header again, as where files were joined."""
+        header, repeats = [*map(fold, self.header), ""], []
+        names = set(header) - {""}
+        alike = rows.fill_null("").group_by(pl.exclude(ROW)).agg(ROW).sort(pl.col(ROW).list.min())
+        for *written, numbers in alike.collect().iter_rows():
+            cells = [fold(cell.strip('\ufeff"')) for cell in written]
+            filled = list(filter(None, cells))
+            if cells == header:
+                repeats += numbers
+            elif len(set(filled)) == len(filled) and len(names & {*filled}) > max(
+                1, 0.7 * len(names)
+            ):
+                raise InputError(
+                    f"{self.path}, row {min(numbers)} is a second header, whose columns differ "
+                    "from the first. Keep each table in a file of its own, or give every part "
+                    "the same columns in the same order."
+                )
+        note = f"{self.path.name}: Skipped the repeated header in row {listing(repeats, 5)}."
+        if repeats and note not in self.notes:
+            self.notes.append(note)
+        return repeats
 
     def rows(self) -> list[tuple[int, list[str]]]:
         """The number and trimmed cells of each row that is not empty."""

@@ -9,7 +9,7 @@ from xlbayes.catalog.arguments import Floats
 from xlbayes.codes import code
 from xlbayes.engine.learner_fits import top_payoffs
 from xlbayes.errors import InputError, brief, listing, option
-from xlbayes.tables.numbers import numbers
+from xlbayes.tables.numbers import Texts, numbers
 
 
 def tops_of(request: ChoicesRequest, choices: Choices) -> Floats:
@@ -49,7 +49,7 @@ def tops_of(request: ChoicesRequest, choices: Choices) -> Floats:
 
 def _number(text: str, parameter: str) -> float:
     try:
-        (number,) = numbers(pl.Series([text]), (), False, lambda _: parameter)
+        (number,) = numbers(Texts(pl.Series([text]), (), False, lambda _: parameter))
     except InputError:
         number = np.nan
     if np.isnan(number):

@@ -8,11 +8,12 @@ import polars as pl
 
 from xlbayes.analysis.options.request import Request
 from xlbayes.analysis.reading.names import person_column
-from xlbayes.errors import InputError, fold, option
-from xlbayes.tables.table import EmptyTable, Table, column, read_table
+from xlbayes.errors import InputError, brief, fold, option
+from xlbayes.tables.table import ROW, EmptyTable, Table, column, read_table
 
 FILE = "file"  # what `by` calls the file's name
 GLIMPSE = 2000  # rows of the first file
+_FOOTER = 10  # rows at most
 _FILE_NAMES = {FILE, "filename"}
 
 
@@ -24,6 +25,26 @@ class _Incomplete(NamedTuple):
     rows: int
     has_trials: bool  # it lacks only a column to group them by
     error: InputError
+
+
+def without_footer(table: Table, frame: pl.DataFrame) -> pl.DataFrame:
+    """The rows without a closing remark, such as (30 rows), which the table's notes then name.
+
+    A remark is a phrase that is alone in one of the last rows, and is no value of its column.
+    """
+    cells, end = frame.drop(FILE, ROW, strict=False), len(frame)
+    while end > max(1, len(frame) - _FOOTER) and cells.width > 1:
+        filled = {name: cell for name, cell in cells.row(end - 1, named=True).items() if cell}
+        if len(set(filled.values())) != 1 or len(filled) == cells.width:
+            break
+        name, remark = filled.popitem()
+        if " " not in remark.strip() or (cells[name] == remark).sum() > 1:
+            break
+        end -= 1
+        table.notes.append(
+            f"{table.path.name}: Skipped the remark {brief(remark)} in row {frame[ROW][end]}."
+        )
+    return frame.head(end)
 
 
 class Files:
@@ -115,6 +136,7 @@ class Files:
             known = column(table.header.index(people)) if people in table.header else pl.lit("")
             wanted[f"code {people}"] = known.cast(pl.Categorical)
         frame = table.read(pl.lit(number).alias(FILE), *(e.alias(n) for n, e in wanted.items()))
+        frame = without_footer(table, frame)
         if frame.is_empty():
             self.aborted[path] = "has no rows"
             return None

@@ -144,11 +144,13 @@ def _comparison(
     data: Observations, condition: Condition, analysed: Sequence[str], wanted: Mask
 ) -> _Filter:
     name, sign, value = condition
-    cells, missing, decimal_comma, where = data.texts(name)
+    texts = data.texts(name)
+    cells = texts.cells
     if not wanted.all():  # text in a row that is already out must do no harm
         is_number = cells.cast(pl.Float64, strict=False).is_finite().fill_null(False)
         cells = cells.set(~(is_number | pl.Series(wanted)), "")
-    values = numbers(cells, missing, decimal_comma, where)
+    notation = data.request.notation if hasattr(data.request, "thousands") else None
+    values = numbers(texts._replace(cells=cells), notation)
     passes = _COMPARE[sign](values, text.number(value, f"{option('where')} {name}{sign}"))
     timeless = ~passes & np.isin(values, _NO_TIME)
     if timeless.any():

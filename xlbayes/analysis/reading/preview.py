@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from xlbayes.analysis.reading.files import without_footer
 from xlbayes.errors import fold
 from xlbayes.progress import Progress, unwatched
 from xlbayes.tables.columns import Codes
@@ -36,10 +37,7 @@ def pooled(
     encoding: str | None,
     progress: Progress = unwatched,
 ) -> Preview:
-    """The first table's head, with the rows and codes of them all. Empty files are passed over.
-
-    With no columns to look for, a header is the first of the widest rows.
-    """
+    """The first table's head, with the rows and codes of them all. Empty files are passed over."""
     head, rows, encodings, empty = None, 0, [], []
     notes: list[str] = []
     names: dict[str, str] = {}
@@ -50,7 +48,8 @@ def pooled(
         except EmptyTable as error:
             empty.append(error)
         else:
-            frame = table.read(*map(column, range(len(table.header)))).drop(ROW)
+            frame = table.read(*map(column, range(len(table.header))))
+            frame = without_footer(table, frame).drop(ROW)
             if head is None:
                 head = to_frame([table.header, *frame.head(SHOWN).rows()], like=source)
             rows += len(frame)
