@@ -43,8 +43,9 @@ def shifted_codes(dataset: Dataset[Request]) -> AmbiguityError | None:
     is_numeric = all(map(PLAIN_NUMBER.fullmatch, stimuli | responses))
     if not (is_numeric and len(stimuli) == len(responses) == 2 and len(stimuli & responses) == 1):
         return None
-    if sorted(stimuli | responses, key=float)[1] not in stimuli & responses:
-        return None  # The shared code is the higher of both pairs, or the lower.
+    low, middle, high = sorted(map(float, stimuli | responses))
+    if {middle} != set(map(float, stimuli & responses)) or middle - low != high - middle:
+        return None
     return AmbiguityError(
         f"{truth.name} has {truth.found.found()}, but {said.name} has {said.found.found()}.",
         "Which response means that there was a signal?",

@@ -10,6 +10,7 @@ from xlbayes.analysis.reading.groups import Groups, distinct, groups
 from xlbayes.analysis.reading.names import EMPTY, participant_among
 from xlbayes.analysis.reading.observations import Observations
 from xlbayes.errors import InputError, option
+from xlbayes.tables.columns import identities
 
 
 @dataclass(frozen=True)
@@ -74,9 +75,11 @@ def _pooled_people(data: Observations, grouped: Groups) -> str:
     name = data.files.people
     if not name or data.header[name] in grouped.columns:
         return ""
-    people = data.codes(name)
-    known, width = ~np.array(people.missing)[people.index], len(people.codes)
-    pairs, index = distinct((grouped.index * width + people.index)[known], len(grouped) * width)
+    people = identities(data.texts(name).cells, data.missing(name))
+    known, width = people >= 0, int(people.max()) + 1
+    if data.weight is None and width == known.sum():  # Nobody has two rows.
+        return ""
+    pairs, index = distinct((grouped.index * width + people)[known], len(grouped) * width)
     group, rows = (
         pairs // width,
         np.bincount(index, None if data.weight is None else data.weight[known]),
