@@ -83,6 +83,11 @@ class ParticipantTables:
         rows, owners = [rows[at] for at in kept], [owners[at] for at in kept]
         _, firsts, people = np.unique(design.people[owners], return_index=True, return_inverse=True)
         self.people = [str(rows[at][design.unit]) for at in firsts]
+        #: Each participant's value of the factors that vary only between people.
+        self._between = {
+            design.factors.index(column): [str(rows[at][column]) for at in firsts]
+            for column in design.between
+        }
         measured = [header.index(name, width) for name in measures]
         values = np.array([[row[at] for row in rows] for at in measured], float)
         values[np.isinf(values)] = np.nan
@@ -146,8 +151,7 @@ class ParticipantTables:
     @cached_property
     def wide(self) -> OtherTable:
         """A row for each participant. A column in which each has one value stays a column."""
-        between = {at: own for at in range(self.by) if (own := self._one_each(at)) is not None}
-        parts = defaultdict(list)
+        between, parts = self._between, defaultdict(list)
         for key, condition in self.conditions.items():
             parts[tuple(v for at, v in enumerate(key) if at not in between)].append(condition)
         width = len(parts) * len(self.measures)
@@ -170,15 +174,6 @@ class ParticipantTables:
                 header.append(_variable(title, taken))
                 columns.append(column.tolist())
         return OtherTable("Wide", [header, *map(list, zip(*columns, strict=True))], [], False)
-
-    def _one_each(self, column: int) -> list[str] | None:
-        """Each participant's value of a column, if nobody has two."""
-        found: dict[int, str] = {}
-        for key, condition in self.conditions.items():
-            for person in condition.people.tolist():
-                if found.setdefault(person, key[column]) != key[column]:
-                    return None
-        return [found[person] for person in range(len(self.people))]
 
     def _comparable(self) -> tuple[list[int], list[str]]:
         """The columns to compare, and sentences on those that are too large."""

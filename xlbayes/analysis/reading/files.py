@@ -134,7 +134,7 @@ class Files:
         if self._find_people and (people := self.people or person_column(table.header)):
             self.people = self.header[people] = people
             known = column(table.header.index(people)) if people in table.header else pl.lit("")
-            wanted[f"code {people}"] = known.cast(pl.Categorical)
+            wanted[f"code {people}"] = known  # as text, since there may be one for each row
         frame = table.read(pl.lit(number).alias(FILE), *(e.alias(n) for n, e in wanted.items()))
         frame = without_footer(table, frame)
         if frame.is_empty():

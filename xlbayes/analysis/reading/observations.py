@@ -70,12 +70,13 @@ class Observations:
 
     def codes(self, name: str) -> Codes:
         """A column's different values, and which each row has."""
-        return Codes.of(self.header[name], self.frame[f"code {name}"], weights=self.weight)
+        cells = self.frame[f"code {name}"].cast(pl.Categorical)
+        return Codes.of(self.header[name], cells, weights=self.weight)
 
     def levels(self, name: str) -> Codes:
         """As `codes`, for a column that makes groups. All its blank cells are one group."""
         same = spelling if self.is_exact(name) else group_code
-        return Codes.of(self.header[name], self.frame[f"code {name}"], same)
+        return Codes.of(self.header[name], self.frame[f"code {name}"].cast(pl.Categorical), same)
 
     def is_exact(self, name: str) -> bool:
         """Whether each spelling in a column is a group of its own."""
