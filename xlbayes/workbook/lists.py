@@ -1,7 +1,7 @@
 """Workbooks of long lists, whose cells may be typed in, or be formulas with stored values."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from io import BytesIO
@@ -79,11 +79,15 @@ def list_workbook(title: str, sheets: Mapping[str, ListSheet]) -> bytes:
     looks = [_set_up(workbook.create_sheet(name), each) for name, each in sheets.items()]
     parts = package.saved(workbook, title)
     for number, (sheet, styles) in enumerate(zip(sheets.values(), looks, strict=True), 1):
-        name = f"xl/worksheets/sheet{number}.xml"
-        xml = re.sub(r'(?<=<dimension ref=")[^"]*', _area(sheet), parts[name].decode())
-        rows = "".join(_rows(sheet, styles))
-        parts[name] = xml.replace("</sheetData>", f"{rows}</sheetData>").encode()
+        add_rows(parts, number, _area(sheet), _rows(sheet, styles))
     return zipped(parts.items())
+
+
+def add_rows(parts: dict[str, bytes], sheet: int, area: str, rows: Iterable[str]) -> None:
+    """Put the XML of rows under a sheet's header, so that the sheet fills `area`."""
+    name = f"xl/worksheets/sheet{sheet}.xml"
+    xml = re.sub(r'(?<=<dimension ref=")[^"]*', area, parts[name].decode())
+    parts[name] = xml.replace("</sheetData>", f"{''.join(rows)}</sheetData>").encode()
 
 
 def typed(data: bytes, sheet: str) -> list[list[object]]:
@@ -152,7 +156,7 @@ def _rows(sheet: ListSheet, styles: Sequence[int]) -> Iterator[str]:
         height = f' ht="{min(lines * _LINE + 3, _TALLEST)}" customHeight="1"' if lines > 1 else ""
         yield f'<row r="{number}"{height}>'
         for column, look, content in zip(letters, styles, row, strict=True):
-            yield f'<c r="{column}{number}" s="{look}"{_content(content)}'
+            yield f'<c r="{column}{number}" s="{look}"{cell_xml(content)}'
         yield "</row>"
 
 
@@ -161,7 +165,8 @@ def _lines(content: Value | Formula, width: float) -> int:
     return sum(int(len(line) * 1.05 / width) + 1 for line in str(text).split("\n"))
 
 
-def _content(content: Value | Formula) -> str:
+def cell_xml(content: Value | Formula) -> str:
+    """The rest of a `<c` element, after its address and style."""
     if isinstance(content, Formula):
         kind = ' t="str"' if isinstance(content.value, str) else ""
         return f"{kind}><f>{as_xml(content.text)}</f><v>{as_xml(str(content.value))}</v></c>"

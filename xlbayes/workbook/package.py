@@ -10,11 +10,9 @@ from zipfile import ZipFile
 from lxml import etree
 from openpyxl import Workbook
 from openpyxl.cell import Cell as StyledCell
-from openpyxl.drawing.spreadsheet_drawing import SpreadsheetDrawing
 from openpyxl.styles import Alignment, Border, Font, PatternFill, Side
 from openpyxl.utils import get_column_letter, quote_sheetname
 from openpyxl.workbook.defined_name import DefinedName
-from openpyxl.worksheet._writer import WorksheetWriter
 from openpyxl.worksheet.cell_range import CellRange
 from openpyxl.worksheet.datavalidation import DataValidation
 from openpyxl.worksheet.hyperlink import Hyperlink
@@ -68,34 +66,16 @@ def parts(book: Book, slots: SlotNumbers | None = None) -> dict[str, bytes]:
     return made_dynamic(found)
 
 
-class _InMemoryWriter(ExcelWriter):
-    """openpyxl's own writer passes each sheet, a key's included, through a temporary file."""
-
-    def write_worksheet(self, ws: Any) -> None:
-        ws._drawing = SpreadsheetDrawing()
-        ws._drawing.charts = ws._charts
-        if self.workbook.write_only:
-            ws.close()
-        else:
-            start_writing(ws).write()
-        ws._rels = ws._writer._rels
-        self._archive.writestr(ws.path[1:], ws._writer.read())  # type: ignore[attr-defined]
-        self.manifest.append(ws)
-
-
-def start_writing(sheet: Any) -> Any:
-    """Have a sheet's XML written to memory."""
-    sheet._writer = WorksheetWriter(sheet, BytesIO())
-    return sheet._writer
-
-
 def saved(workbook: Workbook, title: str) -> dict[str, bytes]:
-    """A workbook's parts, with nothing in them that depends on the time."""
+    """A workbook's parts, with nothing in them that depends on the time.
+
+    openpyxl passes each sheet through a temporary file, so callers add users' rows afterwards.
+    """
     workbook.properties.title, workbook.properties.creator = clean(title)[:255], "xlbayes"
     workbook.properties.identifier = UNSEALED
     workbook.properties.created = workbook.properties.modified = EPOCH
     buffer = BytesIO()
-    _InMemoryWriter(workbook, ZipFile(buffer, "w")).save()
+    ExcelWriter(workbook, ZipFile(buffer, "w")).save()
     with ZipFile(buffer) as archive:
         found = {name: archive.read(name) for name in archive.namelist()}
     # openpyxl writes a font's settings in an order that the schema does not allow.

@@ -8,8 +8,6 @@ from io import BytesIO
 from typing import TypeAlias
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
-from isal import isal_zlib
-
 from xlbayes.tables.archive import DAMAGE, part
 
 Parts: TypeAlias = Iterable[tuple[str, bytes]]
@@ -43,12 +41,7 @@ def finished(start: bytes, parts: Parts, properties: bytes) -> bytes:
 
 def _add(archive: ZipFile, parts: Parts) -> None:
     for name, xml in parts:
-        entry = ZipInfo(name, _DATE)
-        entry.compress_type, entry.file_size = ZIP_DEFLATED, len(xml)
-        with archive.open(entry, "w") as file:
-            # zipfile has no setting for this, and isal deflates three times as fast as zlib.
-            file._compressor = isal_zlib.compressobj(1, wbits=-15)  # type: ignore[attr-defined]
-            file.write(xml)
+        archive.writestr(ZipInfo(name, _DATE), xml, ZIP_DEFLATED, compresslevel=1)
 
 
 def is_untouched(data: bytes) -> bool:
