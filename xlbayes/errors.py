@@ -25,6 +25,21 @@ class DomainError(InputError):
     in_cell = NUM
 
 
+class OtherSetError(InputError):
+    """A folder holds another set of workbooks than the one that is being made."""
+
+    def __init__(self, problem: str, alternative: str) -> None:
+        super().__init__(problem, alternative)
+
+    def worded(self, start_afresh: str) -> str:
+        """The message, with a front end's own words for making a separate set."""
+        problem, alternative = self.args
+        return f"{problem} {start_afresh}, or {alternative}."
+
+    def __str__(self) -> str:
+        return self.worded("Choose another folder")
+
+
 #: A parameter's value. True switches a flag on, and None names the parameter alone.
 Setting: TypeAlias = str | bool | Sequence[str] | None
 

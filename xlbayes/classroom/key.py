@@ -21,7 +21,7 @@ from xlbayes.generator.randomness import Randomness
 from xlbayes.generator.student import Identifier, Student
 from xlbayes.generator.template import Template
 from xlbayes.generator.variants import Variant
-from xlbayes.questions import NumberQuestion, Question
+from xlbayes.questions import Question
 from xlbayes.questions.language import Scope
 from xlbayes.settings import number
 from xlbayes.tables.sheets import Sheets
@@ -91,12 +91,14 @@ class Key:
     @property
     def rows(self) -> list[list[Value]]:
         """The Questions sheet."""
-        return [[q.id, q.text, q.formula, _tolerance(q), q.points, q.kind] for q in self.questions]
+        return [
+            [q.id, q.text, q.formula, q.written_tolerance, q.points, q.kind] for q in self.questions
+        ]
 
     @property
     def checksum(self) -> str:
-        """Of what marking depends on."""
-        asked = [(q.id, shown(_tolerance(q)), shown(q.points)) for q in self.questions]
+        """A hash of all that marking depends on, which shows whether the key was edited."""
+        asked = [(q.id, shown(q.written_tolerance), shown(q.points)) for q in self.questions]
         answers = [
             (
                 v.student.id,
@@ -145,15 +147,11 @@ class Key:
 
 
 def _brief(question: Question, answer: Value) -> str:
-    return f"{answer:.6g}" if isinstance(question, NumberQuestion) else code(shown(answer))
+    return f"{answer:.6g}" if question.is_numeric else code(shown(answer))
 
 
 def _header(name: str, value: Value) -> str:
     return (_TEXT if isinstance(value, str) else _NUMBER) + name
-
-
-def _tolerance(question: Question) -> Value:
-    return question.within.written if isinstance(question, NumberQuestion) else ""
 
 
 def read_key(path: Path) -> Key:
@@ -234,7 +232,7 @@ def _variant(row: dict[str, str], student: Student, questions: list[Question]) -
         if text and header.startswith((_NUMBER, _TEXT))
     }
     answers = tuple(
-        number(f"{row['id']}'s answer to {q.id}", text) if isinstance(q, NumberQuestion) else text
+        number(f"{row['id']}'s answer to {q.id}", text) if q.is_numeric else text
         for q in questions
         for text in [row[_ANSWER + q.id]]
     )

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from xlbayes.questions import KINDS
+from xlbayes.questions.question import TemplateColumn
 
 HELP = "Help"  # the heading of a column that is never read
 MARK = "▼ "  # begins the help above a row of headings
@@ -21,16 +22,6 @@ ABOUT = {
     "seed": "Leave it empty, and a secret one is kept in the answer key.",
     "format": "The version of these settings. Leave it as it is.",
 }
-
-
-class TemplateColumn(NamedTuple):
-    """A column, and the setting that it holds."""
-
-    key: str
-    heading: str
-    width: int
-    help: str = ""
-    choices: tuple[str, ...] = ()
 
 
 class Form(NamedTuple):
@@ -94,8 +85,7 @@ QUESTIONS = Form(
         TemplateColumn(
             "answer", "Answer", 240, "A formula, with or without its =, or one of the choices"
         ),
-        TemplateColumn("choices", "Choices", 110, "For a drop-down list: yes; no"),
-        TemplateColumn("tolerance", "Tolerance", 85, "0.01, or 2% of the answer"),
+        *sorted({column for kind in KINDS.values() for column in kind.columns}),
         TemplateColumn("points", "Points", 60, "1 if empty"),
         TemplateColumn("solution", "Solution", 210, "Students read it in their feedback"),
         TemplateColumn("follow_through", "Follow through", 110, "If not as on Settings"),
@@ -112,4 +102,6 @@ MISTAKES = Form(
         TemplateColumn("feedback", "Feedback", 480, "What a student who makes it will read"),
     ],
 )
+#: The settings of a question whose cell holds a list.
+LISTS = [column.key for column in QUESTIONS.columns if column.is_list]
 FORMS = (SETTINGS, INPUTS, VARIABLES, ROWS, COLUMNS, QUESTIONS, MISTAKES)

@@ -32,7 +32,7 @@ _MEANINGS: dict[str, Callable[[str | float], Any]] = {
     **dict.fromkeys(("sliders", "hide"), notation.switch),
     **dict.fromkeys(("name", "id", "question"), lambda typed: str(typed).strip()),
     "choose": lambda typed: notation.items(typed, notation.value),
-    "choices": lambda typed: notation.items(typed, notation.choice),
+    **dict.fromkeys(forms.LISTS, lambda typed: notation.items(typed, notation.choice)),
     "sheets": _sheets,
 }
 

@@ -107,7 +107,8 @@ def _rule(name: str, rule: Any) -> dict[str, Any]:
 
 
 def _question(settings: Mapping[str, Any]) -> dict[str, Any]:
-    return {**settings, "choices": notation.listed(settings.get("choices", []), notation.choice)}
+    lists = {key: notation.listed(settings.get(key, []), notation.choice) for key in forms.LISTS}
+    return {**settings, **lists}
 
 
 def _table(page: Page, form: Form, records: Sequence[Mapping[str, Any]]) -> None:

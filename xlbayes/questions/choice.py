@@ -8,7 +8,7 @@ from xlbayes.codes import code
 from xlbayes.errors import InputError, brief, fold, listing
 from xlbayes.formula.sheet import shown
 from xlbayes.questions.language import StudentError
-from xlbayes.questions.question import Entry, Mark, Question, Unusable, Verdict
+from xlbayes.questions.question import Entry, Mark, Question, TemplateColumn, Unusable, Verdict
 from xlbayes.settings import within
 from xlbayes.workbook import style
 from xlbayes.workbook.cell import Field, Value
@@ -22,6 +22,9 @@ class ChoiceQuestion(Question, kw_only=True):
     kind = "choice"
     look = style.INPUT.showing("@")  # as text, or Excel would make a date of 1/2
     how = "Where a cell has a list, click it and choose."
+    columns = (
+        TemplateColumn("choices", "Choices", 110, "For a drop-down list: yes; no", is_list=True),
+    )
 
     choices: list[Any]
     answer: str

@@ -3,17 +3,18 @@
 import re
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property
-from typing import Annotated
+from typing import Annotated, Self
 
-from msgspec import Meta
+from msgspec import Meta, structs
 
 from xlbayes.catalog import Domain
-from xlbayes.errors import InputError, brief
+from xlbayes.errors import InputError, brief, count
 from xlbayes.formula.expr import Num
 from xlbayes.formula.sheet import first_of, is_number, rounded, shown
 from xlbayes.questions.language import StudentError
-from xlbayes.questions.question import Entry, Mark, Question, Verdict
+from xlbayes.questions.question import Entry, Mark, Question, TemplateColumn, Verdict
 from xlbayes.questions.tolerance import Tolerance
 from xlbayes.settings import within
 from xlbayes.tables import text
@@ -35,6 +36,8 @@ class NumberQuestion(Question, kw_only=True):
 
     kind = "number"
     how = "Type a number as 0.25, or as 25% with its sign. It is right within the tolerance."
+    is_numeric = True
+    columns = (TemplateColumn("tolerance", "Tolerance", 85, "0.01, or 2% of the answer"),)
 
     answer: str
     tolerance: Annotated[float | str, Meta(description='a number, or a share such as "2%"')] = ""
@@ -48,6 +51,10 @@ class NumberQuestion(Question, kw_only=True):
         return self.answer
 
     @property
+    def written_tolerance(self) -> Value:
+        return self.within.written
+
+    @property
     def hint(self) -> str:
         return self.within.told
 
@@ -59,6 +66,21 @@ class NumberQuestion(Question, kw_only=True):
         for student, answer in enumerate(answers):
             if isinstance(answer, str):
                 raise StudentError(f"The answer is {brief(answer)}, not one number.", student)
+
+    def warnings(self, answers: Sequence[Value]) -> list[str]:
+        if not (lucky := sum(self.within.accepts_a_guess(float(each)) for each in answers)):
+            return []
+        return [
+            f"In {self.id}, a guess of 0 is within the tolerance ({self.hint}) for "
+            f'{count(lucky, "student")}. Leave the tolerance out, or give one such as "2%".'
+        ]
+
+    def as_issued(self, earlier: Question) -> Self:
+        """Format 1 took no tolerance as ± 0.005 and "2%" as ± 0.02, and students were told so."""
+        absolute = replace(self.within, kind="absolute")
+        if isinstance(earlier, NumberQuestion) and earlier.within == absolute != self.within:
+            return structs.replace(self, tolerance=earlier.tolerance)
+        return self
 
     def field(self, name: str) -> Field:
         return Field(name, domain=Domain())

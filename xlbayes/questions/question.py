@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Annotated, Any, ClassVar, NamedTuple, TypeAlias
+from typing import Annotated, Any, ClassVar, NamedTuple, Self, TypeAlias
 
 from msgspec import Meta, Struct, to_builtins
 
@@ -74,16 +74,33 @@ class Mistake(Struct, kw_only=True):
     feedback: str = ""
 
 
+class TemplateColumn(NamedTuple):
+    """A column of a template workbook, and the setting that it holds."""
+
+    key: str
+    heading: str
+    width: int
+    help: str = ""
+    choices: tuple[str, ...] = ()
+    is_list: bool = False  # A cell holds several items, such as yes; no.
+
+
 class Question(Struct, kw_only=True, dict=True):
     """A question's settings, as a template gives them."""
 
     kind: ClassVar[str]
-    #: Of the cell that the student types in.
+    #: The style of the cell that the student types in.
     look: ClassVar[Style] = style.INPUT
     #: The lines of text that the cell has room for.
     lines: ClassVar[int] = 1
     #: How to answer, for the top of the sheet.
     how: ClassVar[str] = ""
+    #: Whether the right answer is a number. Otherwise the key stores it as text.
+    is_numeric: ClassVar[bool] = False
+    #: Whether the student's words may run on into the cells beside the answer's.
+    is_essay: ClassVar[bool] = False
+    #: The columns that this kind's own settings add to a template workbook.
+    columns: ClassVar[tuple[TemplateColumn, ...]] = ()
 
     id: Id = ""
     text: str
@@ -100,7 +117,12 @@ class Question(Struct, kw_only=True, dict=True):
 
     @property
     def formula(self) -> str:
-        """That of the right answer; "" where there is none."""
+        """The formula of the right answer, or "" where there is none."""
+        return ""
+
+    @property
+    def written_tolerance(self) -> Value:
+        """What the key shows under tolerance, where the teacher may correct it."""
         return ""
 
     @property
@@ -117,6 +139,14 @@ class Question(Struct, kw_only=True, dict=True):
 
     def check_answers(self, answers: Sequence[Value]) -> None:
         """Refuse any student's right answer that could not be given."""
+
+    def warnings(self, answers: Sequence[Value]) -> list[str]:
+        """What the teacher should know before handing out a set with these right answers."""
+        return []
+
+    def as_issued(self, earlier: "Question") -> Self:
+        """This question, keeping any setting that an older xlbayes read differently."""
+        return self
 
     def field(self, name: str) -> Field:
         """What the cell accepts."""

@@ -16,6 +16,7 @@ class TextQuestion(Question, kw_only=True):
     kind = "text"
     look = replace(style.INPUT, wrap=True, shrink=False, align="left", vertical="top")
     lines = 6
+    is_essay = True
     how = "Write in words where you are asked to, all in the one cell."
 
     @property

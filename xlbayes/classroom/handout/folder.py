@@ -8,7 +8,7 @@ from zipfile import ZipFile, ZipInfo
 from xlbayes import files
 from xlbayes.classroom import filenames
 from xlbayes.classroom.marking import entries
-from xlbayes.errors import InputError, option
+from xlbayes.errors import InputError, OtherSetError, option
 from xlbayes.generator.variants import Generator, Variant
 from xlbayes.tables.archive import DAMAGE
 from xlbayes.workbook.zipping import is_untouched
@@ -49,9 +49,9 @@ class Folder:
         if generator.template.questions:
             for variant in issued.values():
                 if _fingerprint(path := self.workbook(variant)) != variant.fingerprint:
-                    raise InputError(
-                        f"{path} exists with other questions or numbers. Choose another folder, "
-                        f"or add {option('force', True)}."
+                    raise OtherSetError(
+                        f"{path} exists with other questions or numbers.",
+                        f"add {option('force', True)}",
                     )
         elif issued:
             made = generator.compiled.fill_all([generator.fields(v) for v in issued.values()])

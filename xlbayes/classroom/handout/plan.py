@@ -10,12 +10,12 @@ from xlbayes.classroom.handout.folder import Folder, OneFileFolder
 from xlbayes.classroom.handout.reissue import EarlierSet
 from xlbayes.classroom.handout.roster import Roster, read_roster
 from xlbayes.classroom.key import Key
-from xlbayes.errors import InputError, count, listing, option, place
+from xlbayes.errors import InputError, listing, option, place
 from xlbayes.files import AnyPath
 from xlbayes.generator.one_file.generator import OneFile
 from xlbayes.generator.template import TemplateSource, template_from
 from xlbayes.generator.variants import Generator, Variant
-from xlbayes.questions import NumberQuestion, Question
+from xlbayes.questions import Question
 from xlbayes.tables.table import TableSource, name_of
 from xlbayes.workbook.cell import Value
 
@@ -107,7 +107,7 @@ def plan(
     variants = generator.variants(requests)
     files.protect(inputs, [folder.moodle_zip, *map(folder.workbook, variants)])
 
-    key, notes = None, [*roster.notes, *_guessable(template.questions, variants)]
+    key, notes = None, [*roster.notes, *_warnings(template.questions, variants)]
     if earlier:
         key = Key(
             generator.book.title,
@@ -126,12 +126,6 @@ def plan(
     )
 
 
-def _guessable(questions: Sequence[Question], variants: Sequence[Variant]) -> Iterator[str]:
+def _warnings(questions: Sequence[Question], variants: Sequence[Variant]) -> Iterator[str]:
     for at, question in enumerate(questions):
-        if isinstance(question, NumberQuestion):
-            answers = (float(variant.answers[at]) for variant in variants)
-            if lucky := sum(map(question.within.accepts_a_guess, answers)):
-                yield (
-                    f"In {question.id}, a guess of 0 is within the tolerance ({question.hint}) for "
-                    f'{count(lucky, "student")}. Leave the tolerance out, or give one such as "2%".'
-                )
+        yield from question.warnings([variant.answers[at] for variant in variants])

@@ -6,16 +6,14 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from msgspec import structs
-
 from xlbayes.classroom.key import Key, read_key
 from xlbayes.classroom.register import PARTICIPANT, Evidence, Register, as_listed
 from xlbayes.codes import unused
-from xlbayes.errors import InputError, count, fold, listing, option
+from xlbayes.errors import InputError, OtherSetError, count, fold, listing, option
 from xlbayes.generator.student import Student
 from xlbayes.generator.template import Template
 from xlbayes.generator.variants import Generator, Variant, VariantRequest
-from xlbayes.questions import NumberQuestion, Question
+from xlbayes.questions import Question
 
 #: Those that the examples have printed, from which anyone could work out the answers.
 PUBLISHED_SEEDS = [
@@ -40,9 +38,8 @@ class EarlierSet:
         """The two kinds of set draw different numbers."""
         if self.key and self.key.one_file != one_file:
             made, mend = ("without", "leave that out") if one_file else ("with", "add that")
-            raise InputError(
-                f"{self._path} is the key of a set made {made} {option('one_file', True)}. "
-                f"Choose another folder, or {mend}."
+            raise OtherSetError(
+                f"{self._path} is the key of a set made {made} {option('one_file', True)}.", mend
             )
 
     def continued(self, template: Template) -> Template:
@@ -66,21 +63,19 @@ class EarlierSet:
         return self.key.seed
 
     def as_told(self, question: Question) -> Question:
-        """Format 1 took no tolerance as ± 0.005 and "2%" as ± 0.02, and students were told so."""
+        """The question with the tolerance that its students were told."""
         issued = self.key.questions if self.key and not self._force else []
         old = next((each for each in issued if each.id == question.id), None)
-        if not (isinstance(old, NumberQuestion) and isinstance(question, NumberQuestion)):
-            return question
-        if old.within == question.within or old.within != replace(question.within, kind="absolute"):
+        if old is None or (kept := question.as_issued(old)) == question:
             return question
         self.notes.append(
             f"{question.id} keeps the tolerance {old.hint} that was handed out. "
             f"To change it, add {option('force', True)}."
         )
-        return structs.replace(question, tolerance=old.tolerance)
+        return kept
 
     def as_issued(self, requests: Sequence[VariantRequest]) -> list[VariantRequest]:
-        """With each student of the key under their own id, whatever the list calls them."""
+        """The requests, where students already in the key keep the id that they have there."""
         students = self.register.students
         matches = self.register.identify([each.student for each in requests])
         listed = {match.student for match in matches}
@@ -120,9 +115,10 @@ class EarlierSet:
             elif student not in listed:
                 dropped.append(new)
         if changed and not self._force:
-            raise InputError(
+            raise OtherSetError(
                 f"{self._path} gives {count(len(changed), 'student')} ({changed[0]} first) other "
-                f"questions or numbers. Choose another folder, or add {option('force', True)}."
+                "questions or numbers.",
+                f"add {option('force', True)}",
             )
         self.is_superseded |= bool(changed)
         if dropped:

@@ -84,7 +84,7 @@ def workbooks(key: Key, results: Sequence[StudentResult]) -> Iterator[tuple[int,
 def _items(
     key: Key, result: StudentResult, worked: Sequence[Worked], student: int
 ) -> Iterator[_Item]:
-    """Never a status or a reason meant for the teacher: those name files and other students."""
+    """What the student reads. The teacher's statuses and reasons may name other students."""
     who = result.variant.student
     yield _Item("Feedback for", f"{who.name} ({who.id})" if who.name else who.id)
     yield _Item("Total", f"{shown(result.total or 0)} of {shown(key.worth)}", "strong")
@@ -106,7 +106,7 @@ def _items(
 
 def _right(question: Question, answer: Value) -> Value:
     """A choice as it is listed, or a number to six digits if they are enough."""
-    if question.kind != "number":
+    if not question.is_numeric:
         return question.understood(answer) or ""
     short = float(f"{answer:.6g}")
     return short if abs(short) < 1e5 and question.is_right(short, answer) else answer

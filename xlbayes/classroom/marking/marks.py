@@ -40,7 +40,7 @@ def mark_all(
 def _entry(sheet: Entries, question: Question) -> Entry:
     typed = sheet.typed.get(fold(question.id), [])
     if len(typed) == 1:
-        return sheet.essay(fold(question.id), typed[0]) if question.kind == "text" else typed[0]
+        return sheet.essay(fold(question.id), typed[0]) if question.is_essay else typed[0]
     return Unusable(f"nothing clear: its row is {'repeated' if typed else 'missing'}")
 
 
@@ -61,9 +61,7 @@ def _have_moved(
     blank = [at for at, mark in enumerate(marks) if mark.verdict is Verdict.BLANK]
     if not blank:
         return False
-    if sheet.displaced or (
-        sheet.loose_words and any(questions[at].kind != "number" for at in blank)
-    ):
+    if sheet.displaced or (sheet.loose_words and any(not questions[at].is_numeric for at in blank)):
         return True
     wrong = [mark.typed for mark in marks if mark.verdict not in (Verdict.RIGHT, Verdict.BLANK)]
     points = Counter(q.points for q in questions if q.points % 1)  # issued, not typed

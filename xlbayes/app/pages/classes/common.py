@@ -8,7 +8,7 @@ from xlbayes.app import words
 from xlbayes.app.folder import CLASSES, inside
 from xlbayes.app.pages.classes.sets import RECORD, ClassSet
 from xlbayes.app.pages.home import folder
-from xlbayes.errors import SPELLING, Setting
+from xlbayes.errors import SPELLING, OtherSetError, Setting
 
 pages = Blueprint("classes", __name__, url_prefix="/classes")
 
@@ -39,8 +39,10 @@ def _name_the_controls() -> None:
 @pages.app_template_filter()
 def within(message: object, group: ClassSet) -> str:
     """A message as it reads in a set, whose folders the teacher does not choose."""
+    if isinstance(message, OtherSetError):
+        message = message.worded("Begin another set")
     text = words.said(words.said(message, group.given), group.inbox)
-    return words.said(text, group.path).replace("Choose another folder,", "Begin another set,")
+    return words.said(text, group.path)
 
 
 @pages.app_template_filter()
