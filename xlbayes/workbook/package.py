@@ -23,6 +23,7 @@ from openpyxl.writer.excel import ExcelWriter
 
 from xlbayes.catalog import help, lambdas
 from xlbayes.engine import CATALOGUE
+from xlbayes.errors import InputError
 from xlbayes.workbook.arrays import made_dynamic
 from xlbayes.workbook.cell import Cell, Field
 from xlbayes.workbook.chart_writer import write_chart
@@ -75,7 +76,12 @@ def saved(workbook: Workbook, title: str) -> dict[str, bytes]:
     workbook.properties.identifier = UNSEALED
     workbook.properties.created = workbook.properties.modified = EPOCH
     buffer = BytesIO()
-    ExcelWriter(workbook, ZipFile(buffer, "w")).save()
+    try:
+        ExcelWriter(workbook, ZipFile(buffer, "w")).save()
+    except (OSError, etree.SerialisationError):  # lxml reports a full disk as the second
+        raise InputError(
+            "Cannot write in the system's temporary folder. Make room on its disk, and try again."
+        ) from None
     with ZipFile(buffer) as archive:
         found = {name: archive.read(name) for name in archive.namelist()}
     # openpyxl writes a font's settings in an order that the schema does not allow.
