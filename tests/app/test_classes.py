@@ -178,6 +178,16 @@ def test_mistakes_are_named_and_mended_on_the_page(app, page):
     assert page.get_by_role("heading", level=1).inner_text() == "Set 3 d′ ROC"
 
 
+def test_other_questions_are_sent_to_another_set(app, page):
+    begin(page, app, "Set 4", file("a.toml", ASSIGNMENT), CLASS)
+    form = page.url
+    press(page, "Make the set")
+    downloaded(page, "Download the")
+    page.goto(form)
+    drop(page, "A corrected assignment", file("a.toml", ASSIGNMENT.replace("Double", "Twice")))
+    assert "numbers. Begin another set, or add a tick" in page.get_by_role("alert").inner_text()
+
+
 def test_decisions_stand_alone_and_come_back_in_a_gradebook(app, page):
     folder = begin(page, app, "Decided", file("a.toml", ASSIGNMENT), CLASS)
     press(page, "Make the set")

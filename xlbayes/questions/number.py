@@ -13,11 +13,11 @@ from xlbayes.catalog import Domain
 from xlbayes.errors import InputError, brief, count
 from xlbayes.formula.expr import Num
 from xlbayes.formula.sheet import first_of, is_number, rounded, shown
+from xlbayes.numerals import in_doubt, number
 from xlbayes.questions.language import StudentError
 from xlbayes.questions.question import Entry, Mark, Question, TemplateColumn, Verdict
 from xlbayes.questions.tolerance import Tolerance
 from xlbayes.settings import within
-from xlbayes.tables import text
 from xlbayes.workbook.cell import Cell, Field, Value
 
 #: Words that may be a number, or point to one.
@@ -98,7 +98,7 @@ class NumberQuestion(Question, kw_only=True):
     def understood(self, entry: Entry) -> Value | None:
         if isinstance(entry, str):
             with suppress(InputError):
-                return text.number(entry, "")
+                return number(entry, "")
         return entry if isinstance(entry, float | int) else None
 
     def is_right(self, value: Value, answer: Value) -> bool:
@@ -113,10 +113,13 @@ class NumberQuestion(Question, kw_only=True):
             and not any(map(str.isnumeric, entry))
         ):
             return Mark(entry, Verdict.NO_ATTEMPT, 0, "it is no attempt at a number")
+        if isinstance(entry, str) and in_doubt(entry):
+            why = f"the comma in {brief(entry)} could be a decimal mark or a thousands mark"
+            return Mark(entry, Verdict.CHECK, why=why)
         try:
-            typed = text.number(entry, "the entry") if isinstance(entry, str) else entry
+            typed = number(entry, "the entry") if isinstance(entry, str) else entry
         except InputError as error:
-            return Mark(entry, Verdict.CHECK, why=str(error).partition(". Write")[0].rstrip("."))
+            return Mark(entry, Verdict.CHECK, why=str(error).rstrip("."))
         if not isinstance(answer, str) and (doubt := self._other_reading(typed, answer)):
             meant, why = doubt
             return Mark(entry, Verdict.CHECK, why=f"ambiguous: {why}", meant=meant)
