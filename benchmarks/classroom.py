@@ -15,6 +15,7 @@ from xlbayes.classroom.marking.sorting import mark_class
 from xlbayes.generator.student import Student
 from xlbayes.generator.template import Template
 from xlbayes.generator.variants import Generator, VariantRequest
+from xlbayes.lessons import LESSONS
 from xlbayes.workbook.chart_writer import address
 from xlbayes.workbook.compiled import CompiledWorkbook
 from xlbayes.workbook.formulas import formulas
@@ -148,9 +149,10 @@ def one_workbook(work, target, students, sampled=4):
 
 
 def against_xlsxwriter(rng, students=400):
-    write_template(DRAWN, rng)
+    every_sheet = f"sheets = {list(LESSONS['sdt'].sheet_names)}\n"
+    write_template(every_sheet + DRAWN, rng)
     yield one_workbook("inputs drawn on every sheet", 48, students)
-    write_template(WITHOUT_DATA, rng)
+    write_template(every_sheet + WITHOUT_DATA, rng)
     yield one_workbook("only the questions differ", 200, students)
 
 
