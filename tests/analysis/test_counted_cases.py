@@ -1,6 +1,7 @@
 """Scores and forecasts in rows that each stand for many cases, and ids that restart in groups."""
 
 import numpy as np
+import openpyxl
 import polars as pl
 import pytest
 from polars.testing import assert_frame_equal
@@ -91,6 +92,13 @@ def test_hanley_and_mcneils_table(analyze, times):
     (row,) = analyze("roc", table, "--score grade --label diagnosis --positive ill --count n")
     assert float(row["auc"]) == pytest.approx(0.8932, abs=5e-5)
     assert (row["positives"], row["negatives"]) == (str(51 * times), str(58 * times))
+
+
+def test_the_report_draws_the_curve_of_the_counts(tmp_path):
+    roc(IMAGES, score="grade", count="n", **ILL).save(tmp_path / "roc.xlsx")
+    book = openpyxl.load_workbook(tmp_path / "roc.xlsx", data_only=True)
+    drawn = {round(x, 6) for row in book["Curves"].values for x in row if isinstance(x, float)}
+    assert {round(hits / 51, 6) for hits in (48, 46, 44, 33)} <= drawn
 
 
 def test_a_billion_forecasts(analyze):

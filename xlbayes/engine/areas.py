@@ -9,7 +9,7 @@ from xlbayes.catalog.arguments import Floats
 from xlbayes.catalog.labels import Labelled
 from xlbayes.engine import student_t
 from xlbayes.engine.clusters import Clusters, cluster_df, cluster_error, cluster_totals
-from xlbayes.engine.frequencies import Counted, Counts, cases_in
+from xlbayes.engine.frequencies import Counted, Counts, cases_in, counts_of, ranked
 from xlbayes.engine.quantities import POSITIVE, PROBABILITY, Level
 from xlbayes.engine.scores import (
     ONE_CLASS,
@@ -17,7 +17,6 @@ from xlbayes.engine.scores import (
     Positive,
     Scores,
     Truth,
-    by_class,
     scored_classes,
     sorted_classes,
 )
@@ -36,11 +35,11 @@ def _placements(scores: Counted, among: Counted) -> Counted:
 
 def _placed(scores: Floats, classes: list[Num], counts: Floats | None) -> list[Counted]:
     """Each class's placements, in the order of its rows. Sorting first is the faster way to it."""
-    split = by_class(scores, classes, counts)
+    split = [Counted(scores.compress(rows), counts_of(rows, counts)) for rows in classes]
     orders = [each.values.argsort() for each in split]
-    ranked = [each.take(order) for each, order in zip(split, orders, strict=True)]
+    rising = [each.take(order) for each, order in zip(split, orders, strict=True)]
     for side in (0, 1):
-        split[side].values[orders[side]] = _placements(ranked[side], ranked[1 - side]).values
+        split[side].values[orders[side]] = _placements(rising[side], rising[1 - side]).values
     return split
 
 
@@ -108,7 +107,7 @@ def roc_summary(
     """
     classes = scored_classes(labels, positive, scores, clusters=clusters, counts=counts)
     if clusters is None:
-        positives, negatives = (each.sorted() for each in by_class(scores, classes, counts))
+        positives, negatives = (ranked(scores, rows, counts) for rows in classes)
         placed = [_placements(positives, negatives), _placements(negatives, positives)]
         error, df = _delong(placed)
     else:

@@ -15,17 +15,9 @@ from xlbayes.engine.diagnostic import (
     diagnostic_summary,
     wilson_interval,
 )
-from xlbayes.engine.frequencies import Counts, cases_in
+from xlbayes.engine.frequencies import Counts, cases_in, ranked
 from xlbayes.engine.quantities import PROBABILITY, Level, margin
-from xlbayes.engine.scores import (
-    ONE_CLASS,
-    SIX_CASES,
-    Positive,
-    Scores,
-    Truth,
-    by_class,
-    scored_classes,
-)
+from xlbayes.engine.scores import ONE_CLASS, SIX_CASES, Positive, Scores, Truth, scored_classes
 from xlbayes.formula.expr import Num
 
 
@@ -88,7 +80,7 @@ def roc_at_specificity(
     do, there is no cutoff. The interval allows for the cut-off's being estimated.
     """
     classes = scored_classes(labels, positive, scores, clusters=clusters, counts=counts)
-    positives, negatives = (each.sorted() for each in by_class(scores, classes, counts))
+    positives, negatives = (ranked(scores, rows, counts) for rows in classes)
     cases, others = float(positives.cases), float(negatives.cases)
 
     def missed(least: Num) -> int:

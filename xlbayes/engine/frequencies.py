@@ -38,7 +38,7 @@ def cases_in(rows: NDArray[np.bool_], counts: Floats | None) -> int:
 
 @dataclass(frozen=True)
 class Counted:
-    """Some values, and how many cases have each."""
+    """Some values, and how many cases have each. To count cases by value, they must be sorted."""
 
     values: Floats
     counts: Floats | None
@@ -62,12 +62,6 @@ class Counted:
         """These rows, in this order."""
         return Counted(self.values[rows], counts_of(rows, self.counts))
 
-    def sorted(self) -> "Counted":
-        """Lowest first, which the methods below need."""
-        if self.counts is None:
-            return Counted(np.sort(self.values), None)
-        return self.take(self.values.argsort())
-
     def before(self, row: Num) -> Num:
         """How many cases the rows before this one stand for."""
         return row if self.counts is None else self._running[row]
@@ -89,3 +83,12 @@ class Counted:
     def _running(self) -> Num:
         """The cases before each row, and then all of them."""
         return None if self.counts is None else np.append(0, self.counts.cumsum())
+
+
+def ranked(values: Floats, rows: NDArray[np.bool_], counts: Floats | None) -> Counted:
+    """The values of some rows, lowest first."""
+    found = Counted(values.compress(rows), counts_of(rows, counts))
+    if counts is not None:
+        return found.take(found.values.argsort())
+    found.values.sort()
+    return found

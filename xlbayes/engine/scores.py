@@ -10,7 +10,7 @@ import numpy as np
 from xlbayes.catalog import Column, Needs, Number, cell_function
 from xlbayes.catalog.arguments import Floats
 from xlbayes.catalog.labels import Label, Labelled, Labels
-from xlbayes.engine.frequencies import Counted, Counts, counts_of, within_limit
+from xlbayes.engine.frequencies import Counted, Counts, ranked, within_limit
 from xlbayes.engine.quantities import OPEN_PROBABILITY, POSITIVE, PROBABILITY
 from xlbayes.errors import DomainError
 from xlbayes.formula.expr import Num
@@ -46,17 +46,12 @@ def scored_classes(
     return classes
 
 
-def by_class(scores: Floats, classes: list[Num], counts: Floats | None) -> list[Counted]:
-    """The positive cases' scores and the negative ones', in the order of their rows."""
-    return [Counted(scores.compress(rows), counts_of(rows, counts)) for rows in classes]
-
-
 def sorted_classes(
     scores: Floats, labels: Labelled, positive: Any, counts: Floats | None
 ) -> list[Counted]:
     """The positive cases' scores and the negative ones', each lowest first."""
     classes = scored_classes(labels, positive, scores, counts=counts)
-    return [each.sorted() for each in by_class(scores, classes, counts)]
+    return [ranked(scores, rows, counts) for rows in classes]
 
 
 class Points(NamedTuple):
