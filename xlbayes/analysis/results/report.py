@@ -46,7 +46,8 @@ def table_page(name: str, lead: str, table: Sequence[Row], has_input: bool = Fal
     header, *rows = table
     widths = []
     for title, *values in zip(header, *rows[:500], strict=True):
-        longest = max((len(value) for value in values if isinstance(value, str)), default=0)
+        texts = (f"{value:,}" if isinstance(value, int) else value for value in values)
+        longest = max((len(text) for text in texts if isinstance(text, str)), default=0)
         widths.append(int(np.clip(max(6.2 * len(str(title)) + 14, 6.8 * longest + 14), 66, 560)))
     page = Page(name, name, widths)
     page.long = True
