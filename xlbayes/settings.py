@@ -6,9 +6,9 @@ from typing import Annotated, Any, TypeVar, get_args, get_origin
 
 import msgspec
 
+from xlbayes import numerals
 from xlbayes.catalog.arguments import Domain, is_number, to_float
 from xlbayes.errors import InputError, brief, pick, place
-from xlbayes.tables import text
 
 T = TypeVar("T")
 S = TypeVar("S", bound=msgspec.Struct)
@@ -71,7 +71,7 @@ def _converted(name: str, value: Any, annotation: Any) -> Any:
     if get_origin(kind) is list and _is_struct(get_args(kind)[0]) and isinstance(value, list):
         return [_item(name, at, item, get_args(kind)[0]) for at, item in enumerate(value)]
     if kind is float and isinstance(value, str):
-        value = text.number(value, name)
+        value = numerals.number(value, name)
     elif kind is str and type(value) in (int, float):
         value = repr(value)
     try:
@@ -92,7 +92,7 @@ def _item(name: str, at: int, value: Any, kind: Any) -> Any:
 
 def number(name: str, value: object, domain: Domain = ANY) -> float:
     """A number, which may have been typed as text."""
-    value = text.number(value, name) if isinstance(value, str) else value
+    value = numerals.number(value, name) if isinstance(value, str) else value
     if not is_number(value) or not domain.holds(to_float(value)):
         raise InputError(f"{name} is {brief(value)}, but must be {domain}.")
     return to_float(value)

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from typing import Any
 
+from xlbayes import numerals
 from xlbayes.errors import InputError, brief, fold, pick
-from xlbayes.tables import text
 
 _ITEM = re.compile(r'\s*("(?:[^"\\]|\\.)*"(?=[ \t]*(?:[;\n]|$))|[^;\n]+)')
 _SWITCH = {"yes": True, "true": True, "1": True, "no": False, "false": False, "0": False}
@@ -18,7 +18,7 @@ def value(typed: str | float) -> str | float:
     if not isinstance(typed, str):
         return typed
     with suppress(InputError):
-        number = text.number(typed, "")
+        number = numerals.number(typed, "")
         return int(number) if number.is_integer() and abs(number) < 1e15 else number
     return _unquoted(typed.strip())
 

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from xlbayes.codes import LOGICAL, PLAIN_NUMBER, SPACE, code, has_odd_case
 from xlbayes.errors import InputError, brief, fold, listing
-from xlbayes.numerals import NUMBER, with_point
+from xlbayes.numerals import with_point
 
 #: The usual spellings of a missing value. Python's `None` is one; a condition called `none` is not.
 MISSING = {"", "na", "n/a", "#n/a", "<na>", "nan", "null", "#null!", ".", "[]"}
@@ -54,7 +54,7 @@ def _codes(cells: pl.Series) -> pl.Series:
     """The `code` of each cell. It is called only for those that are not plain words or integers."""
     keys = cells.str.to_lowercase()
     is_whole = keys.str.contains(r"^[0-9]{1,18}(\.0)?$")
-    is_number = keys.str.replace(",", ".", literal=True).str.contains(f"^{NUMBER.pattern}$")
+    is_number = keys.str.contains(r"^[-+]?[0-9.,]+(e[-+]?[0-9]+)? ?%?$")
     others = cells.filter(
         keys.str.contains("[^ -~]|  ") | keys.is_in(list(LOGICAL)) | (is_number & ~is_whole)
     ).unique()

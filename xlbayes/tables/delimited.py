@@ -7,9 +7,8 @@ split at its separators instead, and refused if that does not give it the header
 
 import csv
 import re
-from collections.abc import Iterator
-from io import StringIO
-from itertools import chain, islice, pairwise
+from collections.abc import Callable, Iterator
+from itertools import chain, islice, pairwise, tee
 
 import polars as pl
 
@@ -23,6 +22,7 @@ _BLANK = re.compile(rf'[\s"{_SEPARATORS}]*+')
 _DECLARED = re.compile(r'"?sep=([;\t,|])"?[;\t,|]*(?=\r?\n)', re.I)  # Excel's first line
 _SPACED = re.compile(r'"[^"\n]*"(?: "[^"\n]*")+\r?\n')  # the header of R's write.table
 _FENCE = re.compile(r"^```\w*(?=\s*$)", re.M)  # around a table that was copied from Markdown
+_LINE = re.compile(r"[^\n]*\n|[^\n]+")
 _COUNTER = re.compile(r"(?:\b|_)(?:id|n[or]?|num|#)\b|trial|subj|partic|case|index|item|row", re.I)
 
 csv.field_size_limit(2**31 - 1)
@@ -57,83 +57,82 @@ def read(text: str, names: set[str]) -> tuple[str, Body | None]:
         cells = ["", *cells]
         notes.append("The header is one name short, so the first column was read as R's row names.")
     text = text[sum(len(written) for _, written in above[:first]) :]
-    if '"' in text and not _is_strict(text, separator):
+    if '"' in text:
         text = _strict(text, separator, len(cells), first + 1, notes)
-    text = separator.join(map(str, range(len(cells) + 1))) + "\n" + text
-    rows = pl.scan_csv(
-        text.encode(), separator=separator, infer_schema=False, truncate_ragged_lines=True
-    )
+    schema = {str(at): pl.String for at in range(len(cells) + 1)}
+    data = f"{separator.join(schema)}\n{text}".encode()
+    rows = pl.scan_csv(data, separator=separator, schema=schema, truncate_ragged_lines=True)
     return separator, Body(cells, found.at + 1, first + 1, rows, notes)
 
 
-def _records(text: str, separator: str) -> Iterator[tuple[list[str], str]]:
+def _records(text: str, separator: str, at: int = 0) -> Iterator[tuple[list[str], str]]:
     """Each record's cells and its text. One that is not CSV is a line, split as it stands."""
-    lines = StringIO(text, newline="\n")
-    padded = re.compile(rf'(?<![^{separator}]) *("(?:[^"]++|"")*+") *(?![^{separator}\r\n])')
-    end = 0
-    while line := lines.readline():
-        start, first = end, padded.sub(r"\1", line) if ' "' in line or '" ' in line else line
+    padded = rf'(?<![^{separator}]) *("(?:[^"]++|"")*+") *(?![^{separator}\r\n])'
+    while at < len(text):
+        lines, copy = tee(line[0] for line in _LINE.finditer(text, at))
+        line = next(lines)
+        first = re.sub(padded, r"\1", line) if ' "' in line or '" ' in line else line
+        reader = csv.reader(chain([first], lines), delimiter=separator, strict=True)
         try:
-            cells = next(csv.reader(chain([first], lines), delimiter=separator, strict=True))
-            end = lines.tell()
+            cells, written = next(reader), "".join(islice(copy, reader.line_num))
         except csv.Error:
-            cells, end = _split(line, separator), lines.seek(start + len(line))
-        yield cells, text[start:end]
+            cells, written = _split(line, separator), line
+        yield cells, written
+        at += len(written)
 
 
 def _split(line: str, separator: str) -> list[str]:
     return [re.sub(r'^"([^"]*)"$', r"\1", cell) for cell in line.rstrip("\r\n").split(separator)]
 
 
-def _is_strict(text: str, separator: str) -> bool:
-    """Whether it is CSV in which no quoted cell could be several cells or rows."""
+def _strict(text: str, separator: str, width: int, first_row: int, notes: list[str]) -> str:
+    """The rows as strict CSV. The first stray mark is added to the `notes`."""
+    # In a plain row, no quoted cell could be several cells or rows.
     cell = rf'"[^"{separator}]*(?:""[^"{separator}]*)*"|[^"\n{separator}]*'
     if separator != "\t":
-        cell += rf'|"(?:[^"\n{separator}]|"")[^"\n]*(?:""[^"\n]*)*"'
-    whole = rf"\A(?:(?:{cell})(?:[{separator}]|\r?\n|\z))*\z"
-    return bool(pl.Series([text]).str.contains(whole).item())
-
-
-def _strict(text: str, separator: str, width: int, row: int, notes: list[str]) -> str:
-    """The rows from `row` on as strict CSV. The first stray mark is added to the `notes`."""
+        cell = rf'"(?:[^"\n{separator}]|"")[^"\n]*(?:""[^"\n]*)*"|{cell}'
+    plain = rf"(?:(?:{cell})(?:[{separator}](?:{cell}))*(?:\r?\n|$))*"
+    if pl.Series([text]).str.contains(f"^{plain}$").item():
+        return text
     is_spaced = text.count(f"{separator} ") > 0.9 * text.count(separator)
-    between = re.compile(f"[{separator}]" if is_spaced else rf"[{separator}](?!\s)")
-    writer = csv.writer(strict := StringIO(), delimiter=separator)
-    stray = ""
-    for cells, written in _records(text, separator):
-        rows = [cells]
-        if '"' in written:
-            lines = [_split(line, separator) for line in written.removesuffix("\n").split("\n")]
-            if len(lines) > 1:
-                swallowed = any("\n" in cell and between.search(cell) for cell in cells)
-                rows = lines if swallowed and _are_rows(lines, width, row) else rows
-            elif len(cells) < len(lines[0]) == width and (separator == "\t" or '"' in lines[0]):
-                rows = lines
-            if rows[0] == lines[0] and any(
-                c.lstrip()[:1] == '"' and c.count('"') % 2 for c in rows[0]
-            ):
-                stray = stray or f'The quotation mark (") in row {row} encloses no cell'
-            if stray and rows == lines and len(rows[0]) != width and written.count('"') % 2:
-                raise InputError(
-                    f'Row {row} has a quotation mark (") without its pair, and its cells do not '
-                    "match the header. Remove the mark, or add the missing one."
-                )
-        writer.writerows(rows)
-        row += len(rows)
-    notes += [f"{stray}, so it was read as text, as were any others like it."] if stray else []
-    return strict.getvalue()
+    between = f"[{separator}]" if is_spaced else rf"[{separator}](?!\s)"  # not as in a sentence
+    done, at, stray, runs = [""], 0, "", re.compile(plain.replace("*", "*+"))
+
+    def row() -> int:
+        return first_row + re.sub(r'"[^"]*"', "", "".join(done)).count("\n")
+
+    while (run := runs.match(text, at)) and run.end() < len(text):
+        done.append(run[0])
+        cells, written = next(_records(text, separator, run.end()))
+        at, rows = run.end() + len(written), [cells]
+        lines = [_split(line, separator) for line in _LINE.findall(written)]
+        if any("\n" in cell and re.search(between, cell) for cell in cells):
+            rows = lines if _are_rows(lines, width, row) else rows
+        elif len(cells) < len(lines[0]) == width and (separator == "\t" or '"' in lines[0]):
+            rows = lines if len(lines) == 1 else rows
+        is_open = any(cell.lstrip()[:1] == '"' and cell.count('"') % 2 for cell in lines[0])
+        if rows == lines and is_open and not stray:
+            stray = f'The quotation mark (") in row {row()} encloses no cell'
+            notes.append(f"{stray}, so it was read as text, as were any others like it.")
+        if rows == lines and stray and len(rows[0]) != width:
+            raise InputError(
+                f'Row {row()} has a quotation mark (") without its pair, and its cells do not '
+                "match the header. Remove the mark, or add the missing one."
+            )
+        done += (separator.join('"' + c.replace('"', '""') + '"' for c in r) + "\n" for r in rows)
+    return "".join(done) + text[at:]
 
 
-def _are_rows(lines: list[list[str]], width: int, row: int) -> bool:
+def _are_rows(lines: list[list[str]], width: int, row: Callable[[], int]) -> bool:
     """Whether the lines of one record are rows between two stray marks. Refuses if in doubt."""
     first, *inner, last = widths = [len(line) for line in lines if line != [""]]
     if width > 2 and set(widths) == {width}:
         return True
     if (first == last and min(widths) > 1) or (width > 2 and 2 * inner.count(width) > len(inner)):
         raise InputError(
-            f'Row {row} has a quotation mark (") that makes one cell of {len(widths)} lines which '
-            "look like rows. If they are rows, remove that mark and the next. If they are one "
-            "cell, save the table as .xlsx."
+            f'Row {row()} has a quotation mark (") that makes one cell of {len(widths)} lines '
+            "which look like rows. If they are rows, remove that mark and the next. If they are "
+            "one cell, save the table as .xlsx."
         )
     return False
 

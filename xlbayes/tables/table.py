@@ -61,8 +61,10 @@ class Table:
         filled = [pl.col(str(at)).str.strip_chars() != "" for at in range(len(self.header) + 1)]
         # A first cell that begins with anything but a space spares a look at the others.
         used = pl.when(pl.col("0") >= "!").then(True).otherwise(pl.any_horizontal(filled))
-        names = {case(name) for name in self.header if name for case in _CASES}
-        named = column(0).is_in(names) | column(1).is_in(names)
+        names = pl.Series(
+            [case(name) for name in self.header if name for case in _CASES], dtype=str
+        ).implode()
+        named = pl.col("0").is_in(names) | pl.col("1").is_in(names)
         if FILLED in self._body.collect_schema():  # a header has no place among stored numbers
             used, named = pl.col(FILLED), pl.lit(False)
         rows = (self._body if most is None else self._body.head(most)).filter(used)

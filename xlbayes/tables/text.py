@@ -5,7 +5,6 @@ from contextlib import suppress
 from pathlib import Path
 
 from xlbayes.errors import InputError, option
-from xlbayes.numerals import number as number
 
 _MARKS = {b"\xef\xbb\xbf": "utf-8-sig", b"\xff\xfe": "utf-16", b"\xfe\xff": "utf-16"}
 USUAL_ENCODINGS = {

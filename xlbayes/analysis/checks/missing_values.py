@@ -17,6 +17,7 @@ from xlbayes.analysis.reading.observations import Observations
 from xlbayes.catalog.arguments import Floats
 from xlbayes.codes import code
 from xlbayes.errors import AmbiguityError, Reading, count, listing
+from xlbayes.numerals import floats
 
 _LONG = re.compile(r"-?(9+[6-9](\.9+)?|66+|77+|88+)")  # 99, -99, 998, 999.9, 777
 _SHORT = {-9, -8, -7, -1, 0, 7, 8, 9}  # just as often real
@@ -210,7 +211,7 @@ def _elsewhere(data: Observations, column: str, label: str) -> bool:
     for name in data.header:
         if data.header[name] != data.header[column] and name not in data.request.by:
             cells = data.texts(name).cells.unique().cast(str).str.strip_chars()
-            same = cells.str.replace(",", ".", literal=True).cast(float, strict=False)
+            same = floats(cells)
             if (cells == label).any() or (same == float(label.rstrip("%"))).any():
                 return True
     return False

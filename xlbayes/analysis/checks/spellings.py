@@ -10,6 +10,7 @@ from xlbayes.analysis.reading import names
 from xlbayes.analysis.reading.dataset import Dataset
 from xlbayes.analysis.reading.files import FILE
 from xlbayes.analysis.reading.observations import Observations, group_code
+from xlbayes.codes import has_odd_case
 from xlbayes.errors import AmbiguityError, Reading, fold, listing
 from xlbayes.tables.columns import spelling
 
@@ -57,7 +58,7 @@ def _may_differ(data: Observations, name: str, spellings: list[str]) -> bool:
     if fold(name) == fold(data.request.participant) or names.identifies(name):
         return True
     if len(set(map(fold, spellings))) == 1:
-        return any(map(names.has_odd_case, spellings))
+        return any(map(has_odd_case, spellings))
     # Programs write one number in different ways, but one program keeps to one way.
     in_file = defaultdict(list)
     for file, cell in data.frame.select(FILE, f"code {name}").unique().rows():

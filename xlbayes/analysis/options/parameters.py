@@ -11,9 +11,9 @@ from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, ClassVar, Generic, NamedTuple, TypeAlias, TypeVar
 
+from xlbayes import numerals
 from xlbayes.errors import InputError, brief, option, pick, place
 from xlbayes.numerals import in_full
-from xlbayes.tables import text
 
 Given = TypeVar("Given")
 Held = TypeVar("Held")
@@ -176,7 +176,7 @@ class Probability(Parameter[Code | None, float | None]):
 def probability(name: str, typed: str) -> float:
     """The value of the parameter `name`, which may be written as 0,3 or 30%."""
     with suppress(InputError):
-        if 0 <= (number := text.number(typed.replace(",", "."), name)) <= 1:
+        if 0 <= (number := numerals.number(numerals.with_point(typed), name)) <= 1:
             return number
     raise InputError(
         f"{option(name, typed[:80])} must be from 0 to 1, or have a percent sign: 0.9 or 90%."

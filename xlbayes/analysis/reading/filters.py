@@ -8,13 +8,13 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
+from xlbayes import numerals
 from xlbayes.analysis.options.parameters import Condition
 from xlbayes.analysis.options.request import Request
 from xlbayes.analysis.reading.files import Files
 from xlbayes.analysis.reading.measures import in_counts
 from xlbayes.analysis.reading.observations import WEIGHT, Mask, Observations, no_rows_left
 from xlbayes.errors import InputError, fold, listing, option
-from xlbayes.tables import text
 from xlbayes.tables.numbers import blank, numbers
 
 _COMPARE = {"<": np.less, ">": np.greater, "<=": np.less_equal, ">=": np.greater_equal}
@@ -151,7 +151,7 @@ def _comparison(
         cells = cells.set(~(is_number | pl.Series(wanted)), "")
     notation = data.request.notation if hasattr(data.request, "thousands") else None
     values = numbers(texts._replace(cells=cells), notation)
-    passes = _COMPARE[sign](values, text.number(value, f"{option('where')} {name}{sign}"))
+    passes = _COMPARE[sign](values, numerals.number(value, f"{option('where')} {name}{sign}"))
     timeless = ~passes & np.isin(values, _NO_TIME)
     if timeless.any():
         timeless &= np.any([data.empty(each) for each in analysed], axis=0)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from xlbayes.errors import fold
+from xlbayes.numerals import with_point
 
 EMPTY = "(empty)"  # the name of a group whose cells are blank
 
@@ -45,14 +46,5 @@ def identifies(column: str) -> bool:
 
 def differ(spellings: Iterable[str]) -> bool:
     """Whether spellings of one code differ by more than saving a file would do: 1 and 1.0."""
-    plain = (text.replace(",", ".").replace("−", "-") for text in spellings)
+    plain = map(with_point, spellings)
     return len({re.sub(r"\.0+$", "", text) for text in plain}) > 1
-
-
-def has_odd_case(text: str) -> bool:
-    """aB has; easy, Easy, EASY and NoGo have not."""
-    return not all(
-        word.islower() or word.isupper() or word.istitle() or re.fullmatch("([A-Z][a-z]+)+", word)
-        for word in re.findall(r"[^\W\d_]+", text)
-        if word.lower() != word.upper()
-    )

@@ -4,7 +4,6 @@ import re
 from dataclasses import dataclass
 
 import numpy as np
-import polars as pl
 from numpy.typing import NDArray
 
 from xlbayes.analysis.reading.dataset import Dataset
@@ -12,10 +11,9 @@ from xlbayes.analysis.reading.names import person_column
 from xlbayes.analysis.reading.observations import Mask, Observations
 from xlbayes.analysis.roc import RocRequest
 from xlbayes.catalog.arguments import Floats
-from xlbayes.codes import code
 from xlbayes.engine.frequencies import counts_of
 from xlbayes.errors import count, fold, option
-from xlbayes.tables.numbers import blank
+from xlbayes.tables.columns import identities
 
 Index = NDArray[np.int64]  # a number for each row's value, or -1 where it has none
 
@@ -93,19 +91,9 @@ def _withheld(ids: dict[str, Index], why: str, mend: str) -> Dependence:
 
 
 def index(data: Observations, name: str) -> Index:
-    """P1 and p1 are one value, and so are 01, 1 and 1.0. There may be a million of them."""
+    """A number for each row's identifier, or -1 where it has none."""
     texts = data.texts(name)
-    written = texts.cells.cast(pl.String)
-    missing = pl.Series(list(map(code, texts.missing)), dtype=pl.String)
-    cells = written.cast(pl.Int64, strict=False)
-    if cells.null_count():
-        cells = written.str.strip_chars().str.to_lowercase()
-        if cells.str.contains(r"^0|[.,]0+$").any():
-            cells = cells.str.replace(r"^0*(\d+)([.,]0+)?$", "$1")
-        absent = pl.Series(blank(cells)) | cells.is_in(missing.to_list())
-    else:
-        absent = cells.is_in(missing.cast(pl.Int64, strict=False).drop_nulls().to_list())
-    return (cells.set(absent, None).rank("dense").cast(pl.Int64) - 1).fill_null(-1).to_numpy()
+    return identities(texts.cells, texts.missing)
 
 
 def _within(group: NDArray[np.intp], index: Index) -> Index:

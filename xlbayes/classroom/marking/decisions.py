@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
+from xlbayes import numerals
 from xlbayes.classroom.key import Key
 from xlbayes.classroom.marking.entries import Entries
 from xlbayes.classroom.marking.results import CandidateFile, Status, StudentResult
@@ -18,7 +19,6 @@ from xlbayes.classroom.marking.store import (
 from xlbayes.errors import InputError, fold, pick
 from xlbayes.formula.sheet import shown
 from xlbayes.questions.question import Mark, Unusable, Verdict
-from xlbayes.tables import text
 
 
 @dataclass(frozen=True)
@@ -116,7 +116,7 @@ def _parse(row: DecisionRow, key: Key, marked: StudentResult, *, has_marks: bool
         if question == FILE:
             code = code or file_code(marked, list(options(marked)))
             return _file_choice(row, code, marked)
-        points = text.number(row.points, "Points")
+        points = numerals.number(row.points, "Points")
         typed = row.points if row.points.endswith("%") else shown(points)
         if row.points.endswith("%"):
             points = round(points * maxima.get(question, key.worth), 10)
@@ -142,7 +142,7 @@ def _file_choice(row: DecisionRow, code: str, marked: StudentResult) -> FileChoi
         listed = [content(each.work.entries) for each in marked.options]
     if not listed:  # No files were numbered, so it is only kept.
         return FileChoice(FILE, code, row.comment, row.points, "")
-    if (number := text.number(row.points, "Points")) not in range(1, len(listed) + 1):
+    if (number := numerals.number(row.points, "Points")) not in range(1, len(listed) + 1):
         raise InputError(
             f"Points is {row.points}, but must be a file's number, 1 to {len(listed)}."
         )

@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import pairwise
 
+from xlbayes import numerals
 from xlbayes.classroom.marking.cells import Rows, sheets_with
 from xlbayes.errors import InputError, fold
 from xlbayes.files import MB
@@ -12,7 +13,6 @@ from xlbayes.formula.sheet import shown
 from xlbayes.questions import sheet
 from xlbayes.questions.question import Entry, Unusable
 from xlbayes.questions.text import IN_WORDS
-from xlbayes.tables import text
 
 MAX_BYTES = 50 * MB
 
@@ -87,7 +87,7 @@ def as_number(entry: Entry) -> float | None:
     """The number that an entry is or spells, if any."""
     if isinstance(entry, str):
         with suppress(InputError):
-            return text.number(entry.replace(",", "."), "")
+            return numerals.number(numerals.with_point(entry), "")
     return entry if isinstance(entry, float) else None
 
 

@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple, TypeAlias
 
+from xlbayes import numerals
 from xlbayes.classroom.register import EMAIL
 from xlbayes.errors import InputError, fold
 from xlbayes.formula.sheet import shown
 from xlbayes.generator.student import Identifier, Student
-from xlbayes.tables import text
 from xlbayes.tables.output import to_csv
 from xlbayes.tables.table import Table
 
@@ -173,6 +173,6 @@ def _escaped(cell: str) -> bool:
 def grade_in(cell: str) -> float | None:
     """The number in a gradebook's cell, if it holds one. Its last mark is the decimal one."""
     try:
-        return text.number(re.sub(r"[.,](?=.*[.,])", "", cell).replace(",", "."), "")
+        return numerals.number(numerals.with_point(re.sub(r"[.,](?=.*[.,])", "", cell)), "")
     except InputError:
         return None

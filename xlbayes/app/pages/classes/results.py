@@ -81,7 +81,7 @@ def upload(name: str) -> ResponseReturnValue:
     group, form = opened(name), request.form
 
     def write(grades: "Grades", _: Progress) -> Made:
-        from xlbayes.tables.text import number
+        from xlbayes.numerals import number
 
         export, maximum = group.file(group.record.export), form.get("maximum", "").strip()
         filled = grades.with_export(export, form.get("encoding") or None).upload(
