@@ -72,6 +72,8 @@ def test_the_first_stray_mark_is_noted(read):
         ('a,b,c,d,e,f\nold,y\nold,n,"\nold,y\nnew,y\nnew,n,"\n', 3),
         ('a,b\nAnn,"\nBob,\nCy,"\n', 2),
         ('a,b\n1,"x\n2,y"\n', 2),
+        ('a,b,c,d\np0,"\np1,old\np2,old,y,1\np3,",y,7\np4,old\n', 2),
+        ('a,b,c\np0,7,"<p>\nrgb(0,0,0)"\np1,7,new\n', 2),
         ('a,b,c\n1,"two\nlines",x\n2,"Lee, Ann,x\n', 3),
         ('a,b\n1,"he said "no"\nand left"\n', 3),
     ],

@@ -9,6 +9,7 @@ import csv
 import re
 from collections.abc import Callable, Iterator
 from itertools import chain, islice, pairwise, tee
+from typing import NamedTuple
 
 import polars as pl
 
@@ -28,6 +29,14 @@ _COUNTER = re.compile(r"(?:\b|_)(?:id|n[or]?|num|#)\b|trial|subj|partic|case|ind
 csv.field_size_limit(2**31 - 1)
 
 
+class _Usual(NamedTuple):
+    """What the rows of a table look like."""
+
+    width: int
+    fewest: int  # cells
+    shapes: set[tuple[int, str]]
+
+
 def read(text: str, names: set[str]) -> tuple[str, Body | None]:
     """The separator, and the table if there is one."""
     if "\r" in text:  # Python's csv module often writes two on Windows
@@ -39,14 +48,7 @@ def read(text: str, names: set[str]) -> tuple[str, Body | None]:
     if declared := _DECLARED.match(text):
         separators, text = declared[1], text[declared.end() :]
     top = text[: text.find("\n", MB) + 1 or None]
-    # Separators that the text lacks all split it alike, so the first of them will do.
-    lacking = [each for each in separators if each not in top]
-    headers = {
-        each: header.find((cells for cells, _ in _records(top, each)), names)
-        for each in separators
-        if each not in lacking[1:]
-    }
-    separator, found = max(headers.items(), key=lambda each: each[1][:2])
+    separator, found = _separated(top, separators, names)
     if not found.cells or _BLANK.fullmatch(text):
         return separator, None
     records = _records(top, separator)
@@ -56,13 +58,25 @@ def read(text: str, names: set[str]) -> tuple[str, Body | None]:
     if _has_row_names(above[found.at], chain(above[first:], islice(records, 100)), separator):
         cells = ["", *cells]
         notes.append("The header is one name short, so the first column was read as R's row names.")
-    text = text[sum(len(written) for _, written in above[:first]) :]
-    if '"' in text:
-        text = _strict(text, separator, len(cells), first + 1, notes)
+    # The header's place is taken by numbers, with one more for any cell beyond it.
     schema = {str(at): pl.String for at in range(len(cells) + 1)}
-    data = f"{separator.join(schema)}\n{text}".encode()
+    opening = "".join(written for _, written in above[:first])
+    text = text.replace(opening, separator.join(schema) + "\n", 1)
+    data = (_strict(text, separator, len(cells), first, notes) if '"' in text else text).encode()
     rows = pl.scan_csv(data, separator=separator, schema=schema, truncate_ragged_lines=True)
     return separator, Body(cells, found.at + 1, first + 1, rows, notes)
+
+
+def _separated(top: str, separators: str, names: set[str]) -> tuple[str, header.Header]:
+    """The separator that gives the best header, and that header."""
+    # Separators that the text lacks all split it alike, so the first of them will do.
+    lacking, headers = [each for each in separators if each not in top], {}
+    for each in [each for each in separators if each not in lacking] + lacking[:1]:
+        headers[each] = found = header.find((cells for cells, _ in _records(top, each)), names)
+        if found.named == len(names) > 1:
+            break
+    best = max(sorted(headers, key=separators.index), key=lambda each: headers[each][:2])
+    return best, headers[best]
 
 
 def _records(text: str, separator: str, at: int = 0) -> Iterator[tuple[list[str], str]]:
@@ -97,6 +111,12 @@ def _strict(text: str, separator: str, width: int, first_row: int, notes: list[s
     is_spaced = text.count(f"{separator} ") > 0.9 * text.count(separator)
     between = f"[{separator}]" if is_spaced else rf"[{separator}](?!\s)"  # not as in a sentence
     done, at, stray, runs = [""], 0, "", re.compile(plain.replace("*", "*+"))
+    sample = [cells for cells, _ in islice(_records(text, separator), 1, 200) if len(cells) > 1]
+    usual = _Usual(
+        width,
+        min([width // 2 + 1, *map(len, sample)]),
+        {shape for cells in sample for shape in header.shapes(cells)},
+    )
 
     def row() -> int:
         return first_row + re.sub(r'"[^"]*"', "", "".join(done)).count("\n")
@@ -107,7 +127,7 @@ def _strict(text: str, separator: str, width: int, first_row: int, notes: list[s
         at, rows = run.end() + len(written), [cells]
         lines = [_split(line, separator) for line in _LINE.findall(written)]
         if any("\n" in cell and re.search(between, cell) for cell in cells):
-            rows = lines if _are_rows(lines, width, row) else rows
+            rows = lines if _are_rows(lines, usual, row) else rows
         elif len(cells) < len(lines[0]) == width and (separator == "\t" or '"' in lines[0]):
             rows = lines if len(lines) == 1 else rows
         is_open = any(cell.lstrip()[:1] == '"' and cell.count('"') % 2 for cell in lines[0])
@@ -123,14 +143,18 @@ def _strict(text: str, separator: str, width: int, first_row: int, notes: list[s
     return "".join(done) + text[at:]
 
 
-def _are_rows(lines: list[list[str]], width: int, row: Callable[[], int]) -> bool:
+def _are_rows(lines: list[list[str]], usual: _Usual, row: Callable[[], int]) -> bool:
     """Whether the lines of one record are rows between two stray marks. Refuses if in doubt."""
-    first, *inner, last = widths = [len(line) for line in lines if line != [""]]
-    if width > 2 and set(widths) == {width}:
+    lines = [line for line in lines if line != [""]]
+    alike = [len(usual.shapes.intersection(header.shapes(line))) for line in lines[1:]]
+    fits = all(len(line) == usual.width for line in lines)
+    has_ditto = '"' in lines[0] or '"' in lines[-1]
+    if fits and sum(alike) >= (1 if has_ditto else 2):
         return True
-    if (first == last and min(widths) > 1) or (width > 2 and 2 * inner.count(width) > len(inner)):
+    are_wide = min(map(len, lines)) >= (2 if has_ditto else usual.fewest)
+    if fits or (are_wide and 2 * sum(map(bool, alike)) >= len(lines)):
         raise InputError(
-            f'Row {row()} has a quotation mark (") that makes one cell of {len(widths)} lines '
+            f'Row {row()} has a quotation mark (") that makes one cell of {len(lines)} lines '
             "which look like rows. If they are rows, remove that mark and the next. If they are "
             "one cell, save the table as .xlsx."
         )

@@ -57,14 +57,19 @@ def _above(widest: Header, top: list[Header]) -> Header:
 
     Data are wider than their header where a column has no name, or a note stands beside them.
     """
-    cells = [[(at, re.sub(r"\d+", "0", c)) for at, c in enumerate(row.cells) if c] for row in top]
-    shapes, at = Counter(cell for row in cells for cell in row), top.index(widest)
+    cells = [shapes(row.cells) for row in top]
+    seen, at = Counter(cell for row in cells for cell in row), top.index(widest)
     columns = Counter(column for row in cells[at:] for column, _ in row)
     usual = sorted(column for column, rows in columns.items() if 2 * rows > len(cells) - at)[1:]
     unnamed = [len(set(usual) - set(dict(row))) for row in cells[:at]]
-    if at and min(unnamed) <= len(usual) // 3 and any(shapes[cell] > 1 for cell in cells[at]):
+    if at and min(unnamed) <= len(usual) // 3 and any(seen[cell] > 1 for cell in cells[at]):
         return top[unnamed.index(min(unnamed))]._replace(filled=widest.filled)
     return widest
+
+
+def shapes(row: Sequence[str]) -> list[tuple[int, str]]:
+    """Each filled cell's column, and one spelling for values that differ only in their numbers."""
+    return [(at, re.sub(r"-?\d[\d.]*", "0", cell.strip())) for at, cell in enumerate(row) if cell]
 
 
 def label_rows(header: Sequence[str], under: Sequence[Sequence[str]]) -> int:

@@ -159,10 +159,10 @@ def _check_leap(
     texts: Texts, digits: pl.Series, sizes: pl.Series, notation: Notation | None
 ) -> None:
     """Ask where every mark could group thousands, and a number without one is far larger."""
-    if (sizes >= 1000).any() or not (large := sizes >= _LEAP).any():
+    if (sizes >= 1000).any() or not (sizes >= _LEAP).any():
         return
-    marked = digits.str.contains("[.,]") & sizes.is_not_null()
-    if not marked.any() or not (large & ~marked).any():
+    marked = digits.str.contains_any([".", ","]) & sizes.is_not_null()
+    if not marked.any() or not _groupings(digits.filter(marked).head(100)):
         return
     large = ~marked & (sizes >= _LEAP * sizes.filter(marked).to_numpy().min()).fill_null(False)
     if large.any() and (readings := _groupings(digits.filter(marked))):

@@ -61,9 +61,8 @@ class Table:
         filled = [pl.col(str(at)).str.strip_chars() != "" for at in range(len(self.header) + 1)]
         # A first cell that begins with anything but a space spares a look at the others.
         used = pl.when(pl.col("0") >= "!").then(True).otherwise(pl.any_horizontal(filled))
-        names = pl.Series(
-            [case(name) for name in self.header if name for case in _CASES], dtype=str
-        ).implode()
+        spellings = [case(name) for name in self.header if name for case in _CASES]
+        names = pl.lit(spellings, pl.List(pl.String))
         named = pl.col("0").is_in(names) | pl.col("1").is_in(names)
         if FILLED in self._body.collect_schema():  # a header has no place among stored numbers
             used, named = pl.col(FILLED), pl.lit(False)
@@ -164,14 +163,11 @@ def _table(
 
 def _encoding_note(path: Path, content: str) -> str:
     """No detector is reliable on a short list, but its owner can tell at a glance."""
-    accent = re.search(r"[^\0-\x7f]", content)
-    at = accent.start() if accent else 0
-    before, after = (
-        re.split(r'[,;|"\t\r\n]', part)
-        for part in (content[max(0, at - 30) : at], content[at : at + 30])
-    )
+    at = accent.start() if (accent := re.search(r"[^\0-\x7f]", content)) else 0
+    cells = re.split(r'[,;|"\t\r\n]', content[max(0, at - 30) : at + 30])
+    example = min(cells, key=str.isascii)
     return (
         f"{path.name} is not Unicode, so it was read as Western European, which gives "
-        f"{brief(before[-1] + after[0])}. If that is garbled, name the encoding, as in "
+        f"{brief(example)}. If that is garbled, name the encoding, as in "
         f"{option('encoding', 'cp1250')} for Central European."
     )
