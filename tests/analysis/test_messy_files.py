@@ -60,6 +60,7 @@ def test_a_repeated_header_in_a_frame():
 def test_values_that_are_also_column_names_are_data(saved):
     rows = [["left", "right", "choice"], ["right", "left", "left"], ["left", "0.5", "right"]]
     assert analyze.preview(saved(as_csv(rows))).rows == 2
+    assert analyze.preview(saved("class,1,2,3\nold,2,3,1\nnew,1,2,3\n")).rows == 2
 
 
 @each_format

@@ -104,10 +104,12 @@ def test_percent_signs_on_some_rows(analyze, run):
     assert area(analyze, data, answers(analyze("roc", data, ROC))[2]) == 0.5
 
 
-def test_a_filter_reads_percentages_as_fractions_and_offers_no_option_that_it_lacks(analyze):
+def test_a_filter_reads_percentages_as_fractions_and_follows_the_answer_for_bare_numbers(analyze):
     data = "y,x,p\n0,1,60%\n1,2,70%\n1,0,40%\n"
     assert area(analyze, data, "--where p>0.5") == 1
-    assert not answers(analyze("roc", data.replace("70%", "70"), f"{ROC} --where p>0.5"))
+    mixed = data.replace("70%", "70")
+    assert answers(analyze("roc", mixed, f"{ROC} --where p>0.5"))
+    assert area(analyze, mixed, "--where p>0.5 --bare percent") == 1
 
 
 @pytest.mark.parametrize(

@@ -196,3 +196,9 @@ def test_a_new_analysis_needs_no_page(tmp_path, monkeypatch):
     assert "How long the answers took." in listed
     assert '<select name="time" aria-label="Time" required>' in form
     assert "Take the logarithm of “Time”." in form
+
+
+def test_a_first_column_without_a_name_keeps_its_header(page):
+    drop(page, {"pandas.csv": b",stimulus,response\n0,old,old\n1,new,old\n2,new,new\n"})
+    header = page.get_by_role("region", name="The data").locator("thead")
+    assert header.inner_text().split() == ["stimulus", "response"]

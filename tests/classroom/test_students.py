@@ -99,7 +99,7 @@ def test_lost_zeros_make_no_new_student(batch):
 def test_rows_that_are_not_students_are_skipped_and_listed(batch, footer):
     said = batch(table=f"id,name\ns1,Sum\ns2,Mean B\nID,Name\nsum3,C\n{footer}\n").ok()
     assert ids() == ["s1", "s2", "sum3"]
-    assert "Skipped row 4" in said
+    assert "Skipped the repeated header in row 4" in said
     assert "Skipped row 6" in said
 
 

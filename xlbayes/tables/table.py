@@ -82,12 +82,14 @@ class Table:
     def _repeated_headers(self, rows: pl.LazyFrame) -> list[int]:
         """Those of the rows that are the header again, as where files were joined."""
         header, repeats = [*map(fold, self.header), ""], []
-        names = set(header) - {""}
+        names = {
+            name for name in header if re.search(r"[^\W\d]", name)
+        }  # counts may be headed 1, 2
         alike = rows.fill_null("").group_by(pl.exclude(ROW)).agg(ROW).sort(pl.col(ROW).list.min())
         for *written, numbers in alike.collect().iter_rows():
             cells = [fold(cell.strip('\ufeff"')) for cell in written]
             filled = list(filter(None, cells))
-            if cells == header:
+            if names and cells == header:
                 repeats += numbers
             elif len(set(filled)) == len(filled) and len(names & {*filled}) > max(
                 1, 0.7 * len(names)
