@@ -31,13 +31,20 @@ PAGE = Path(__file__).resolve().parent.parent / "docs" / "speed.md"
 
 
 @click.command()
-@click.argument("groups", nargs=-1, type=click.Choice(GROUPS))
-@click.option("--write", is_flag=True, help="Put the table of `headlines` in docs/speed.md.")
-@click.option("--seed", default=secrets.randbelow(10**6), help="Repeat an earlier run's inputs.")
+@click.argument("groups", nargs=-1, type=click.Choice([*GROUPS, "checks"]))
+@click.option("--write", is_flag=True, help="Put the tables of `headlines` or `checks` in docs.")
+@click.option("--seed", default=None, type=int, help="Repeat an earlier run's inputs.")
 def main(groups, write, seed):
-    """Time xlbayes beside the alternatives. Without GROUPS, run them all."""
-    if write and groups != ("headlines",):
-        raise click.UsageError("--write goes with the group headlines alone.")
+    """Time xlbayes beside the alternatives. Without GROUPS, run them all.
+
+    `checks` stands alone: it measures the checks of the analyses by simulation.
+    """
+    if groups == ("checks",):
+        import_module("benchmarks.checks").report(seed or 0, write)
+        return
+    if "checks" in groups or (write and groups != ("headlines",)):
+        raise click.UsageError("Give checks alone, and --write with headlines or checks alone.")
+    seed = secrets.randbelow(10**6) if seed is None else seed
     print(f"Seed {seed}")
     for group in groups or GROUPS:
         module = import_module(f"benchmarks.{group}")

@@ -54,7 +54,7 @@ def shifted_codes(dataset: Dataset[Request]) -> AmbiguityError | None:
 
 
 def no_score_in_a_class(dataset: Dataset[Request]) -> InputError | None:
-    """There would be no area at all."""
+    """No case of one class has a score."""
     truth, scores = dataset.truth, dataset.with_role(Role.SCORE)
     if not (truth and scores):
         return None

@@ -3,6 +3,7 @@
 import re
 
 import numpy as np
+from numpy.typing import NDArray
 
 from xlbayes.analysis.checks import missing_values
 from xlbayes.analysis.options.request import Request
@@ -23,9 +24,9 @@ def _counts(dataset: Dataset[Request]) -> Floats:
     return np.array([each.values for each in dataset.with_role(Role.COUNT)])
 
 
-def _is_by_position(dataset: Dataset[Request]) -> bool:
-    """Whether each row's rating is its place in its table."""
-    return {each.role for each in dataset.measures} == {Role.COUNT}
+def _by_position(dataset: Dataset[Request]) -> list[list[NDArray[np.intp]]]:
+    """Each group's tables, if a row's rating is its place in its table."""
+    return tables(dataset) if {each.role for each in dataset.measures} == {Role.COUNT} else []
 
 
 def count_may_mean_missing(dataset: Dataset[Request]) -> AmbiguityError | None:
@@ -50,7 +51,7 @@ def count_may_mean_missing(dataset: Dataset[Request]) -> AmbiguityError | None:
 def rows_are_not_ratings(dataset: Dataset[Request]) -> InputError | None:
     """A table ends in its totals, or the tables of several files differ in length."""
     both = _counts(dataset)
-    for own in tables(dataset) if _is_by_position(dataset) else []:
+    for own in _by_position(dataset):
         for table in own:
             if len(table) > 3 and (2 * both[:, table[-1]] == both[:, table].sum(axis=1)).all():
                 return InputError(
@@ -67,21 +68,16 @@ def rows_are_not_ratings(dataset: Dataset[Request]) -> InputError | None:
 
 def stacked_tables(dataset: Dataset[Request]) -> AmbiguityError | None:
     """The rows of one group seem to hold several tables."""
-    if not _is_by_position(dataset) or getattr(dataset.request, "one_scale", False):
-        return None
     data, both = dataset.rows, _counts(dataset)
-    cells = {n: data.texts(n).cells.str.strip_chars().to_numpy() for n in data.files.others}
-    for table in (each for own in tables(dataset) for each in own if len(each) >= 2 * _FEWEST):
-        labels = {name: column[table].tolist() for name, column in cells.items()}
-        repeats = [(name, at) for name, each in labels.items() if (at := _repeat(name, each))]
-        if repeats:
-            name, at = repeats[0]
-            evidence = f"{data.place(int(table[at]))}: the values of {name} come round again."
-        elif at := _restart(both[:, table]):
-            evidence = f"{data.place(int(table[at]))}: the counts start again from the other end."
-        else:
-            continue
-        return AmbiguityError(evidence, "Are there several tables?", _ways_to_unstack(labels))
+    if getattr(dataset.request, "one_scale", False):
+        return None
+    for table in (t for own in _by_position(dataset) for t in own if len(t) >= 2 * _FEWEST):
+        labels = {n: [c.strip() for c in data.texts(n).cells[table]] for n in data.files.others}
+        signs = {f"the values of {n} come round again": _repeat(n, v) for n, v in labels.items()}
+        signs["the counts start again from the other end"] = _restart(both[:, table])
+        for sign in filter(signs.get, signs):
+            evidence = f"{data.place(int(table[signs[sign]]))}: {sign}."
+            return AmbiguityError(evidence, "Are there several tables?", _ways_to_unstack(labels))
     return None
 
 
@@ -99,15 +95,11 @@ def _repeat(name: str, labels: list[str]) -> int:
 
 def _restart(counts: Floats) -> int:
     """Where the signal's share of the trials jumps back across its average, or 0."""
-    trials = counts.sum(axis=0)
-    if not counts.sum(axis=1).all():
-        return 0
-    used = np.flatnonzero(trials)
-    share = counts[1].sum() / trials.sum()
-    excess = (counts[1] - share * trials)[used] / np.sqrt(trials[used] * share * (1 - share))
+    trials, share = counts.sum(axis=0), counts[1].sum() / max(counts.sum(), 1)
+    excess = counts[1] - share * trials
+    clear = np.flatnonzero(excess**2 > _CLEAR**2 * trials * share * (1 - share))
     # Each table runs from one side of the average to the other, so three crossings make two.
-    clear = abs(excess) > _CLEAR
-    crossings = used[clear][1:][np.diff(np.sign(excess[clear])) != 0]
+    crossings = clear[1:][np.diff(excess[clear] > 0)]
     return int(crossings[1]) if len(crossings) > 2 else 0
 
 
@@ -135,10 +127,9 @@ def _ways_to_unstack(labels: dict[str, list[str]]) -> list[Reading]:
 
 def row_without_a_rating(dataset: Dataset[Request]) -> AmbiguityError | None:
     """A column that labels the rows shows one that counts trials without a rating."""
-    data, both = dataset.rows, _counts(dataset)
-    for name in data.files.others if _is_by_position(dataset) else []:
-        if not _RATING.search(fold(name)):
-            continue
+    data = dataset.rows
+    names = [name for name in data.files.others if _RATING.search(fold(name))]
+    for name in names if _by_position(dataset) else []:
         cells = data.texts(name).cells.str.strip_chars()
         values, empty = cells.cast(float, strict=False).to_numpy(), blank(cells)
         if (np.isnan(values) & ~empty).any() or empty.all():
@@ -150,7 +141,6 @@ def row_without_a_rating(dataset: Dataset[Request]) -> AmbiguityError | None:
                 [Reading("No", {"rating": name}), Reading("Yes", {"one_scale": True})],
             )
         labels = Measure(Role.RATING, name, name, values)
-        tally = missing_values.Tally.of(labels, both[1], both.sum(axis=0))
-        if found := missing_values.question(dataset, labels, tally, {"rating": name}):
+        if found := missing_values.question(dataset, labels, rating=name):
             return found
     return None

@@ -25,7 +25,7 @@ _SCREENS = 0.45  # of the rows, since each trial has at least one other screen
 
 
 def one_column_in_two_roles(dataset: Dataset[Request]) -> InputError | None:
-    """A stimulus that is also the response would be answered perfectly."""
+    """One column is named for two things, such as the stimulus and the response."""
     design, keys = dataset.design, dataset.answers.keys if dataset.answers else None
     typed = filter(None, [keys.column if keys else "", dataset.request.weights])
     names = [each.name for each in dataset.classes] + [each.name for each in dataset.measures]

@@ -1,17 +1,16 @@
 """Ask before a filter drops the rows of one answer or class because a value is empty in them."""
 
-from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Set
 from dataclasses import replace
 
 import numpy as np
 
 from xlbayes.analysis.options.request import Request
-from xlbayes.analysis.reading.classes import ONE, OTHER, Classes, levels_of, means_no_answer
+from xlbayes.analysis.reading.classes import Classes, Level, levels_of, means_no_answer
 from xlbayes.analysis.reading.dataset import Dataset
 from xlbayes.analysis.reading.observations import Mask, Observations
 from xlbayes.codes import code
-from xlbayes.errors import AmbiguityError, Reading, count, listing
+from xlbayes.errors import AmbiguityError, Reading, listing
 from xlbayes.tables.columns import quoted
 
 #: How much more of one code's rows than of the others' a filter may drop. Practice rows take a
@@ -20,97 +19,73 @@ _LOPSIDED = 0.5
 
 
 def filter_drops_a_class(dataset: Dataset[Request]) -> AmbiguityError | None:
-    """As rt>150 drops every trial on which no key was pressed."""
-    for classes in dataset.classes:
-        has_both = all(
-            side & set(classes.found.codes)
-            for side in (classes.one, classes.other or classes.others)
-        )
-        if classes is dataset.truth and dataset.answers and has_both:
-            continue  # The answers show the cause better.
+    """A filter drops most rows of one answer or class, because its column is empty in them."""
+    is_scored = dataset.answers and dataset.answers.is_accuracy
+    for classes in reversed(dataset.classes):  # The answers show the cause best.
+        if is_scored and (classes is not dataset.truth or len(np.unique(classes.side)) > 1):
+            continue  # Timeouts are scored as wrong, so only the right answers are evidence.
         lost = dataset.unfilterable(classes)
-        if found := _lopsided(dataset, lost, classes.coding.column, _answers(classes, lost)):
+        if len(lost) and (found := _lopsided(dataset.rows, lost, classes, _sides(classes, lost))):
             return found
     return None
 
 
-def filter_drops_a_key(dataset: Dataset[Request]) -> AmbiguityError | None:
-    """The same, for responses that stand beside a column of accuracy."""
-    if not (dataset.answers and (keys := dataset.answers.keys)):
-        return None
-    named = set(map(code, [*keys.one, *keys.other]))
-    return _lopsided(dataset, dataset.unfilterable(), keys.column, named)
-
-
 def filter_drops_right_answers(dataset: Dataset[Request]) -> AmbiguityError | None:
-    """Only one answer is left, and rows that were scored as right are gone."""
-    answers = dataset.answers
-    if not (answers and answers.is_accuracy) or (ONE in answers.side and OTHER in answers.side):
+    """A filter drops most right answers to one stimulus, because its column is empty in them."""
+    truth, answers, lost = dataset.truth, dataset.answers, dataset.unfilterable()
+    if not (truth and answers and answers.is_accuracy and len(lost)):
         return None
-    lost = _answered(dataset)
-    if not (right := scored_right(lost, answers.source)).any():
-        return None
-    rows = f"{count(int(right.sum()), 'row')} scored as right, leaving one answer only"
-    return _question(lost, at_fault(lost, right), rows)
+    if answers.keys:
+        found = lost.codes(answers.keys.column)
+        is_timeout = np.isin(found.codes, list(map(code, lost.missing(answers.keys.column))))
+        lost = replace(lost, frame=lost.frame.filter(~is_timeout[found.index]))
+    kept, lost = (scored_right(each, answers.source) for each in (dataset.rows, lost))
+    return _lopsided(kept, lost, truth, {*truth.one, *truth.others}, "right answers")
 
 
-def filter_drops_a_stimulus(dataset: Dataset[Request]) -> AmbiguityError | None:
-    """The same as for a class, where the answers show no cause."""
-    if not (dataset.answers and (truth := dataset.truth)):
-        return None
-    return _lopsided(dataset, _answered(dataset), truth.coding.column, {*truth.one, *truth.others})
+def scored_right(data: Observations, scored: Classes) -> Observations:
+    """The rows that were scored as right."""
+    found = data.codes(scored.coding.column)
+    right = np.isin(found.codes, list(scored.one))[found.index]
+    return replace(data, frame=data.frame.filter(right))
 
 
-def _answered(dataset: Dataset[Request]) -> Observations:
-    """The dropped rows, without those whose response shows a timeout."""
-    lost, keys = dataset.unfilterable(), dataset.answers and dataset.answers.keys
-    if not keys:
-        return lost
-    found, named = lost.codes(keys.column), set(map(code, [*keys.one, *keys.other]))
-    missing = set(map(code, lost.missing(keys.column)))
-    kept = [
-        v.code not in missing and (v.code in named or not v.is_absence) for v in levels_of(found)
-    ]
-    return replace(lost, frame=lost.frame.filter(np.array(kept, bool)[found.index]))
-
-
-def _answers(classes: Classes, lost: Observations) -> set[str]:
-    """The codes that are a class, which one that is gone altogether may be."""
-    answers = {*classes.one, *classes.other}
-    if classes.other:
-        return answers
-    answers |= {each.code for each in classes.rest if not means_no_answer(each.code)}
-    if not (classes.needs_both and classes.rest):
-        kept, missing = (
-            sum(each.rows for each in classes.rest),
-            map(code, lost.missing(classes.coding.column)),
-        )
-        gone = levels_of(lost.codes(classes.coding.column))
-        answers |= {each.code for each in gone if each.rows > kept and not each.is_absence} - {
-            *missing
-        }
-    return answers
+def _sides(classes: Classes, lost: Observations) -> Set[str]:
+    """The codes that stand for a side. The filter may have left no row of one."""
+    column, kept = classes.coding.column, sum(each.rows for each in classes.rest)
+    other = {each.code for each in classes.rest if not means_no_answer(each.code)}
+    if not (classes.needs_both and kept):
+        gone = {v.code for v in levels_of(lost.codes(column)) if v.rows > kept and not v.is_absence}
+        other |= gone - set(map(code, lost.missing(column)))
+    return {*classes.one, *(classes.other or other)}
 
 
 def _lopsided(
-    dataset: Dataset[Request], lost: Observations, column: str, answers: Collection[str]
+    kept: Observations, lost: Observations, classes: Classes, codes: Set[str], what: str = "rows"
 ) -> AmbiguityError | None:
-    if not len(lost):
-        return None
-    found, totals = lost.codes(column), Counter[str]()
-    for each in (*levels_of(dataset.rows.codes(column)), *levels_of(found)):
-        totals[each.code] += each.rows if each.code in answers else 0
-    wanted = [at for at, each in enumerate(found.codes) if each in answers]
-    blamed: dict[str, str] = {}
+    column, blamed = classes.coding.column, {}
+    found = lost.codes(column)
+    levels = [v for v in (*levels_of(kept.codes(column)), *levels_of(found)) if v.code in codes]
+    wanted = [at for at, each in enumerate(found.codes) if each in codes]
     for name, rows in _empties(lost).items():
-        weight = None if lost.weight is None else lost.weight[rows]
-        gone = np.bincount(found.index[rows], weight, len(found.codes)).astype(int)
-        for at in wanted:
-            n, total = gone[at], totals[found.codes[at]]
-            if n / total - (gone[wanted].sum() - n) / max(totals.total() - total, 1) > _LOPSIDED:
+        gone = {at: lost.total(rows & (found.index == at)) for at in wanted}
+        for at, n in gone.items():
+            total = sum(each.rows for each in levels if each.code == found.codes[at])
+            others = sum(each.rows for each in levels) - total
+            if n / total - (sum(gone.values()) - n) / max(others, 1) > _LOPSIDED:
                 label = quoted([found.labels[at]])
-                blamed[name] = f"{n:,} of the {total:,} rows where {found.name} is {label}"
-    return _question(lost, list(blamed), next(iter(blamed.values()))) if blamed else None
+                blamed[name] = f"{n:,} of the {total:,} {what} where {found.name} is {label}"
+    if not blamed:
+        return None
+    return AmbiguityError(
+        f"The filter on {listing(blamed)} has no value to judge in {next(iter(blamed.values()))}, "
+        "and would drop them.",
+        "Do those rows count?",
+        [
+            Reading("They count", keeping(lost, list(blamed))),
+            Reading("They are to be left out", {"drop_empty": list(blamed)}),
+        ],
+    )
 
 
 def _empties(lost: Observations) -> dict[str, Mask]:
@@ -118,26 +93,11 @@ def _empties(lost: Observations) -> dict[str, Mask]:
     return {each.name.removeprefix("empty "): each.to_numpy() for each in marks}
 
 
-def scored_right(lost: Observations, scored: Classes) -> Mask:
-    """Which of the dropped rows were scored as right."""
-    found = lost.codes(scored.coding.column)
-    return np.isin(found.codes, list(scored.one))[found.index]
-
-
-def at_fault(lost: Observations, rows: Mask) -> list[str]:
-    """The filtered columns that are empty in most of these dropped rows."""
-    return [name for name, empty in _empties(lost).items() if 2 * empty[rows].sum() > rows.sum()]
-
-
-def _question(data: Observations, filtered: list[str], rows: str) -> AmbiguityError:
-    return AmbiguityError(
-        f"The filter on {listing(filtered)} has no value to judge in {rows}, and would drop them.",
-        "Do those rows count?",
-        [
-            Reading("They count", keeping(data, filtered)),
-            Reading("They are to be left out", {"drop_empty": filtered}),
-        ],
-    )
+def at_fault(lost: Observations, column: str, levels: Collection[Level]) -> list[str]:
+    """The filtered columns that dropped most of the rows with these codes by being empty."""
+    found, total = lost.codes(column), sum(each.rows for each in levels)
+    rows = np.isin(found.codes, [each.code for each in levels])[found.index]
+    return [name for name, empty in _empties(lost).items() if 2 * lost.total(empty & rows) > total]
 
 
 def keeping(

@@ -1,152 +1,51 @@
-"""Numbers that may stand for a missing value, such as 99 on a scale from 1 to 6."""
+"""Numbers that may stand for a missing value, such as 99 on a scale from 1 to 6.
+
+The values at each end of a column have prior odds of being codes, by how they look. The gap before
+them and the trials that have them change those odds, and the user is asked if they pass 1.
+"""
 
 import re
 from dataclasses import replace
-from itertools import product
-from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from scipy.special import betaln, expit, logit, xlogy
 
 from xlbayes.analysis.forecasts.read import unsigned
 from xlbayes.analysis.options.request import Request
 from xlbayes.analysis.reading.classes import MISSING, ONE
 from xlbayes.analysis.reading.dataset import Dataset
 from xlbayes.analysis.reading.measures import Measure, Role
-from xlbayes.analysis.reading.observations import Observations
 from xlbayes.catalog.arguments import Floats
 from xlbayes.codes import code
 from xlbayes.errors import AmbiguityError, Reading, count, listing
 from xlbayes.numerals import floats
 
-_LONG = re.compile(r"-?(9+[6-9](\.9+)?|66+|77+|88+)")  # 99, -99, 998, 999.9, 777
-_SHORT = {-9, -8, -7, -1, 0, 7, 8, 9}  # just as often real
+#: By how a value is written: -99 and 999 are seldom data, while 0 and 8 nearly always are.
+_PRIOR_ODDS = {
+    r"(-99|999)9*(\.9+)?": 1,
+    r"0": 1 / 20,
+    r"-1|-?9|99(\.9+)?|-?(99+[6-8]|666+|777+|888+)": 1 / 30,
+    r"-2|-?(7|8|66|77|88|9[6-8])": 1 / 300,
+}
+_ANY_RATING = 1 / 1000  # the prior odds of another number that lies far from an even scale
+_OUT_OF_PATTERN = 1000  # the factor for the only negative values, or for 99 among tens
+_MOST_IN_LINE = 100  # The trials lower the odds by no more, since only one class may have gaps.
+_NEIGHBOURS = 0.15  # the share of the rows, nearest an end, that shows what is usual there
+_MOST_NEIGHBOURS = 40  # rows that they count as, since a real end differs a little from them
+_SURER = (
+    1.3  # The log odds at the end of a scale lie this many times as far out as its neighbours'.
+)
+_MOST_POWER = 9  # of a gap, since some people never use a category, however many trials they have
 _MOST_CODES = 4  # at one end
-_MOST_CATEGORIES = 12  # of a scale that is not a slider
-_FEW_ROWS = 5  # for each category
-_CLEAR = 2  # standard errors
-
-
-class Tally(NamedTuple):
-    """A column's different values, lowest first, with the rows that have each."""
-
-    values: Floats
-    rows: Floats
-    positives: Floats  # of those rows, the kind that the values are meant to tell from the rest
-
-    @classmethod
-    def of(cls, measure: Measure, positives: Floats, rows: Floats | None) -> "Tally":
-        """Each row is one trial, or so many `rows`, of which `positives` should score higher."""
-        values, rank = measure.distinct
-        totals, hits = (
-            np.bincount(rank + 1, w, len(values) + 1)[1:].astype(float) for w in (rows, positives)
-        )
-        used = totals > 0
-        return cls(values[used], totals[used], hits[used])
-
-    def part(self, which: slice) -> "Tally":
-        return Tally(self.values[which], self.rows[which], self.positives[which])
-
-    @property
-    def share(self) -> float:
-        return float(self.positives.sum() / self.rows.sum())
-
-
-def is_long_code(value: float) -> bool:
-    """Whether it is a run of digits such as 99 or -999, which data seldom end on by chance."""
-    return bool(_LONG.fullmatch(f"{value:.15g}"))
-
-
-def is_code(value: float) -> bool:
-    """Whether software or custom uses this number for a missing value."""
-    return value in _SHORT or is_long_code(value)
-
-
-@np.errstate(over="ignore", invalid="ignore")
-def suspects(tally: Tally, *, ratings: bool) -> Floats:
-    """The values that look like codes and lie apart from the rest.
-
-    Ratings come from a fixed scale. Scores may be skewed, so more is needed to doubt one.
-    """
-    size = len(tally.values)
-    ends = sorted(product(range(_MOST_CODES + 1), repeat=2), key=sum, reverse=True)
-    for low, high in ends:
-        if not (low or high) or size - low - high < 2:
-            continue
-        rest = tally.part(slice(low, size - high))
-        parts = [(-1, tally.part(slice(low))), (1, tally.part(slice(size - high, size)))]
-        if all(_apart(end, rest, side, ratings) for side, end in parts if len(end.values)):
-            return np.concatenate([end.values for _, end in parts])
-    # 99 lies inside 50, 60 … 100, but is not one of its steps.
-    on_steps = tally.values % 5 == 0
-    off_steps = tally.values[~on_steps]
-    return off_steps if on_steps.sum() > 3 and off_steps.tolist() == [99] else np.empty(0)
-
-
-def _apart(end: Tally, rest: Tally, side: int, ratings: bool) -> bool:
-    """Whether the values at the low (-1) or high (1) end do not belong with the rest."""
-    codes, long = (all(map(test, end.values)) for test in (is_code, is_long_code))
-    if not (codes or ratings):
-        return False
-    if not long and len(end.values) >= len(rest.values):
-        return False
-    lowest, highest = rest.values[[0, -1]]
-    gap = end.values[0] - highest if side > 0 else lowest - end.values[-1]
-    span, steps = highest - lowest, len(rest.values) - 1
-    step = _step(rest.values)
-    is_scale = step > 0
-    negative = end.values[-1] < 0 <= lowest
-    if not codes:
-        lopsided = negative and highest > -2 * end.values[0] and (is_scale or not is_code(highest))
-        return bool(lopsided or (is_scale and steps > 1 and gap > 2 * span))
-    if negative and (highest > 2 or gap > step):
-        return bool(ratings or long or end.rows.sum() > 1 or gap > 0.9 * span or steps > 20)
-    if long:
-        piled = abs(end.values).min() > 100 and end.rows.min() > 2
-        return bool(gap > 0.9 * span or piled or (is_scale and gap > 2 * step))
-    if not ratings and end.rows.sum() < 3:
-        return False
-    if not is_scale:
-        return bool(gap > 0.9 * span)
-    # Among few rows, one unused category means nothing.
-    skips = gap > (1 if rest.rows.mean() >= _FEW_ROWS else 2) * step
-    if ratings and (gap > 2 * step or (skips and end.values.tolist() == [9])):
-        return True
-    return gap > 2 * span or _out_of_line(end, rest, side, clearly=not skips)
-
-
-def _step(values: Floats) -> float:
-    """The step of an even scale, of which a few categories may be unused; otherwise 0."""
-    if len(values) > _MOST_CATEGORIES:
-        return 0
-    gaps = np.diff(values)
-    steps = gaps / gaps.min()
-    even = np.allclose(steps, steps.round()) and steps.mean() <= 1.5
-    return float(gaps.min()) if even else 0
-
-
-def _out_of_line(end: Tally, rest: Tally, side: int, *, clearly: bool) -> bool:
-    """A real end of a scale tells the classes apart as its neighbour does. A code does not."""
-    near = rest.part(slice(-1, None) if side > 0 else slice(1))
-    outward = side * np.sign(rest.values @ (rest.positives - rest.share * rest.rows))
-    ours, theirs = (outward * (each.share - rest.share) for each in (end, near))
-    if ours > max(theirs, 0) / 2:
-        return False
-    pooled = (end.positives.sum() + near.positives.sum()) / (end.rows.sum() + near.rows.sum())
-    variance = pooled * (1 - pooled) * (1 / end.rows.sum() + 1 / near.rows.sum())
-    return not clearly or bool(theirs - ours > _CLEAR * np.sqrt(variance))
+_SCALES = Role.RATING, Role.CONFIDENCE
 
 
 def number_may_mean_missing(dataset: Dataset[Request]) -> AmbiguityError | None:
-    """A number that looks like a code lies apart from the rest of its column."""
-    for measure in dataset.with_role(
-        Role.RATING, Role.CONFIDENCE, Role.SCORE, Role.FORECAST, Role.PAYOFF
-    ):
+    """A number that looks like a code for a missing value does not fit the rest of its column."""
+    for measure in dataset.with_role(*_SCALES, Role.SCORE, Role.FORECAST, Role.PAYOFF):
         if measure.signs is not None:
             measure = replace(measure, values=np.where(measure.signs == "", measure.values, np.nan))
-        if measure.words or not _may_have_codes(dataset, measure):
-            continue
-        if found := question(dataset, measure, Tally.of(measure, *_trials(dataset))):
+        if _may_have_codes(dataset, measure) and (found := question(dataset, measure)):
             return found
     return None
 
@@ -154,64 +53,113 @@ def number_may_mean_missing(dataset: Dataset[Request]) -> AmbiguityError | None:
 def _may_have_codes(dataset: Dataset[Request], measure: Measure) -> bool:
     ends = np.fmin.reduce(measure.values), np.fmax.reduce(measure.values)
     if measure.role is Role.FORECAST:
-        bare = measure.values[unsigned(dataset, measure)] if measure.is_percent else ()
-        return is_long_code(np.fmax.reduce(bare, initial=0))
-    if measure.role is Role.PAYOFF:
-        return any(map(is_long_code, ends))
-    return measure.role is not Role.SCORE or any(map(is_code, ends))
+        return ends[1] == 99 and 99 in measure.values[unsigned(dataset, measure)]
+    role = measure.role
+    return not measure.words and (role in _SCALES or any(_prior(end, role) for end in ends))
 
 
-def _trials(dataset: Dataset[Request]) -> tuple[Floats, Floats | None]:
-    """For each row, the trials that should score higher, and all its trials."""
-    truth, answers, weight = dataset.truth, dataset.answers, dataset.design.weight
-    if not truth:
-        noise, signal = (each.values for each in dataset.with_role(Role.COUNT))
-        return signal, noise + signal
-    each = np.ones(len(truth.side)) if weight is None else weight
-    if answers:
-        return each * (answers.side == truth.side), each * (answers.side != MISSING)
-    return each * (truth.side == ONE), weight
+def _prior(value: float, role: Role) -> float:
+    if role is Role.PAYOFF and abs(value) < 99:
+        return 0  # Any small amount may be paid.
+    return next((odds for k, odds in _PRIOR_ODDS.items() if re.fullmatch(k, f"{value:.15g}")), 0)
 
 
-def question(
-    dataset: Dataset[Request], measure: Measure, tally: Tally, also: dict[str, str] | None = None
-) -> AmbiguityError | None:
-    """About the suspects that are not named as real. Leaving them out needs `also`."""
-    data, column, ratings = (
-        dataset.rows,
-        measure.column,
-        measure.role in (Role.RATING, Role.CONFIDENCE),
+def _suspects(tally: Floats, role: Role) -> list[float]:
+    """`tally` has three rows: the values from the lowest, their trials, and the positive ones."""
+    values, at = tally[0], np.arange(tally.shape[1])
+    sizes = range(1, min(_MOST_CODES, len(at) - 2) + 1)
+    ends = [*(at < n for n in sizes), *(at[::-1] < n for n in sizes)]
+    ends += [values == 99] if sizes and values[-2:].tolist() == [99, 100] else []
+    ends = [end for end in ends if role in _SCALES or all(_prior(v, role) for v in values[end])]
+    odds = [_log_odds(tally[:, end], tally[:, ~end], role) for end in ends]
+    if max(odds, default=0) <= 0:
+        return []
+    worst = ends[np.argmax(odds)]
+    return [*values[worst], *_suspects(tally[:, ~worst], role)]
+
+
+@np.errstate(all="ignore")
+def _log_odds(end: Floats, rest: Floats, role: Role) -> float:
+    """That the values of one tally are codes, if those of the other are data."""
+    codes, values, steps = end[0], rest[0], np.diff(rest[0])
+    is_low, is_scale, step = codes[0] < values[0], role in _SCALES, steps.mean()
+    gap = values[0] - codes[-1] if is_low else codes[0] - values[-1]
+    gap = max(gap - step, 0) / (np.ptp(values) + step)  # the empty stretch, in ranges of the data
+    is_far = is_scale and gap > 1 and len(steps) > 1 and steps.max() <= 2 * steps.min()
+    prior = min(_prior(each, role) or is_far * _ANY_RATING for each in codes)
+    if not prior or (len(codes) >= len(steps) and gap < 1):
+        return -np.inf
+    has_signs = role is not Role.CONFIDENCE and 1 <= values[-1] / -codes[0] <= 3  # as -1 to 3 has
+    is_odd = (codes[-1] < 0 <= values[0] and not has_signs) or (
+        is_scale and 99 in codes and len(values) > 3 and not (values % 10).any()
     )
-    doubted: NDArray[np.bool_] = np.isin(tally.values, suspects(tally, ratings=ratings))
-    declared, cells = set(map(code, dataset.request.real_numbers)), data.texts(column).cells
-    found = {}
-    for value, rows in zip(tally.values[doubted], tally.rows[doubted], strict=True):
+    # A gap says more among many rows. Skewed scores, though, often have a lone outlier.
+    power = 2 + min(np.sqrt(rest[1].sum()), _MOST_POWER, np.inf if is_scale else 2 * end[1].sum())
+    trials = _out_of_line(end, rest if is_low else rest[:, ::-1], _SURER if is_scale else 1)
+    return float(np.log(prior * _OUT_OF_PATTERN**is_odd) + power * np.log1p(gap) + trials)
+
+
+def _out_of_line(end: Floats, rest: Floats, surer: float) -> float:
+    """The log likelihood ratio of the trials at an end. `rest` starts with its neighbours.
+
+    A code falls on trials of any kind, but a real end has the kind that its neighbours have.
+    """
+    (rows, hits), (all_rows, all_hits) = end[1:].sum(axis=1), rest[1:].sum(axis=1)
+    near, near_hits = rest[1:, rest[1].cumsum() - rest[1] < _NEIGHBOURS * all_rows].sum(axis=1)
+    share, near_share = (all_hits + 0.5) / (all_rows + 1), (near_hits + 0.5) / (near + 1)
+    expected = expit(logit(share) + surer * (logit(near_share) - logit(share)))
+    a, b = np.array([expected, 1 - expected]) * (min(near, _MOST_NEIGHBOURS) + 1)
+    as_code = xlogy(hits, share) + xlogy(rows - hits, 1 - share)
+    as_real = betaln(a + hits, b + rows - hits) - betaln(a, b)
+    return float(max(as_code - as_real, -np.log(_MOST_IN_LINE)))
+
+
+def _tally(dataset: Dataset[Request], measure: Measure) -> Floats:
+    """The positive trials are those that should score higher: signals, or right answers."""
+    truth, answers, weight = dataset.truth, dataset.answers, dataset.design.weight
+    if truth:
+        rows = np.ones(len(truth.side)) if weight is None else weight
+        rows = rows * (answers.side != MISSING) if answers else rows
+        positives = rows * (truth.side == (answers.side if answers else ONE))
+    else:
+        noise, positives = (each.values for each in dataset.with_role(Role.COUNT))
+        rows = noise + positives
+    values, rank = measure.distinct
+    sums = [np.bincount(rank + 1, each, len(values) + 1)[1:] for each in (rows, positives)]
+    return np.array([values, *sums]).compress(sums[0] > 0, axis=1)
+
+
+def question(dataset: Dataset[Request], measure: Measure, **also: str) -> AmbiguityError | None:
+    """About the suspects that are not named as real. Leaving them out needs `also`."""
+    data, tally, is_scale = dataset.rows, _tally(dataset, measure), measure.role in _SCALES
+    doubted = np.isin(tally[0], _suspects(tally, measure.role))
+    declared, cells = set(map(code, dataset.request.real_numbers)), data.texts(measure.column).cells
+    found, places = {}, []
+    for value, rows, _ in tally.T[doubted]:
         first = int((measure.values == value).argmax())
         label = f"{value:.15g}{'%' if cells[first].strip().endswith('%') else ''}"
         if code(label) not in declared:
-            found[label] = f"{label} for {count(int(rows), 'trial' if ratings else 'case')}", first
+            found[label] = f"{label} for {count(int(rows), 'trial' if is_scale else 'case')}"
+            places.append(first)
     if not found:
         return None
-    name, labels = data.header[column], list(found)
-    low, high = (f"{end:.15g}{measure.unit}" for end in tally.values[~doubted][[0, -1]])
-    missing = [f"{name}={each}" if _elsewhere(data, column, each) else each for each in labels]
+    name = measure.name
+    low, high = (f"{end:.15g}{measure.unit}" for end in tally[0, ~doubted][[0, -1]])
+    missing = [f"{name}={each}" if _elsewhere(dataset, name, each) else each for each in found]
     return AmbiguityError(
-        f"{name} runs from {low} to {high}, but is {listing(text for text, _ in found.values())} "
-        f"(first in {data.place(min(row for _, row in found.values()))}).",
-        f"What does {' or '.join(labels)} mean?",
+        f"{name} runs from {low} to {high}, but is {listing(found.values())} "
+        f"(first in {data.place(min(places))}).",
+        f"What does {' or '.join(found)} mean?",
         [
-            Reading("A missing value", {**(also or {}), "missing": missing}),
-            Reading(f"A real {'rating' if ratings else 'score'}", {"real": labels}),
+            Reading("A missing value", {**also, "missing": missing}),
+            Reading(f"A real {'rating' if is_scale else 'score'}", {"real": list(found)}),
         ],
     )
 
 
-def _elsewhere(data: Observations, column: str, label: str) -> bool:
+def _elsewhere(dataset: Dataset[Request], column: str, label: str) -> bool:
     """Whether another column has this value too, so that `missing` must name the column."""
-    for name in data.header:
-        if data.header[name] != data.header[column] and name not in data.request.by:
-            cells = data.texts(name).cells.unique().cast(str).str.strip_chars()
-            same = floats(cells)
-            if (cells == label).any() or (same == float(label.rstrip("%"))).any():
-                return True
-    return False
+    data = dataset.rows
+    others = (k for k, name in data.header.items() if name != column and k not in data.request.by)
+    numbers = (floats(data.texts(k).cells.unique().cast(str).str.strip_chars(" %")) for k in others)
+    return any((each == float(label.rstrip("%"))).any() for each in numbers)

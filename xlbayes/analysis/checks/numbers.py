@@ -21,7 +21,7 @@ _MOST_CODES = 4  # different values out of range that may all mean "missing"
 
 
 def forecast_out_of_range(dataset: Dataset[Request]) -> AmbiguityError | None:
-    """A forecast is no probability."""
+    """A forecast is below 0, or above 1 or 100%."""
     for each in dataset.with_role(Role.FORECAST):
         values, top = each.values, 100 if each.is_percent else 1
         if not (outside := (values < 0) | (values > top)).any():
@@ -98,7 +98,7 @@ def two_sided_confidence(dataset: Dataset[Request]) -> AmbiguityError | None:
 
 
 def negative_confidence(dataset: Dataset[Request]) -> InputError | None:
-    """Confidence in an answer has no sign."""
+    """A confidence is negative, though confidence in an answer has no sign."""
     for each in dataset.with_role(Role.CONFIDENCE):
         assert dataset.answers
         lowest = np.fmin.reduce(each.values[dataset.answers.side != MISSING], initial=0)

@@ -11,7 +11,7 @@ from xlbayes.errors import AmbiguityError, Reading, listing
 
 
 def reversed_keys_are_pooled(dataset: Dataset[Request]) -> AmbiguityError | None:
-    """Ask if a group pools a file or person who is far below chance with others who are not."""
+    """A file or person who is far below chance would be pooled with others who are not."""
     data, grouped, request = dataset.rows, dataset.design.groups, dataset.request
     if not isinstance(request, TrialsRequest) or request.below_chance == "keep":
         return None

@@ -58,7 +58,7 @@ def rows_out_of_order(dataset: Dataset[Request]) -> AmbiguityError | None:
 
 
 def more_than_two_options(dataset: Dataset[Request]) -> InputError | None:
-    """A series has one risky option and one safe one."""
+    """A series has more options than one risky and one safe."""
     request, grouped = dataset.request, dataset.design.groups
     if not (isinstance(request, ChoicesRequest) and dataset.truth):
         return None

@@ -1,6 +1,5 @@
 """Spellings of one code that may be different people or conditions."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -16,18 +15,13 @@ from xlbayes.tables.columns import spelling
 
 
 def spellings_that_may_differ(dataset: Dataset[Request]) -> AmbiguityError | None:
-    """Ask before 1.1 and 1.10, or aB and Ab, are taken as one group."""
+    """Two spellings, such as 1.1 and 1.10 or aB and Ab, would be taken as one group."""
     for data, name, only in _grouping_columns(dataset):
         if data.is_exact(name) or data.header[name] in data.named("merge"):
             continue
         found = data.levels(name)
-        doubtful = [
-            " and ".join(spellings)
-            for each, spellings in zip(found.codes, found.spellings, strict=True)
-            if len(spellings) > 1
-            and (not only or each in only)
-            and _may_differ(data, name, spellings)
-        ]
+        wanted = (v for k, v in zip(found.codes, found.spellings, strict=True) if only in (None, k))
+        doubtful = [" and ".join(v) for v in wanted if len(v) > 1 and _may_differ(data, name, v)]
         if doubtful:
             return AmbiguityError(
                 f"{found.name} has {listing(doubtful, 5)}.",
@@ -40,16 +34,16 @@ def spellings_that_may_differ(dataset: Dataset[Request]) -> AmbiguityError | Non
     return None
 
 
-def _grouping_columns(dataset: Dataset[Request]) -> Iterator[tuple[Observations, str, set[str]]]:
-    """Each with the rows that it was read in, and the codes that matter if not all do."""
+def _grouping_columns(dataset: Dataset[Request]) -> Iterator[tuple[Observations, str, str | None]]:
+    """Each with the rows that it was read in, and the code that matters if only one does."""
     data, request = dataset.rows, dataset.request
     for name, sign, value in map(Condition.of, request.where):
         if sign in ("=", "!="):
-            yield replace(data, frame=data.read), name, {group_code(value)}
+            yield replace(data, frame=data.read), name, group_code(value)
     for name, _, value in (each.partition("=") for each in getattr(request, "swap_keys", [])):
-        yield data, name.strip(), {group_code(value)}
+        yield data, name.strip(), group_code(value)
     for name in filter(None, [*data.request.by, getattr(request, "cluster", "")]):
-        yield data, name, set()
+        yield data, name, None
 
 
 def _may_differ(data: Observations, name: str, spellings: list[str]) -> bool:
@@ -60,8 +54,5 @@ def _may_differ(data: Observations, name: str, spellings: list[str]) -> bool:
     if len(set(map(fold, spellings))) == 1:
         return any(map(has_odd_case, spellings))
     # Programs write one number in different ways, but one program keeps to one way.
-    in_file = defaultdict(list)
-    for file, cell in data.frame.select(FILE, f"code {name}").unique().rows():
-        if spelling(cell) in spellings:
-            in_file[file].append(spelling(cell))
-    return any(map(names.differ, in_file.values()))
+    cells = data.frame.select(FILE, f"code {name}").unique().partition_by(FILE)
+    return any(names.differ({*map(spelling, each[:, 1])} & {*spellings}) for each in cells)

@@ -23,6 +23,7 @@ _OPPOSITES = [
     for pair in [
         "1/0", "1/2", "y/n", "yes/no", "old/new", "o/n", "t/f", "present/absent", "signal/noise",
         "same/different", "left/right", "positive/negative", "pos/neg", "go/nogo", "j/n", "ja/nein",
+        "f/j", "d/k", "s/l", "a/l", "q/p", "e/i", "z/m", "x/m", "c/m",  # a key for each hand
     ]
 ]  # fmt: skip
 
