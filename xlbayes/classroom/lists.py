@@ -37,7 +37,7 @@ class ClassList:
             raise InputError(
                 f"{table.path} has more than the limit of {MAX_ROWS:,} rows. Split it."
             )
-        body = [row for row in every if not _is_furniture(table, row.cells)]
+        body = [row for row in every if not _is_summary(row.cells)]
         cells = [row.cells for row in body]
         self.platform = platform or platforms.exporter(table, cells)
         #: The cells of the rows that are no header, summary or note, for the platform to look at.
@@ -104,9 +104,7 @@ class ClassList:
         return is_known or all(map(_ID_VALUE.fullmatch, values))
 
 
-def _is_furniture(table: Table, cells: list[str]) -> bool:
-    """Whether a row repeats the header, or sums the list up."""
-    if len(cells) > 1 and all(fold(a) == fold(b) for a, b in zip(cells, table.header, strict=True)):
-        return True
+def _is_summary(cells: list[str]) -> bool:
+    """Whether a row sums the list up."""
     first, *others = filter(None, cells)
     return bool(_SUMMARY.fullmatch(fold(first))) and not any(c.isalpha() for c in "".join(others))
