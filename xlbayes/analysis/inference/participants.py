@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import combinations, zip_longest
 from typing import NamedTuple, cast
@@ -10,6 +10,7 @@ from typing import NamedTuple, cast
 import numpy as np
 from numpy.typing import NDArray
 
+from xlbayes.analysis.inference.method import Key, Members, Method
 from xlbayes.analysis.reading.design import Design
 from xlbayes.catalog import unchecked
 from xlbayes.catalog.arguments import Floats
@@ -36,14 +37,14 @@ _TESTS = {
     ),
 }
 
-Key = tuple[str, ...]
-
 
 class ConditionValues(NamedTuple):
     """The rows of results that differ only in their participant."""
 
     people: NDArray[np.intp]
     values: Floats  # by measure and person
+    tested: Floats  # the same, or what a method puts in their place
+    members: Members
 
 
 class _Comparison(NamedTuple):
@@ -64,6 +65,7 @@ class ParticipantTables:
         measures: Sequence[str],
         apart: Sequence[str],
         omitted: Collection[int],
+        methods: Mapping[str, Method],
     ) -> None:
         """Each group has a row of the table for each value of the columns that keep rows `apart`.
 
@@ -90,13 +92,21 @@ class ParticipantTables:
         }
         measured = [header.index(name, width) for name in measures]
         values = np.array([[row[at] for row in rows] for at in measured], float)
-        values[np.isinf(values)] = np.nan
+        self._special = [methods.get(name, Method()) for name in measures]
+        tested = np.array(
+            [
+                own if method.pseudo_values is None else method.pseudo_values[kept]
+                for own, method in zip(values, self._special, strict=True)
+            ]
+        )
+        values[np.isinf(values)] = tested[np.isinf(tested)] = np.nan
         members: dict[Key, list[int]] = defaultdict(list)
         for at, row in enumerate(rows):
             members[tuple(str(row[column]) for column in keyed)].append(at)
         self.conditions = {
-            key: ConditionValues(people[members[key]], values[:, members[key]])
+            key: ConditionValues(people[own], values[:, own], tested[:, own], kept[own])
             for key in _ordered(members, [groups.values[at] for at in design.factors])
+            for own in [members[key]]
         }
 
     @cached_property
@@ -104,7 +114,12 @@ class ParticipantTables:
         """Of each measure, in each condition."""
         with np.errstate(all="ignore"):
             return {
-                key: list(map(MeanSummary._make, _rows(unchecked(mean_summary)(each.values))))
+                key: [
+                    method.mean(each.members) or MeanSummary._make(usual)
+                    for method, usual in zip(
+                        self._special, _rows(unchecked(mean_summary)(each.tested)), strict=True
+                    )
+                ]
                 for key, each in self.conditions.items()
             }
 
@@ -126,7 +141,8 @@ class ParticipantTables:
             f"{separately}.{without} Its 95% intervals are Student's t intervals across the n "
             "participants who have a value."
         )
-        return OtherTable("Summary", table, [sentence])
+        special = dict.fromkeys(each for method in self._special for each in method.sentences)
+        return OtherTable("Summary", table, [sentence, *special])
 
     @cached_property
     def comparisons(self) -> OtherTable:
@@ -194,16 +210,15 @@ class ParticipantTables:
         for rest, keys in alike.items():
             shown = rest[1:] if self.by == 1 else rest
             for a, b in combinations(keys, 2):
-                tests = _tests(self.conditions[a], self.conditions[b])
-                for name, (paired, welch), in_a, in_b in zip(
-                    self.measures, tests, self.means[a], self.means[b], strict=True
-                ):
-                    if in_a.n and in_b.n:
+                one, other = self.conditions[a], self.conditions[b]
+                for at, (paired, welch) in enumerate(_tests(one, other)):
+                    if self.means[a][at].n and self.means[b][at].n:
+                        name = self.measures[at]
+                        usual = (paired, PAIRED) if paired.n else (welch, WELCH)
                         yield _Comparison(
                             (name, *rest[self.by :]),
                             [*shown, name, a[column], b[column]],
-                            paired if paired.n else welch,
-                            PAIRED if paired.n else WELCH,
+                            *(self._special[at].difference(one.members, other.members) or usual),
                             0 < 2 * paired.n < welch.n,
                         )
 
@@ -245,8 +260,8 @@ def _rows(record: tuple[object, ...]) -> Iterator[tuple[float, ...]]:
 def _tests(a: ConditionValues, b: ConditionValues) -> list[tuple[MeanDifference, MeanDifference]]:
     """The paired test and Welch's, for each measure."""
     _, in_a, in_b = np.intersect1d(a.people, b.people, assume_unique=True, return_indices=True)
-    paired = unchecked(mean_paired)(a.values[:, in_a], b.values[:, in_b])
-    welch = unchecked(mean_welch)(a.values, b.values)
+    paired = unchecked(mean_paired)(a.tested[:, in_a], b.tested[:, in_b])
+    welch = unchecked(mean_welch)(a.tested, b.tested)
     return [
         (MeanDifference._make(one), MeanDifference._make(other))
         for one, other in zip(_rows(paired), _rows(welch), strict=True)

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from xlbayes.analysis.inference.participants import Key, ParticipantTables
+from xlbayes.analysis.inference.method import Key
+from xlbayes.analysis.inference.participants import ParticipantTables
 from xlbayes.charts.parts import by_category, error_bars
 from xlbayes.workbook import style
 from xlbayes.workbook.chart import Axis, Chart, Series, points

@@ -1,6 +1,6 @@
 """What every analysis gives."""
 
-from collections.abc import Sequence, Set
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass
 from functools import cached_property
 from html import escape
@@ -14,6 +14,7 @@ from xlbayes.progress import Progress, unwatched
 from xlbayes.tables.output import OtherTable, Row, rounded, to_csv, to_html, to_text
 
 if TYPE_CHECKING:
+    from xlbayes.analysis.inference.method import Method
     from xlbayes.analysis.inference.participants import ParticipantTables
     from xlbayes.analysis.options.request import Request
     from xlbayes.analysis.reading.design import Design
@@ -60,6 +61,11 @@ class Result:
         """The numbers of the participants whom the tables across them leave out."""
         return set()
 
+    @property
+    def special_methods(self) -> "Mapping[str, Method]":
+        """By measure, for those on which the usual t tests across participants will not do."""
+        return {}
+
     @cached_property
     def across(self) -> "ParticipantTables | None":
         """The measures by condition and participant, if there are both."""
@@ -67,7 +73,9 @@ class Result:
 
         if not self.measures or set(self.design.people.tolist()) <= {-1, *self.omitted}:
             return None
-        return ParticipantTables(self.design, self.table, self.measures, self.apart, self.omitted)
+        return ParticipantTables(
+            self.design, self.table, self.measures, self.apart, self.omitted, self.special_methods
+        )
 
     @property
     def other_tables(self) -> dict[str, OtherTable]:
