@@ -179,7 +179,7 @@ class ParticipantTables:
             return OtherTable("Wide", [], [sentence])
         values = np.full((len(self.measures), len(parts), len(self.people)), np.nan)
         for at, conditions in enumerate(parts.values()):
-            for people, measured in conditions:
+            for people, measured, *_ in conditions:
                 values[:, at, people] = measured
         titles = [(name, *key) for name in self.measures for key in parts]
         columns = [self.people, *between.values()]
