@@ -167,6 +167,15 @@ class MeanDifference(NamedTuple, Generic[_Real, _Whole]):
     p: _Real
     effect_size: _Real
 
+class AnovaTable(NamedTuple):
+    effect: NDArray[Any]
+    F: _Floats
+    df1: _Floats
+    df2: _Floats
+    epsilon: _Floats
+    p: _Floats
+    partial_eta_squared: _Floats
+
 class BrierSummary(NamedTuple):
     n: NDArray[np.str_]
     events: NDArray[np.str_]
@@ -709,6 +718,16 @@ def mean_summary(values: _Column | _HasArray, level: _Numbers | _Series | None =
 def mean_summary(values: _Column | _HasArray, level: _Numbers | _HasArray | None = 0.95) -> MeanSummary[_Floats, NDArray[np.int64]]: ...
 
 @overload
+def mean_share(values: _Column | _HasArray, level: _Number | None = 0.95) -> MeanSummary[float, int]:
+    """As MEAN_SUMMARY, for values from 0 to 1, with the interval made on the logit of the mean."""
+@overload
+def mean_share(values: _Column | _HasArray, level: _Numbers | None = 0.95) -> MeanSummary[_Floats, NDArray[np.int64]]: ...
+@overload
+def mean_share(values: _Column | _HasArray, level: _Numbers | _Series | None = 0.95) -> MeanSummary[_Series, _Series]: ...
+@overload
+def mean_share(values: _Column | _HasArray, level: _Numbers | _HasArray | None = 0.95) -> MeanSummary[_Floats, NDArray[np.int64]]: ...
+
+@overload
 def mean_paired(a: _Column | _HasArray, b: _Column | _HasArray, level: _Number | None = 0.95) -> MeanDifference[float, int]:
     """The paired t test of a − b, over the rows that have both."""
 @overload
@@ -735,6 +754,9 @@ def p_holm(p: _Column) -> _Floats:
 def p_holm(p: _Column | _Series) -> _Series: ...
 @overload
 def p_holm(p: _Column | _HasArray) -> _Floats: ...
+
+def mean_anova(values: _Column | _HasArray, participants: _Labels, factor_a: _Labels, factor_b: _Labels | None = None, factor_c: _Labels | None = None) -> AnovaTable:
+    """A type III ANOVA. A factor is between participants if each has one level of it."""
 
 def brier_summary(forecasts: _Column | _HasArray, outcomes: _Labels, positive: _Label | None = None, threshold: _Number | None = 0.5, counts: _Column | _HasArray | None = None) -> BrierSummary:
     """The Brier score, as miscalibration − discrimination + uncertainty, and other scores."""
@@ -808,9 +830,11 @@ __all__ = [
     "roc_at_cutoff",
     "roc_at_specificity",
     "mean_summary",
+    "mean_share",
     "mean_paired",
     "mean_welch",
     "p_holm",
+    "mean_anova",
     "brier_summary",
     "brier_calibration",
     "brier_compare",

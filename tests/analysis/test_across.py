@@ -86,7 +86,7 @@ def test_rows_of_nobody_are_no_participant():
 
 def test_a_column_with_many_values_is_not_compared():
     found = analysed([(who, "a", n) for who in "xy" for n in range(21)], by=["load"])
-    assert list(found.tables) == ["results", "summary", "wide"]
+    assert list(found.tables) == ["results", "summary", "anova", "wide"]
     assert "load were not compared" in found.methods
 
 

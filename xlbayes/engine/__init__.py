@@ -20,4 +20,5 @@ from xlbayes.engine.areas import *
 from xlbayes.engine.diagnostic import *
 from xlbayes.engine.cutoffs import *
 from xlbayes.engine.means import *
+from xlbayes.engine.anova import *
 from xlbayes.engine.forecasts import *

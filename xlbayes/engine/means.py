@@ -7,7 +7,7 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from xlbayes.catalog import Column, cell_function
+from xlbayes.catalog import Column, cell_function, unchecked
 from xlbayes.engine import student_t
 from xlbayes.engine.quantities import PROBABILITY, Level
 from xlbayes.errors import DomainError
@@ -63,6 +63,25 @@ def mean_summary(
     return MeanSummary(n, mean, sd, mean - reach, mean + reach)
 
 
+def share_interval(mean: Num, reach: Num) -> tuple[Num, Num]:
+    """A share's interval of ± `reach`, made on the logit so that it leans away from 0 and 1."""
+    factor = np.exp(reach / (mean * (1 - mean)))
+    return mean / (mean + (1 - mean) * factor), mean / (mean + (1 - mean) / factor)
+
+
+@cell_function(example=([0.95, 0.99, 0.8, 0.97, 0.9],), undefined=_ONE)
+def mean_share(
+    values: Annotated[Num, Column("One rate or area for each participant", PROBABILITY)],
+    level: Level = 0.95,
+) -> MeanSummary:
+    """As MEAN_SUMMARY, for values from 0 to 1, with the interval made on the logit of the mean.
+
+    Near a ceiling such values are skewed, and the plain t interval misses too often.
+    """
+    plain = unchecked(mean_summary)(values, level)
+    return MeanSummary(*plain[:3], *share_interval(plain.mean, plain.high - plain.mean))
+
+
 class MeanDifference(NamedTuple):
     """The mean of a less that of b, with its interval and two-sided t test."""
 
@@ -113,10 +132,20 @@ def mean_welch(
     The effect size is Cohen's d, over the root of the mean of the two variances. n counts both
     groups. There is no test unless each has two values, and some vary.
     """
+    return between_groups(a, b, level)
+
+
+def between_groups(a: Num, b: Num, level: Num = 0.95, skewed: Num = False) -> MeanDifference:
+    """Welch's test. For `skewed` values in groups of very different sizes, it takes Hsu's df.
+
+    A small group that shows little spread by chance would otherwise get too many.
+    """
     _check_several(a, b)
     (n_a, mean_a, sd_a), (n_b, mean_b, sd_b) = _moments(a, a), _moments(b, b)
     of_a, of_b = sd_a**2 / n_a, sd_b**2 / n_b
     df = (of_a + of_b) ** 2 / (of_a**2 / (n_a - 1) + of_b**2 / (n_b - 1))
+    fewer, more = np.minimum(n_a, n_b), np.maximum(n_a, n_b)
+    df = np.where(skewed & (more >= 2 * fewer), fewer - 1, df)
     unit = np.sqrt((sd_a**2 + sd_b**2) / 2)
     return _t_test(n_a + n_b, mean_a - mean_b, np.sqrt(of_a + of_b), df, unit, level)
 

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from xlbayes.catalog.arguments import Floats
+from xlbayes.engine.anova import Effect as Effect
 from xlbayes.engine.means import MeanDifference, MeanSummary
 
 Key: TypeAlias = tuple[str, ...]  # a condition's value of each factor
@@ -14,16 +15,13 @@ Key: TypeAlias = tuple[str, ...]  # a condition's value of each factor
 Members: TypeAlias = NDArray[np.intp]
 
 
-class Effect(NamedTuple):
-    """One row of an ANOVA."""
+class ConditionValues(NamedTuple):
+    """The rows of results that differ only in their participant."""
 
-    effect: str
-    F: float
-    df1: float
-    df2: float
-    epsilon: float
-    p: float
-    partial_eta_squared: float
+    people: NDArray[np.intp]
+    values: Floats  # by measure and person
+    tested: Floats  # the same, or what a method puts in their place
+    members: Members
 
 
 class Method:
@@ -33,6 +31,8 @@ class Method:
     sentences: Sequence[str] = ()
     #: A value for each row of the results, on which the usual tests are made instead.
     pseudo_values: Floats | None = None
+    #: Whether the usual interval of its mean holds its level, and so is given.
+    has_interval = True
 
     def mean(self, members: Members) -> MeanSummary | None:
         """Of one condition."""

@@ -1,4 +1,4 @@
-"""An analysis's measures across its participants: the tables summary, comparisons and wide."""
+"""An analysis's measures across its participants: summary, anova, comparisons and wide."""
 
 import re
 from collections import defaultdict
@@ -10,19 +10,31 @@ from typing import NamedTuple, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from xlbayes.analysis.inference.method import Key, Members, Method
+from xlbayes.analysis.inference.anova import anova_table
+from xlbayes.analysis.inference.method import ConditionValues, Key, Method
 from xlbayes.analysis.reading.design import Design
 from xlbayes.catalog import unchecked
 from xlbayes.catalog.arguments import Floats
 from xlbayes.codes import unused
-from xlbayes.engine import mean_paired, mean_summary, mean_welch, p_holm
-from xlbayes.engine.means import MeanDifference, MeanSummary
+from xlbayes.engine import mean_paired, mean_summary, p_holm
+from xlbayes.engine.means import MeanDifference, MeanSummary, between_groups, share_interval
 from xlbayes.errors import fold, listing
 from xlbayes.tables.output import OtherTable, Row
 
 MAX_COMPARED = 20  # values of one column
 MAX_CONDITIONS = 1_000  # to compare
 MAX_WIDE_COLUMNS, MAX_WIDE_CELLS = 1_000, 5_000_000
+#: The measures that run from 0 to 1, and are skewed near either end.
+SHARES = {
+    "hit_rate",
+    "fa_rate",
+    "aprime",
+    "auc",
+    "auc_empirical",
+    "type2_auc",
+    "p_if_true",
+    "p_if_false",
+}
 COMPARED = "(compared)"  # in place of a value of the column that `a` and `b` are from
 PAIRED, WELCH = "paired", "Welch"
 _TESTS = {
@@ -36,15 +48,6 @@ _TESTS = {
         "effect size is Cohen's d: the difference over the root of the mean of the two variances."
     ),
 }
-
-
-class ConditionValues(NamedTuple):
-    """The rows of results that differ only in their participant."""
-
-    people: NDArray[np.intp]
-    values: Floats  # by measure and person
-    tested: Floats  # the same, or what a method puts in their place
-    members: Members
 
 
 class _Comparison(NamedTuple):
@@ -92,6 +95,7 @@ class ParticipantTables:
         }
         measured = [header.index(name, width) for name in measures]
         values = np.array([[row[at] for row in rows] for at in measured], float)
+        self._are_shares = np.isin(self.measures, list(SHARES))
         self._special = [methods.get(name, Method()) for name in measures]
         tested = np.array(
             [
@@ -115,13 +119,18 @@ class ParticipantTables:
         with np.errstate(all="ignore"):
             return {
                 key: [
-                    method.mean(each.members) or MeanSummary._make(usual)
-                    for method, usual in zip(
-                        self._special, _rows(unchecked(mean_summary)(each.tested)), strict=True
-                    )
+                    method.mean(each.members) or usual
+                    for method, usual in zip(self._special, self._usual_means(each), strict=True)
                 ]
                 for key, each in self.conditions.items()
             }
+
+    def _usual_means(self, condition: ConditionValues) -> list[MeanSummary]:
+        plain = unchecked(mean_summary)(condition.tested)
+        ends = share_interval(plain.mean, plain.high - plain.mean)
+        ends = np.where(self._are_shares, ends, (plain.low, plain.high))
+        ends = np.where([each.has_interval for each in self._special], ends, np.nan)
+        return list(map(MeanSummary._make, _rows((*plain[:3], *ends))))
 
     @cached_property
     def summary(self) -> OtherTable:
@@ -141,6 +150,8 @@ class ParticipantTables:
             f"{separately}.{without} Its 95% intervals are Student's t intervals across the n "
             "participants who have a value."
         )
+        if shares := listing(name for name in self.measures if name in SHARES):
+            sentence += f" For {shares}, they are made on the logit of the mean."
         special = dict.fromkeys(each for method in self._special for each in method.sentences)
         return OtherTable("Summary", table, [sentence, *special])
 
@@ -163,6 +174,12 @@ class ParticipantTables:
             for each, holm in zip(found, adjusted.tolist(), strict=True)
         ]
         return OtherTable("Conditions compared", table, [*self._methods(found), *sentences])
+
+    @cached_property
+    def anova(self) -> OtherTable:
+        """Where there are two factors, or one with three levels."""
+        methods = dict(zip(self.measures, self._special, strict=True))
+        return anova_table(self.columns, self.by, self.conditions, methods)
 
     @cached_property
     def wide(self) -> OtherTable:
@@ -211,7 +228,7 @@ class ParticipantTables:
             shown = rest[1:] if self.by == 1 else rest
             for a, b in combinations(keys, 2):
                 one, other = self.conditions[a], self.conditions[b]
-                for at, (paired, welch) in enumerate(_tests(one, other)):
+                for at, (paired, welch) in enumerate(_tests(one, other, self._are_shares)):
                     if self.means[a][at].n and self.means[b][at].n:
                         name = self.measures[at]
                         usual = (paired, PAIRED) if paired.n else (welch, WELCH)
@@ -227,6 +244,11 @@ class ParticipantTables:
             return []
         used = {each.test for each in found}
         sentences = [words for test, words in _TESTS.items() if test in used]
+        if WELCH in used and self._are_shares.any():
+            sentences.append(
+                "For a rate or an area in groups of which one is twice the other or more, the "
+                "degrees of freedom are Hsu's (1938): one less than the smaller group."
+            )
         if unpaired := sum(each.unpaired for each in found):
             sentences.append(
                 f"In {unpaired:,} of the {len(found):,} comparisons, participants who had only one "
@@ -257,11 +279,13 @@ def _rows(record: tuple[object, ...]) -> Iterator[tuple[float, ...]]:
 
 
 @np.errstate(all="ignore")
-def _tests(a: ConditionValues, b: ConditionValues) -> list[tuple[MeanDifference, MeanDifference]]:
+def _tests(
+    a: ConditionValues, b: ConditionValues, skewed: NDArray[np.bool_]
+) -> list[tuple[MeanDifference, MeanDifference]]:
     """The paired test and Welch's, for each measure."""
     _, in_a, in_b = np.intersect1d(a.people, b.people, assume_unique=True, return_indices=True)
     paired = unchecked(mean_paired)(a.tested[:, in_a], b.tested[:, in_b])
-    welch = unchecked(mean_welch)(a.tested, b.tested)
+    welch = between_groups(a.tested, b.tested, skewed=skewed)
     return [
         (MeanDifference._make(one), MeanDifference._make(other))
         for one, other in zip(_rows(paired), _rows(welch), strict=True)

@@ -3,10 +3,10 @@
 # ruff: noqa: RUF009 (the defaults are descriptors)
 
 from collections.abc import Iterable, Iterator
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, field
 from inspect import cleandoc, getattr_static
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar, TypeAlias, cast
+from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeAlias, cast
 
 from xlbayes.analysis.options.parameters import (
     Choice,
@@ -74,6 +74,12 @@ class Request:
     sheet: Text = Text("The sheet to read from a workbook.", rare=True)
     encoding: Text = Text("Of a text file that is not Unicode. Default: cp1252.", rare=True)
     progress: Progress = unwatched
+    _typed_first: str = field(init=False)  # since the factors keep the order in which they came
+
+    def __new__(cls, *_: object, **keywords: object) -> Self:
+        request = super().__new__(cls)
+        request._typed_first = next((name for name in keywords if name in ("by", "between")), "")
+        return request
 
     def __post_init__(self) -> None:
         data: Any = self.data
@@ -83,9 +89,10 @@ class Request:
             raise InputError("The data must be a file's path, several paths, or one data frame.")
         if several:
             self.data = cast(list[AnyPath], self.sources)  # an iterator is now used up
+        groups = [name for name in self.between if name not in self.by]
+        self.by = [*groups, *self.by] if self._typed_first == "between" else [*self.by, *groups]
         if self.participant and self.by[:1] != [self.participant]:
             self.by = [self.participant, *self.by]
-        self.by = [*self.by, *(name for name in self.between if name not in self.by)]
         #: What messages call each source.
         self.files = list(map(name_of, self.sources))
 

@@ -28,7 +28,7 @@ COUNT = style.DATUM.showing(style.WHOLE)
 _FORMATS = {
     **dict.fromkeys(["p", "p_holm", "p_fit", "p_equal_variance", "auc_se"], style.ANY_SIZE),
     **dict.fromkeys(["best_for", "risky_top", "safe_top"], "General"),
-    "df": "#,##0.0",
+    **dict.fromkeys(["df", "df1", "df2"], "#,##0.0"),
 }
 
 
@@ -139,6 +139,7 @@ def _across_pages(across: ParticipantTables, summary: Page | None) -> tuple[list
     pages: list[Page] = []
     for table, lead in [
         (across.summary, summary_lead(across)),
+        (across.anova, f"p is after any correction by epsilon. {COMPUTED}"),
         (across.comparisons, f"Each difference is a − b. {COMPUTED}"),
         (across.wide, f"A row for each participant, for other statistics programs. {COMPUTED}"),
     ]:

@@ -194,6 +194,6 @@ class Result:
     def _others(self) -> dict[str, OtherTable]:
         tables = {name: each for name, each in self.other_tables.items() if len(each.rows) > 1}
         if self.across:
-            for name in ("summary", "comparisons", "wide"):
+            for name in ("summary", "anova", "comparisons", "wide"):
                 tables[f"condition_{name}" if name in tables else name] = getattr(self.across, name)
         return tables

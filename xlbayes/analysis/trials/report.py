@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from xlbayes.analysis.inference.participants import ParticipantTables
+from xlbayes.analysis.inference.participants import SHARES, ParticipantTables
 from xlbayes.analysis.results.report import (
     COUNT,
     TEXT,
@@ -20,7 +20,7 @@ from xlbayes.analysis.trials.compute import CORRECTED, COUNTS, INTERVAL, TrialsR
 from xlbayes.catalog import unchecked
 from xlbayes.charts.detection import roc_chart, roc_curve
 from xlbayes.engine import sdt_summary
-from xlbayes.engine.means import t_margin
+from xlbayes.engine.means import share_interval, t_margin
 from xlbayes.engine.measures import CORRECTIONS, Summary, separation
 from xlbayes.formula.expr import Num
 from xlbayes.formula.sheet import average, first_of, how_many, is_number, spread
@@ -131,8 +131,10 @@ def _summary(across: ParticipantTables, conditions: list[Condition], ok: Num) ->
             n = block.live(how_many(values), look=COUNT)
             mean, sd = block.live(average(values)), block.live(spread(values))
             reach = t_margin(sd / np.sqrt(n), n - 1)
-            block.live(mean - reach)
-            block.live(mean + reach)
+            for end in (
+                share_interval(mean, reach) if name in SHARES else (mean - reach, mean + reach)
+            ):
+                block.live(end)
     return page
 
 
