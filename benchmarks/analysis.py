@@ -120,7 +120,24 @@ def trial_files(rng, size=1_000_000):
     Path("trials.csv").unlink()
 
 
+CAR = """suppressMessages(library(car)); options(contrasts = c("contr.sum", "contr.poly"))
+y <- as.matrix(read.csv("wide.csv", header = FALSE)); group <- factor(seq_len(nrow(y)) %% 3)
+cells <- expand.grid(b = factor(1:4), a = factor(1:3))
+test <- function() summary(Anova(lm(y ~ group), idata = cells, idesign = ~a * b, type = 3),
+                           multivariate = FALSE)
+first <- test(); cat(system.time(for (run in 1:20) test())[[3]] / 20)"""
+
+
+def against_car(rng):
+    values = rng.normal(size=(120, 3, 4))
+    np.savetxt("wide.csv", values.reshape(120, -1), delimiter=",")
+    who, a, b = (each.ravel() for each in np.indices(values.shape))
+    (ours,) = race(lambda: xlbayes.mean_anova(values.ravel(), who, who % 3, a, b))
+    yield Row("A mixed 3 × 3 × 4 ANOVA of 120 people", "car", ours, in_r(CAR), 20)
+
+
 def rows(rng):
+    yield from measured("MEAN_ANOVA", against_car(rng))
     for size in (10_000, 1_000_000):
         for tied in (False, True):
             yield from measured("ROC_AUC", against_scikit_learn(rng, size, tied))

@@ -114,10 +114,13 @@ class GroupLabels(Labels):
         return "a column or row of labels"
 
     def check(self, name: str, value: object) -> Any:
-        items = flat(name, np.asarray(value, dtype=object)).tolist()
-        codes = self._numbered(name, items).codes
-        found, first = np.unique(codes, return_index=True)
-        return Grouped(codes, [_as_written(items[at]) for at in first[found == found]])
+        labels = super().check(name, value).codes
+        found, first, group = np.unique(labels, return_index=True, return_inverse=True)
+        first = first[found == found]  # blanks come last
+        order_met = np.append(np.argsort(np.argsort(first)), np.nan)
+        items = np.ravel(np.asarray(value, None if isinstance(value, np.ndarray) else object))
+        items = items[np.sort(first)].tolist()
+        return Grouped(order_met[group], [_as_written(item) for item in items])
 
 
 def _as_written(value: object) -> float | str:

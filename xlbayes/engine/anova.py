@@ -1,7 +1,7 @@
 """Analysis of variance across participants: within, between and mixed."""
 
 from collections.abc import Sequence
-from functools import reduce
+from functools import lru_cache, reduce
 from itertools import combinations
 from math import prod
 from typing import Annotated, Any, NamedTuple
@@ -75,22 +75,26 @@ def factorial(
         who = "each group" if between else "all"
         raise DomainError(f"It needs two participants in {who} who have a value in every cell.")
 
+    means = (group == np.arange(len(sizes))[:, None]) @ table / sizes[:, None]
+    residuals, scale = table - means[group], float((table**2).sum())
     effects, unpooled = [], []
     for order in range(1, len(factors) + 1):
         for chosen in combinations(range(len(factors)), order):
             across, among = (
-                _contrasts([counts[at] for at in of], [at in chosen for at in of])
+                _contrasts(tuple(counts[at] for at in of), tuple(at in chosen for at in of))
                 for of in (between, within)
             )
             name = ":".join(factors[at][0] for at in chosen)
-            effect, is_pooled = _test(name, table @ among.T, group, sizes, across, (table**2).sum())
+            contrasts, errors = across @ means @ among.T, residuals @ among.T
+            effect, is_pooled = _test(name, contrasts, errors, group, sizes, across, scale)
             effects.append(effect)
             unpooled += [] if is_pooled else [name]
     names = [factors[at][0] for at in between]
     return Anova(effects, len(table), size - len(table), names, unpooled)
 
 
-def _contrasts(levels: list[int], are_tested: list[bool]) -> Floats:
+@lru_cache(256)
+def _contrasts(levels: tuple[int, ...], are_tested: tuple[bool, ...]) -> Floats:
     """Orthonormal rows that compare the levels of the tested factors, and average the others'."""
 
     def helmert(size: int) -> Floats:
@@ -101,21 +105,28 @@ def _contrasts(levels: list[int], are_tested: list[bool]) -> Floats:
         helmert(size) if is_tested else np.full((1, size), size**-0.5)
         for size, is_tested in zip(levels, are_tested, strict=True)
     )
-    return reduce(np.kron, parts, np.ones((1, 1)))
+    rows: Num = np.ones((1, 1))
+    for part in parts:
+        rows = np.kron(rows, part)
+    return np.asarray(rows)
 
 
 def _test(
-    name: str, scores: Floats, group: NDArray[np.intp], sizes: Num, across: Floats, scale: float
+    name: str,
+    contrasts: Floats,
+    residuals: Floats,
+    group: NDArray[np.intp],
+    sizes: Num,
+    across: Floats,
+    scale: float,
 ) -> tuple[Effect, bool]:
-    """`scores` has each person's contrasts within. Also says whether the variances were pooled."""
-    means = np.stack([np.bincount(group, each) for each in scores.T], axis=1) / sizes[:, None]
-    residuals, contrasts = scores - means[group], across @ means
+    """Of the contrasts of the means, by each person's residuals. Says if variances were pooled."""
     explained = float((contrasts * np.linalg.solve(across / sizes @ across.T, contrasts)).sum())
-    products, width = residuals.T @ residuals, scores.shape[1]
+    products, width = residuals.T @ residuals, residuals.shape[1]
     error, df1, df2 = (
         float(products.trace()),
         len(across) * width,
-        (len(scores) - len(sizes)) * width,
+        (len(residuals) - len(sizes)) * width,
     )
     if error <= _ROUNDING * scale:
         return Effect(name, np.nan, df1, df2, np.nan, np.nan, np.nan), True

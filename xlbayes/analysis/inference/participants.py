@@ -127,8 +127,8 @@ class ParticipantTables:
 
     def _usual_means(self, condition: ConditionValues) -> list[MeanSummary]:
         plain = unchecked(mean_summary)(condition.tested)
-        ends = share_interval(plain.mean, plain.high - plain.mean)
-        ends = np.where(self._are_shares, ends, (plain.low, plain.high))
+        of_shares = share_interval(plain.mean, plain.high - plain.mean)
+        ends = np.where(self._are_shares, of_shares, (plain.low, plain.high))
         ends = np.where([each.has_interval for each in self._special], ends, np.nan)
         return list(map(MeanSummary._make, _rows((*plain[:3], *ends))))
 
@@ -244,7 +244,8 @@ class ParticipantTables:
             return []
         used = {each.test for each in found}
         sentences = [words for test, words in _TESTS.items() if test in used]
-        if WELCH in used and self._are_shares.any():
+        sizes = [len(each.people) for each in self.conditions.values()]
+        if WELCH in used and self._are_shares.any() and max(sizes) >= 2 * min(sizes):
             sentences.append(
                 "For a rate or an area in groups of which one is twice the other or more, the "
                 "degrees of freedom are Hsu's (1938): one less than the smaller group."

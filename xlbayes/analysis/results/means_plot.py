@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from math import prod
 
 import numpy as np
 
@@ -26,14 +27,14 @@ def means_page(across: ParticipantTables, lead: str) -> tuple[Dashboard, list[st
     """A chart for each measure, and sentences on any that are not drawn."""
     board = Dashboard("Means", lead)
     board.note(
-        f"Each small point is one {across.who}. Beside them are their mean and its 95% t interval. "
+        f"Each small point is one {across.who}. Beside them are their mean and its 95% interval. "
         "Intervals that overlap do not show that conditions are alike: see the comparisons.",
         lines=4,
     )
-    categories, colours = _layout(across, list(across.conditions))
+    categories, colours = _layout(across)
     if len(categories) > MOST_CATEGORIES or len(colours) > len(style.SERIES):
         return board, [
-            f"Means are drawn for up to {MOST_CATEGORIES} values of the first condition and "
+            f"Means are drawn for up to {MOST_CATEGORIES} values of one factor and "
             f"{len(style.SERIES)} of the others, so there is no chart of them."
         ]
     panels = defaultdict(list)
@@ -50,13 +51,20 @@ def means_page(across: ParticipantTables, lead: str) -> tuple[Dashboard, list[st
     return board, [f"Only the first {MOST_CHARTS} charts of means are drawn."] if cut else []
 
 
-def _split(across: ParticipantTables, key: Key) -> tuple[str, Key]:
-    """The first condition lies along the axis, and any others choose the colour."""
-    return key[0] if across.by else "All", key[1 : across.by]
+def _axis(across: ParticipantTables) -> int:
+    """The factor that lies along the axis: the first, unless the others have too many colours."""
+    sizes = [len({key[at] for key in across.conditions}) for at in range(across.by)]
+    return 0 if prod(sizes[1:]) <= len(style.SERIES) else sizes.index(max(sizes))
 
 
-def _layout(across: ParticipantTables, keys: Sequence[Key]) -> tuple[list[str], list[Key]]:
-    categories, colours = zip(*(_split(across, key) for key in keys), strict=True)
+def _split(key: Sequence[str], axis: int, factors: int) -> tuple[str, Key]:
+    """A condition's place along the axis, and the other factors, which choose its colour."""
+    return key[axis] if factors else "All", (*key[:axis], *key[axis + 1 : factors])
+
+
+def _layout(across: ParticipantTables) -> tuple[list[str], list[Key]]:
+    axis = _axis(across)
+    categories, colours = zip(*(_split(k, axis, across.by) for k in across.conditions), strict=True)
     return list(dict.fromkeys(categories)), list(dict.fromkeys(colours))
 
 
@@ -66,7 +74,9 @@ def _named(columns: Sequence[str], values: Key) -> list[str]:
 
 def _chart(board: Dashboard, across: ParticipantTables, measure: int, keys: list[Key]) -> Chart:
     name, by = across.measures[measure], across.by
-    categories, colours = _layout(across, list(across.conditions))
+    categories, colours = _layout(across)
+    axis = _axis(across)
+    along, coloured = _split(across.columns, axis, by)
     room = 0.7 / len(colours)  # across, for one condition
     series = []
     for turn, (rest, colour) in enumerate(zip(colours, style.SERIES, strict=False)):
@@ -74,16 +84,16 @@ def _chart(board: Dashboard, across: ParticipantTables, measure: int, keys: list
         places = {
             key: shift + categories.index(category)
             for key in keys
-            for category, others in [_split(across, key)]
+            for category, others in [_split(key, axis, by)]
             if others == rest
         }
         if places:
-            label = ", ".join(_named(across.columns[1:], rest)) or "Mean and 95% interval"
+            label = ", ".join(_named(coloured, rest)) or "Mean and 95% interval"
             series += _series(board, across, measure, places, room, label, colour)
     chart = Chart(
         ", ".join([f"Mean {_SPOKEN.get(name, name)}", *_named(across.columns[by:], keys[0][by:])]),
         f"Each participant's {name}, beside the mean and its 95% interval, for each condition.",
-        Axis(across.columns[0] if by else across.who),
+        Axis(along if by else across.who),
         Axis(_SPOKEN.get(name, name)),
         series,
     )

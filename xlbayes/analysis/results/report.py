@@ -130,7 +130,7 @@ def _has_floats(column: Cell) -> bool:
 
 def summary_lead(across: ParticipantTables) -> str:
     """The line above a summary."""
-    return f"Each {across.who} counts once. low and high are the mean's 95% t interval."
+    return f"Each {across.who} counts once. low and high are the mean's 95% interval."
 
 
 def _across_pages(across: ParticipantTables, summary: Page | None) -> tuple[list[Page], list[str]]:
@@ -148,8 +148,8 @@ def _across_pages(across: ParticipantTables, summary: Page | None) -> tuple[list
         elif len(table.rows) > MAX_ROWS + 1:
             sentences.append(f"“{table.title}” is too long for a sheet. Write it as a .csv file.")
         elif len(table.rows) > 1:
-            # Other programs would read a word among the numbers as text.
-            undefined = "" if table is across.wide else UNDEFINED
+            # Other programs would read a word as text, and many effects have no epsilon.
+            undefined = "" if table is across.wide or table is across.anova else UNDEFINED
             pages.append(fixed_page(table.title, lead, table.rows, undefined)[0])
     return [*pages, plot] if plot.charts else pages, sentences
 
