@@ -99,7 +99,7 @@ def test_two_conditions_need_none():
 def test_published_studies_as_car_has_them(design, source, factors):
     found = xlbayes.analyze.trials(
         shared(f"data/{source}_counts.csv"), stimulus="stimulus", signal=2, response="response",
-        participant="participant", count="n", below_chance="keep", **factors,
+        participant="participant", count="n", **factors,
     ).tables["anova"]  # fmt: skip
     rows = [
         each for each in shared_rows("reference/factorial_anova.csv") if each["design"] == design

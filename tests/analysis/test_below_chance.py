@@ -1,6 +1,8 @@
 import numpy as np
+import polars as pl
 import pytest
 
+import xlbayes
 from xlbayes.analysis.trials.outcomes import far_below_chance
 
 
@@ -19,3 +21,30 @@ from xlbayes.analysis.trials.outcomes import far_below_chance
 def test_far_below_chance(counts, expected):
     with np.errstate(all="ignore"):
         assert far_below_chance(*map(np.float64, counts)) == expected
+
+
+GOOD, GUESSED, LOW, REVERSED = (15, 1, 1, 15), (8, 8, 8, 8), (4, 12, 12, 4), (1, 15, 15, 1)
+
+
+@pytest.mark.parametrize(
+    ("others", "easy", "hard", "summarised"),
+    [
+        (GUESSED, GOOD, LOW, True),
+        (GOOD, GOOD, LOW, False),  # the others can do it
+        (GUESSED, GUESSED, LOW, False),  # nothing shows that the keys were right
+        (GUESSED, GOOD, REVERSED, False),  # too low for luck
+    ],
+)
+def test_one_unlucky_result_among_guesses_needs_no_decision(others, easy, hard, summarised):
+    people = [[easy] * 3 + [hard], *[[GOOD] * 3 + [others]] * 19]
+    rows = [
+        {"person": person, "level": level, "shown": shown, "said": said, "n": n}
+        for person, levels in enumerate(people)
+        for level, counts in enumerate(levels)
+        for (shown, said), n in zip([(1, 1), (1, 0), (0, 1), (0, 0)], counts, strict=True)
+    ]
+    found = xlbayes.analyze.trials(
+        pl.DataFrame(rows), stimulus="shown", signal=1, response="said", count="n",
+        participant="person", by="level",
+    )  # fmt: skip
+    assert ("summary" in found.tables) == summarised

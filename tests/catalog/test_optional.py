@@ -17,6 +17,7 @@ CALLS = {
     "HEURISTIC_STUDY": ("pros-cons", "any", None, None, 0.1),
     "LEARN_SIMULATE": ("recency", 4, 0.8, 3, 20, 200),
     "SDT_COUNTS": ([1, 1, 0], [1, 0, 0], 1),
+    "MEAN_ANOVA": ([3, 1, 4, 1, 5, 9, 2, 6], list(range(8)), [1, 1, 1, 1, 2, 2, 2, 2]),
     "ROC_CUTOFF": ([1, 2, 3, 4, 5, 6], [0, 1, 0, 0, 1, 1]),
 }
 OTHER_VALUES = {
@@ -24,6 +25,8 @@ OTHER_VALUES = {
     "response": 0,
     "yes": 0,
     "groups": ["a", "a", "b"],
+    "factor_b": [1, 2] * 4,
+    "factor_c": [1, 2] * 4,
     "tails": 1,
     "alternatives": 3,
     "trials": 7,

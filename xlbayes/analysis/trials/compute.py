@@ -13,7 +13,7 @@ from xlbayes.analysis.reading.groups import Groups
 from xlbayes.analysis.reading.observations import Observations
 from xlbayes.analysis.results.result import Result
 from xlbayes.analysis.trials import TrialsRequest
-from xlbayes.analysis.trials.outcomes import OUTCOMES, far_below_chance, outcomes_of
+from xlbayes.analysis.trials.outcomes import OUTCOMES, far_below_chance, outcomes_of, unlucky
 from xlbayes.catalog import unchecked
 from xlbayes.engine import sdt_rate, sdt_summary
 from xlbayes.engine.measures import Summary
@@ -118,6 +118,8 @@ def compute(dataset: Dataset[TrialsRequest]) -> TrialsResult:
     ]
     table = _table(grouped, counts, request, notes, bool(design.pooled))
     below = np.array([row[-2] == BELOW for row in table[1:]])
+    if below.any() and not request.below_chance:
+        below &= ~unlucky(counts, design)
     omitted, sentences = _summary(data, design, below, request.below_chance)
     return TrialsResult(
         request, design, table, methods + sentences, counts, request.correction, request.task,
