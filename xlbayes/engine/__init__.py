@@ -17,6 +17,7 @@ from xlbayes.engine.learners import *
 from xlbayes.engine.learner_fits import *
 from xlbayes.engine.scores import *
 from xlbayes.engine.areas import *
+from xlbayes.engine.readers import *
 from xlbayes.engine.diagnostic import *
 from xlbayes.engine.cutoffs import *
 from xlbayes.engine.means import *

@@ -6,6 +6,7 @@ import numpy as np
 
 from xlbayes.catalog import Number, cell_function, unchecked
 from xlbayes.catalog.arguments import Floats
+from xlbayes.catalog.labels import Labelled
 from xlbayes.engine.clusters import Clusters, cluster_df, cluster_totals
 from xlbayes.engine.diagnostic import (
     Diagnostics,
@@ -19,6 +20,8 @@ from xlbayes.engine.frequencies import Counts, cases_in, ranked
 from xlbayes.engine.quantities import PROBABILITY, Level, margin
 from xlbayes.engine.scores import ONE_CLASS, SIX_CASES, Positive, Scores, Truth, scored_classes
 from xlbayes.formula.expr import Num
+
+_CHOSEN = 0.99  # the level that leaves 95% after a cut-off is chosen, by simulation
 
 
 def outcomes_at(scores: Floats, classes: list[Num], cutoff: Num) -> list[Num]:
@@ -43,7 +46,28 @@ def roc_at_cutoff(
     log method's with a standard error from the clusters.
     """
     classes = scored_classes(labels, positive, scores, clusters=clusters, counts=counts)
+    return _measures(outcomes_at(scores, classes, cutoff), prior, level, clusters, counts)
+
+
+def at_best_cutoff(
+    scores: Floats, classes: list[Num], cutoff: float, clusters: Labelled | None, counts: Num
+) -> Diagnostics:
+    """With 95% intervals for a cut-off that these same data chose, and so flatter.
+
+    The bound on each measure's worse side is that of a wider interval.
+    """
     outcomes = outcomes_at(scores, classes, cutoff)
+    usual, wide = (_measures(outcomes, None, each, clusters, counts) for each in (0.95, _CHOSEN))
+    is_better_low = usual.measure == "negative_likelihood_ratio"
+    return usual._replace(
+        low=np.where(is_better_low, usual.low, wide.low),
+        high=np.where(is_better_low, wide.high, usual.high),
+    )
+
+
+def _measures(
+    outcomes: list[Num], prior: Num, level: Num, clusters: Labelled | None, counts: Num
+) -> Diagnostics:
     if clusters is not None:
         totals = cluster_totals(clusters, outcomes, counts)
         if cluster_df(totals) < np.inf:

@@ -4,6 +4,7 @@ from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import special
 
 from xlbayes.catalog import Number, cell_function, unchecked
 from xlbayes.catalog.arguments import Floats
@@ -24,6 +25,8 @@ MEASURES = (
 )
 Prevalence = Annotated[Num, Number("The prevalence; the sample's own if omitted", PROBABILITY)]
 _posterior = unchecked(bayes_post)
+_FEW = 3  # cases of one kind, up to which Wilson's bound is too near
+_MANY = 1000  # cases in all, from which it is so by under 0.0002
 
 
 class Estimate(NamedTuple):
@@ -44,11 +47,20 @@ class Diagnostics(NamedTuple):
 
 
 def wilson_interval(yes: Num, no: Num, z: Num) -> Estimate:
-    """A share, with the values that lie within `z` of their own standard errors of it."""
+    """A share, with the values that lie within `z` of their own standard errors of it.
+
+    Up to three cases of one kind have a Poisson bound, as Brown, Cai and DasGupta (2001) advise.
+    """
     total = yes + no
     reach = z * np.sqrt(yes * no / total + z**2 / 4)
-    low, high = ((yes + z**2 / 2 + side * reach) / (total + z**2) for side in (-1, 1))
-    return Estimate(yes / total, np.clip(low, 0, 1), np.clip(high, 0, 1))
+
+    def least(some: Num) -> Num:
+        wilson = (some + z**2 / 2 - reach) / (total + z**2)
+        poisson = special.gammaincinv(np.minimum(some, _FEW), 2 * special.ndtr(-z)) / total
+        is_few = (some <= _FEW) & (total < _MANY)
+        return np.where(some == 0, 0 * z, np.where(is_few, np.minimum(wilson, poisson), wilson))[()]
+
+    return Estimate(yes / total, np.clip(least(yes), 0, 1), np.clip(1 - least(no), 0, 1))
 
 
 def _likelihood_ratio(ill: Num, other_ill: Num, well: Num, other_well: Num, level: Num) -> Estimate:
