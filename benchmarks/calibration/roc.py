@@ -10,7 +10,7 @@ from xlbayes import engine
 from xlbayes.catalog import unchecked
 from xlbayes.catalog.labels import Labelled
 from xlbayes.engine import readers
-from xlbayes.engine.anova import contrasts
+from xlbayes.engine.anova import contrasts_of
 from xlbayes.engine.cutoffs import at_best_cutoff
 from xlbayes.engine.diagnostic import clustered_diagnostics
 
@@ -178,7 +178,7 @@ def readers_pair(rng, runs, auc, gap, split=False, treatments=2, **design):
 
 def readers_anova(rng, runs, auc, **design):
     panels = (panel(rng, [auc] * 3, **design) for _ in range(runs))
-    weights = contrasts([3], [True])
+    weights = contrasts_of([3], [True])
     return false_alarms([readers.f_test(readers.pooled(each, weights))[-1] for each in panels])
 
 

@@ -81,7 +81,7 @@ def factorial(
     for order in range(1, len(factors) + 1):
         for chosen in combinations(range(len(factors)), order):
             across, among = (
-                _contrasts(tuple(counts[at] for at in of), tuple(at in chosen for at in of))
+                contrasts_of(tuple(counts[at] for at in of), tuple(at in chosen for at in of))
                 for of in (between, within)
             )
             name = ":".join(factors[at][0] for at in chosen)
@@ -94,7 +94,7 @@ def factorial(
 
 
 @lru_cache(256)
-def _contrasts(levels: tuple[int, ...], are_tested: tuple[bool, ...]) -> Floats:
+def contrasts_of(levels: tuple[int, ...], are_tested: tuple[bool, ...]) -> Floats:
     """Orthonormal rows that compare the levels of the tested factors, and average the others'."""
 
     def helmert(size: int) -> Floats:

@@ -15,7 +15,7 @@ from xlbayes.catalog import cell_function
 from xlbayes.catalog.arguments import Floats
 from xlbayes.catalog.labels import Labelled
 from xlbayes.engine import student_t
-from xlbayes.engine.anova import contrasts
+from xlbayes.engine.anova import contrasts_of
 from xlbayes.engine.areas import area_without_each
 from xlbayes.engine.clusters import ClusterLabels
 from xlbayes.engine.frequencies import Counts, counts_of
@@ -109,7 +109,7 @@ def paired_error(panel: Panel, a: int, b: int) -> tuple[float, float]:
     cases would lend its precision to one that does not.
     """
     if all(np.array_equal(each.cases, own[0].cases) for own in panel for each in own):
-        return pooled(panel, 2**0.5 * contrasts([len(panel[0])], [True])).error
+        return pooled(panel, 2**0.5 * contrasts_of([len(panel[0])], [True])).error
     return pooled([[own[a], own[b]] for own in panel], np.array([[1.0, -1.0]])).error
 
 
