@@ -3,7 +3,7 @@
 from functools import partial
 
 import numpy as np
-from scipy.special import logit, ndtr, ndtri
+from scipy.special import ndtr, ndtri
 
 from benchmarks.calibration import Figure, coverage, false_alarms
 from xlbayes import engine
@@ -87,7 +87,7 @@ def true_measures(hit, passed, share):
 
 
 def diagnostic(rng, runs, measures, ill, well, hit, passed, rows=1, prior=None):
-    """Each case is positive by chance, as in a cohort. Ratios are judged by their logarithms."""
+    """Each case is positive by chance, as in a cohort. Ratios are judged as r / (1 + r)."""
     share, found = ill / (ill + well), []
     truth = true_measures(hit, passed, prior or share)
     for _ in range(runs):
@@ -103,7 +103,7 @@ def diagnostic(rng, runs, measures, ill, well, hit, passed, rows=1, prior=None):
             found.append(clustered_diagnostics(counts.T.astype(float), prior, 0.95)[1:])
     outcomes = []
     for at in measures:
-        scale = np.log if at in (2, 3) else logit if prior else np.asarray
+        scale = (lambda ratio: 1 / (1 + 1 / ratio)) if at in (2, 3) else np.asarray
         outcomes.append(coverage(scale(truth[at]), *scale(np.array(found)[:, :, at].T)))
     return worst(outcomes)
 
@@ -131,9 +131,12 @@ def panel(rng, areas, people, ill, well, read=1.0, apart=False):
     treatments, cases = len(areas), ill + well
     labels, numbers = np.arange(cases) < ill, np.arange(cases)
     parts = {(1, 1): 0.3, (1, treatments): 0.3, (people, 1): 0.2, (people, treatments): 0.2}
-    noise = sum(rng.normal(0, var**0.5, (*shape, cases)) for shape, var in parts.items())
+    noise, other = (
+        sum(rng.normal(0, var**0.5, (*shape, cases)) for shape, var in parts.items())
+        for _ in range(2)
+    )
     if apart:
-        noise[:, 0] = noise[:, 0, np.r_[rng.permutation(ill), ill + rng.permutation(well)]]
+        noise[:, 0] = other[:, 0]
     skill = rng.normal(0, 0.15, (people, 1)) + rng.normal(0, 0.1, (people, treatments))
     means = ndtri(areas) * (2 + 0.15**2 + 0.1**2) ** 0.5 + skill
     scores, seen = noise + means[..., None] * labels, rng.random(noise.shape) < read
@@ -166,7 +169,9 @@ def readers_pair(rng, runs, auc, gap, split=False, treatments=2, **design):
     for _ in range(runs):
         own = panel(rng, [auc, *[auc - gap] * (treatments - 1)], **design)
         if split:
-            a, b = (readers.pooled([x[at : at + 1] for x in own[at::2]], np.eye(1)) for at in (0, 1))
+            a, b = (
+                readers.pooled([x[at : at + 1] for x in own[at::2]], np.eye(1)) for at in (0, 1)
+            )
             difference, error = a.values.mean() - b.values.mean(), readers.unpaired_error(a, b)
         else:
             difference = np.mean([each[0].auc - each[1].auc for each in own])
@@ -217,14 +222,18 @@ PANELS = (
     cases(0.75, 30, 30, people=6, read=0.7),
     cases(0.83, 45, 50, people=4, apart=True),
 )
-PAIRS = designs(*PANELS[:3], PANELS[3] | {"treatments": 3}, cases(0.8, 30, 30, people=6, split=True))
+PAIRS = designs(
+    *PANELS[:3], PANELS[3] | {"treatments": 3}, cases(0.8, 30, 30, people=6, split=True)
+)
 _DIAGNOSTIC = ["diagnostic_summary", "roc_at_cutoff"]
 
 FIGURES = [
     Figure("ROC area", ["roc_summary"], area, AREAS, 1500),
     Figure("Paired ROC areas: interval", ["roc_compare"], partial(paired, gap=0.06), AREAS, 1000),
     Figure("Paired ROC areas: test", ["roc_compare"], partial(paired, gap=0), AREAS, 1000),
-    Figure("Unpaired ROC areas: interval", ["roc_unpaired"], partial(unpaired, gap=0.1), GROUPS, 1000),
+    Figure(
+        "Unpaired ROC areas: interval", ["roc_unpaired"], partial(unpaired, gap=0.1), GROUPS, 1000
+    ),
     Figure("Unpaired ROC areas: test", ["roc_unpaired"], partial(unpaired, gap=0), GROUPS, 1000),
     *(
         Figure(name, _DIAGNOSTIC, partial(diagnostic, **settings), TESTS, 1000)
@@ -242,9 +251,21 @@ FIGURES = [
         designs(*SMALL, *CLUSTERED),
         1000,
     ),
-    Figure("Sensitivity and specificity at Youden's cut-off", [], best_cutoff, designs(*SMALL, cases(0.65, 100, 100), *CLUSTERED), 1000),
-    Figure("Readers and cases: mean area", [], readers_mean, designs(*PANELS), 500),
-    Figure("Readers and cases: difference", ["roc_readers"], partial(readers_pair, gap=0.06), PAIRS, 500),
-    Figure("Readers and cases: test", ["roc_readers"], partial(readers_pair, gap=0), PAIRS, 500),
-    Figure("Readers and cases: ANOVA", [], readers_anova, designs(*PANELS), 500),
+    Figure(
+        "Sensitivity and specificity at Youden's cut-off",
+        [],
+        best_cutoff,
+        designs(*SMALL, cases(0.65, 100, 100), *CLUSTERED),
+        1000,
+    ),
+    Figure("Readers and cases: mean area", [], readers_mean, designs(*PANELS), 1500),
+    Figure(
+        "Readers and cases: difference",
+        ["roc_readers"],
+        partial(readers_pair, gap=0.06),
+        PAIRS,
+        1500,
+    ),
+    Figure("Readers and cases: test", ["roc_readers"], partial(readers_pair, gap=0), PAIRS, 1500),
+    Figure("Readers and cases: ANOVA", [], readers_anova, designs(*PANELS), 1500),
 ]

@@ -206,6 +206,7 @@ def roc_compare(
     return paired_areas(scores_a, scores_b, classes, level, clusters, counts)[0]
 
 
+@np.errstate(all="ignore")
 def paired_areas(
     a: Floats, b: Floats, classes: list[Num], level: Num, clusters: Labelled | None, counts: Num
 ) -> tuple[Comparison, float]:
@@ -243,9 +244,7 @@ Area = Annotated[Num, Number("A group's area", OPEN_PROBABILITY)]
 
 AreaError = Annotated[Num, Number("Its standard error, as from ROC_SUMMARY", POSITIVE)]
 
-AreaCases = Annotated[
-    Num, Number("Its cases, or clusters, of the class that has fewer", Domain(2))
-]
+AreaCases = Annotated[Num, Number("Its cases, or clusters, of the class that has fewer", Domain(2))]
 
 
 @cell_function(example=(0.85, 0.04, 90, 0.72, 0.05, 110))

@@ -49,6 +49,7 @@ def roc_at_cutoff(
     return _measures(outcomes_at(scores, classes, cutoff), prior, level, clusters, counts)
 
 
+@np.errstate(all="ignore")
 def at_best_cutoff(
     scores: Floats, classes: list[Num], cutoff: float, clusters: Labelled | None, counts: Num
 ) -> Diagnostics:

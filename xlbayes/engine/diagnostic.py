@@ -71,6 +71,19 @@ def _likelihood_ratio(ill: Num, other_ill: Num, well: Num, other_well: Num, leve
     return Estimate(ratio, ratio / spread, ratio * spread)
 
 
+def _beside_zero(ratio: Estimate, ill: Estimate, well: Estimate) -> Estimate:
+    """The log method fails if one of the two shares is 0, so the bounds are Donner and Zou's."""
+    is_none, is_endless = ratio.estimate == 0, ratio.estimate == np.inf
+    low = np.sqrt(ill.low * (2 * ill.estimate - ill.low)) / well.high
+    high = ill.high / np.sqrt(well.low * (2 * well.estimate - well.low))
+    ends = np.where(is_none | is_endless, (low, high), (ratio.low, ratio.high))
+    return Estimate(ratio.estimate, *ends)
+
+
+def _rest(share: Estimate) -> Estimate:
+    return Estimate(1 - share.estimate, 1 - share.high, 1 - share.low)
+
+
 def predictive_values(
     prior: Num, sensitivity: Num, specificity: Num, plus: Estimate, minus: Estimate
 ) -> list[Estimate]:
@@ -78,7 +91,8 @@ def predictive_values(
     return [
         Estimate(
             _posterior(prior, sensitivity, 1 - specificity),
-            *(_posterior(prior, r, 1) for r in (plus.low, plus.high)),
+            _posterior(prior, plus.low, 1),
+            _posterior(prior, 1, 1 / plus.high),  # The ratio may be infinite.
         ),
         Estimate(
             _posterior(1 - prior, specificity, 1 - sensitivity),
@@ -98,8 +112,9 @@ def diagnostic_summary(
 ) -> Diagnostics:
     """Sensitivity, specificity, both likelihood ratios and both predictive values, with intervals.
 
-    Shares have Wilson's interval, and ratios the log method's. At a given prior, the bounds of a
-    predictive value follow from those of its likelihood ratio.
+    Shares have Wilson's interval, widened near 0 and 1. Ratios have the log method's, or Donner
+    and Zou's where a count is 0. At a given prior, the bounds of a predictive value follow from
+    those of its likelihood ratio.
     """
     z = margin(1, level)
     rates = wilson_interval(hits, misses, z), wilson_interval(correct_rejections, false_alarms, z)
@@ -112,9 +127,11 @@ def diagnostic_summary(
 def _diagnostics(estimates: list[Estimate], prior: Num) -> Diagnostics:
     """The MEASURES, with the predictive values moved to the prior if there is one."""
     sensitivity, specificity, plus, minus, *values = estimates
+    plus = _beside_zero(plus, sensitivity, _rest(specificity))
+    minus = _beside_zero(minus, _rest(sensitivity), specificity)
     if prior is not None:
         values = predictive_values(prior, sensitivity.estimate, specificity.estimate, plus, minus)
-    return Diagnostics(np.array(MEASURES), *np.transpose([*estimates[:4], *values]))
+    return Diagnostics(np.array(MEASURES), *np.transpose([*estimates[:2], plus, minus, *values]))
 
 
 def clustered_share(yes: Floats, no: Floats, level: Num, share: Num = None) -> Estimate:

@@ -19,11 +19,13 @@ from xlbayes.engine.anova import contrasts_of
 from xlbayes.engine.areas import area_without_each
 from xlbayes.engine.clusters import ClusterLabels
 from xlbayes.engine.frequencies import Counts, counts_of
+from xlbayes.engine.means import share_interval
 from xlbayes.engine.quantities import Level
 from xlbayes.engine.scores import ONE_CLASS, Positive, Scores, Truth, scored_classes
 from xlbayes.errors import DomainError
 from xlbayes.formula.expr import Num
 
+NEAR_CEILING = 0.9  # a mean area beyond which its interval is too skewed to be symmetric
 _ROUNDING = 1e-26  # a variance this small is none
 
 
@@ -99,6 +101,8 @@ def _hillis(panels: Sequence[Pooled], covariance: float) -> tuple[float, float]:
 def mean_interval(own: Pooled, level: Num = 0.95) -> tuple[Num, Num]:
     """Of one treatment's mean area, kept within 0 and 1."""
     mean, reach = own.values.mean(), student_t.margin(*own.error, level)
+    if max(mean, 1 - mean) > NEAR_CEILING:
+        return share_interval(mean, reach)
     return np.maximum(mean - reach, 0), np.minimum(mean + reach, 1)
 
 

@@ -38,14 +38,14 @@ def anova_table(
             if np.isnan(values).all():
                 continue
             label = " ".join([*apart, measure])
-            effects = method.anova(names, {key: each.members for key, each in cells.items()})
-            if effects is None:
-                try:
+            try:
+                effects = method.anova(names, {key: each.members for key, each in cells.items()})
+                if effects is None:
                     made[label] = factorial(values, people, list(zip(names, levels.T, strict=True)))
-                except DomainError as error:
-                    refused[str(error)].append(label)
-                    continue
-                effects = made[label].effects
+                    effects = made[label].effects
+            except DomainError as error:
+                refused[str(error)].append(label)
+                continue
             table += [[*apart, measure, *effect] for effect in effects]
     sentences = _methods(names, made) if made else []
     sentences += [f"There is no ANOVA of {listing(own, 8)}. {why}" for why, own in refused.items()]

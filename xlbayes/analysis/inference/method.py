@@ -43,5 +43,5 @@ class Method:
         return None
 
     def anova(self, factors: Sequence[str], cells: Mapping[Key, Members]) -> list[Effect] | None:
-        """An empty list withholds it."""
+        """An empty list withholds it, as does a DomainError that says why."""
         return None

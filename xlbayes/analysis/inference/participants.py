@@ -69,6 +69,7 @@ class ParticipantTables:
         apart: Sequence[str],
         omitted: Collection[int],
         methods: Mapping[str, Method],
+        compares_apart: bool,
     ) -> None:
         """Each group has a row of the table for each value of the columns that keep rows `apart`.
 
@@ -80,7 +81,8 @@ class ParticipantTables:
         keyed = design.factors + [header.index(name, width) for name in apart]
         self.who, self.measures = groups.columns[design.unit], list(measures)
         self.columns = [str(header[at]) for at in keyed]
-        self.by = len(design.factors)  # how many of those columns, from the left, are factors
+        #: How many of those columns, from the left, are factors.
+        self.by = len(keyed if compares_apart else design.factors)
         owners = [number[cast(Key, tuple(row[:width]))] for row in rows]
         is_out = (design.people < 0) | np.isin(design.people, list(omitted))
         self._omitted = list(dict.fromkeys(map(design.person, np.flatnonzero(is_out).tolist())))

@@ -52,6 +52,11 @@ class Result:
         return ()
 
     @property
+    def compares_apart(self) -> bool:
+        """Whether the values of those columns are compared, as a factor's are."""
+        return False
+
+    @property
     def groups(self) -> "Groups":
         """Those that have a row in `table`."""
         return self.design.groups
@@ -74,7 +79,13 @@ class Result:
         if not self.measures or set(self.design.people.tolist()) <= {-1, *self.omitted}:
             return None
         return ParticipantTables(
-            self.design, self.table, self.measures, self.apart, self.omitted, self.special_methods
+            self.design,
+            self.table,
+            self.measures,
+            self.apart,
+            self.omitted,
+            self.special_methods,
+            self.compares_apart,
         )
 
     @property

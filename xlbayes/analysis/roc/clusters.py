@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from xlbayes.analysis.reading.dataset import Dataset
+from xlbayes.analysis.reading.design import Design
 from xlbayes.analysis.reading.names import person_column
 from xlbayes.analysis.reading.observations import Mask, Observations
 from xlbayes.analysis.roc import RocRequest
@@ -33,6 +34,15 @@ class Dependence:
     methods: str = ""
 
 
+@dataclass(frozen=True)
+class SharedCases:
+    """The cases that several participants judged."""
+
+    name: str
+    index: Index
+    doubt: str = ""  # why no interval across participants can allow for them, if none can
+
+
 def names_cases(column: str) -> bool:
     """Whether a column is named like a participant's or a case's."""
     return bool(person_column([column]) or _CASE.fullmatch(fold(column)))
@@ -40,7 +50,8 @@ def names_cases(column: str) -> bool:
 
 def find(dataset: Dataset[RocRequest], used: Mask) -> Dependence:
     """The cluster is the widest column of ids that was named or that repeats in the `used` rows."""
-    ids, design = _ids(dataset), dataset.design
+    design = dataset.design
+    ids = _apart(_ids(dataset), design)
     group, counts = design.groups.index[used], counts_of(used, design.weight)
     within = {name: _within(group, each[used]) for name, each in ids.items()}
     named = list(ids)[:1] if dataset.request.cluster else []
@@ -66,9 +77,30 @@ def find(dataset: Dataset[RocRequest], used: Mask) -> Dependence:
     return Dependence(ids, widest, methods=methods)
 
 
+def shared_cases(dataset: Dataset[RocRequest], used: Mask) -> SharedCases | None:
+    """The widest column of ids of which two participants have a value in common, if any is."""
+    design = dataset.design
+    if design.unit is None:
+        return None
+    people, ids = design.people[design.groups.index], _ids(dataset)
+    known = used & (people >= 0)
+    shared = {n: each[known] for n, each in ids.items() if not _nested(each[known], people[known])}
+    if not shared:
+        return None
+    named = [name for name in list(ids)[:1] if dataset.request.cluster and name in shared]
+    widest = [a for a in shared if all(_nested(each, shared[a]) for each in shared.values())]
+    name, why = [*widest, *named, *shared][0], ""
+    if not widest and not named:
+        why = f"they share {' and '.join(shared)}. Name the cases with {option('cluster')}"
+    elif (shared[name] < 0).any():
+        why = f"some rows have no {name}. Fill it in, or add {option('cluster', name)}"
+    doubt = why and f"Intervals and tests across participants are left out, because {why}."
+    return SharedCases(name, np.where(known, ids[name], -1), doubt)
+
+
 def _ids(dataset: Dataset[RocRequest]) -> dict[str, Index]:
     """The column that was named as the cluster, and then any other ids that occur twice."""
-    request, data, design = dataset.request, dataset.rows, dataset.design
+    request, data = dataset.request, dataset.rows
     taken = {data.header[name] for name in [request.label, *request.score, *request.by]}
     cluster = request.cluster
     ids = {data.header[cluster]: data.levels(cluster).index.astype(np.int64)} if cluster else {}
@@ -78,6 +110,11 @@ def _ids(dataset: Dataset[RocRequest]) -> dict[str, Index]:
             is_class = fold(name) == "case" and found.max() < 2  # case or control
             if not is_class and found.max() + 1 < data.total(found >= 0):
                 ids[data.header[name]] = found
+    return ids
+
+
+def _apart(ids: dict[str, Index], design: Design) -> dict[str, Index]:
+    """The same, where each value of a column that is between people has cases of its own."""
     if not design.nesting:
         return ids
     others = set(range(len(design.groups.columns))) - set(design.nesting)

@@ -11,7 +11,7 @@ from xlbayes.analysis.reading.groups import Groups
 from xlbayes.analysis.roc.clusters import Dependence, names_cases
 from xlbayes.analysis.roc.samples import Sample
 from xlbayes.catalog import unchecked
-from xlbayes.engine.areas import Comparison, roc_auc, roc_compare, roc_unpaired
+from xlbayes.engine.areas import Comparison, paired_areas, roc_auc, roc_unpaired
 from xlbayes.errors import listing, option
 from xlbayes.tables.output import Below, OtherTable, Row
 
@@ -73,21 +73,28 @@ def table(
     withheld, clustered = dependence.withheld, bool(dependence.cluster)
     paired = [row for sample in samples for row in _paired(sample, withheld)]
     unpaired = list(_unpaired(samples, pairs))
-    added = ["df", "a", "b"] if unpaired else ["df"] if clustered else []
+    has_df = clustered or any(row[-3] == row[-3] for row in paired)
+    added = ["df", "a", "b"] if unpaired else ["df"] if has_df else []
     header: Row = [*grouped.columns, *_COLUMNS, *added]
     sentences = []
     if paired:
         how = ", with Obuchowski's standard error and t in place of z" if clustered else ""
         test = f" Its 95% interval and two-sided test are DeLong's{how}; p values are not adjusted."
+        if has_df:
+            test += (
+                " With under 30 in a class, or an area near 1, z is referred to a t distribution, "
+                "and the interval's bound away from 0 is widened."
+            )
         sentences.append(
             "Each paired comparison uses only the cases with both scores, and gives their number "
             f"and their areas.{'' if withheld else test}"
         )
     if unpaired:
         sentences.append(
-            "Groups are compared by DeLong's unpaired test, which takes them to share no cases. "
-            "The difference is a's area less b's, and z is referred to a t distribution with "
-            "Welch's degrees of freedom; p values are two-sided and not adjusted."
+            "Groups are taken to share no cases. The difference is a's area less b's, and its "
+            "interval squares and adds the margins of the areas' logit intervals (Zou and Donner, "
+            "2008), with Welch's degrees of freedom. z is the t at which that interval would "
+            "reach 0; p values are two-sided and not adjusted."
         )
     rows = [header, *(row[: len(header)] for row in paired), *unpaired]
     return OtherTable("Comparisons" if unpaired else "Paired comparisons", rows, sentences)
@@ -110,12 +117,13 @@ def _paired(sample: Sample, withheld: bool) -> Iterator[Row]:
             else roc_auc(scores[name], labels, counts=counts)
             for name, whole in [(a, sample.areas[a]), (b, sample.areas[b])]
         )
-        *test, p = (
-            (auc_a - auc_b, *[np.nan] * 4)
+        (*test, p), df = (
+            ((auc_a - auc_b, *[np.nan] * 4), np.nan)
             if withheld
-            else roc_compare(scores[a], scores[b], labels, clusters=sample.clusters, counts=counts)
+            else paired_areas(scores[a], scores[b], classes, 0.95, sample.cluster_labels, counts)
         )
-        yield [*sample.key, a, b, *test, _shown(p), auc_a, auc_b, *sizes, sample.df(a, b), "", ""]
+        df = df if df < np.inf else np.nan
+        yield [*sample.key, a, b, *test, _shown(p), auc_a, auc_b, *sizes, df, "", ""]
 
 
 def _unpaired(samples: list[Sample], pairs: list[Pair]) -> Iterator[Row]:
@@ -124,8 +132,8 @@ def _unpaired(samples: list[Sample], pairs: list[Pair]) -> Iterator[Row]:
     @cache
     def figures(group: int, score: str) -> tuple[float, float, float]:
         """The area, its standard error, and the number of independent units behind it."""
-        area, df = samples[group].areas[score], samples[group].df(score)
-        return area.auc, area.auc_se, df + 1 if df == df else float(area.positives + area.negatives)
+        area = samples[group].areas[score]
+        return area.auc, area.auc_se, samples[group].fewer(score)
 
     wanted = [
         (a, b, at, s) for a, b, at in pairs for s in samples[a].areas if s in samples[b].areas

@@ -1,18 +1,20 @@
 """From scores and a true label to areas, cut-offs and comparisons."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
+from xlbayes.analysis.inference.method import Method
 from xlbayes.analysis.reading.classes import MISSING, ONE, OTHER
 from xlbayes.analysis.reading.dataset import Dataset
 from xlbayes.analysis.results.result import Result
 from xlbayes.analysis.roc import RocRequest, chosen_cutoffs, clusters, comparisons, cutoffs
 from xlbayes.analysis.roc.chosen_cutoffs import ChosenCutoffs
-from xlbayes.analysis.roc.clusters import Dependence
+from xlbayes.analysis.roc.clusters import Dependence, SharedCases
 from xlbayes.analysis.roc.cutoffs import Cutoff
+from xlbayes.analysis.roc.readers import ReadersMethod
 from xlbayes.analysis.roc.samples import Sample, sample_of
 from xlbayes.analysis.roc.scores import Score, score_of
 from xlbayes.catalog.arguments import Floats
@@ -34,6 +36,7 @@ class RocResult(Result):
     chosen: ChosenCutoffs
     dependence: Dependence
     pairs: list[comparisons.Pair]
+    shared: SharedCases | None
 
     @property
     def measures(self) -> Sequence[str]:
@@ -42,6 +45,16 @@ class RocResult(Result):
     @property
     def apart(self) -> Sequence[str]:
         return ["score"]
+
+    @property
+    def compares_apart(self) -> bool:
+        return len(self.scores) > 1
+
+    @property
+    def special_methods(self) -> Mapping[str, Method]:
+        if not self.shared:
+            return {}
+        return {"auc": ReadersMethod(self.design, self.samples, list(self.scores), self.shared)}
 
     @property
     def other_tables(self) -> dict[str, OtherTable]:
@@ -112,19 +125,22 @@ def compute(dataset: Dataset[RocRequest]) -> RocResult:
         pairs, not_compared = comparisons.independent_pairs(grouped, samples, dependence)
         methods += not_compared
     prevalence = data.total(used & (labels == 1)) / data.total(used)
-    return RocResult(
-        request, design, table, methods, samples, scores, prevalence, chosen, dependence, pairs
-    )
+    shared = clusters.shared_cases(dataset, used)
+    found = samples, scores, prevalence, chosen, dependence, pairs, shared
+    return RocResult(request, design, table, methods, *found)
 
 
 def _of_areas(samples: list[Sample], dependence: Dependence) -> list[str]:
     """Sentences on how the areas and their intervals were found."""
-    errors = [area.auc_se for sample in samples for area in sample.areas.values()]
-    sentence = "The area counts ties as half, with no correction." if errors else ""
-    if np.isfinite(errors).any():
-        clustered = "a t interval with Obuchowski's (1997) standard error"
-        interval = clustered if dependence.cluster else "DeLong's"
-        sentence += f" Its 95% interval is {interval}."
+    areas = [area for sample in samples for area in sample.areas.values()]
+    sentence = "The area counts ties as half, with no correction." if areas else ""
+    if any(np.isfinite(each.auc_se) for each in areas):
+        error = "Obuchowski's (1997)" if dependence.cluster else "that of DeLong et al. (1988)"
+        sentence += (
+            f" Its standard error is {error}, and its 95% interval a t interval on the logit."
+        )
+    if any(each.auc in (0, 1) and np.isfinite(each.auc_low) for each in areas):
+        sentence += " An area of 0 or 1 has Newcombe's (2006) score interval."
     return list(filter(None, [sentence, dependence.methods]))
 
 
@@ -156,5 +172,6 @@ def _result(sample: Sample, score: Score, dependence: Dependence) -> Row:
             if area.auc in (0, 1)
             else f"there are too few {'clusters' if dependence.cluster else 'cases'} or scores"
         )
-        notes.append(f"the interval cannot be estimated: {why}")
+        lacking = "interval" if np.isnan(area.auc_low) else "standard error"
+        notes.append(f"the {lacking} cannot be estimated: {why}")
     return [*area, "; ".join(notes)]

@@ -8,7 +8,7 @@ import numpy as np
 from xlbayes.analysis.roc.chosen_cutoffs import ChosenCutoffs
 from xlbayes.analysis.roc.samples import Sample
 from xlbayes.analysis.roc.scores import Score
-from xlbayes.engine.cutoffs import outcomes_at, roc_at_cutoff, roc_at_specificity
+from xlbayes.engine.cutoffs import at_best_cutoff, outcomes_at, roc_at_cutoff, roc_at_specificity
 from xlbayes.engine.diagnostic import Diagnostics
 from xlbayes.engine.scores import roc_cutoff
 from xlbayes.tables.output import Row
@@ -52,7 +52,10 @@ def cutoffs_of(
 
     def at(cutoff: float, rule: str, chosen: str) -> Cutoff:
         outcomes = sample.cases(outcomes_at(values, classes, cutoff))
-        measures = roc_at_cutoff(values, labels, cutoff, clusters=clusters, counts=counts)
+        if chosen == YOUDEN:
+            measures = at_best_cutoff(values, classes, cutoff, sample.cluster_labels, counts)
+        else:
+            measures = roc_at_cutoff(values, labels, cutoff, clusters=clusters, counts=counts)
         if withheld:
             measures.low[:] = measures.high[:] = np.nan
         return Cutoff(sample.key, score.name, rule, chosen, outcomes, measures)
@@ -97,7 +100,11 @@ def methods(wanted: ChosenCutoffs, clustered: bool, withheld: bool) -> list[str]
     )
     if not withheld:
         rows = ", on the effective number of rows that the clusters give" if clustered else ""
-        sentences.append(f"Sensitivity and specificity have Wilson's 95% interval{rows}.")
+        sentences.append(
+            f"Sensitivity and specificity have Wilson's 95% interval{rows}, with Brown, Cai and "
+            "DasGupta's (2001) bound near 0 and 1. To allow for the choice of a best cut-off, the "
+            "bound on each measure's worse side is there that of a 99% interval."
+        )
         if wanted.specificities:
             sentences[-1] += (
                 " That of a sensitivity at a specificity is widened for the error in its cut-off."

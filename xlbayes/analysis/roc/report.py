@@ -49,7 +49,7 @@ def report(found: RocResult) -> Book:
         if not found.dependence.withheld:
             methods[-1] += (
                 " Their bounds follow from those of the likelihood ratios, which have the log "
-                "method's 95% interval."
+                "method's 95% interval, or Donner and Zou's (2012) where a count is 0."
             )
     if len(comparisons) > 1:
         lead = "auc_a less auc_b. Two scores are compared on the cases that have both."

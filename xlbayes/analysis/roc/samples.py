@@ -12,7 +12,6 @@ from xlbayes.analysis.roc.scores import Score
 from xlbayes.catalog.arguments import Floats
 from xlbayes.catalog.labels import Labelled
 from xlbayes.engine.areas import RocSummary, roc_summary
-from xlbayes.engine.clusters import cluster_df, cluster_totals
 from xlbayes.engine.frequencies import cases_in, counts_of
 from xlbayes.errors import DomainError
 
@@ -37,12 +36,16 @@ class Sample(NamedTuple):
         """How many cases each kind of row stands for."""
         return [cases_in(rows, self.counts) for rows in kinds]
 
-    def df(self, *scores: str) -> float:
-        """The degrees of freedom of these scores' clusters; NaN if no cluster has two cases."""
+    @property
+    def cluster_labels(self) -> Labelled | None:
+        """The clusters, as the engine takes them."""
+        return None if self.clusters is None else Labelled(self.clusters)
+
+    def fewer(self, score: str) -> int:
+        """The cases, or the clusters, of the class that has fewer."""
         if self.clusters is None:
-            return np.nan
-        df = cluster_df(cluster_totals(Labelled(self.clusters), self.classes(*scores), self.counts))
-        return df if df < np.inf else np.nan
+            return min(self.areas[score].positives, self.areas[score].negatives)
+        return min(len(np.unique(self.clusters[rows])) for rows in self.classes(score))
 
 
 def sample_of(
