@@ -137,18 +137,14 @@ class UnpairedComparison(NamedTuple, Generic[_Real]):
     p: _Real
     df: _Real
 
-class Diagnostics(NamedTuple):
-    measure: NDArray[np.str_]
-    estimate: _Floats
-    low: _Floats
-    high: _Floats
-
-class AtSpecificity(NamedTuple):
-    cutoff: float
-    sensitivity: float
-    low: float
-    high: float
-    specificity: float
+class AnovaTable(NamedTuple):
+    effect: NDArray[Any]
+    F: _Floats
+    df1: _Floats
+    df2: _Floats
+    epsilon: _Floats
+    p: _Floats
+    partial_eta_squared: _Floats
 
 class MeanSummary(NamedTuple, Generic[_Real, _Whole]):
     n: _Whole
@@ -167,14 +163,26 @@ class MeanDifference(NamedTuple, Generic[_Real, _Whole]):
     p: _Real
     effect_size: _Real
 
-class AnovaTable(NamedTuple):
-    effect: NDArray[Any]
-    F: _Floats
-    df1: _Floats
-    df2: _Floats
-    epsilon: _Floats
-    p: _Floats
-    partial_eta_squared: _Floats
+class ReaderComparison(NamedTuple, Generic[_Real]):
+    difference: _Real
+    low: _Real
+    high: _Real
+    t: _Real
+    df: _Real
+    p: _Real
+
+class Diagnostics(NamedTuple):
+    measure: NDArray[np.str_]
+    estimate: _Floats
+    low: _Floats
+    high: _Floats
+
+class AtSpecificity(NamedTuple):
+    cutoff: float
+    sensitivity: float
+    low: float
+    high: float
+    specificity: float
 
 class BrierSummary(NamedTuple):
     n: NDArray[np.str_]
@@ -670,7 +678,7 @@ def roc_auc(scores: _Column | _HasArray, labels: _Labels, positive: _Label | Non
 
 @overload
 def roc_summary(scores: _Column | _HasArray, labels: _Labels, positive: _Label | None = None, level: _Number | None = 0.95, clusters: _Labels | None = None, counts: _Column | _HasArray | None = None) -> RocSummary[float, int]:
-    """The area with DeLong's standard error and interval, which is kept within 0 and 1."""
+    """The area with DeLong's standard error, and a t interval made on the logit scale."""
 @overload
 def roc_summary(scores: _Column | _HasArray, labels: _Labels, positive: _Label | None = None, level: _Numbers | None = 0.95, clusters: _Labels | None = None, counts: _Column | _HasArray | None = None) -> RocSummary[_Floats, NDArray[np.int64]]: ...
 @overload
@@ -690,7 +698,7 @@ def roc_compare(scores_a: _Column | _HasArray, scores_b: _Column | _HasArray, la
 
 @overload
 def roc_unpaired(auc_a: _Number, se_a: _Number, cases_a: _Number, auc_b: _Number, se_b: _Number, cases_b: _Number, level: _Number | None = 0.95) -> UnpairedComparison[float]:
-    """DeLong's unpaired test of two groups that share no cases: a's area less b's."""
+    """Compares two groups that share no cases: a's area less b's; p is two-sided."""
 @overload
 def roc_unpaired(auc_a: _Numbers, se_a: _Numbers, cases_a: _Numbers, auc_b: _Numbers, se_b: _Numbers, cases_b: _Numbers, level: _Numbers | None = 0.95) -> UnpairedComparison[_Floats]: ...
 @overload
@@ -698,14 +706,8 @@ def roc_unpaired(auc_a: _Numbers | _Series, se_a: _Numbers | _Series, cases_a: _
 @overload
 def roc_unpaired(auc_a: _Numbers | _HasArray, se_a: _Numbers | _HasArray, cases_a: _Numbers | _HasArray, auc_b: _Numbers | _HasArray, se_b: _Numbers | _HasArray, cases_b: _Numbers | _HasArray, level: _Numbers | _HasArray | None = 0.95) -> UnpairedComparison[_Floats]: ...
 
-def diagnostic_summary(hits: _Number, misses: _Number, false_alarms: _Number, correct_rejections: _Number, prior: _Number | None = None, level: _Number | None = 0.95) -> Diagnostics:
-    """Sensitivity, specificity, both likelihood ratios and both predictive values, with intervals."""
-
-def roc_at_cutoff(scores: _Column | _HasArray, labels: _Labels, cutoff: _Number, positive: _Label | None = None, prior: _Number | None = None, level: _Number | None = 0.95, clusters: _Labels | None = None, counts: _Column | _HasArray | None = None) -> Diagnostics:
-    """The measures of DIAGNOSTIC_SUMMARY for a cut-off that was chosen beforehand."""
-
-def roc_at_specificity(scores: _Column | _HasArray, labels: _Labels, specificity: _Number, positive: _Label | None = None, level: _Number | None = 0.95, clusters: _Labels | None = None, counts: _Column | _HasArray | None = None) -> AtSpecificity:
-    """The most sensitive cut-off with at least this specificity; of several, the most specific."""
+def mean_anova(values: _Column | _HasArray, participants: _Labels, factor_a: _Labels, factor_b: _Labels | None = None, factor_c: _Labels | None = None) -> AnovaTable:
+    """A type III ANOVA. A factor is between participants if each has one level of it."""
 
 @overload
 def mean_summary(values: _Column | _HasArray, level: _Number | None = 0.95) -> MeanSummary[float, int]:
@@ -755,8 +757,24 @@ def p_holm(p: _Column | _Series) -> _Series: ...
 @overload
 def p_holm(p: _Column | _HasArray) -> _Floats: ...
 
-def mean_anova(values: _Column | _HasArray, participants: _Labels, factor_a: _Labels, factor_b: _Labels | None = None, factor_c: _Labels | None = None) -> AnovaTable:
-    """A type III ANOVA. A factor is between participants if each has one level of it."""
+@overload
+def roc_readers(scores_a: _Column | _HasArray, scores_b: _Column | _HasArray, labels: _Labels, readers: _Labels, cases: _Labels, positive: _Label | None = None, level: _Number | None = 0.95, counts: _Column | _HasArray | None = None) -> ReaderComparison[float]:
+    """Obuchowski and Rockette's test of two treatments: the readers' mean area in a less that in b."""
+@overload
+def roc_readers(scores_a: _Column | _HasArray, scores_b: _Column | _HasArray, labels: _Labels, readers: _Labels, cases: _Labels, positive: _Label | None = None, level: _Numbers | None = 0.95, counts: _Column | _HasArray | None = None) -> ReaderComparison[_Floats]: ...
+@overload
+def roc_readers(scores_a: _Column | _HasArray, scores_b: _Column | _HasArray, labels: _Labels, readers: _Labels, cases: _Labels, positive: _Label | None = None, level: _Numbers | _Series | None = 0.95, counts: _Column | _HasArray | None = None) -> ReaderComparison[_Series]: ...
+@overload
+def roc_readers(scores_a: _Column | _HasArray, scores_b: _Column | _HasArray, labels: _Labels, readers: _Labels, cases: _Labels, positive: _Label | None = None, level: _Numbers | _HasArray | None = 0.95, counts: _Column | _HasArray | None = None) -> ReaderComparison[_Floats]: ...
+
+def diagnostic_summary(hits: _Number, misses: _Number, false_alarms: _Number, correct_rejections: _Number, prior: _Number | None = None, level: _Number | None = 0.95) -> Diagnostics:
+    """Sensitivity, specificity, both likelihood ratios and both predictive values, with intervals."""
+
+def roc_at_cutoff(scores: _Column | _HasArray, labels: _Labels, cutoff: _Number, positive: _Label | None = None, prior: _Number | None = None, level: _Number | None = 0.95, clusters: _Labels | None = None, counts: _Column | _HasArray | None = None) -> Diagnostics:
+    """The measures of DIAGNOSTIC_SUMMARY for a cut-off that was chosen beforehand."""
+
+def roc_at_specificity(scores: _Column | _HasArray, labels: _Labels, specificity: _Number, positive: _Label | None = None, level: _Number | None = 0.95, clusters: _Labels | None = None, counts: _Column | _HasArray | None = None) -> AtSpecificity:
+    """The most sensitive cut-off with at least this specificity; of several, the most specific."""
 
 def brier_summary(forecasts: _Column | _HasArray, outcomes: _Labels, positive: _Label | None = None, threshold: _Number | None = 0.5, counts: _Column | _HasArray | None = None) -> BrierSummary:
     """The Brier score, as miscalibration − discrimination + uncertainty, and other scores."""
@@ -826,15 +844,16 @@ __all__ = [
     "roc_summary",
     "roc_compare",
     "roc_unpaired",
-    "diagnostic_summary",
-    "roc_at_cutoff",
-    "roc_at_specificity",
+    "mean_anova",
     "mean_summary",
     "mean_share",
     "mean_paired",
     "mean_welch",
     "p_holm",
-    "mean_anova",
+    "roc_readers",
+    "diagnostic_summary",
+    "roc_at_cutoff",
+    "roc_at_specificity",
     "brier_summary",
     "brier_calibration",
     "brier_compare",

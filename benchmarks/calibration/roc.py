@@ -126,11 +126,19 @@ def best_cutoff(rng, runs, auc, **design):
     return worst([coverage(np.array(truth)[:, at], *np.array(found)[:, :, at].T) for at in (0, 1)])
 
 
-def panel(rng, areas, people, ill, well, read=1.0, apart=False):
-    """Roe and Metz's model. With `apart`, the first treatment has cases of its own."""
+def panel(rng, areas, people, ill, well, read=1.0, apart=False, alike=0.3):
+    """Roe and Metz's model. With `apart`, the first treatment has cases of its own.
+
+    Of the variance, 0.6 is the cases', and `alike` of that is the same in every treatment.
+    """
     treatments, cases = len(areas), ill + well
     labels, numbers = np.arange(cases) < ill, np.arange(cases)
-    parts = {(1, 1): 0.3, (1, treatments): 0.3, (people, 1): 0.2, (people, treatments): 0.2}
+    parts = {
+        (1, 1): alike,
+        (1, treatments): 0.6 - alike,
+        (people, 1): 0.2,
+        (people, treatments): 0.2,
+    }
     noise, other = (
         sum(rng.normal(0, var**0.5, (*shape, cases)) for shape, var in parts.items())
         for _ in range(2)
@@ -183,7 +191,7 @@ def readers_pair(rng, runs, auc, gap, split=False, treatments=2, **design):
 
 def readers_anova(rng, runs, auc, **design):
     panels = (panel(rng, [auc] * 3, **design) for _ in range(runs))
-    weights = contrasts_of([3], [True])
+    weights = contrasts_of((3,), (True,))
     return false_alarms([readers.f_test(readers.pooled(each, weights))[-1] for each in panels])
 
 
@@ -220,7 +228,7 @@ PANELS = (
     cases(0.95, 25, 25, people=4),
     cases(0.8, 15, 50, people=3),
     cases(0.75, 30, 30, people=6, read=0.7),
-    cases(0.83, 45, 50, people=4, apart=True),
+    cases(0.83, 45, 50, people=4, apart=True, alike=0.55),
 )
 PAIRS = designs(
     *PANELS[:3], PANELS[3] | {"treatments": 3}, cases(0.8, 30, 30, people=6, split=True)
@@ -228,7 +236,7 @@ PAIRS = designs(
 _DIAGNOSTIC = ["diagnostic_summary", "roc_at_cutoff"]
 
 FIGURES = [
-    Figure("ROC area", ["roc_summary"], area, AREAS, 1500),
+    Figure("ROC area", ["roc_summary"], area, AREAS, 1000),
     Figure("Paired ROC areas: interval", ["roc_compare"], partial(paired, gap=0.06), AREAS, 1000),
     Figure("Paired ROC areas: test", ["roc_compare"], partial(paired, gap=0), AREAS, 1000),
     Figure(
@@ -258,14 +266,14 @@ FIGURES = [
         designs(*SMALL, cases(0.65, 100, 100), *CLUSTERED),
         1000,
     ),
-    Figure("Readers and cases: mean area", [], readers_mean, designs(*PANELS), 1500),
+    Figure("Readers and cases: mean area", [], readers_mean, designs(*PANELS), 1000),
     Figure(
         "Readers and cases: difference",
         ["roc_readers"],
         partial(readers_pair, gap=0.06),
         PAIRS,
-        1500,
+        1000,
     ),
-    Figure("Readers and cases: test", ["roc_readers"], partial(readers_pair, gap=0), PAIRS, 1500),
-    Figure("Readers and cases: ANOVA", [], readers_anova, designs(*PANELS), 1500),
+    Figure("Readers and cases: test", ["roc_readers"], partial(readers_pair, gap=0), PAIRS, 1000),
+    Figure("Readers and cases: ANOVA", [], readers_anova, designs(*PANELS), 1000),
 ]

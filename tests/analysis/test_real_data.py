@@ -99,12 +99,8 @@ def test_roc(analyze):
         "--score s100b --score ndka --score wfns --label outcome --positive Poor",
     )
     for row, peer in zip(rows, shared_rows("reference/roc_auc.csv")[:3], strict=True):
-        assert_close(
-            row,
-            peer,
-            {"auc": "auc", "auc_low": "ci95_lo", "auc_high": "ci95_hi", "positives": "n_pos"},
-            1e-9,
-        )
+        assert_close(row, peer, {"auc": "auc", "positives": "n_pos"}, 1e-9)
+        assert float(row["auc_se"]) ** 2 == pytest.approx(float(peer["delong_var"]))
 
 
 def test_practice_rows_and_timeouts_are_filtered_unasked(analyze):

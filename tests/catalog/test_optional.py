@@ -4,7 +4,8 @@ from statistics import NormalDist
 
 import numpy as np
 import pytest
-from scipy.stats import binomtest
+from scipy.special import expit, logit
+from scipy.stats import binomtest, t
 
 import xlbayes as xb
 from xlbayes.catalog import Option, cells
@@ -91,12 +92,14 @@ class TestLevel:
         labels = np.arange(60) % 2 == 0
         a, b = np.random.default_rng(1).normal(size=(2, 60)) + labels / 2
         wins_a, wins_b = (1.0 * (each[labels, None] > each[~labels]) for each in (a, b))
-        for found, wins in [
-            (xb.roc_summary(a, labels, level=level)[2:4], wins_a),
-            (xb.roc_compare(a, b, labels, level=level)[1:3], wins_a - wins_b),
-        ]:
-            variance = sum(wins.mean(axis).var(ddof=1) / 30 for axis in (0, 1))
-            assert found == pytest.approx(interval(wins.mean(), variance, level))
+        gaps = wins_a - wins_b
+        variance = sum(gaps.mean(axis).var(ddof=1) / 30 for axis in (0, 1))
+        found = xb.roc_compare(a, b, labels, level=level)[1:3]
+        assert found == pytest.approx(interval(gaps.mean(), variance, level))
+        parts, area = np.array([wins_a.mean(x).var(ddof=1) / 30 for x in (0, 1)]), wins_a.mean()
+        df, error = 29 * parts.sum() ** 2 / (parts @ parts), parts.sum() ** 0.5 / area / (1 - area)
+        expected = expit(t.interval(level, df, logit(area), error))
+        assert xb.roc_summary(a, labels, level=level)[2:4] == pytest.approx(expected)
 
 
 def interval(mean, variance, level):

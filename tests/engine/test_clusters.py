@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy import stats
+from scipy import special, stats
 
 import xlbayes as xb
 
@@ -34,7 +34,9 @@ def test_areas_and_differences_by_obuchowskis_definition():
     a, b = a.round(1), b.round(1)
     wins_a, wins_b = ((1 + np.sign(x[labels, None] - x[~labels])) / 2 for x in (a, b))
     error, df = obuchowski(wins_a, labels, clusters)
-    expected = error, *stats.t.interval(0.95, df, wins_a.mean(), error)
+    area = wins_a.mean()
+    ends = stats.t.interval(0.95, df, special.logit(area), error / area / (1 - area))
+    expected = error, *special.expit(ends)
     assert xb.roc_summary(a, labels, clusters=clusters)[1:4] == pytest.approx(expected)
     error, df = obuchowski(wins_a - wins_b, labels, clusters)
     found = xb.roc_compare(a, b, labels, clusters=[f"p{each}" for each in clusters])

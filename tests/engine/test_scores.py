@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy import optimize, stats
 
 import xlbayes as xb
 from tests.support import shared_rows
@@ -33,7 +34,8 @@ def test_areas_against_proc():
     for row in shared_rows("reference/roc_auc.csv"):
         data = data_set(row.pop("set"))
         s = xb.roc_summary(*data)
-        found = [s.positives, s.negatives, s.auc, s.auc_se**2, s.auc_low, s.auc_high]
+        found = [s.positives, s.negatives, s.auc, s.auc_se**2]
+        found += [s.auc + side * 1.959963984540054 * s.auc_se for side in (-1, 1)]
         found += np.transpose(xb.roc_partial(*data, [0.1, 0.2])).ravel().tolist()
         assert found == pytest.approx([float(value) for value in row.values()][:10], abs=1e-9)
 
@@ -79,6 +81,53 @@ def test_the_area_counts_pairs_in_any_order(negatives, positives, rng):
     assert xb.roc_auc(*data) == summary.auc == pytest.approx(beats.mean())
     assert xb.roc_partial(*data, 1) == pytest.approx([beats.mean()] * 2)
     assert np.nan_to_num(summary.auc_se) == pytest.approx(math.sqrt(variance), abs=1e-12)
+
+
+@pytest.mark.parametrize(("m", "n"), [(2, 2), (12, 40), (500, 3)])
+def test_separated_classes_have_newcombes_interval(m, n):
+    def excess(x):
+        shape = 1 + ((m + n) / 2 - 1) * ((1 - x) / (2 - x) + x / (1 + x))
+        return (1 - x) - 1.959963984540054 * math.sqrt(x * (1 - x) * shape / m / n)
+
+    bound = optimize.brentq(excess, 0.01, 1 - 1e-9)
+    assert xb.roc_summary(*case([0] * n, [1] * m))[2:4] == pytest.approx((bound, 1))
+    assert xb.roc_summary(*case([1] * n, [0] * m))[2:4] == pytest.approx((0, 1 - bound))
+
+
+def test_a_small_paired_sample_has_welchs_t_and_a_longer_outer_bound():
+    labels = np.arange(30) < 10
+    a, b = np.random.default_rng(4).normal(size=(2, 30)) + np.outer([2, 0.5], labels)
+    gaps = 1.0 * (a[labels, None] > a[~labels]) - (b[labels, None] > b[~labels])
+    ill, well = gaps.mean(1).var(ddof=1) / 10, gaps.mean(0).var(ddof=1) / 20
+    t = stats.t((ill + well) ** 2 / (ill**2 / 9 + well**2 / 19))
+    reach = t.ppf(0.975) * np.sqrt([ill + well, ill + well + 0.03**2 + 0.015**2])
+    low, high = gaps.mean() + reach * [-1, 1]
+    z = gaps.mean() / math.sqrt(ill + well)
+    assert xb.roc_compare(a, b, labels)[1:] == pytest.approx((low, high, z, 2 * t.sf(z)))
+    assert xb.roc_compare(b, a, labels)[1:3] == pytest.approx((-high, -low))
+
+
+def test_the_unpaired_interval_reaches_0_at_its_p_value():
+    groups = 0.95, 0.03, 12, 0.8, 0.05, 40
+    found = xb.roc_unpaired(*groups)
+    assert xb.roc_unpaired(*groups, level=1 - found.p).low == pytest.approx(0, abs=1e-9)
+    t = stats.t.ppf(0.975, found.df)
+    low_a = 1 / (1 + math.exp(t * 0.03 / 0.0475) / 19)
+    high_b = 1 / (1 + math.exp(-t * 0.05 / 0.16) / 4)
+    assert found.low == pytest.approx(0.15 - math.hypot(0.95 - low_a, high_b - 0.8))
+    assert xb.roc_unpaired(0.8, 0.1, 9, 0.8, 0.1, 9)[3:5] == (0, 1)
+
+
+def test_one_miss_has_a_poisson_bound_and_none_still_bounds_the_ratio():
+    assert xb.diagnostic_summary(24, 1, 5, 35).high[0] == pytest.approx(1 + math.log(0.95) / 25)
+    found = xb.diagnostic_summary(25, 0, 5, 35)
+    miss, passed = (stats.binomtest(*x).proportion_ci(method="wilson") for x in [(0, 25), (35, 40)])
+    # At the bound, the margins of miss − ratio × passed, squared and added, just reach 0.
+    ratio = found.high[3]
+    assert ratio * 0.875 == pytest.approx(math.hypot(miss.high, ratio * (0.875 - passed.low)))
+    assert found.low[3] == 0
+    mirrored = xb.diagnostic_summary(35, 5, 0, 25, 0.1)
+    assert (mirrored.low[2], mirrored.high[4]) == pytest.approx((1 / ratio, 1))
 
 
 def test_ties_blanks_and_cutoffs():

@@ -87,8 +87,9 @@ def _on_logit(auc: Num, reach: Num) -> Num:
     return special.expit(special.logit(auc) + reach / (auc * (1 - auc)))
 
 
-def _newcombe(m: int, n: int, level: Num) -> Num:
+def _newcombe(units: tuple[int, ...], level: Num) -> Num:
     """The lower bound of Newcombe's (2006) score interval for an area of 1."""
+    m, n = units
     bound, scale = 1.0, margin(1, level) ** 2 / m / n
     for _ in range(25):  # Each step more than halves the error.
         shape = (1 - bound) / (2 - bound) + bound / (1 + bound)
@@ -98,7 +99,7 @@ def _newcombe(m: int, n: int, level: Num) -> Num:
 
 def _interval(auc: float, precision: _Precision, level: Num) -> tuple[Num, Num]:
     if auc in (0, 1) and min(precision.units) > 1:
-        bound = _newcombe(*precision.units, level=level)
+        bound = _newcombe(precision.units, level)
         return (bound, np.ones_like(bound)[()]) if auc else (0 * bound, 1 - bound)
     reach = student_t.margin(precision.error, precision.df, level)
     return _on_logit(auc, -reach), _on_logit(auc, reach)
@@ -123,7 +124,10 @@ def roc_auc(
 def area_without_each(
     scores: Floats, classes: list[Num], clusters: Labelled, counts: Floats | None
 ) -> tuple[float, Floats]:
-    """The area, and how it changes as each cluster is left out, in the order of their codes."""
+    """The area, and how it changes as each cluster is left out, in the order of their codes.
+
+    A cluster that holds all of a class cannot be left out, and gets 0.
+    """
     sizes = cluster_totals(clusters, classes, counts)
     placed, (m, n) = _placed(scores, classes, counts), sizes.sum(axis=1)
     wins = [placed[0].values * n, (1 - placed[1].values) * m]
@@ -134,7 +138,7 @@ def area_without_each(
         earlier = sizes[1].cumsum() - sizes[1]
         lost -= cluster_totals(clusters, classes[:1], counts, [among])[0] - earlier * sizes[0]
     auc, pairs = placed[0].mean, (m - sizes[0]) * (n - sizes[1])
-    return auc, (auc * m * n - lost) / np.where(pairs > 0, pairs, np.nan) - auc
+    return auc, np.where(pairs > 0, (auc * m * n - lost) / np.maximum(pairs, 1) - auc, 0)
 
 
 class RocSummary(NamedTuple):
@@ -269,7 +273,7 @@ def roc_unpaired(
         """How far the difference falls, or rises if `t` is negative, at this critical value."""
         return np.hypot(_on_logit(auc_a, -t * se_a) - auc_a, _on_logit(auc_b, t * se_b) - auc_b)
 
-    least, most = -60.0, 60.0  # The logarithm of t's size lies between these.
+    least, most = np.array(-60.0), np.array(60.0)  # The logarithm of t's size lies between these.
     for _ in range(60):
         middle = (least + most) / 2
         is_short = reach(np.sign(difference) * np.exp(middle)) < abs(difference)

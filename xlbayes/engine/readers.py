@@ -113,7 +113,7 @@ def paired_error(panel: Panel, a: int, b: int) -> tuple[float, float]:
     cases would lend its precision to one that does not.
     """
     if all(np.array_equal(each.cases, own[0].cases) for own in panel for each in own):
-        return pooled(panel, 2**0.5 * contrasts_of([len(panel[0])], [True])).error
+        return pooled(panel, 2**0.5 * contrasts_of((len(panel[0]),), (True,))).error
     return pooled([[own[a], own[b]] for own in panel], np.array([[1.0, -1.0]])).error
 
 
@@ -152,11 +152,11 @@ def compared(difference: float, error: float, df: float, level: Num = 0.95) -> R
 
 @cell_function(
     example=(
-        [1, 3, 2, 4, 1, 2, 2, 5],
-        [2, 3, 1, 4, 3, 2, 1, 3],
-        [0, 0, 1, 1] * 2,
-        [1, 1, 1, 1, 2, 2, 2, 2],
-        [1, 2, 3, 4] * 2,
+        [1, 3, 2, 1, 2, 3],
+        [2, 3, 1, 3, 2, 1],
+        [0, 1, 1, 0, 0, 1],
+        [1, 1, 1, 2, 2, 2],
+        [1, 2, 3, 1, 4, 3],
     ),
     undefined=f"{ONE_CLASS}, or fewer than two readers have both",
 )
@@ -186,7 +186,7 @@ def roc_readers(
         own = [(scores[rows], [each[rows] for each in classes]) for scores, classes in treatments]
         if all(each.any() for _, classes in own for each in classes):
             read = numbers.searchsorted(cases.codes[rows]), len(numbers), counts_of(rows, counts)
-            panel.append([reading_of(*each, *read) for each in own])
+            panel.append([reading_of(scores, classes, *read) for scores, classes in own])
     if len(panel) < 2:
         raise DomainError("It needs two readers who scored both classes in both treatments.")
     difference = float(np.mean([a.auc - b.auc for a, b in panel]))

@@ -48,7 +48,7 @@ class RocResult(Result):
 
     @property
     def compares_apart(self) -> bool:
-        return len(self.scores) > 1
+        return bool(self.shared) and len(self.scores) > 1
 
     @property
     def special_methods(self) -> Mapping[str, Method]:

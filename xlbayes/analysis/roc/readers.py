@@ -30,6 +30,7 @@ class ReadersMethod(Method):
     scores: list[str]
     cases: SharedCases
     _read: dict[int, Reading] = field(default_factory=dict)
+    has_interval = False
 
     def __post_init__(self) -> None:
         if self.cases.doubt:
@@ -37,12 +38,16 @@ class ReadersMethod(Method):
             return
         self.sentences = [
             f"Participants judged the same cases ({self._total:,} values of {self.cases.name}), so "
-            "both were taken as samples, by Obuchowski and Rockette's (1995) method with "
-            "jackknife covariances and Hillis's (2007) degrees of freedom. For a mean area over "
-            f"{readers.NEAR_CEILING}, the 95% interval is made on the logit.",
-            "Comparisons pool their error over a factor's values if all had the same cases and "
-            "participants, and otherwise use the two that are compared.",
-        ][: 1 + (len(set(self._keys)) > 2)]
+            "every 95% interval and test across them takes both as samples. The method is "
+            "Obuchowski and Rockette's (1995), with jackknife covariances and Hillis's (2007) "
+            f"degrees of freedom. A mean area over {readers.NEAR_CEILING} has its interval made on "
+            "the logit."
+        ]
+        if len(set(self._keys)) > 2:
+            self.sentences.append(
+                "A comparison's error is pooled over the values of its column if each participant "
+                "read the same cases in all of them, and is otherwise that of its two conditions."
+            )
 
     def mean(self, members: Members) -> MeanSummary:
         own = self._readers(members)
@@ -69,7 +74,7 @@ class ReadersMethod(Method):
         if self.cases.doubt:
             return []
         levels = [list(dict.fromkeys(column)) for column in zip(*cells, strict=True)]
-        sizes = [len(each) for each in levels]
+        sizes = tuple(map(len, levels))
         if len(factors) > MAX_FACTORS or len(cells) > MAX_CELLS or len(cells) != np.prod(sizes):
             raise DomainError("The conditions are too many, or some combinations do not occur.")
         conditions = [self._readers(cells[key]) for key in product(*levels)]
@@ -82,7 +87,7 @@ class ReadersMethod(Method):
         panel, effects = [[own[who] for own in conditions] for who in complete], []
         for order in range(1, len(factors) + 1):
             for chosen in combinations(range(len(factors)), order):
-                weights = contrasts_of(sizes, [at in chosen for at in range(len(factors))])
+                weights = contrasts_of(sizes, tuple(at in chosen for at in range(len(factors))))
                 *test, p = readers.f_test(readers.pooled(panel, weights))
                 name = ":".join(factors[at] for at in chosen)
                 effects.append(Effect._make([name, *test, np.nan, p, np.nan]))
