@@ -129,3 +129,18 @@ def test_whole_numbers_are_shown_whole_under_a_series_that_was_not_fitted(tmp_pa
     columns = {header.value: cells for header, *cells in load(path)["Results"].iter_cols(min_row=4)}
     assert columns["best"][0].value == "undefined"
     assert [columns[name][4].number_format for name in ("best", "bic")] == ["#,##0", "#,##0.000"]
+
+
+def test_parameters_are_tested_but_have_no_interval(tmp_path):
+    rng = np.random.default_rng(0)
+    rows = [
+        f"p{who},{problem},{trial},{'AB'[took]},{4 * (rng.random() < 0.8) if took else 3}"
+        for who in range(6)
+        for problem in ("first", "second")
+        for trial, took in enumerate(rng.integers(2, size=30))
+    ]
+    (tmp_path / "choices.csv").write_text("\n".join([HEADER, *rows]))
+    found = xb.analyze.choices(tmp_path / "choices.csv", risky="B", by="problem", **COLUMNS)
+    for table, given in (("summary", "mean"), ("comparisons", "p")):
+        figures = found.tables[table].select(given, "low", "high").to_numpy().astype(float)
+        assert np.isfinite(figures).any(axis=0).tolist() == [True, False, False]

@@ -1,6 +1,6 @@
 """From series of choices to each learner's fit, and to how many people each fits best."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from xlbayes.analysis.choices import ChoicesRequest
 from xlbayes.analysis.choices.series import Choices, choices_of
 from xlbayes.analysis.choices.top_payoffs import tops_of
+from xlbayes.analysis.inference.method import Method
 from xlbayes.analysis.reading.dataset import Dataset
 from xlbayes.analysis.reading.design import Design
 from xlbayes.analysis.reading.groups import Groups
@@ -38,6 +39,14 @@ _OF_THE_RULE = (
     "P(risky) was logistic(bias + sensitivity × (risky value − safe value) / scale), where scale "
     "is the larger size of the two tops. Bounds were {}. The best learner has the lowest BIC."
 ).format(", ".join(f"{low:g} to {high:g} for {name}" for name, (low, high) in _BOUNDS.items()))
+
+
+class _WithoutInterval(Method):
+    has_interval = False
+    sentences = (
+        "Means and differences have no interval. A few people's fits lie at a bound, far from "
+        "the rest, so it would not hold its level. The tests do.",
+    )
 
 
 class Problem(NamedTuple):
@@ -71,6 +80,10 @@ class ChoicesResult(Result):
     @property
     def measures(self) -> Sequence[str]:
         return [*_BOUNDS, "bic"]
+
+    @property
+    def special_methods(self) -> Mapping[str, Method]:
+        return dict.fromkeys(self.measures, _WithoutInterval())
 
     @property
     def apart(self) -> Sequence[str]:

@@ -31,7 +31,7 @@ class Method:
     sentences: Sequence[str] = ()
     #: A value for each row of the results, on which the usual tests are made instead.
     pseudo_values: Floats | None = None
-    #: Whether the usual interval of its mean holds its level, and so is given.
+    #: Whether the usual intervals of its means and differences hold their level, and so are given.
     has_interval = True
 
     def mean(self, members: Members) -> MeanSummary | None:

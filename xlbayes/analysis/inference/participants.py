@@ -235,7 +235,10 @@ class ParticipantTables:
                 for at, (paired, welch) in enumerate(_tests(one, other, self._are_shares)):
                     if self.means[a][at].n and self.means[b][at].n:
                         name = self.measures[at]
-                        usual = (paired, PAIRED) if paired.n else (welch, WELCH)
+                        figures, test = (paired, PAIRED) if paired.n else (welch, WELCH)
+                        if not self._special[at].has_interval:
+                            figures = figures._replace(low=np.nan, high=np.nan)
+                        usual = figures, test
                         yield _Comparison(
                             (name, *rest[self.by :]),
                             [*shown, name, a[column], b[column]],
