@@ -295,6 +295,13 @@ def _(rng, n):
     return clean.choices(rng, n).called(trial=None).rows(slice(None, None, -1))
 
 
+@fault("game_comes_back")
+def _(rng, n):
+    """Each session numbers its own games."""
+    study = clean.choices(rng, n)
+    return study.having(game=np.arange(len(study.frame)) // 3 % 2).called(reset="game")
+
+
 @fault("two_sided_confidence")
 def _(rng, n):
     """Confidence runs from 1, surely no, to 6, surely yes."""

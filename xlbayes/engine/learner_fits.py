@@ -96,9 +96,16 @@ def top_payoffs(risky: NDArray[np.bool_], payoffs: Floats, problem: NDArray[np.i
 
 
 def fit_learners(
-    risky: NDArray[np.bool_], payoffs: Floats, lengths: NDArray[np.intp], tops: Floats
+    risky: NDArray[np.bool_],
+    payoffs: Floats,
+    lengths: NDArray[np.intp],
+    tops: Floats,
+    afresh: NDArray[np.bool_] | None = None,
 ) -> tuple[LearnerFits, Floats]:
     """Fit series that lie end to end, each with a row of `tops`.
+
+    `afresh` marks the first trial of each game, where a series has several. Values start again
+    there, and the parameters stay.
 
     Each field has a row for each series and a column for each learner. With them comes each
     learner's chance of a risky choice, a row for each trial.
@@ -110,7 +117,10 @@ def fit_learners(
         trial = np.arange(lengths[batch].max())
         real = trial < lengths[batch, None]
         rows = np.where(real, starts[batch, None] + trial, 0)
-        series = _Series.of(np.where(risky[rows], 1.0, -1.0) * real, payoffs[rows], tops[batch])
+        choices = np.where(risky[rows], 1.0, -1.0) * real
+        series = _Series.of(choices, payoffs[rows], tops[batch])
+        if afresh is not None:
+            series = series._replace(afresh=afresh[rows][:, None])
         rate[batch, -1] = _best_rates(series)
         start = choice_rule.bias_alone(series.choices)
         for at, learner in enumerate(FITTED_LEARNERS):
@@ -144,12 +154,13 @@ def _blocks(rows: NDArray[np.intp], length: int) -> Iterator[NDArray[np.intp]]:
 
 
 class _Series(NamedTuple):
-    """Series padded to one length. The second axis of the last three is the option."""
+    """Series padded to one length. The second axis of all but `choices` is the option."""
 
     choices: Floats  # 1 for risky, -1 for safe, 0 for padding
     seen: NDArray[np.bool_]  # whether the trial showed this option's payoff
     wins: Floats  # that payoff as a share of the option's top
     tops: Floats  # as shares of the larger one, with the safe option's sign turned
+    afresh: NDArray[np.bool_] | None = None  # whether a game starts, for both options at once
 
     @classmethod
     def of(cls, choices: Floats, payoffs: Floats, tops: Floats) -> "_Series":
@@ -159,7 +170,7 @@ class _Series(NamedTuple):
         return cls(choices, seen, wins, tops * [1, -1] / np.where(scale, scale, 1))
 
     def only(self, rows: NDArray[np.intp]) -> "_Series":
-        return _Series(self.choices[rows], self.seen[rows], self.wins[rows], self.tops[rows])
+        return _Series._make(None if each is None else each[rows] for each in self)
 
     def leads(self, learner: str, rates: Floats) -> Floats:
         """How much better the risky option seems before each trial."""
@@ -170,6 +181,9 @@ class _Series(NamedTuple):
 
     def _counted(self, learner: str) -> Floats:
         wins, tries = (each.cumsum(axis=2) - each for each in (self.wins, self.seen))
+        if self.afresh is not None:
+            first = np.maximum.accumulate(self.afresh * np.arange(wins.shape[2]), axis=2)
+            wins, tries = (each - np.take_along_axis(each, first, 2) for each in (wins, tries))
         with np.errstate(divide="ignore", invalid="ignore"):
             return np.where(tries, believed_chance(learner, wins, tries), UNTRIED_CHANCE)
 
@@ -182,6 +196,9 @@ class _Series(NamedTuple):
         band[..., :-1, 1] = -recency_update(1, 0, rate[..., :-1])
         added = np.full(rate.shape, UNTRIED_CHANCE)
         added[..., 1:] = recency_update(0, self.wins[..., :-1], rate[..., :-1])
+        if self.afresh is not None:
+            np.copyto(band[..., :-1, 1], 0, where=self.afresh[..., 1:])
+            np.copyto(added, UNTRIED_CHANCE, where=self.afresh)
         beliefs: Floats = dtbsv(1, band.reshape(-1, 2).T, added.ravel(), lower=1, diag=1)
         return beliefs.reshape(rate.shape)
 

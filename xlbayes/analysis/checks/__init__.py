@@ -42,6 +42,7 @@ CHECKS: list[Callable[[Dataset[Request]], InputError | None]] = [
     reversed_keys.reversed_keys_are_pooled,
     series.several_people_in_a_series,
     series.rows_out_of_order,
+    series.game_comes_back,
     series.more_than_two_options,
     numbers.forecast_out_of_range,
     missing_values.number_may_mean_missing,

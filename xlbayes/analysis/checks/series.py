@@ -42,7 +42,7 @@ def rows_out_of_order(dataset: Dataset[Request]) -> AmbiguityError | None:
         numbers = cells.cast(pl.Float64, strict=False)
         if not _TRIAL.fullmatch(fold(name)) or numbers.null_count():
             continue
-        rows = pl.DataFrame({"series": dataset.design.groups.index[: len(cells)], "at": numbers})
+        rows = pl.DataFrame({"series": dataset.runs[: len(cells)], "at": numbers})
         falls = rows.select(pl.col("at").diff().over("series") < 0).to_series().fill_null(False)
         # Numbers that start again in each block fall now and then, and repeat.
         if falls.any() and (falls.sum() > _OFTEN * len(falls) or not rows.is_duplicated().any()):
@@ -57,16 +57,37 @@ def rows_out_of_order(dataset: Dataset[Request]) -> AmbiguityError | None:
     return None
 
 
+def game_comes_back(dataset: Dataset[Request]) -> AmbiguityError | None:
+    """A game's value recurs after another's, as it does when each session numbers its own games."""
+    if (games := dataset.games) is None:
+        return None
+    keys = [dataset.design.groups.index, *(each.values for each in dataset.with_role(Role.TRIAL))]
+    order = np.lexsort(keys[::-1])
+    if keys[1:] and np.all([np.diff(key[order]) == 0 for key in keys], 0).any():
+        return None  # The trials are numbered within games, so their order across them is unknown.
+    starts = order[np.diff(games[order], prepend=-1) != 0]
+    again = np.delete(starts, np.unique(games[starts], return_index=True)[1])
+    if not again.size:
+        return None
+    return AmbiguityError(
+        f"A game comes back after another in {dataset.rows.place(int(again[0]))}. If the games' "
+        f"numbers restart in each session, add the session's column as a second {option('reset')}.",
+        "Is it the same game?",
+        [skipping("It is, and learning goes on", game_comes_back)],
+    )
+
+
 def more_than_two_options(dataset: Dataset[Request]) -> InputError | None:
     """A series has more options than one risky and one safe."""
     request, grouped = dataset.request, dataset.design.groups
     if not (isinstance(request, ChoicesRequest) and dataset.truth):
         return None
     found = dataset.rows.codes(request.choice)
-    if not (owners := mixed(2 * grouped.index + dataset.truth.side, found.index)).size:
+    if not (owners := mixed(2 * dataset.runs + dataset.truth.side, found.index)).size:
         return None
-    group = int(owners[0] // 2)
-    taken = [found.labels[at] for at in np.unique(found.index[grouped.index == group])]
+    rows = dataset.runs == owners[0] // 2
+    group = int(grouped.index[rows.argmax()])
+    taken = [found.labels[at] for at in np.unique(found.index[rows])]
     return InputError(
         f"{grouped.name(group)} has the choices {listing(taken)}, but a series has one risky "
         f"option and one safe one. Name the column that tells the problems apart with "
@@ -100,14 +121,15 @@ def trial_number_twice(dataset: Dataset[Request]) -> InputError | None:
     data, grouped, order = dataset.rows, dataset.design.groups, dataset.design.order
     if not (trials := dataset.with_role(Role.TRIAL)) or order is None:
         return None
-    keys = [grouped.index, *(each.values for each in trials)]
+    keys = [dataset.runs, *(each.values for each in trials)]
     if not (same := np.all([np.diff(key[order]) == 0 for key in keys], 0)).any():
         return None
     first, second = order[same.argmax() :][:2].tolist()
     return InputError(
         f"{grouped.name(grouped.index[first])} has the same {listing(t.column for t in trials)} "
         f"twice: in {data.place(first)}, and in {data.place(second)}. If the numbers restart in "
-        f"each block, give the block's column as an earlier {option('trial')}. If these are "
+        f"each block, give the block's column as an earlier {option('trial')}. If learning "
+        f"restarts too, give it as {option('reset')}. If these are "
         f"different problems, add {option('by')}. If the rows are in order already, leave "
         f"{option('trial')} out."
     )

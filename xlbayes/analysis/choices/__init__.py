@@ -29,6 +29,7 @@ class ChoicesRequest(Request):
     payoff: Column = Column("What that choice paid.", required=True)
     participant: Column = Column("Who chose, if several did. `file` if each has a file.")
     trial: Columns = Columns("Numbers that order the trials: block, then trial. Default: the rows.")
+    reset: Columns = Columns("The game: learning starts afresh at each value, in one fit for all.")
     risky_top: Conditions = Conditions(
         "The risky option's payoff of largest size; VALUE=NUMBER for one value of `by`. "
         "Default: the largest that it paid.",

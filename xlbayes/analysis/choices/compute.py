@@ -63,19 +63,20 @@ class Curves(NamedTuple):
 
     size: int  # of a block
     trial: Floats  # the mean in each block
-    people: NDArray[np.intp]  # who reached it
+    people: NDArray[np.intp]  # who reached it; games, where there are any
     observed: Floats
     predicted: Floats  # a column for each learner
 
 
 @dataclass(frozen=True, repr=False, eq=False)
 class ChoicesResult(Result):
-    """The fits. The last three fields leave out the series that are too short to fit."""
+    """The fits. The last four fields leave out the series that are too short to fit."""
 
     problems: list[Problem]
     fits: LearnerFits
     risky: NDArray[np.bool_]
     chances: Floats
+    afresh: NDArray[np.bool_] | None  # the first choice of each game, where there are games
 
     @property
     def measures(self) -> Sequence[str]:
@@ -119,7 +120,11 @@ class ChoicesResult(Result):
         lengths = self.fits.trials[:, 0]
         own, starts = lengths[problem.members], (lengths.cumsum() - lengths)[problem.members]
         trial = np.arange(own.sum()) - (own.cumsum() - own).repeat(own)
-        rows, size = starts.repeat(own) + trial, -(-int(own.max()) // _MOST_BLOCKS)
+        rows = starts.repeat(own) + trial
+        if self.afresh is not None:
+            place = np.arange(len(rows))
+            trial = place - np.maximum.accumulate(place * self.afresh[rows])
+        size = int(trial.max()) // _MOST_BLOCKS + 1
         block = trial // size
         middle, observed, *predicted = (
             np.bincount(block, values) / np.bincount(block)
@@ -141,9 +146,9 @@ def compute(dataset: Dataset[ChoicesRequest]) -> ChoicesResult:
         )
     tops, problem = tops_of(request, choices), choices.problems
     rows = fitted.repeat(lengths)
-    risky = choices.risky[rows]
+    risky, afresh = choices.risky[rows], None if choices.afresh is None else choices.afresh[rows]
     fits, chances = fit_learners(
-        risky, choices.payoffs[rows], lengths[fitted], tops[problem[fitted]]
+        risky, choices.payoffs[rows], lengths[fitted], tops[problem[fitted]], afresh
     )
     table = _table(design.groups, choices, fitted, fits)
     problems = _problems(design, choices, fitted, tops)
@@ -157,7 +162,7 @@ def compute(dataset: Dataset[ChoicesRequest]) -> ChoicesResult:
         sentences.append(
             f"Series of fewer than {FEWEST_CHOICES} choices were not fitted ({short:,} of them)."
         )
-    return ChoicesResult(request, design, table, sentences, problems, fits, risky, chances)
+    return ChoicesResult(request, design, table, sentences, problems, fits, risky, chances, afresh)
 
 
 def _table(

@@ -10,6 +10,7 @@ from xlbayes.analysis.reading.classes import Coding, means_no_answer, with_truth
 from xlbayes.analysis.reading.dataset import Dataset
 from xlbayes.analysis.reading.design import Design, design_of
 from xlbayes.analysis.reading.filters import observations
+from xlbayes.analysis.reading.groups import distinct
 from xlbayes.analysis.reading.measures import Role, in_numbers
 from xlbayes.analysis.reading.observations import Observations
 from xlbayes.codes import code
@@ -17,8 +18,10 @@ from xlbayes.errors import InputError, option
 
 
 def read(request: ChoicesRequest) -> Dataset[ChoicesRequest]:
-    """The design's order puts each group's choices together, as they were made."""
-    data = observations(request, [request.choice], [request.payoff, *request.trial])
+    """The design's order puts each group's choices together, game by game, as they were made."""
+    data = observations(
+        request, [request.choice], [request.payoff, *request.trial], also=request.reset
+    )
     safe = request.safe or _safe_codes(data, request)
     data, choices = with_truth(data, Coding(request.choice, request.risky, safe, "risky", "safe"))
     payoffs = in_numbers(data, request.payoff, Role.PAYOFF, request.notation)
@@ -33,8 +36,30 @@ def read(request: ChoicesRequest) -> Dataset[ChoicesRequest]:
                 f"{option('require', each.column)}."
             )
     design = design_of(data)
-    order = np.lexsort([*(each.values for each in reversed(trials)), design.groups.index])
-    return Dataset(request, data, replace(design, order=order), choices, None, (payoffs, *trials))
+    games = _games(data, design, request.reset) if request.reset else None
+    dataset = Dataset(request, data, design, choices, None, (payoffs, *trials), games)
+    order = np.lexsort([*(each.values for each in reversed(trials)), dataset.runs])
+    return replace(dataset, design=replace(design, order=order))
+
+
+def _games(data: Observations, design: Design, columns: list[str]) -> NDArray[np.intp]:
+    """A number for each row's game. They rise with the groups, and no two groups share one."""
+    games = design.groups.index
+    for name in columns:
+        found = data.levels(name)
+        if (absent := np.array([not label for label in found.labels])[found.index]).any():
+            raise InputError(
+                f"{found.name} is empty in {data.place(int(absent.argmax()))}, so that choice is "
+                f"in no game. Fill it in, or leave such rows out with {option('require', name)}."
+            )
+        width = len(found.codes)
+        _, games = distinct(games * width + found.index, (int(games.max()) + 1) * width)
+    if games.max() + 1 == len(games):
+        raise InputError(
+            f"{option('reset', columns)} makes each choice a game of its own, so nothing could be "
+            "learned. Name the column that numbers the games."
+        )
+    return games
 
 
 def problems(design: Design) -> NDArray[np.intp]:

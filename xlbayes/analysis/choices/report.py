@@ -17,7 +17,7 @@ MOST_CHARTS = 24
 _COLOURS = style.ORANGE, style.BLUE, style.RED, style.GREEN
 _OF_CURVES = (
     "A learner's curve is its mean chance of a risky choice, given each person's fitted parameters "
-    "and their own earlier choices and payoffs. Trials are counted within each series."
+    "and their own earlier choices and payoffs. Trials are counted within each {}."
 )
 
 
@@ -32,10 +32,14 @@ def report(found: ChoicesResult) -> Book:
         _problem(f"Curves {at}" if several else "Curves", found, problem)
         for at, problem in enumerate(found.problems[:MOST_CHARTS], 1)
     ]
-    methods = [*found.all_sentences, _OF_CURVES]
+    methods = [*found.all_sentences, _of_curves(found)]
     if len(found.problems) > MOST_CHARTS:
         methods.append(f"Curves are drawn for the first {MOST_CHARTS} problems only.")
     return finish(found, "Learners fitted to choices", [*curves, learners, results], methods)
+
+
+def _of_curves(found: ChoicesResult) -> str:
+    return _OF_CURVES.format("series" if found.afresh is None else "game")
 
 
 def _problem(name: str, found: ChoicesResult, problem: Problem) -> Page:
@@ -56,7 +60,7 @@ def _problem(name: str, found: ChoicesResult, problem: Problem) -> Page:
         "far, and recency an average that favours recent payoffs.",
         lines=3,
     )
-    board.note(_OF_CURVES, lines=4)
+    board.note(_of_curves(found), lines=4)
     board.show([_counts(board, best_for), _curves(board, found, problem)], widths=[19, 29])
     return board
 
@@ -82,7 +86,8 @@ def _curves(board: Dashboard, found: ChoicesResult, problem: Problem) -> Chart:
     curves = found.curves(problem)
     table = board.table("Share of risky choices", len(curves.trial))
     x = table.column("Trial", curves.trial)
-    table.column("People", curves.people)
+    trial, reached = ("Trial", "People") if found.afresh is None else ("Trial in the game", "Games")
+    table.column(reached, curves.people)
     people = Series(x, table.column("Observed", curves.observed), "people", style.CHOSEN, 1)
     learners = [
         Series(
@@ -98,7 +103,7 @@ def _curves(board: Dashboard, found: ChoicesResult, problem: Problem) -> Chart:
     return Chart(
         "Choices of people and learners",
         "The share of risky choices over the trials, and what each fitted learner predicts.",
-        Axis(f"Trial (blocks of {curves.size})" if curves.size > 1 else "Trial", 0),
+        Axis(f"{trial} (blocks of {curves.size})" if curves.size > 1 else trial, 0),
         Axis("Share of risky choices", 0, 1, 0.25, "0%"),
         [*learners, replace(people, marker="circle", size=5)],
     )

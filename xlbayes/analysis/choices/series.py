@@ -23,6 +23,7 @@ class Choices(NamedTuple):
     lengths: NDArray[np.intp]
     risky: Mask
     payoffs: Floats  # NaN where none was seen
+    afresh: Mask | None  # the first choice of each game, where there are games
     sentences: list[str]
 
 
@@ -39,6 +40,15 @@ def choices_of(dataset: Dataset[ChoicesRequest]) -> Choices:
         f"{taken.words(OTHER)}. {series}, in the order of "
         f"{' and then '.join(trial.name for trial in trials) or 'the rows'}.",
     ]
+    afresh = None
+    if dataset.games is not None:
+        afresh = np.diff(dataset.games[design.order], prepend=-1) != 0
+        game = " × ".join(data.header[name] for name in dataset.request.reset)
+        sentences.append(
+            f"Each {game} was a game ({afresh.sum():,} in all series). Values started afresh in "
+            "each game, while a series had one set of parameters and one pair of tops for all its "
+            "games."
+        )
     payoffs = paid.values
     if (
         dataset.request.no_payoff == "zero"
@@ -55,4 +65,6 @@ def choices_of(dataset: Dataset[ChoicesRequest]) -> Choices:
         )
     conditions = [tuple(key[at] for at in design.factors) for key in grouped.keys]
     risky, lengths = (taken.side == ONE)[design.order], np.bincount(grouped.index)
-    return Choices(problems(design), conditions, lengths, risky, payoffs[design.order], sentences)
+    return Choices(
+        problems(design), conditions, lengths, risky, payoffs[design.order], afresh, sentences
+    )

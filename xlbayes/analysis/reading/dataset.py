@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Generic, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from xlbayes.analysis.options.request import Request
 from xlbayes.analysis.reading.answers import Answers
@@ -25,6 +26,12 @@ class Dataset(Generic[R_co]):
     truth: Classes | None = None  # the stimuli, labels, outcomes or choices
     answers: Answers | None = None
     measures: tuple[Measure, ...] = ()
+    games: NDArray[np.intp] | None = None  # each row's, where a group's series has several
+
+    @property
+    def runs(self) -> NDArray[np.intp]:
+        """For each row, the number of its run of learning: its game, or else its group."""
+        return self.design.groups.index if self.games is None else self.games
 
     @property
     def classes(self) -> list[Classes]:
