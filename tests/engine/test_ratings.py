@@ -14,7 +14,7 @@ from tests.support import shared_rows
 def test_the_summary():
     assert xb.sdt_summary(9, 1, 2, 8).dprime == pytest.approx(1.844662)
     perfect = xb.sdt_summary(20, 0, 5, 15, "none")
-    assert np.isnan([perfect.dprime, perfect.dprime_low, perfect.criterion, perfect.beta]).all()
+    assert np.isnan([perfect.dprime, perfect.dprime_se, perfect.criterion, perfect.beta]).all()
     assert (perfect.hit_rate, perfect.aprime, perfect.bppd) == (1, 0.9375, -1)
     with pytest.raises(ValueError, match="no signal trials"):
         xb.sdt_summary(0, 0, 1, 1)

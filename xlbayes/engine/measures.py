@@ -165,6 +165,29 @@ def separation(task: str) -> float:
     return 2**0.5 if task == "2afc" else 1
 
 
+def _z_variance(rate: Num, total: Num) -> Num:
+    return rate * (1 - rate) / (total * normal_density(z(rate)) ** 2)
+
+
+def _z_interval(yes: Num, total: Num, corrected: Num, level: Num) -> tuple[Num, Num, Num]:
+    """An uncorrected rate's z score, and how far its interval reaches down and up.
+
+    Wald's interval stops short where none or all were yes. There it is Jeffreys's, from the
+    chi-squared form of the beta quantile.
+    """
+    tail, centre = (1 - level) / 2, z((total + 0.5) / (total + 1))  # as if all were yes
+    near, far = (
+        -z(1 - np.exp(-(z(each / 2) ** 2) / (2 * total + 0.5))) for each in (tail, 1 - tail)
+    )
+    inwards, outwards, rate = centre - near, far - centre, yes / total
+    usual = margin(np.sqrt(_z_variance(corrected, total)), level)
+    return (
+        np.where(yes == 0, -centre, np.where(yes == total, centre, z(rate))),
+        np.where(yes == 0, outwards, np.where(yes == total, inwards, usual)),
+        np.where(yes == 0, inwards, np.where(yes == total, outwards, usual)),
+    )
+
+
 class Summary(NamedTuple):
     """The measures of one yes/no table."""
 
@@ -185,9 +208,10 @@ def sdt_summary(
     hits: Hits, misses: Misses, false_alarms: FalseAlarms, correct_rejections: Rejections,
     correction: Correction = "loglinear", level: Level = 0.95, task: Task = "yes-no",
 ) -> Summary:  # fmt: skip
-    """The usual measures from four counts, all from the corrected rates.
+    """The usual measures from four counts, from the corrected rates.
 
-    The interval for d′ is Wald's, with Gourevitch and Galanter's standard error. For 2afc, a
+    dprime_se is Gourevitch and Galanter's. The interval for d′ is Wald's, around the uncorrected d′,
+    with Jeffreys's limits for a rate of 0 or 1. A perfect score has no upper limit. For 2afc, a
     signal is a target in the first place, and d′ with its error and interval is divided by √2.
     """
     totals = hits + misses, false_alarms + correct_rejections
@@ -199,24 +223,23 @@ def sdt_summary(
         unchecked(measure)(*rates)
         for measure in (sdt_dprime, sdt_criterion, sdt_beta, sdt_aprime, sdt_bppd)
     )
-    signal, noise = (
-        rate * (1 - rate) / (total * normal_density(z(rate)) ** 2)
-        for rate, total in zip(rates, totals, strict=True)
-    )
-    error = np.sqrt(signal + noise)
+    error = np.sqrt(_z_variance(rates[0], totals[0]) + _z_variance(rates[1], totals[1]))
+    z_hit, hit_down, hit_up = _z_interval(hits, totals[0], rates[0], level)
+    z_fa, fa_down, fa_up = _z_interval(false_alarms, totals[1], rates[1], level)
+    low = z_hit - z_fa - np.sqrt(hit_down**2 + fa_up**2)
+    high = z_hit - z_fa + np.sqrt(hit_up**2 + fa_down**2)
+    low = np.where(hits + correct_rejections == 0, np.nan, low)
+    high = np.where(misses + false_alarms == 0, np.nan, high)
     if task == "2afc":
-        dprime, error = dprime / separation(task), error / separation(task)
-    reach, beta = (
-        margin(error, level),
-        np.where(abs(dprime) < 100, beta, np.nan),
-    )  # an infinite d′ has no β
+        dprime, error, low, high = (each / separation(task) for each in (dprime, error, low, high))
+    beta = np.where(abs(dprime) < 100, beta, np.nan)  # an infinite d′ has no β
     return Summary(
         rates[0],
         rates[1],
         dprime,
         error,
-        dprime - reach,
-        dprime + reach,
+        low,
+        high,
         criterion,
         beta,
         aprime,
