@@ -84,3 +84,13 @@ for participant in range(12):
             choice = "risky" if risky else "safe"
             rows.append(f"p{participant + 1},{problem},{trial},{choice},{payoff}")
 (here / "simulated-choices.csv").write_text("\n".join(rows) + "\n")
+
+# Assessors differ in how often they pick the odd sample.
+rng, rows = random.Random(2), ["assessor,product,replicate,correct"]
+for assessor in range(1, 13):
+    own = rng.gauss(0, 0.12)
+    for product, share in [("less sugar", 0.7), ("less salt", 0.42)]:
+        rows += [
+            f"a{assessor},{product},{n},{int(rng.random() < share + own)}" for n in range(1, 7)
+        ]
+(here / "simulated-triangle.csv").write_text("\n".join(rows) + "\n")

@@ -9,6 +9,7 @@ from xlbayes.engine.detection import *
 from xlbayes.engine.counts import *
 from xlbayes.engine.measures import *
 from xlbayes.engine.ratings import *
+from xlbayes.engine.forced_choice import *
 from xlbayes.engine.metacognition import *
 from xlbayes.engine.observer import *
 from xlbayes.engine.prospect import *

@@ -55,7 +55,7 @@ def rounded_ids(dataset: Dataset[Request]) -> InputError | None:
 
 def rows_stand_for_many(dataset: Dataset[Request]) -> AmbiguityError | None:
     """Each combination of values has one row, and beside it stands a whole number."""
-    truth, glimpse = dataset.truth, dataset.rows.glimpse
+    truth, glimpse = next(iter(dataset.classes), None), dataset.rows.glimpse
     if not truth or dataset.design.order is not None or dataset.request.weights or not glimpse:
         return None
     size = len(next(iter(glimpse.values())))

@@ -15,6 +15,8 @@ def reversed_keys_are_pooled(dataset: Dataset[Request]) -> AmbiguityError | None
     data, grouped, request = dataset.rows, dataset.design.groups, dataset.request
     if not isinstance(request, TrialsRequest) or request.below_chance == "keep":
         return None
+    if request.is_scored_only:
+        return None
     units = []
     if people := dataset.design.pooled:
         found = data.codes(people)

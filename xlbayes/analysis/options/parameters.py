@@ -189,6 +189,8 @@ class Choice(Parameter[str | None, str]):
 
     choices: Sequence[str]
 
+    open_ended: ClassVar[bool] = False  # whether `convert` takes others too
+
     @property
     def accepts(self) -> str:
         return f"Literal{list(self.choices)}"

@@ -27,7 +27,7 @@ _WRONG = {"0", "incorrect", "wrong", "error", "no", "n", "f", "miss", "fa", "fal
 
 @dataclass(frozen=True)
 class Answers:
-    """ONE for yes, OTHER for no or MISSING in each row."""
+    """ONE for yes, OTHER for no or MISSING in each row. Without stimuli, ONE is a right answer."""
 
     side: NDArray[np.int8]
     source: Classes  # the responses, or right and wrong
@@ -36,7 +36,7 @@ class Answers:
     keys: Coding | None = None  # the responses, where they only show timeouts
 
 
-def answers_of(data: Observations, truth: Classes, request: AnswersRequest) -> Answers:
+def answers_of(data: Observations, truth: Classes | None, request: AnswersRequest) -> Answers:
     """From whichever columns the request names."""
     keys = Coding(request.response, request.yes, request.no, "yes", "no")
     if not request.correct:
@@ -55,7 +55,11 @@ def from_responses(data: Observations, coding: Coding) -> Answers:
 
 
 def _from_accuracy(
-    data: Observations, truth: Classes, correct: str, incorrect: Sequence[str], keys: Coding | None
+    data: Observations,
+    truth: Classes | None,
+    correct: str,
+    incorrect: Sequence[str],
+    keys: Coding | None,
 ) -> Answers:
     """A right answer is the stimulus's side, and a wrong one the other."""
     found = data.codes(correct)
@@ -75,9 +79,12 @@ def _from_accuracy(
         needs_both=False,
     )
     unanswered = scored.side == MISSING
+    if_right, if_wrong = (
+        ("taken to match the stimulus", "to be the other one") if truth else ("right", "wrong")
+    )
     how = (
-        f"The answer was taken to match the stimulus if {scored.name} was {scored.words(ONE)}, and "
-        f"to be the other one if it was {scored.words(OTHER)}. "
+        f"The answer was {if_right} if {scored.name} was {scored.words(ONE)}, and "
+        f"{if_wrong} if it was {scored.words(OTHER)}. "
     )
     if keys:
         pressed = data.codes(keys.column)
@@ -91,7 +98,8 @@ def _from_accuracy(
         )
     else:
         how += f"Without {option('response')}, a timeout that was scored as wrong is an answer."
-    side = np.where(unanswered, MISSING, truth.side ^ scored.side).astype(np.int8)
+    said = truth.side ^ scored.side if truth else scored.side
+    side = np.where(unanswered, MISSING, said).astype(np.int8)
     return Answers(side, scored, how, True, keys)
 
 

@@ -11,7 +11,7 @@ EMPTY = "(empty)"  # the name of a group whose cells are blank
 _NUMBERED = r"[ _.-]?(id|idx|no|nr|num|number|code)?"
 _PERSON = re.compile(
     r"(participant|subj(ect)?|sub|observer|listener|reader|rater|patient|person|pseudonym"
-    r"|forecaster|expert)" + _NUMBERED
+    r"|forecaster|expert|assessor|panell?ist|taster|judge|consumer)" + _NUMBERED
 )
 _PERSONAL_ID = re.compile(
     r"p?id|(ppt?|worker|user|prolific|participant (private|public))[ _.-]?p?id"

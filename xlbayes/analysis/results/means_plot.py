@@ -113,7 +113,8 @@ def _series(
     values = np.concatenate([across.conditions[key].values[measure] for key in places])
     means = {x + room / 4: across.means[key][measure] for key, x in places.items()}
     # Each has a place of its own across, so that equal values do not hide each other.
-    spread = [x - room * np.linspace(0.2, 0.6, mean.n) for x, mean in means.items()]
+    shown = (np.isfinite(across.conditions[key].values[measure]).sum() for key in places)
+    spread = [x - room * np.linspace(0.2, 0.6, n) for x, n in zip(means, shown, strict=True)]
     table = board.table(across.measures[measure], sum(map(len, spread)))
     each = table.column("x", np.concatenate(spread)), table.column("y", values[values == values])
     table = board.table(label, len(means))

@@ -13,6 +13,7 @@ from xlbayes.analysis.reading.groups import Groups
 from xlbayes.analysis.reading.observations import Observations
 from xlbayes.analysis.results.result import Result
 from xlbayes.analysis.trials import TrialsRequest
+from xlbayes.analysis.trials.forced import compute_forced
 from xlbayes.analysis.trials.outcomes import OUTCOMES, far_below_chance, outcomes_of, unlucky
 from xlbayes.catalog import unchecked
 from xlbayes.engine import sdt_rate, sdt_summary
@@ -85,8 +86,12 @@ def _flag(*counts: Num) -> Num:
     return np.where(far_below_chance(*counts), BELOW, np.where(_is_extreme(*counts), EXTREME, ""))
 
 
-def compute(dataset: Dataset[TrialsRequest]) -> TrialsResult:
-    """Counts, d′ and bias for each group."""
+def compute(dataset: Dataset[TrialsRequest]) -> Result:
+    """The measures of each group that suit the task."""
+    return compute_forced(dataset) if dataset.request.is_scored_only else _detection(dataset)
+
+
+def _detection(dataset: Dataset[TrialsRequest]) -> TrialsResult:
     request, data, design = dataset.request, dataset.rows, dataset.design
     truth, answers, grouped = dataset.truth, dataset.answers, design.groups
     assert truth
@@ -111,10 +116,13 @@ def compute(dataset: Dataset[TrialsRequest]) -> TrialsResult:
             f"Noise trials were pooled over {listing(names)}, and count in each of the rows that "
             "share them, so those rows are not independent."
         )
+    has_extremes = bool(_is_extreme(*counts[:, :4].T).any())
     methods += [
         CORRECTED[request.correction],
         f"{_TASKS[request.task]} bppd is Donaldson's B″D.",
-        without_intervals(design.pooled) if design.pooled else _of_the_interval(data, design),
+        without_intervals(design.pooled)
+        if design.pooled
+        else _of_the_interval(data, design, has_extremes),
     ]
     table = _table(grouped, counts, request, notes, bool(design.pooled))
     below = np.array([row[-2] == BELOW for row in table[1:]])
@@ -127,8 +135,16 @@ def compute(dataset: Dataset[TrialsRequest]) -> TrialsResult:
     )  # fmt: skip
 
 
-def _of_the_interval(data: Observations, design: Design) -> str:
-    sentence = "The 95% interval for d′ is Wald's, with Gourevitch and Galanter's standard error."
+def _of_the_interval(data: Observations, design: Design, has_extremes: bool) -> str:
+    sentence = (
+        "The 95% interval for d′ is Wald's, around the uncorrected d′, with Gourevitch and "
+        "Galanter's (1967) standard error."
+    )
+    if has_extremes:
+        sentence += (
+            " A rate of 0 or 1 entered it with Jeffreys's limits (Brown, Cai and DasGupta, 2001), "
+            "combined as by Zou and Donner (2008). A perfect score has no upper limit."
+        )
     if len(data.paths) > 1 and design.unit is None:
         sentence += (
             " It takes the files to be one person's. If they are not, add "
@@ -152,7 +168,8 @@ def _table(
     measures[usable] = np.transpose(
         sdt_summary(hits, misses, false_alarms, rejections, request.correction, task=request.task)
     )
-    noted = np.select([signals == 0, noises == 0, np.isnan(measures).any(axis=1)], notes, "")
+    undefined = np.isnan(measures[:, Summary._fields.index("dprime")])
+    noted = np.select([signals == 0, noises == 0, undefined], notes, "")
     if pools_people:
         measures[:, np.isin(Summary._fields, INTERVAL)] = np.nan
     with np.errstate(all="ignore"):

@@ -24,6 +24,8 @@ def read(request: TrialsRequest) -> Dataset[TrialsRequest]:
         swapped[name.strip()].append(value)
     grouping = replace(request, by=[*request.by, *request.shared_noise])
     data = observations(grouping, request.coded_columns(), also=list(swapped))
+    if request.is_scored_only:
+        return Dataset(request, data, design_of(data), None, answers_of(data, None, request))
     data, truth = with_truth(
         data, Coding(request.stimulus, request.signal, request.noise, "signal", "noise")
     )

@@ -17,6 +17,8 @@ from xlbayes.analysis.results.report import (
     table_page,
 )
 from xlbayes.analysis.trials.compute import CORRECTED, COUNTS, INTERVAL, TrialsResult, raw_rates
+from xlbayes.analysis.trials.forced import ForcedChoiceResult
+from xlbayes.analysis.trials.forced_report import forced_report
 from xlbayes.catalog import unchecked
 from xlbayes.charts.detection import roc_chart, roc_curve
 from xlbayes.engine import sdt_summary
@@ -41,8 +43,10 @@ class Condition(NamedTuple):
     y: Cell
 
 
-def report(found: TrialsResult) -> Book:
+def report(found: TrialsResult | ForcedChoiceResult) -> Book:
     """The workbook: results, any summary, ROC space and methods."""
+    if isinstance(found, ForcedChoiceResult):
+        return forced_report(found)
     check_size(len(found.groups))
     columns, keys, participant = found.groups.columns, found.groups.keys, found.design.unit
     rows: dict[tuple[tuple[str, ...], bool], list[int]] = defaultdict(list)

@@ -70,6 +70,8 @@ def _option(parameter: Parameter[Any, Any], names: Collection[str]) -> click.Opt
 
     settings: dict[str, Any] = {"metavar": parameter.placeholder or parameter.word or None}
     match parameter:
+        case Choice(open_ended=True):
+            settings["metavar"] = f"[{'|'.join(parameter.choices)}|...]"
         case Choice():
             settings["type"] = click.Choice(parameter.choices, case_sensitive=False)
         case ColumnPair():
