@@ -10,19 +10,16 @@ from xlbayes.analysis.trials.panel import Panel, measured
 from xlbayes.catalog import unchecked
 from xlbayes.engine import sdt_share_right, sdt_summary
 from xlbayes.engine.forced_choice import Discrimination, protocol
-from xlbayes.engine.measures import CORRECTIONS, separation
+from xlbayes.engine.measures import separation
 
 
-def _yes_no(correction, rng, runs, signals, noises, dprime, criterion=0, task="yes-no"):
+def _yes_no(rng, runs, signals, noises, dprime, criterion=0, task="yes-no"):
     half = dprime * separation(task) / 2
     hits = rng.binomial(signals, ndtr(half - criterion), runs)
     alarms = rng.binomial(noises, ndtr(-half - criterion), runs)
     counts = hits, signals - hits, alarms, noises - alarms
-    found = unchecked(sdt_summary)(*counts, correction, task=task)
-    # Without a correction d′ may be infinite, and the log-linear one then sets the needed width.
-    corrected = unchecked(sdt_summary)(*counts, task=task).dprime
-    estimates = np.where(np.isfinite(found.dprime), found.dprime, corrected)
-    return coverage(dprime, estimates, found.dprime_low, found.dprime_high)
+    found = unchecked(sdt_summary)(*counts, task=task)
+    return coverage(dprime, found.dprime, found.dprime_low, found.dprime_high)
 
 
 def _covers(measure, task, share, found):
@@ -123,15 +120,7 @@ PANELS = {
 _EXACT = ["SDT_DISCRIMINATION"]
 
 FIGURES = [
-    *(
-        Figure(
-            f"Yes/no and 2AFC d′, correction {each}",
-            ["SDT_SUMMARY"],
-            partial(_yes_no, each),
-            YES_NO,
-        )
-        for each in CORRECTIONS
-    ),
+    Figure("Yes/no and 2AFC d′, under any correction", ["SDT_SUMMARY"], _yes_no, YES_NO, 40_000),
     Figure("Forced choice: share right", _EXACT, partial(_one_test, "share"), SINGLE),
     Figure("Forced choice: d′", _EXACT, partial(_one_test, "dprime"), SINGLE),
     Figure("Forced choice: test of a difference", _EXACT, partial(_exact_p, None), SINGLE),

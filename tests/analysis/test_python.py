@@ -107,7 +107,7 @@ def test_a_name_takes_several_values_in_every_analysis_or_in_none():
 @pytest.mark.parametrize(
     ("keywords", "words"),
     [
-        ({"signal": []}, "`signal` needs a value"),
+        ({"signal": []}, "the signal with `signal`"),
         ({"signal": "old"}, "`signal`: old has no value 'old'"),
         ({"stimulus": ["a", "b"]}, "`stimulus` takes a name or a value here, not a list"),
         ({"where": {"said": []}}, "`where` has no value for said"),
@@ -178,7 +178,7 @@ def test_help_describes_each_keyword_and_its_example_runs(name, monkeypatch):
 
 def test_the_signature_is_typed():
     shown = str(inspect.signature(trials))
-    assert "*, stimulus: 'str', signal: 'Code | list[Code]', " in shown
+    assert "*, stimulus: 'str | None' = None, signal: 'Code | list[Code] | None' = None, " in shown
     assert "Literal['loglinear', 'half', 'none']\" = 'loglinear'" in shown
 
 

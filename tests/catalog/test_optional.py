@@ -67,9 +67,9 @@ def test_every_optional_argument_changes_the_result(function, index):
 @pytest.mark.parametrize("level", [0.8, 0.99])
 class TestLevel:
     def test_dprime(self, level):
-        # Rates of 0.9 and 0.3 on 20 trials each, in Gourevitch and Galanter's variance.
-        normal = NormalDist()
-        variance = sum(p * (1 - p) / 20 / normal.pdf(normal.inv_cdf(p)) ** 2 for p in (0.9, 0.3))
+        # The log-linear rates on 20 trials each, in Gourevitch and Galanter's variance.
+        normal, rates = NormalDist(), (18.5 / 21, 6.5 / 21)
+        variance = sum(p * (1 - p) / 20 / normal.pdf(normal.inv_cdf(p)) ** 2 for p in rates)
         found = xb.sdt_summary(18, 2, 6, 14, "none", level)
         expected = interval(1.805952078, variance, level)
         assert [found.dprime_low, found.dprime_high] == pytest.approx(expected)

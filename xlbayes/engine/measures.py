@@ -169,7 +169,7 @@ def _z_variance(rate: Num, total: Num) -> Num:
     return rate * (1 - rate) / (total * normal_density(z(rate)) ** 2)
 
 
-def _z_interval(yes: Num, total: Num, corrected: Num, level: Num) -> tuple[Num, Num, Num]:
+def _z_interval(yes: Num, total: Num, level: Num) -> tuple[Num, Num, Num]:
     """An uncorrected rate's z score, and how far its interval reaches down and up.
 
     Wald's interval stops short where none or all were yes. There it is Jeffreys's, from the
@@ -180,7 +180,7 @@ def _z_interval(yes: Num, total: Num, corrected: Num, level: Num) -> tuple[Num, 
         -z(1 - np.exp(-(z(each / 2) ** 2) / (2 * total + 0.5))) for each in (tail, 1 - tail)
     )
     inwards, outwards, rate = centre - near, far - centre, yes / total
-    usual = margin(np.sqrt(_z_variance(corrected, total)), level)
+    usual = margin(np.sqrt(_z_variance(unchecked(sdt_rate)(yes, total), total)), level)
     return (
         np.where(yes == 0, -centre, np.where(yes == total, centre, z(rate))),
         np.where(yes == 0, outwards, np.where(yes == total, inwards, usual)),
@@ -210,9 +210,10 @@ def sdt_summary(
 ) -> Summary:  # fmt: skip
     """The usual measures from four counts, from the corrected rates.
 
-    dprime_se is Gourevitch and Galanter's. The interval for d′ is Wald's, around the uncorrected d′,
-    with Jeffreys's limits for a rate of 0 or 1. A perfect score has no upper limit. For 2afc, a
-    signal is a target in the first place, and d′ with its error and interval is divided by √2.
+    dprime_se is Gourevitch and Galanter's. The interval for d′ is the same under every correction:
+    Wald's around the uncorrected d′, with the log-linear standard error, and Jeffreys's limits for
+    a rate of 0 or 1. A perfect score has no upper limit. For 2afc, a signal is a target in the
+    first place, and d′ with its error and interval is divided by √2.
     """
     totals = hits + misses, false_alarms + correct_rejections
     rates = [
@@ -224,8 +225,8 @@ def sdt_summary(
         for measure in (sdt_dprime, sdt_criterion, sdt_beta, sdt_aprime, sdt_bppd)
     )
     error = np.sqrt(_z_variance(rates[0], totals[0]) + _z_variance(rates[1], totals[1]))
-    z_hit, hit_down, hit_up = _z_interval(hits, totals[0], rates[0], level)
-    z_fa, fa_down, fa_up = _z_interval(false_alarms, totals[1], rates[1], level)
+    z_hit, hit_down, hit_up = _z_interval(hits, totals[0], level)
+    z_fa, fa_down, fa_up = _z_interval(false_alarms, totals[1], level)
     low = z_hit - z_fa - np.sqrt(hit_down**2 + fa_up**2)
     high = z_hit - z_fa + np.sqrt(hit_up**2 + fa_down**2)
     low = np.where(hits + correct_rejections == 0, np.nan, low)

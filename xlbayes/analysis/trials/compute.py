@@ -138,7 +138,7 @@ def _detection(dataset: Dataset[TrialsRequest]) -> TrialsResult:
 def _of_the_interval(data: Observations, design: Design, has_extremes: bool) -> str:
     sentence = (
         "The 95% interval for d′ is Wald's, around the uncorrected d′, with Gourevitch and "
-        "Galanter's (1967) standard error."
+        "Galanter's (1967) standard error at the log-linear rates."
     )
     if has_extremes:
         sentence += (
