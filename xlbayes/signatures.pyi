@@ -81,6 +81,18 @@ class RatingTests(NamedTuple):
     da_high: NDArray[np.str_]
     auc_empirical: NDArray[np.str_]
 
+class Discrimination(NamedTuple, Generic[_Real]):
+    share_right: _Real
+    share_low: _Real
+    share_high: _Real
+    discriminators: _Real
+    discriminators_low: _Real
+    discriminators_high: _Real
+    dprime: _Real
+    dprime_low: _Real
+    dprime_high: _Real
+    p: _Real
+
 class MetaD(NamedTuple):
     dprime: NDArray[np.str_]
     criterion: NDArray[np.str_]
@@ -500,7 +512,7 @@ def sdt_bppd(hit_rate: _Numbers | _HasArray, fa_rate: _Numbers | _HasArray) -> _
 
 @overload
 def sdt_summary(hits: _Number, misses: _Number, false_alarms: _Number, correct_rejections: _Number, correction: Literal['loglinear', 'half', 'none'] | str | None = 'loglinear', level: _Number | None = 0.95, task: Literal['yes-no', '2afc'] | str | None = 'yes-no') -> Summary[float]:
-    """The usual measures from four counts, all from the corrected rates."""
+    """The usual measures from four counts, from the corrected rates."""
 @overload
 def sdt_summary(hits: _Numbers, misses: _Numbers, false_alarms: _Numbers, correct_rejections: _Numbers, correction: Literal['loglinear', 'half', 'none'] | str | None = 'loglinear', level: _Numbers | None = 0.95, task: Literal['yes-no', '2afc'] | str | None = 'yes-no') -> Summary[_Floats]: ...
 @overload
@@ -526,6 +538,36 @@ def sdt_fit_tests(noise_counts: _Column | _HasArray, signal_counts: _Column | _H
 
 def sdt_fit_criteria(noise_counts: _Column | _HasArray, signal_counts: _Column | _HasArray) -> _Floats:
     """The criteria of SDT_FIT's model: one between each two ratings in use, lowest first."""
+
+@overload
+def sdt_share_right(dprime: _Number, task: Literal['triangle', 'duo-trio', 'tetrad', '2afc', '3afc', '4afc', '5afc', '6afc', '7afc', '8afc', '9afc', '10afc'] | str) -> float:
+    """The share of right answers that a d′ gives in a forced-choice or sensory test."""
+@overload
+def sdt_share_right(dprime: _Numbers, task: Literal['triangle', 'duo-trio', 'tetrad', '2afc', '3afc', '4afc', '5afc', '6afc', '7afc', '8afc', '9afc', '10afc'] | str) -> _Floats: ...
+@overload
+def sdt_share_right(dprime: _Numbers | _Series, task: Literal['triangle', 'duo-trio', 'tetrad', '2afc', '3afc', '4afc', '5afc', '6afc', '7afc', '8afc', '9afc', '10afc'] | str) -> _Series: ...
+@overload
+def sdt_share_right(dprime: _Numbers | _HasArray, task: Literal['triangle', 'duo-trio', 'tetrad', '2afc', '3afc', '4afc', '5afc', '6afc', '7afc', '8afc', '9afc', '10afc'] | str) -> _Floats: ...
+
+@overload
+def sdt_discrimination(right: _Number, trials: _Number, task: Literal['triangle', 'duo-trio', 'tetrad', '2afc', '3afc', '4afc', '5afc', '6afc', '7afc', '8afc', '9afc', '10afc'] | str, level: _Number | None = 0.95) -> Discrimination[float]:
+    """The share right and d′ of a forced-choice or sensory test, with its exact test."""
+@overload
+def sdt_discrimination(right: _Numbers, trials: _Numbers, task: Literal['triangle', 'duo-trio', 'tetrad', '2afc', '3afc', '4afc', '5afc', '6afc', '7afc', '8afc', '9afc', '10afc'] | str, level: _Numbers | None = 0.95) -> Discrimination[_Floats]: ...
+@overload
+def sdt_discrimination(right: _Numbers | _Series, trials: _Numbers | _Series, task: Literal['triangle', 'duo-trio', 'tetrad', '2afc', '3afc', '4afc', '5afc', '6afc', '7afc', '8afc', '9afc', '10afc'] | str, level: _Numbers | _Series | None = 0.95) -> Discrimination[_Series]: ...
+@overload
+def sdt_discrimination(right: _Numbers | _HasArray, trials: _Numbers | _HasArray, task: Literal['triangle', 'duo-trio', 'tetrad', '2afc', '3afc', '4afc', '5afc', '6afc', '7afc', '8afc', '9afc', '10afc'] | str, level: _Numbers | _HasArray | None = 0.95) -> Discrimination[_Floats]: ...
+
+@overload
+def sdt_similarity(right: _Number, trials: _Number, task: Literal['triangle', 'duo-trio', 'tetrad', '2afc', '3afc', '4afc', '5afc', '6afc', '7afc', '8afc', '9afc', '10afc'] | str, discriminators: _Number) -> float:
+    """The exact p value of a similarity test. A small one shows that fewer can tell the difference."""
+@overload
+def sdt_similarity(right: _Numbers, trials: _Numbers, task: Literal['triangle', 'duo-trio', 'tetrad', '2afc', '3afc', '4afc', '5afc', '6afc', '7afc', '8afc', '9afc', '10afc'] | str, discriminators: _Numbers) -> _Floats: ...
+@overload
+def sdt_similarity(right: _Numbers | _Series, trials: _Numbers | _Series, task: Literal['triangle', 'duo-trio', 'tetrad', '2afc', '3afc', '4afc', '5afc', '6afc', '7afc', '8afc', '9afc', '10afc'] | str, discriminators: _Numbers | _Series) -> _Series: ...
+@overload
+def sdt_similarity(right: _Numbers | _HasArray, trials: _Numbers | _HasArray, task: Literal['triangle', 'duo-trio', 'tetrad', '2afc', '3afc', '4afc', '5afc', '6afc', '7afc', '8afc', '9afc', '10afc'] | str, discriminators: _Numbers | _HasArray) -> _Floats: ...
 
 def sdt_metad(noise_counts: _Column | _HasArray, signal_counts: _Column | _HasArray, padding: _Number | None = None) -> MetaD:
     """Meta-d′: the d′ that someone's confidence implies, by Maniscalco and Lau's (2012) fit."""
@@ -821,6 +863,9 @@ __all__ = [
     "sdt_fit",
     "sdt_fit_tests",
     "sdt_fit_criteria",
+    "sdt_share_right",
+    "sdt_discrimination",
+    "sdt_similarity",
     "sdt_metad",
     "eu_value",
     "eu_variance",

@@ -13,21 +13,26 @@ from xlbayes.engine.forced_choice import Discrimination, protocol
 from xlbayes.engine.measures import separation
 
 
+def _covers_dprime(dprime, found):
+    """A perfect score has only a lower limit. It counts as withheld, but also in the coverage."""
+    missed = (dprime < found.dprime_low) | (dprime > found.dprime_high)
+    closed = coverage(dprime, found.dprime, found.dprime_low, found.dprime_high)
+    return closed._replace(rate=1 - missed.mean())
+
+
 def _yes_no(rng, runs, signals, noises, dprime, criterion=0, task="yes-no"):
     half = dprime * separation(task) / 2
     hits = rng.binomial(signals, ndtr(half - criterion), runs)
     alarms = rng.binomial(noises, ndtr(-half - criterion), runs)
     counts = hits, signals - hits, alarms, noises - alarms
     found = unchecked(sdt_summary)(*counts, task=task)
-    return coverage(dprime, found.dprime, found.dprime_low, found.dprime_high)
+    return _covers_dprime(dprime, found)
 
 
 def _covers(measure, task, share, found):
-    """Where every answer is right, d′ has no upper limit, and its interval reaches any value."""
     if measure == "share":
         return coverage(share, found.share_right, found.share_low, found.share_high)
-    estimates, highs = (np.nan_to_num(each, nan=99) for each in (found.dprime, found.dprime_high))
-    return coverage(protocol(task).dprime(share), estimates, found.dprime_low, highs)
+    return _covers_dprime(protocol(task).dprime(share), found)
 
 
 def _one_test(measure, rng, runs, task, trials, dprime):

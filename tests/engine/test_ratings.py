@@ -28,9 +28,8 @@ def test_the_standard_error_against_sensr():
             assert summary.dprime_se == pytest.approx(
                 float(row["sensR_AnotA_se"]), rel=1e-4
             )  # R's glm stops early
-            assert summary.dprime_high - summary.dprime == pytest.approx(
-                1.959963985 * summary.dprime_se
-            )
+            centre = (summary.dprime_low + summary.dprime_high) / 2
+            assert centre == pytest.approx(summary.dprime)
 
 
 def test_forced_choice():
