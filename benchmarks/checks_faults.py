@@ -177,6 +177,15 @@ def _(rng, n):
     return study.called(by="who", percent="p")
 
 
+@fault("errors_follow_the_dates")
+def _(rng, n):
+    """Quarterly forecasts of spells that last two years."""
+    spells = (rng.permutation(n // 8 + 1) % 3 == 0).repeat(8)[:n]
+    study = clean.forecasts(rng, n).called(percent=None, event="1")
+    quarters = [f"{1900 + at // 4}Q{at % 4 + 1}" for at in range(n)]
+    return study.having(date=quarters, p=rng.beta(2, 5, n).round(2), outcome=spells.astype(int))
+
+
 @fault("values_within_a_limit")
 def _(rng, n):
     """Values under 1 beside <1."""

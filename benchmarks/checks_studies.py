@@ -168,7 +168,8 @@ def forecasts(rng, n):
     names = pick(rng, [("1", "0"), ("yes", "no"), ("rain", "dry")])
     study = Study("forecasts", pl.DataFrame(), {"forecast": "p", "outcome": "outcome"})
     study = study.having(id=np.arange(n) + 1, p=cells, outcome=np.where(happened, *names))
-    return study.called(event=names[0], percent=percent)
+    days = np.datetime64("2020-01-01") + np.arange(n) // pick(rng, [1, 1, 5])
+    return study.having(date=days.astype(str)).called(event=names[0], percent=percent)
 
 
 def choices(rng, n):

@@ -217,6 +217,14 @@ class Calibration(NamedTuple):
     mean_forecast: _Floats
     event_rate: _Floats
 
+class BrierInterval(NamedTuple):
+    n: NDArray[np.str_]
+    brier: NDArray[np.str_]
+    low: NDArray[np.str_]
+    high: NDArray[np.str_]
+    se: NDArray[np.str_]
+    df: NDArray[np.str_]
+
 class BrierComparison(NamedTuple):
     n: NDArray[np.str_]
     brier_a: NDArray[np.str_]
@@ -824,7 +832,10 @@ def brier_summary(forecasts: _Column | _HasArray, outcomes: _Labels, positive: _
 def brier_calibration(forecasts: _Column | _HasArray, outcomes: _Labels, positive: _Label | None = None, counts: _Column | _HasArray | None = None) -> Calibration:
     """The reliability curve: a row for each range of forecasts, with how often the event followed."""
 
-def brier_compare(forecasts_a: _Column | _HasArray, forecasts_b: _Column | _HasArray, outcomes: _Labels, positive: _Label | None = None, level: _Number | None = 0.95, clusters: _Labels | None = None, counts: _Column | _HasArray | None = None) -> BrierComparison:
+def brier_interval(forecasts: _Column | _HasArray, outcomes: _Labels, positive: _Label | None = None, level: _Number | None = 0.95, clusters: _Labels | None = None, counts: _Column | _HasArray | None = None, times: _Column | _HasArray | None = None, lag: _Number | None = None) -> BrierInterval:
+    """The Brier score with its interval, which reaches further up than down if events are rare."""
+
+def brier_compare(forecasts_a: _Column | _HasArray, forecasts_b: _Column | _HasArray, outcomes: _Labels, positive: _Label | None = None, level: _Number | None = 0.95, clusters: _Labels | None = None, counts: _Column | _HasArray | None = None, times: _Column | _HasArray | None = None, lag: _Number | None = None) -> BrierComparison:
     """The paired t test of two forecasters on their common cases: a's Brier score less b's."""
 
 __all__ = [
@@ -901,5 +912,6 @@ __all__ = [
     "roc_at_specificity",
     "brier_summary",
     "brier_calibration",
+    "brier_interval",
     "brier_compare",
 ]

@@ -37,7 +37,7 @@ def paired(header="who", cases=24):
 
 def test_the_recession_forecasts_match_and_a_fifth_becomes_0_780(analyze, run):
     path = shared("data/recession_probability.csv")
-    options = "--forecast spf --forecast probit --outcome recession --event TRUE"
+    options = "--forecast spf --forecast probit --outcome recession --event TRUE --time dt"
     reference = shared_rows("reference/forecasts_recession.csv")
     for row, expected in zip(analyze("forecasts", path, options), reference, strict=True):
         assert row["forecast"] == expected.pop("forecast")
@@ -133,24 +133,24 @@ def test_reliability_keeps_groups_apart(analyze):
     data = "g,y,p\nb,1,0.2\na,0,0.1\nb,0,0.6\na,1,0.9\n"
     rows = analyze("forecasts", data, f"{ONE} --by g --table reliability")
     assert [" ".join(row.values()) for row in rows] == [
-        "a p 0.1 0.1 1 0 0.1 0",
-        "a p 0.9 0.9 1 1 0.9 1",
-        "b p 0.2 0.6 2 1 0.4 0.5",
+        "a p 0.1 0.1 1 0 0.1 0 0 1",
+        "a p 0.9 0.9 1 1 0.9 1 0 1",
+        "b p 0.2 0.6 2 1 0.4 0.5 0 1",
     ]
 
 
 def test_comparisons_use_common_cases_and_allow_for_clusters(analyze):
-    data, gaps = paired()
+    data, gaps = paired(cases=120)
     data += "w1,,0.5,1\nw9,0.5,,0\n"
     for options, units in [("", gaps), ("--cluster who", gaps.reshape(-1, 3).mean(axis=1))]:
         (row,) = analyze("forecasts", data, f"{TWO} {options} --table comparisons")
         test = stats.ttest_1samp(units, 0)
         found = [float(row[name]) for name in ("n", "low", "high", "df", "p")]
-        assert found == pytest.approx([24, *test.confidence_interval(), test.df, test.pvalue])
+        assert found == pytest.approx([120, *test.confidence_interval(), test.df, test.pvalue])
 
 
 def test_each_group_has_its_own_tests_and_holm_adjustment(analyze):
-    values = np.random.default_rng(6).random((2, 12, 4)).round(2)
+    values = np.random.default_rng(6).random((2, 120, 4)).round(2)
     values[..., 3] = values[..., 3].round()
     lines = [
         f"{g},{at // 2},{','.join(map(str, row))}\n"
@@ -160,7 +160,7 @@ def test_each_group_has_its_own_tests_and_holm_adjustment(analyze):
     options = f"{TWO} --forecast c --by g --cluster k --table comparisons"
     rows = analyze("forecasts", "g,k,a,b,c,y\n" + "".join(lines), options)
     for group, own in zip(values, (rows[:3], rows[3:]), strict=True):
-        losses = ((group[:, :3] - group[:, 3:]) ** 2).reshape(6, 2, 3).mean(axis=1).T
+        losses = ((group[:, :3] - group[:, 3:]) ** 2).reshape(60, 2, 3).mean(axis=1).T
         p = [stats.ttest_rel(losses[a], losses[b]).pvalue for a, b in [(0, 1), (0, 2), (1, 2)]]
         assert [float(row["p"]) for row in own] == pytest.approx(p)
         assert min(float(row["p_holm"]) for row in own) == pytest.approx(min(3 * min(p), 1))

@@ -124,20 +124,20 @@ def test_a_known_miscalibration_is_recovered():
 
 @pytest.mark.parametrize("size", [1, 4])
 def test_the_comparison_is_scipys_t_test_on_the_means_of_equal_clusters(size):
-    a, b, y = np.random.default_rng(2).random((3, 40))
+    a, b, y = np.random.default_rng(2).random((3, 120))
     y = y.round()
     losses = [((each - y) ** 2).reshape(-1, size).mean(axis=1) for each in (a, b)]
     test = stats.ttest_rel(*losses)
-    clusters = None if size == 1 else [f"c{at // size}" for at in range(40)]
+    clusters = None if size == 1 else [f"c{at // size}" for at in range(120)]
     means = [each.mean() for each in losses]
     expected = *test.confidence_interval(0.9), test.statistic, test.df, test.pvalue
     found = xb.brier_compare(a, b, y, level=0.9, clusters=clusters)
-    assert found == pytest.approx((40, *means, means[0] - means[1], *expected))
+    assert found == pytest.approx((120, *means, means[0] - means[1], *expected))
 
 
 def test_unequal_clusters_are_left_out_one_at_a_time():
-    a, b, y = np.random.default_rng(3).random((3, 15))
-    clusters = np.repeat([5, 1, 9, 2], [1, 2, 4, 8])
+    a, b, y = np.random.default_rng(3).random((3, 150))
+    clusters = np.repeat([5, 1, 9, 2], [10, 20, 40, 80])
     gaps = (a - y.round()) ** 2 - (b - y.round()) ** 2
     moves = [gaps[clusters != each].mean() - gaps.mean() for each in set(clusters)]
     found = xb.brier_compare(a, b, y.round(), clusters=clusters)

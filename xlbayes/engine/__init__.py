@@ -24,3 +24,4 @@ from xlbayes.engine.cutoffs import *
 from xlbayes.engine.means import *
 from xlbayes.engine.anova import *
 from xlbayes.engine.forecasts import *
+from xlbayes.engine.brier_intervals import *

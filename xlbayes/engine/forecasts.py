@@ -10,10 +10,8 @@ from scipy.special import xlog1py, xlogy
 from xlbayes.catalog import Column, Number, cell_function
 from xlbayes.catalog.arguments import Floats
 from xlbayes.catalog.labels import Label, Labelled, Labels
-from xlbayes.engine import student_t
-from xlbayes.engine.clusters import Clusters
 from xlbayes.engine.frequencies import Counts, counts_of, within_limit
-from xlbayes.engine.quantities import PROBABILITY, Level
+from xlbayes.engine.quantities import PROBABILITY
 from xlbayes.errors import DomainError
 from xlbayes.formula.expr import Num
 
@@ -22,8 +20,8 @@ Outcomes = Annotated[Any, Labels("What happened in each case")]
 Event = Annotated[Any, Label("The outcome that was forecast: the event")]
 
 THRESHOLD = 0.5
-_NO_CASES = "no case has both a forecast and an outcome"
-_EXAMPLE = [0.1, 0.1, 0.4, 0.6, 0.8, 0.9], [0, 0, 1, 0, 1, 1]
+NO_CASES = "no case has both a forecast and an outcome"
+EXAMPLE = [0.1, 0.1, 0.4, 0.6, 0.8, 0.9], [0, 0, 1, 0, 1, 1]
 
 
 class BrierSummary(NamedTuple):
@@ -106,6 +104,11 @@ class TrackRecords:
         ends = self._forecast[first], self._forecast[last]
         return self._group[first], Calibration(*ends, n, events, total / n, events / n)
 
+    def made(self, group: int) -> tuple[Floats, NDArray[np.intp]]:
+        """A group's different forecasts, in rising order, and how often each was made."""
+        own = slice(*self._group.searchsorted([group, group + 1]))
+        return self._forecast[own], self._n[own]
+
     @np.errstate(divide="ignore", invalid="ignore")
     def summary(self, threshold: float) -> BrierSummary:
         """Each field for each group, with NaN where it is undefined."""
@@ -150,9 +153,7 @@ def _run_starts(values: Floats, groups: NDArray[np.intp]) -> NDArray[np.intp]:
     return np.flatnonzero(new)
 
 
-def _judged(
-    outcomes: Labelled, positive: Any, counts: Floats | None, *columns: Floats
-) -> list[Num]:
+def judged(outcomes: Labelled, positive: Any, counts: Floats | None, *columns: Floats) -> list[Num]:
     """Whether the event happened, the counts and the columns, in the rows that lack nothing."""
     happened, did_not = outcomes.classes(positive)
     known = happened | did_not
@@ -161,13 +162,13 @@ def _judged(
     for each in columns:
         known &= each == each
     if not known.any():
-        raise DomainError(f"{_NO_CASES.capitalize()}.")
+        raise DomainError(f"{NO_CASES.capitalize()}.")
     if positive is not None and outcomes.names and positive not in outcomes.names:
         raise DomainError("The event is not among the outcomes. If it never happened, use 0 and 1.")
     return [happened[known], counts_of(known, counts), *(each[known] for each in columns)]
 
 
-@cell_function(example=_EXAMPLE, gives="whole", undefined=_NO_CASES)
+@cell_function(example=EXAMPLE, gives="whole", undefined=NO_CASES)
 def brier_summary(
     forecasts: Forecasts,
     outcomes: Outcomes,
@@ -183,12 +184,12 @@ def brier_summary(
     mean of −ln(the probability given to what happened), and has no value if a sure forecast was
     wrong. p_if_true and p_if_false are the shares of events, and of other cases, that were called.
     """
-    happened, counts, forecasts = _judged(outcomes, positive, counts, forecasts)
+    happened, counts, forecasts = judged(outcomes, positive, counts, forecasts)
     records = TrackRecords(forecasts, happened, counts=counts)
     return BrierSummary(*(each[0] for each in records.summary(threshold)))
 
 
-@cell_function(example=_EXAMPLE, gives="whole", undefined=_NO_CASES)
+@cell_function(example=EXAMPLE, gives="whole", undefined=NO_CASES)
 def brier_calibration(
     forecasts: Forecasts, outcomes: Outcomes, positive: Event = None, counts: Counts = None
 ) -> Calibration:
@@ -196,87 +197,5 @@ def brier_calibration(
 
     Isotonic regression chooses the ranges, so that the event's rate rises from each to the next.
     """
-    happened, counts, forecasts = _judged(outcomes, positive, counts, forecasts)
+    happened, counts, forecasts = judged(outcomes, positive, counts, forecasts)
     return TrackRecords(forecasts, happened, counts=counts).calibration[1]
-
-
-class BrierComparison(NamedTuple):
-    """Two Brier scores on the same cases, and their difference with its interval and test."""
-
-    n: Num
-    brier_a: Num
-    brier_b: Num
-    difference: Num
-    low: Num
-    high: Num
-    t: Num
-    df: Num
-    p: Num
-
-
-def _sums(groups: NDArray[np.intp], values: Floats, counts: Floats | None, size: int = 0) -> Num:
-    """The values added up over the cases of each group."""
-    return np.bincount(groups, values if counts is None else values * counts, size)
-
-
-@np.errstate(divide="ignore", invalid="ignore")
-def compare_forecasts(
-    a: Floats,
-    b: Floats,
-    happened: NDArray[np.bool_],
-    groups: NDArray[np.intp],
-    size: int,
-    clusters: NDArray[Any] | None = None,
-    level: float = 0.95,
-    counts: Floats | None = None,
-) -> BrierComparison:
-    """BRIER_COMPARE in each of `size` groups. Clusters are numbered from 0, as groups are."""
-    losses = [(each - happened) ** 2 for each in (a, b)]
-    n = within_limit(np.bincount(groups, counts, size)).astype(np.int64)
-    brier_a, brier_b = (_sums(groups, each, counts, size) / n for each in losses)
-    difference = brier_a - brier_b
-    residuals: Num = losses[0] - losses[1] - difference[groups]
-    cases: Num = 1
-    if clusters is not None:
-        _, first, cluster = np.unique(
-            clusters * size + groups, return_index=True, return_inverse=True
-        )
-        residuals, cases = _sums(cluster, residuals, counts), np.bincount(cluster, counts)
-        groups, counts = groups[first], None  # From here on, a row is one cluster.
-    # The jackknife: how far the difference moves without each cluster, or else each case.
-    moves, units = residuals / (n[groups] - cases), np.bincount(groups, counts, size)
-    df = np.where(units > 1, units - 1, np.nan)
-    error = np.sqrt(df / units * _sums(groups, moves**2, counts, size))
-    error = np.where(error > 1e-13 * (brier_a + brier_b), error, np.nan)
-    reach, t = student_t.margin(error, df, level), difference / error
-    interval = difference - reach, difference + reach
-    p = student_t.p_value(t, df)
-    return BrierComparison(n, brier_a, brier_b, difference, *interval, t, df, p)
-
-
-@cell_function(
-    example=(_EXAMPLE[0], [0.4, 0.2, 0.5, 0.5, 0.4, 0.7], _EXAMPLE[1]),
-    gives="whole",
-    undefined=_NO_CASES,
-)
-def brier_compare(
-    forecasts_a: Forecasts,
-    forecasts_b: Forecasts,
-    outcomes: Outcomes,
-    positive: Event = None,
-    level: Level = 0.95,
-    clusters: Clusters = None,
-    counts: Counts = None,
-) -> BrierComparison:
-    """The paired t test of two forecasters on their common cases: a's Brier score less b's.
-
-    Below 0, a was better; p is two-sided. With clusters, the standard error comes from leaving out
-    one at a time. There is no interval if the difference is the same in every case.
-    """
-    shared = [] if clusters is None else [clusters.codes]
-    happened, counts, a, b, *labels = _judged(
-        outcomes, positive, counts, forecasts_a, forecasts_b, *shared
-    )
-    numbers = np.unique(labels[0], return_inverse=True)[1] if labels else None
-    found = compare_forecasts(a, b, happened, np.zeros(len(a), np.intp), 1, numbers, level, counts)
-    return BrierComparison(*(each[0] for each in found))

@@ -21,7 +21,9 @@ _OFTEN = 0.4  # the share of rows in which a number falls; in shuffled rows it i
 def several_people_in_a_series(dataset: Dataset[Request]) -> AmbiguityError | None:
     """One series would run through several people or files."""
     data, design = dataset.rows, dataset.design
-    if design.order is None or design.unit is not None or not (design.pooled or data.paths[1:]):
+    if not isinstance(dataset.request, ChoicesRequest) or design.unit is not None:
+        return None
+    if not (design.pooled or data.paths[1:]):
         return None
     column = design.pooled or data.files.file_option
     return AmbiguityError(
@@ -36,7 +38,7 @@ def several_people_in_a_series(dataset: Dataset[Request]) -> AmbiguityError | No
 
 def rows_out_of_order(dataset: Dataset[Request]) -> AmbiguityError | None:
     """A column numbers the trials, and the rows do not follow it."""
-    if dataset.design.order is None or dataset.with_role(Role.TRIAL):
+    if not isinstance(dataset.request, ChoicesRequest) or dataset.with_role(Role.TRIAL):
         return None
     for name, cells in dataset.rows.glimpse.items():
         numbers = cells.cast(pl.Float64, strict=False)

@@ -30,6 +30,7 @@ class ForecastsRequest(Request):
     nonevent: Codes = Codes("An outcome that is not the event.", of="outcome", aliases=["no"])
     threshold: Probability = Probability("The lowest forecast that calls the event. Default: 0.5.")
     cluster: Column = CLUSTER
+    time: Column = Column("The rows are a series in this order: numbers, dates or quarters.")
     count: Column = COUNT
     percent: Columns = Columns("This forecast is in percent, without the sign.", rare=True)
     up_to_one: Choice = Choice(

@@ -1,21 +1,23 @@
 """From forecasts and outcomes to Brier scores, reliability curves and comparisons."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
 from math import comb
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
 from xlbayes.analysis.forecasts import ForecastsRequest
+from xlbayes.analysis.forecasts.across import SharedEvents, Untested, scored
+from xlbayes.analysis.forecasts.dependence import Dependence, dependence_of
 from xlbayes.analysis.forecasts.read import up_to_one
+from xlbayes.analysis.inference.method import Method
 from xlbayes.analysis.reading.classes import ONE, OTHER
 from xlbayes.analysis.reading.dataset import Dataset
-from xlbayes.analysis.reading.design import Design, without_intervals
 from xlbayes.analysis.reading.groups import Groups
 from xlbayes.analysis.reading.measures import Measure
 from xlbayes.analysis.reading.observations import Mask, Observations
@@ -23,13 +25,19 @@ from xlbayes.analysis.results.result import Result
 from xlbayes.catalog import unchecked
 from xlbayes.catalog.arguments import Floats
 from xlbayes.engine import p_holm
+from xlbayes.engine.brier_intervals import (
+    FEW_EVENTS,
+    BrierComparison,
+    compare_forecasts,
+    score_forecasts,
+)
+from xlbayes.engine.consistency import MOST_POINTS, RESAMPLES, Band, consistency_band
+from xlbayes.engine.dependence import Cases
 from xlbayes.engine.forecasts import (
     THRESHOLD,
-    BrierComparison,
     BrierSummary,
     Calibration,
     TrackRecords,
-    compare_forecasts,
 )
 from xlbayes.engine.frequencies import counts_of
 from xlbayes.errors import count
@@ -37,11 +45,26 @@ from xlbayes.tables.numbers import fractions
 from xlbayes.tables.output import OtherTable, Row
 
 MOST_COMPARISONS = 100_000
+MOST_BAND_POINTS = 10_000  # over all curves
 _OF_SCORES = (
     "The Brier score is the mean squared difference between forecast and outcome. It was split "
     "into miscalibration − discrimination + uncertainty by isotonic regression, with tied "
     "forecasts pooled (Dimitriadis, Gneiting and Jordan, 2021). Skill is 1 − brier / uncertainty. "
     "The log score is the mean of −ln(the probability given to what happened), with no clipping."
+)
+_OF_INTERVAL = (
+    "brier_low and brier_high are a 95% interval from beta distributions with the score's mean and "
+    "standard error, widened for the degrees of freedom. After Fay and Feuer (1997), each limit "
+    "adds part of an extreme case, since a record may lack the rare large errors."
+)
+_OF_BAND = (
+    "band_low and band_high are the pointwise 95% consistency band at the step's mean forecast: "
+    f"where the curve lay in {RESAMPLES} records whose outcomes were drawn with the forecast "
+    "probabilities (Dimitriadis, Gneiting and Jordan, 2021)."
+)
+_OF_THINNING = (
+    "For the band, each record was thinned to the number of independent cases that would give its "
+    "mean error as precisely."
 )
 _OF_INFINITE = "The log score is not summarised across participants, since some have no finite one."
 _OF_RELIABILITY = (
@@ -50,7 +73,9 @@ _OF_RELIABILITY = (
 _OF_COMPARISONS = (
     "Each comparison uses only the cases with both forecasts. Its difference is a's Brier score "
     "less b's, so below 0 means that a was better. p_holm has Holm's adjustment over the pairs of "
-    "forecasts in its group."
+    "forecasts in its group. The 95% interval and two-sided p are the paired t test's (Diebold "
+    f"and Mariano, 1995). With the equivalent of under {FEW_EVENTS} independent events, other "
+    "cases or expected surprises, its error is raised towards that of two equally good forecasters."
 )
 
 
@@ -60,14 +85,6 @@ class Forecast(NamedTuple):
     name: str
     values: Floats  # NaN where missing
     methods: list[str]
-
-
-class Dependence(NamedTuple):
-    """Which rows are not independent, and what the comparisons do about it."""
-
-    clusters: NDArray[np.intp] | None  # of each row; -1 where it is missing
-    tested: bool
-    sentence: str
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -101,26 +118,94 @@ class ForecastsResult(Result):
     def apart(self) -> Sequence[str]:
         return ["forecast"]
 
+    def column(self, name: str) -> Floats:
+        """A figure of each row of the results."""
+        at = self.table[0].index(name, len(self.groups.columns))
+        return np.array([row[at] for row in self.table[1:]], float)
+
+    @cached_property
+    def special_methods(self) -> Mapping[str, Method]:
+        cases, unit, width = self.dependence.cases, self.dependence.unit, len(self.forecasts)
+        if cases.units is None:
+            return {}
+        who = self.design.people[cases.groups]
+        one_of_each = np.empty(cases.units.max() + 1, np.intp)
+        one_of_each[cases.units] = who
+        if not cases.in_series and (one_of_each[cases.units] == who).all():
+            return {}  # No two people share a cluster.
+        of_means = (
+            "For brier, p_if_true and p_if_false, the intervals and tests across people instead "
+            f"take both the people and the values of {unit} as samples. They use the two-way "
+            "variance of Cameron, Gelbach and Miller (2011), with Satterthwaite's degrees of "
+            "freedom: a beta interval for a mean, a t test for a difference, and for an ANOVA an F "
+            "test whose degrees of freedom are multiplied by Box's epsilon. An ANOVA uses only the "
+            "people who have a value in every cell, and needs two in each group."
+        )
+        of_others = (
+            "The other measures have no interval or test across people, since the people shared "
+            f"values of {unit}, and that variance holds only for means of bounded values."
+        )
+        people = self.design.people.repeat(width)
+        values = np.array([each.values for each in self.forecasts])
+        forecast, rows = np.nonzero(~np.isnan(values))
+        stacked = cases.only(rows)._replace(
+            groups=cases.groups[rows] * width + forecast, size=len(people)
+        )
+        means = scored(values[forecast, rows], self.happened[rows], stacked, self.threshold)
+        return {
+            name: SharedEvents(means[name], people, of_means)
+            if name in means
+            else Untested(self.column(name), people, of_others)
+            for name in self.measures
+        }
+
     @property
     def other_tables(self) -> dict[str, OtherTable]:
         steps = [_OF_RELIABILITY]
-        tested = [_OF_COMPARISONS, self.dependence.sentence]
+        if self.bands:
+            steps += [_OF_BAND] if self.dependence.cases.units is None else [_OF_BAND, _OF_THINNING]
+        elif self.dependence.tested:
+            steps.append("There are too many curves to give each a consistency band.")
         return {
             "reliability": OtherTable("Reliability", self.reliability, steps, printed=False),
-            "comparisons": OtherTable("Paired comparisons", self.comparisons, tested),
+            "comparisons": OtherTable("Paired comparisons", self.comparisons, [_OF_COMPARISONS]),
         }
+
+    @cached_property
+    def bands(self) -> dict[tuple[int, str], Band]:
+        """By group and forecast. There are none if the rows' dependence is unknown."""
+        steps = sum(len(each.calibration[0]) for each in self.records)
+        if not self.dependence.tested or steps > MOST_BAND_POINTS:
+            return {}
+        made = [[each.made(group) for group in range(len(self.groups))] for each in self.records]
+        if sum(min(len(n), MOST_POINTS) for each in made for _, n in each) > MOST_BAND_POINTS:
+            return {}
+        bands = {}
+        for forecast, records in zip(self.forecasts, made, strict=True):
+            values, happened, cases = _made(forecast, self.happened, self.dependence.cases)
+            effective = cases.effective(values - happened)
+            for group, (different, n) in enumerate(records):
+                if n.size:
+                    bands[group, forecast.name] = consistency_band(different, n, effective[group])
+        return bands
 
     @cached_property
     def reliability(self) -> list[Row]:
         """The steps of every curve, group by group, under a header."""
-        steps = [
-            (group, [*self.groups.keys[group], forecast.name, *step])
-            for forecast, records in zip(self.forecasts, self.records, strict=True)
-            for owners, curve in [records.calibration]
-            for group, step in zip(owners.tolist(), _by_row(curve), strict=True)
-        ]
+        steps: list[tuple[int, Row]] = []
+        for forecast, records in zip(self.forecasts, self.records, strict=True):
+            owners, curve = records.calibration
+            limits = np.full((2, len(owners)), np.nan)
+            for group in np.unique(owners).tolist() if self.bands else []:
+                own = owners == group
+                limits[:, own] = self.bands[group, forecast.name].at(curve.mean_forecast[own])[1:]
+            steps += [
+                (group, [*self.groups.keys[group], forecast.name, *step])
+                for group, step in zip(owners.tolist(), _by_row([*curve, *limits]), strict=True)
+            ]
         steps.sort(key=lambda step: step[0])
-        return [[*self.groups.columns, "forecast", *Calibration._fields], *(s for _, s in steps)]
+        header = [*self.groups.columns, "forecast", *Calibration._fields, "band_low", "band_high"]
+        return [[*header], *(step for _, step in steps)]
 
     @cached_property
     def comparisons(self) -> list[Row]:
@@ -140,21 +225,20 @@ class ForecastsResult(Result):
 
     def _compared(self, a: Forecast, b: Forecast) -> list[tuple[BrierComparison, str]]:
         """Each group's test, and a note on it."""
-        clusters, tested, _ = self.dependence
         common = ~np.isnan(a.values + b.values)
-        if clusters is not None:
-            common &= clusters >= 0
-            clusters = clusters[common]
-        cases = a.values[common], b.values[common], self.happened[common]
-        groups, counts = self.groups.index[common], counts_of(common, self.design.weight)
-        found = compare_forecasts(*cases, groups, len(self.groups), clusters, counts=counts)
+        if self.dependence.unknown is not None:
+            common &= ~self.dependence.unknown
+        cases = self.dependence.cases.only(common)
+        found = compare_forecasts(a.values[common], b.values[common], self.happened[common], cases)
         rows = []
-        for row in map(BrierComparison._make, _by_row(found)):
-            note = _why_untested(row, "case" if clusters is None else "cluster")
-            if not tested:
+        for row, lag in zip(
+            map(BrierComparison._make, _by_row(found)), _lags(cases, found.df), strict=True
+        ):
+            note = _why_untested(row, cases) or lag
+            if not self.dependence.tested:
                 row = row._replace(**dict.fromkeys(["low", "high", "t", "df", "p"], np.nan))
                 note = note or "no test: the rows are not independent"
-            rows.append((row._replace(df=int(row.df) if row.df > 0 else row.df), note))
+            rows.append((row._replace(df=int(row.df) if row.df % 1 == 0 else row.df), note))
         return rows
 
 
@@ -165,12 +249,24 @@ def compute(dataset: Dataset[ForecastsRequest]) -> ForecastsResult:
     threshold = THRESHOLD if request.threshold is None else request.threshold
     happened, grouped = outcome.side == ONE, design.groups
     forecasts = [_probabilities(dataset, each) for each in dataset.measures]
-    records = [_record(each, happened, design) for each in forecasts]
-    results = [
-        _results(data, grouped, happened, each, record.summary(threshold))
-        for each, record in zip(forecasts, records, strict=True)
-    ]
-    table: list[Row] = [[*grouped.columns, "forecast", *BrierSummary._fields, "note"]]
+    dependence = dependence_of(dataset)
+    made = [_made(each, happened, dependence.cases) for each in forecasts]
+    records = [TrackRecords(p, y, cases.groups, cases.size, cases.counts) for p, y, cases in made]
+    results: list[list[Row]] = []
+    for forecast, record, (p, y, cases) in zip(forecasts, records, made, strict=True):
+        summary, interval = record.summary(threshold), score_forecasts(p, y, cases)
+        limits = np.where(dependence.tested, [interval.low, interval.high], np.nan)
+        notes = _notes(data, grouped, happened, forecast, summary)
+        lacking = (np.isnan(interval.low) & (interval.n > 1)).tolist()
+        for note, lacks, df, lag in zip(
+            notes, lacking, interval.df, _lags(cases, interval.df), strict=True
+        ):
+            why = "every forecast is 0.5" if df > 0 else _too_few(cases)
+            note += [f"no interval: {why}"] if lacks else [lag] if lag else []
+        rows = zip(_by_row(_with_limits(summary, limits)), notes, strict=True)
+        results.append([[forecast.name, *row, "; ".join(note)] for row, note in rows])
+    figures = _with_limits(BrierSummary._fields, ["brier_low", "brier_high"])
+    table: list[Row] = [[*grouped.columns, "forecast", *figures, "note"]]
     table += [[*key, *rows[group]] for group, key in enumerate(grouped.keys) for rows in results]
     methods = [
         *data.methods_with_gaps("forecast", {f.name: np.isnan(f.values) for f in forecasts}),
@@ -179,6 +275,8 @@ def compute(dataset: Dataset[ForecastsRequest]) -> ForecastsResult:
         *(sentence for each in forecasts for sentence in each.methods),
         grouped.pooled,
         _OF_SCORES,
+        *([_OF_INTERVAL] if dependence.tested else []),
+        dependence.sentence,
         "p_if_true and p_if_false are the shares of events and of other cases with a forecast of "
         f"{threshold:.15g} or more.",
     ]
@@ -186,7 +284,6 @@ def compute(dataset: Dataset[ForecastsRequest]) -> ForecastsResult:
         methods.append(
             f"Paired comparisons are left out, since there would be over {MOST_COMPARISONS:,}."
         )
-    dependence = _dependence(data, design, request.cluster)
     event = f"{outcome.name} is {outcome.words(ONE)}"
     return ForecastsResult(
         request, design, table, methods, forecasts, happened, records, dependence, threshold, event
@@ -209,10 +306,15 @@ def _probabilities(dataset: Dataset[ForecastsRequest], forecast: Measure) -> For
     return Forecast(name, probabilities, methods)
 
 
-def _record(forecast: Forecast, happened: Mask, design: Design) -> TrackRecords:
-    made, groups = ~np.isnan(forecast.values), design.groups
-    cases = forecast.values[made], happened[made], groups.index[made]
-    return TrackRecords(*cases, len(groups), counts_of(made, design.weight))
+def _made(forecast: Forecast, happened: Mask, cases: Cases) -> tuple[Floats, Mask, Cases]:
+    """The rows that have this forecast."""
+    made = ~np.isnan(forecast.values)
+    return forecast.values[made], happened[made], cases.only(made)
+
+
+def _with_limits(summary: Sequence[Any], limits: Iterable[Any]) -> list[Any]:
+    after = BrierSummary._fields.index("brier") + 1
+    return [*summary[:after], *limits, *summary[after:]]
 
 
 def _by_row(fields: Sequence[NDArray[np.number]]) -> list[tuple[float, ...]]:
@@ -227,10 +329,10 @@ def _sure_and_wrong(forecast: Forecast, happened: Mask) -> Mask:
     return np.equal(forecast.values, ~happened)
 
 
-def _results(
+def _notes(
     data: Observations, grouped: Groups, happened: Mask, forecast: Forecast, summary: BrierSummary
-) -> list[Row]:
-    """A row for each group, with a note on what is undefined."""
+) -> list[list[str]]:
+    """For each group, on what is undefined."""
     wrong = np.flatnonzero(_sure_and_wrong(forecast, happened))
     owners, firsts = np.unique(grouped.index[wrong], return_index=True)
     counts = np.bincount(grouped.index[wrong], counts_of(wrong, data.weight))[owners].astype(int)
@@ -249,36 +351,27 @@ def _results(
         )
     for group in np.flatnonzero(summary.auc < 0.5):
         notes[group].append("auc is below 0.5: the forecasts may be of the other outcome")
-    return [
-        [forecast.name, *row, "; ".join(note)]
-        for row, note in zip(_by_row(summary), notes, strict=True)
-    ]
+    return notes
 
 
-def _why_untested(row: BrierComparison, unit: str) -> str:
+def _lags(cases: Cases, df: Floats) -> list[str]:
+    """Each group's in words, if it is a series."""
+    lags = cases.lags(df) if cases.in_series else np.full(cases.size, np.nan)
+    return [f"lag {each:.0f}" if each >= 0 else "" for each in lags.tolist()]
+
+
+def _unit(cases: Cases) -> str:
+    return "case" if cases.units is None else "period" if cases.in_series else "cluster"
+
+
+def _too_few(cases: Cases) -> str:
+    return "the series is too short" if cases.in_series else f"there is only one {_unit(cases)}"
+
+
+def _why_untested(row: BrierComparison, cases: Cases) -> str:
     if not row.n:
         return "no case has both forecasts"
     if np.isnan(row.df):
-        return f"no test: there is only one {unit}"
-    return f"no test: the difference is the same in every {unit}" if np.isnan(row.t) else ""
-
-
-def _dependence(data: Observations, design: Design, cluster: str) -> Dependence:
-    test = "The 95% interval and two-sided p are the paired t test's"
-    if not cluster:
-        if people := design.pooled:
-            sentence = (
-                f"{without_intervals(data.header[people], 'cluster')} If they forecast the same "
-                "cases, name the column of the cases there instead."
-            )
-            return Dependence(None, False, sentence)
-        return Dependence(None, True, f"{test}. It takes the cases to be independent.")
-    found = data.levels(cluster)
-    unknown = np.array(found.missing)[found.index]
-    sentence = (
-        f"{test}, with a standard error from leaving out one {found.name} at a time, and one "
-        "degree of freedom less than there are of them."
-    )
-    if unknown.any():
-        sentence += f" The comparisons leave out {count(data.total(unknown), 'case')} without one."
-    return Dependence(np.where(unknown, -1, found.index).astype(np.intp), True, sentence)
+        return f"no test: {_too_few(cases)}"
+    same = f"no test: the difference is the same in every {_unit(cases)}"
+    return same if np.isnan(row.t) else ""

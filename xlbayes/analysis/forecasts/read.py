@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from xlbayes.analysis.forecasts import ForecastsRequest
+from xlbayes.analysis.forecasts.times import times_of
 from xlbayes.analysis.options.request import Request
 from xlbayes.analysis.reading.classes import Coding, are_opposites, levels_of, with_truth
 from xlbayes.analysis.reading.dataset import Dataset
@@ -12,15 +13,24 @@ from xlbayes.analysis.reading.design import design_of
 from xlbayes.analysis.reading.filters import observations
 from xlbayes.analysis.reading.measures import Measure, Role, in_numbers
 from xlbayes.analysis.reading.observations import Mask
-from xlbayes.errors import pick
+from xlbayes.errors import InputError, option, pick
 
 _NOISE = 1e-9  # by which a program's arithmetic may carry a forecast past 0 or 1
 
 
 def read(request: ForecastsRequest) -> Dataset[ForecastsRequest]:
     """Each forecast is in the units that it was written in."""
-    cluster = [request.cluster] if request.cluster else []
-    data = observations(request, [request.outcome], request.forecast, also=cluster)
+    shared = [name for name in (request.cluster, request.time) if name]
+    data = observations(request, [request.outcome], request.forecast, also=shared)
+    if len({data.header[name] for name in shared}) > 1:
+        raise InputError(
+            f"Give {option('time')} or {option('cluster')}, not both. With {option('time')}, the "
+            "rows of one time are a cluster already."
+        )
+    if request.time:
+        texts = data.texts(request.time)
+        undated = data.empty(request.time) | texts.cells.is_in(texts.missing).to_numpy()
+        data = data.keep(~undated, f"{data.header[request.time]} is missing")
     data, outcome = with_truth(
         data, Coding(request.outcome, request.event, request.nonevent, "event", "nonevent")
     )
@@ -43,7 +53,11 @@ def read(request: ForecastsRequest) -> Dataset[ForecastsRequest]:
         inside = found.values.clip(0, 100 if is_percent else 1)
         values = np.where(abs(found.values - inside) < _NOISE, inside, found.values)
         forecasts.append(replace(found, values=values, is_percent=is_percent))
-    return Dataset(request, data, design_of(data), outcome, None, tuple(forecasts))
+    design = design_of(data)
+    if request.time:
+        order = np.lexsort((times_of(data, request.time), design.groups.index))
+        design = replace(design, order=order)
+    return Dataset(request, data, design, outcome, None, tuple(forecasts))
 
 
 def unsigned(dataset: Dataset[Request], forecast: Measure) -> Mask:

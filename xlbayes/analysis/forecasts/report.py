@@ -51,8 +51,9 @@ def _diagram(name: str, found: ForecastsResult, group: int, shown: slice) -> Pag
     )
     board.note(
         "On the diagonal, forecasts mean what they say. Below it they were too high, and above it "
-        "too low. A step with few cases can stray far by chance: Reliability has the counts.",
-        lines=4,
+        "too low. At each forecast, a calibrated forecaster's curve would lie between the "
+        "thin dashed lines 95% of the time.",
+        lines=5,
     )
     series = [diagonal(board, "Perfect calibration")]
     for forecast, records, colour in zip(
@@ -61,6 +62,15 @@ def _diagram(name: str, found: ForecastsResult, group: int, shown: slice) -> Pag
         owners, steps = records.calibration
         if not (own := owners == group).any():
             continue
+        if band := found.bands.get((group, forecast.name)):
+            edges = board.table("Its 95% consistency band", len(band.forecast))
+            x = edges.column("Forecast", band.forecast)
+            low, high = edges.column("Low", band.low), edges.column("High", band.high)
+            label = "95% band if calibrated" if len(series) == 1 else ""
+            series += [
+                Series(x, y, named, colour, width=1, dashed=True, opacity=0.6)
+                for y, named in [(low, label), (high, "")]
+            ]
         rates = steps.event_rate[own]
         line = board.table(forecast.name, 2 * len(rates))
         x = line.column("Forecast", np.ravel([steps.lowest[own], steps.highest[own]], "F"))

@@ -85,8 +85,7 @@ def _names(found: ForecastsResult) -> list[str]:
 
 def _record(board: Dashboard, found: ForecastsResult, chosen: Cell) -> list[Cell]:
     """The chosen row's name, its numbers of events and other cases, and its two likelihoods."""
-    start = len(found.groups.columns) + 1
-    rows = BrierSummary(*np.transpose([row[start:-1] for row in found.table[1:]]))
+    rows = BrierSummary(*map(found.column, BrierSummary._fields))
     table = board.table("Each forecaster", len(board.groups))
     names = table.column("forecaster", 0)
     names.content = list(board.groups)
