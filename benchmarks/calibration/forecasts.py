@@ -130,7 +130,7 @@ def panel_difference(rng, runs, **design):
 def panel_anova(rng, runs, **design):
     panels = (_panel(rng, conditions=3, **design) for _ in range(runs))
     tables = (m.anova(["a"], {(str(at),): r for at, r in enumerate(rows)}) for m, rows in panels)
-    return false_alarms([table[0].p if table else np.nan for table in tables])
+    return false_alarms([table[0].p for table in tables])
 
 
 CASES = {

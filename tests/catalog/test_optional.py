@@ -39,6 +39,8 @@ OTHER_VALUES = {
     "prior": 0.9,
     "grid_step": 0.2,
     "clusters": [1, 1, 2, 3, 2, 3],
+    "times": [1, 2, 3, 4, 5, 6],
+    "lag": 1,
     "counts": [1, 1, 5, 2, 1, 3],
 }
 OPTIONAL = {

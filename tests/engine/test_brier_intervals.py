@@ -20,7 +20,7 @@ def columns(path, *names):
 
 
 def test_the_errors_are_those_of_sandwich_3_0_2():
-    assert xb.brier_interval(P, Y, times=AT, lag=3).se == pytest.approx(0.0269634526)
+    assert xb.brier_interval(P, Y, lag=3).se == pytest.approx(0.0269634526)
     assert xb.brier_interval(P, Y, clusters=AT // 5).se == pytest.approx(0.0257611406)
 
 
@@ -88,13 +88,9 @@ def test_no_event_in_a_few_cases_does_not_decide_between_forecasters():
     assert found.t == pytest.approx(found.difference / error)
 
 
-@pytest.mark.parametrize(
-    ("given", "words"),
-    [({"clusters": AT, "times": AT}, "not both"), ({"lag": 2}, "needs the times")],
-)
-def test_refusals(given, words):
-    with pytest.raises(xb.InputError, match=words):
-        xb.brier_interval(P, Y, **given)
+def test_clusters_and_times_together_are_refused():
+    with pytest.raises(xb.InputError, match="not both"):
+        xb.brier_interval(P, Y, clusters=AT, times=AT)
 
 
 @pytest.mark.parametrize("effective", [4000, 1000])

@@ -20,7 +20,7 @@ from xlbayes.formula.expr import Num
 
 Times = Annotated[Num, Column("When each case was, as a number or date, if they are a series")]
 Lag = Annotated[
-    Num, Number("Newey and West's lag; chosen from the data if omitted", Domain(0, 1e6, whole=True))
+    Num, Number("Newey and West's lag, if you want your own", Domain(0, 1e6, whole=True))
 ]
 
 FEW_EVENTS = 10
@@ -91,10 +91,10 @@ def _cases(
     *forecasts: Floats,
 ) -> list[Any]:
     """The forecasts, the outcomes and their `Cases`, in the rows that lack nothing."""
-    if clusters is not None and times is not None:
-        raise DomainError("Give clusters or times, not both. Cases of one time are one cluster.")
     if lag is not None and times is None:
-        raise DomainError("A lag needs the times.")
+        times = np.arange(len(forecasts[0]), dtype=float)
+    if clusters is not None and times is not None:
+        raise DomainError("Give clusters or a series, not both. Cases of one time are one cluster.")
     labels = times if clusters is None else clusters.codes
     shared = [] if labels is None else [labels]
     happened, counts, *columns = judged(outcomes, positive, counts, *forecasts, *shared)
@@ -117,7 +117,8 @@ def brier_interval(
     """The Brier score with its interval, which reaches further up than down if events are rare.
 
     With clusters, the standard error comes from leaving out one at a time. With times, it is Newey
-    and West's. There is no interval from one case or cluster, or if every forecast is 0.5.
+    and West's; a lag without times takes the rows to be in order. There is no interval from one
+    case or cluster, or if every forecast is 0.5.
     """
     forecasts, happened, cases = _cases(outcomes, positive, clusters, times, lag, counts, forecasts)
     return BrierInterval(*(each[0] for each in score_forecasts(forecasts, happened, cases, level)))

@@ -53,6 +53,8 @@ class Cases(NamedTuple):
     def numbered_units(self) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
         """With the units numbered afresh, group by group: each one's group, and each row's unit."""
         assert self.units is not None
+        if self.size == 1 and (used := np.bincount(self.units)).all():
+            return np.zeros(len(used), np.intp), self.units
         width = self.units.max(initial=0) + 1
         keys, unit = np.unique(self.groups * width + self.units, return_inverse=True)
         return keys // width, unit
@@ -67,7 +69,7 @@ class Cases(NamedTuple):
         """The error is the jackknife's over clusters, or Newey and West's over times."""
         n = self.n
         mean = self.total(values) / n
-        residuals = values - mean[self.groups]
+        residuals = values - (mean if self.size == 1 else mean[self.groups])
         independent, df = self.total(residuals**2) / (n * (n - 1.0)), n - 1.0
         variance = independent
         if self.units is not None:
@@ -96,7 +98,7 @@ def _products(residuals: Floats, series: NDArray[np.intp], size: int, lag: int) 
     """Each series' sum of the products of residuals that are `lag` apart."""
     end = max(len(series) - lag, 0)
     products = residuals[lag:] * residuals[:end] * (series[lag:] == series[:end])
-    return np.bincount(series[lag:], products, size)
+    return Cases(series[lag:], size).total(products)
 
 
 def newey_west(residuals: Floats, series: NDArray[np.intp], lags: NDArray[np.intp]) -> Num:

@@ -18,10 +18,15 @@ from xlbayes.engine.brier_intervals import extreme_losses, score_limits
 from xlbayes.engine.dependence import Cases
 from xlbayes.engine.means import MeanDifference, MeanSummary
 from xlbayes.engine.panels import Panel, two_way
+from xlbayes.errors import DomainError
+
+_INCOMPLETE = "It needs two participants in each group who have a value in every cell."
 
 
 class Untested(Method):
     """Means and differences alone, since the usual intervals would leave out the events' part."""
+
+    has_interval = False
 
     def __init__(self, values: Floats, people: NDArray[np.intp], sentence: str) -> None:
         """`values` and `people` are those of each row of the results."""
@@ -112,23 +117,21 @@ class SharedEvents(Untested):
 
     def anova(self, factors: Sequence[str], cells: Mapping[Key, Members]) -> list[Effect]:
         levels = [list(dict.fromkeys(each)) for each in zip(*cells, strict=True)]
-        if (
-            len(cells) < prod(map(len, levels))
-            or len(cells) > MAX_CELLS
-            or len(factors) > MAX_FACTORS
-        ):
-            return []
+        if len(factors) > MAX_FACTORS or prod(map(len, levels)) > MAX_CELLS:
+            raise DomainError(f"The limit is {MAX_FACTORS} factors and {MAX_CELLS:,} cells.")
+        if len(cells) < prod(map(len, levels)):
+            raise DomainError(_INCOMPLETE)
         members = [self._known(cells[key]) for key in product(*levels)]
         # As in the usual ANOVA, only people with the most cells are kept.
         having = np.bincount(self.people[np.concatenate(members)], minlength=1)
         members = [each[having[self.people[each]] == having.max()] for each in members]
         sets = {frozenset(self.people[each].tolist()) for each in members}
         if min(map(len, sets)) < 2 or sum(map(len, sets)) > len(frozenset().union(*sets)):
-            return []
+            raise DomainError(_INCOMPLETE)
         panels = [self._panel(each) for each in members]
         sizes, places, effects = [len(each) for each in levels], range(len(levels)), []
         for term in (each for order in places for each in combinations(places, order + 1)):
-            weights = contrasts_of(sizes, [at in term for at in places])
+            weights = contrasts_of(tuple(sizes), tuple(at in term for at in places))
             estimates, variance, df, epsilon = two_way(panels, weights, self._cases.in_series)
             f, df1 = float(estimates @ estimates / variance), len(weights)
             p = float(fdtrc(epsilon * df1, epsilon * df1 * df, f))

@@ -134,12 +134,12 @@ class ForecastsResult(Result):
         if not cases.in_series and (one_of_each[cases.units] == who).all():
             return {}  # No two people share a cluster.
         of_means = (
-            "For brier, p_if_true and p_if_false, the intervals and tests across people instead "
+            "For brier, p_if_true and p_if_false, the 95% intervals and tests across people "
             f"take both the people and the values of {unit} as samples. They use the two-way "
             "variance of Cameron, Gelbach and Miller (2011), with Satterthwaite's degrees of "
             "freedom: a beta interval for a mean, a t test for a difference, and for an ANOVA an F "
             "test whose degrees of freedom are multiplied by Box's epsilon. An ANOVA uses only the "
-            "people who have a value in every cell, and needs two in each group."
+            "people who have a value in every cell."
         )
         of_others = (
             "The other measures have no interval or test across people, since the people shared "
@@ -309,6 +309,8 @@ def _probabilities(dataset: Dataset[ForecastsRequest], forecast: Measure) -> For
 def _made(forecast: Forecast, happened: Mask, cases: Cases) -> tuple[Floats, Mask, Cases]:
     """The rows that have this forecast."""
     made = ~np.isnan(forecast.values)
+    if made.all():
+        return forecast.values, happened, cases
     return forecast.values[made], happened[made], cases.only(made)
 
 
