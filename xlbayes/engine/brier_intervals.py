@@ -18,7 +18,7 @@ from xlbayes.engine.quantities import Level
 from xlbayes.errors import DomainError
 from xlbayes.formula.expr import Num
 
-Times = Annotated[Num, Column("When each case was, as a number or date, if they are a series")]
+Times = Annotated[Num, Column("When each case was, as a number, if they are a series")]
 Lag = Annotated[
     Num, Number("Newey and West's lag, if you want your own", Domain(0, 1e6, whole=True))
 ]
