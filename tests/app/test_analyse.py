@@ -102,6 +102,15 @@ def test_each_analysis_gives_what_the_library_does(page, analysis):
     assert contents(load(made(page, "Get the report"))) == contents(load(expected.xlsx()))
 
 
+def test_a_sensory_test_needs_no_stimulus(page):
+    path = ROOT / "docs/samples/simulated-triangle.csv"
+    given = {"task": "triangle", "correct": "correct", "participant": "assessor", "similar": "0.3"}
+    drop(page, {path.name: path.read_bytes()})
+    fill(page, "trials", given)
+    press(page, "Analyse")
+    assert downloaded(page, "Download results as CSV") == analyze.trials(path, **given).csv()
+
+
 def test_pooled_files_with_odd_codes_a_filter_and_a_question(page, tmp_path):
     rows = ["<b>$x</b>, ,300"] * 3 + ["<b>$x</b>,,300", "it's, ,300", "it's, ,90"]
     rows += ["it's,,300"] * 4
