@@ -14,6 +14,7 @@ import polars as pl
 import xlbayes
 from benchmarks.timing import XLBAYES, Row, cpu_time, in_r, measured, process, race
 from xlbayes.engine.binormal import RatingFits
+from xlbayes.engine.group_meta_d import group_meta_d
 from xlbayes.engine.metacognition import MetaFits
 
 CLM = """counts <- as.matrix(read.csv("counts.csv", header = FALSE)); library(ordinal)
@@ -88,8 +89,18 @@ def against_trials(rng, analysis, people=4000):
     yield Row(work, "`analyze trials` on that file", *times, 0.5)
 
 
+def group_ratio(rng, people=200):
+    study(people, 100, 6, rng).write_csv("study.csv")
+    counts = counted(rng, people, 100, 6)
+    options = "--confidence", "confidence", *SHARED.split()  # The table of results has no group.
+    rest = process(*XLBAYES, "analyze", "confidence", "study.csv", *options)
+    times = race(lambda: group_meta_d(counts), rest, rounds=3)
+    yield Row(f"A group's M-ratio, {people} people", "the rest of the command", *times, 0.5)
+
+
 def rows(rng):
     yield from measured("Rating fits", against_clm(rng))
     yield from measured("Meta-d′", against_metadpy(rng))
     yield from against_trials(rng, "ratings")
     yield from against_trials(rng, "confidence")
+    yield from group_ratio(rng)

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 from scipy.special import ndtr
-from scipy.stats import chi2, mannwhitneyu
+from scipy.stats import binom, chi2, mannwhitneyu
 
 import xlbayes as xb
 from tests.support import shared_rows
@@ -35,17 +35,46 @@ def test_real_rocs_against_ordinal():
         theirs = [peer[key] for key in ("mu", "sigma", "mu_se", "loglik", "G2", "df")]
         assert [each[at] for each in ours] == pytest.approx(theirs, rel=1e-4, abs=1e-5)
         ratio = 2 * (peer["loglik"] - peer["ev_loglik"])
+        sizes = counts[at].sum(axis=1)
+        ratio /= 1 + 11 / 6 * (1 / sizes[0] + 1 / sizes[1] - 1 / sizes.sum())
         assert tests.p_equal_variance[at] == pytest.approx(chi2.sf(ratio, 1), abs=1e-4)
         reach = np.log(tests.sigma_high[at] / tests.sigma_low[at]) / 2
         assert reach == pytest.approx(1.959964 * peer["logsigma_se"], rel=1e-3)
-    assert ((tests.p_fit < 0.05).sum(), (tests.p_fit >= 0).sum()) == (53, 452)
+    plain = chi2.sf(tests.g2, tests.df)
+    assert ((plain < 0.05).sum(), (tests.p_fit >= plain - 1e-12).sum()) == (53, 452)
 
 
 def test_one_roc_against_ordinal_2022_11_16():
     tests = xb.sdt_fit_tests([101, 77, 5, 3, 9, 5], [6, 8, 3, 2, 6, 175])  # Dube and Rotello (2012)
-    p_values = chi2.sf([1.125641, 2 * (343.540793 - 333.468018)], [3, 1])
+    p = chi2.sf(2 * (343.540793 - 333.468018) / (1 + 11 / 6 * 3 / 400), 1)
     sigmas = 2.606937 * np.exp(1.959964 * np.array([-0.239209, 0.239209]))
-    assert tests[:6] == pytest.approx([1.125641, 3, *p_values, *sigmas], rel=1e-5)
+    assert (*tests[:2], *tests[3:6]) == pytest.approx([1.125641, 3, p, *sigmas], rel=1e-5)
+
+
+def test_g2_is_divided_by_its_mean_given_each_ratings_trials():
+    counts = np.array([[9, 5, 4, 1, 1, 0], [1, 2, 1, 4, 3, 7]])
+    fit, tests = xb.sdt_fit(*counts), xb.sdt_fit_tests(*counts)
+    cuts = xb.sdt_fit_criteria(*counts) + fit.mu / 2
+    noise, signal = np.diff(ndtr([cuts, (cuts - fit.mu) / fit.sigma]), prepend=0, append=1)
+    means = []
+    for n, p in zip(counts.sum(axis=0), 18 * signal / (20 * noise + 18 * signal), strict=True):
+        k = np.arange(n + 1)
+        means.append(binom.pmf(k, n, p) @ (2 * (binom.logpmf(k, n, k / n) - binom.logpmf(k, n, p))))
+    assert np.mean(means) > 1.05
+    assert tests.p_fit == pytest.approx(chi2.sf(tests.g2 / np.mean(means), 3))
+
+
+def test_the_bias_of_short_sessions_is_taken_off():
+    counts = np.random.default_rng(1).multinomial(40, chances(1.2, 1.3), (20_000, 2))
+    fits, da = RatingFits(counts.astype(float)), 1.2 / np.sqrt((1 + 1.3**2) / 2)
+    assert np.nanmean(fits.summary().sigma) > 1.35
+    means = [np.nanmean(each) for each in fits.unbiased().values()]
+    assert means == pytest.approx([1.2, 1.3, da, ndtr(da / np.sqrt(2))], rel=0.006)
+
+
+def test_fragility_is_the_chance_of_an_empty_cell_among_three_ratings():
+    counts = np.tile([[20.0, 9, 1], [10, 10, 10]], (200, 1, 1))
+    assert RatingFits(counts).fragility().mean() == pytest.approx((29 / 30) ** 30, abs=0.02)
 
 
 def test_exact_counts_give_back_the_model():

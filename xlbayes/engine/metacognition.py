@@ -107,6 +107,7 @@ class MetaFits:
         self.summary = MetaD(
             dprime, criterion, meta_d, meta_d / dprime, ordinal.area_under_points(rightness)
         )
+        self.dprime_se: Floats = first.dprime_se
         #: Whether the 95% interval of d′ includes 0.
         self.near_chance = (first.dprime_low <= 0) & (first.dprime_high >= 0)
 

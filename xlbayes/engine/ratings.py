@@ -87,8 +87,9 @@ def sdt_fit_tests(
     """Tests of SDT_FIT's model, intervals for sigma and da, and the area under the observed points.
 
     g2 is the likelihood ratio against the saturated model, and a small p_fit rejects the normal
-    curves. p_equal_variance is that of the likelihood ratio against sigma = 1. The intervals are
-    Wald's, for sigma on its logarithm. auc_empirical needs no fit, so it is given where that fails.
+    curves. p_equal_variance is that of the likelihood ratio against sigma = 1. Both p values are
+    corrected for small counts. The intervals are Wald's, for sigma on its logarithm.
+    auc_empirical needs no fit, so it is given where that fails.
     """
     counts = one_group(noise_counts, signal_counts)
     if not counts.sum(axis=2).all():

@@ -4,8 +4,16 @@
 
 from dataclasses import dataclass
 
-from xlbayes.analysis.options.parameters import Choice, Codes, Column, Flag
-from xlbayes.analysis.options.request import BARE, ORDER, REAL, THOUSANDS, TWO_SIDED, AnswersRequest
+from xlbayes.analysis.options.parameters import Choice, Codes, Column, Flag, WholeNumber
+from xlbayes.analysis.options.request import (
+    BARE,
+    BINS,
+    ORDER,
+    REAL,
+    THOUSANDS,
+    TWO_SIDED,
+    AnswersRequest,
+)
 
 
 @dataclass(kw_only=True, eq=False)
@@ -27,6 +35,7 @@ class ConfidenceRequest(AnswersRequest):
     """
 
     confidence: Column = Column("How sure that answer was; higher is surer.", required=True)
+    bins: WholeNumber = BINS
     two_sided: Flag = TWO_SIDED
     order: Codes = ORDER
     real: Codes = REAL

@@ -1,9 +1,11 @@
 """From answers and confidences to meta-d′."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from xlbayes.analysis.confidence import ConfidenceRequest
+from xlbayes.analysis.confidence.group_ratio import group_ratio
+from xlbayes.analysis.inference.method import Method
 from xlbayes.analysis.ratings.compute import CountedResult, results_table
 from xlbayes.analysis.ratings.tally import rated
 from xlbayes.analysis.reading.dataset import Dataset
@@ -23,6 +25,11 @@ class ConfidenceResult(CountedResult):
     def measures(self) -> Sequence[str]:
         """What is summarised across participants."""
         return MetaD._fields
+
+    @property
+    def special_methods(self) -> Mapping[str, Method]:
+        """meta_d and m_ratio are estimated for each condition as a whole."""
+        return group_ratio(self.counts.astype(float), self.design.conditions)
 
 
 def compute(dataset: Dataset[ConfidenceRequest]) -> ConfidenceResult:

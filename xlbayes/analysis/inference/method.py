@@ -13,6 +13,8 @@ from xlbayes.engine.means import MeanDifference, MeanSummary
 Key: TypeAlias = tuple[str, ...]  # a condition's value of each factor
 #: The rows of the results, counted from 0, that one condition's participants have.
 Members: TypeAlias = NDArray[np.intp]
+#: An estimate that is not a mean of people's own values, which a chart therefore leaves out.
+GROUP = "Group"
 
 
 class ConditionValues(NamedTuple):
@@ -31,6 +33,8 @@ class Method:
     sentences: Sequence[str] = ()
     #: A value for each row of the results, on which the usual tests are made instead.
     pseudo_values: Floats | None = None
+    #: What a chart calls the summary's figure, before the measure's name.
+    estimate = "Mean"
     #: Whether the usual intervals of its means and differences hold their level, and so are given.
     has_interval = True
 
@@ -45,3 +49,10 @@ class Method:
     def anova(self, factors: Sequence[str], cells: Mapping[Key, Members]) -> list[Effect] | None:
         """An empty list withholds it, as does a DomainError that says why."""
         return None
+
+
+class PseudoValues(Method):
+    """The usual summary and tests, of other values than the participants' own."""
+
+    def __init__(self, values: Floats, estimate: str, sentences: Sequence[str]) -> None:
+        self.pseudo_values, self.estimate, self.sentences = values, estimate, sentences

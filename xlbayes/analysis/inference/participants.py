@@ -99,6 +99,7 @@ class ParticipantTables:
         values = np.array([[row[at] for row in rows] for at in measured], float)
         self._are_shares = np.isin(self.measures, list(SHARES))
         self._special = [methods.get(name, Method()) for name in measures]
+        self.estimates = [method.estimate for method in self._special]
         tested = np.array(
             [
                 own if method.pseudo_values is None else method.pseudo_values[kept]

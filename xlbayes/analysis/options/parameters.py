@@ -184,6 +184,26 @@ def probability(name: str, typed: str) -> float:
 
 
 @dataclass
+class WholeNumber(Parameter[int | str | None, int]):
+    """One within limits, or 0 if none is given."""
+
+    lowest: int
+    highest: int
+
+    word, accepts = "N", "int"
+
+    def convert(self, value: object) -> int:
+        if not (typed := self._text(value).strip()):
+            return 0
+        if typed not in map(str, range(self.lowest, self.highest + 1)):
+            raise InputError(
+                f"{option(self.name)} must be a whole number from {self.lowest} to "
+                f"{self.highest}, not {brief(typed)}."
+            )
+        return int(typed)
+
+
+@dataclass
 class Choice(Parameter[str | None, str]):
     """One of a few words."""
 

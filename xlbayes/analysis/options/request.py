@@ -17,6 +17,7 @@ from xlbayes.analysis.options.parameters import (
     Flag,
     Parameter,
     Text,
+    WholeNumber,
 )
 from xlbayes.errors import InputError, option
 from xlbayes.files import AnyPath, ending, protect
@@ -42,6 +43,7 @@ BARE = Choice(
     ["percent", "fraction"],
     rare=True,
 )
+BINS = WholeNumber("Cut a slider into this many levels, at each person's quantiles.", 2, 100)
 TWO_SIDED = Flag("Confidence runs from surely one answer to surely the other.", rare=True)
 THOUSANDS = Choice("The mark that separates thousands.", ["comma", "point", "none"], rare=True)
 COUNT = Column("How many trials or cases each row stands for.")
@@ -107,6 +109,11 @@ class Request:
     def weights(self) -> str:
         """The column of counts, in an analysis whose rows have no order."""
         return getattr(self, "count", "")
+
+    @property
+    def slider_levels(self) -> int:
+        """Into how many a scale is cut, or 0 if each of its values is a level."""
+        return getattr(self, "bins", 0)
 
     @property
     def real_numbers(self) -> list[str]:

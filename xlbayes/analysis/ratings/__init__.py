@@ -4,9 +4,10 @@
 
 from dataclasses import dataclass
 
-from xlbayes.analysis.options.parameters import Choice, Codes, Column, ColumnPair, Flag
+from xlbayes.analysis.options.parameters import Choice, Codes, Column, ColumnPair, Flag, WholeNumber
 from xlbayes.analysis.options.request import (
     BARE,
+    BINS,
     COUNT,
     NO,
     NOISE,
@@ -45,6 +46,7 @@ class RatingsRequest(Request):
         placeholder="NOISE_COLUMN SIGNAL_COLUMN",
     )
     count: Column = COUNT
+    bins: WholeNumber = BINS
     two_sided: Flag = TWO_SIDED
     one_scale: Flag = Flag("The rows of counts are one table, as they stand.", rare=True)
     order: Codes = ORDER

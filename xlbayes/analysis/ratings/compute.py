@@ -1,6 +1,6 @@
 """From confidence ratings to the unequal-variance model."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import compress
@@ -8,7 +8,9 @@ from itertools import compress
 import numpy as np
 from numpy.typing import NDArray
 
+from xlbayes.analysis.inference.method import Method
 from xlbayes.analysis.ratings import RatingsRequest
+from xlbayes.analysis.ratings.mean_fit import mean_fit
 from xlbayes.analysis.ratings.tally import Rated, rated
 from xlbayes.analysis.reading.dataset import Dataset
 from xlbayes.analysis.reading.design import without_intervals
@@ -44,7 +46,7 @@ class CountedResult(Result):
 class RatingsResult(CountedResult):
     """The unequal-variance model for each group."""
 
-    criteria: Floats  # by group, and the category just above it
+    fits: RatingFits
 
     @property
     def measures(self) -> Sequence[str]:
@@ -52,11 +54,18 @@ class RatingsResult(CountedResult):
         return ("mu", "sigma", "da", "auc", "auc_empirical")
 
     @property
+    def special_methods(self) -> Mapping[str, Method]:
+        """The model's measures are corrected for bias, or withheld."""
+        return mean_fit(self.fits.unbiased(), self.fits.fragility(), self.design.conditions)
+
+    @property
     def other_tables(self) -> dict[str, OtherTable]:
         """The criteria of each group that was fitted."""
         rows: list[Row] = [[*self.groups.columns, "below", "above", "criterion"]]
         in_use = ordinal.in_use(self.counts).tolist()
-        for key, used, own in zip(self.groups.keys, in_use, self.criteria.tolist(), strict=True):
+        for key, used, own in zip(
+            self.groups.keys, in_use, self.fits.criteria().tolist(), strict=True
+        ):
             names, cuts = list(compress(self.categories, used)), list(compress(own, used))
             between = zip(names, names[1:], cuts[1:], strict=False)
             rows += [[*key, below, above, cut] for below, above, cut in between if cut == cut]
@@ -111,7 +120,7 @@ def compute(dataset: Dataset[RatingsRequest]) -> RatingsResult:
         note=list(notes),
     )
     return RatingsResult(
-        dataset.request, design, table, methods, found.categories, found.counts, fits.criteria()
+        dataset.request, design, table, methods, found.categories, found.counts, fits
     )
 
 
@@ -124,8 +133,9 @@ def _note(reason: str, mu: float, p_fit: float) -> str:
 def _on_tests(p_fit: Floats) -> list[str]:
     sentences = [
         "Likelihood ratios tested the model against the saturated one (g2, df, p_fit), and equal "
-        "variances against the model (p_equal_variance). The 95% intervals are Wald's, for sigma "
-        "on its logarithm."
+        "variances against the model (p_equal_variance). Each ratio was divided by its mean in "
+        "samples of this size, which corrects its p value (Bartlett, 1937; Williams, 1976). The "
+        "95% intervals are Wald's, for sigma on its logarithm."
     ]
     if (tested := int((p_fit >= 0).sum())) > 1:
         sentences.append(

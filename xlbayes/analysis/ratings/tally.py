@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from xlbayes.analysis.options.request import Request
+from xlbayes.analysis.ratings.bins import in_bins, on_bins
 from xlbayes.analysis.ratings.read import tables
 from xlbayes.analysis.reading.classes import MISSING, ONE, OTHER
 from xlbayes.analysis.reading.dataset import Dataset
@@ -47,7 +48,9 @@ def rated(dataset: Dataset[Request]) -> Rated:
     has_commas = any("," in name for name in scale.names)
     listed = listing(f"“{name}”" if has_commas else name for name in scale.names)
     categories = f"From surest noise to surest signal, the categories were: {listed}."
-    return Rated(scale.names, counts, [*data.methods(), how, categories, grouped.pooled])
+    return Rated(
+        scale.names, counts, [*data.methods(), how, *on_bins(dataset), categories, grouped.pooled]
+    )
 
 
 def _scale(dataset: Dataset[Request]) -> tuple[Scale, str, str]:
@@ -57,11 +60,17 @@ def _scale(dataset: Dataset[Request]) -> tuple[Scale, str, str]:
         rank = np.zeros(len(dataset.rows), np.intp)
         for table in (each for own in tables(dataset) for each in own):
             rank[table] = np.arange(len(table))
-        return Scale(rank, [f"row {number}" for number in range(1, rank.max() + 2)]), "", ""
+        rows = Scale(rank, [f"row {number}" for number in range(1, rank.max() + 2)])
+        return in_bins(dataset, rows), "", ""
     (measure,) = found
     if not answers:
-        return measure.scale(), measure.name, f"Ratings were read from {measure.name}."
-    sure = measure.scale(answers.side != MISSING)
+        return (
+            in_bins(dataset, measure.scale()),
+            measure.name,
+            f"Ratings were read from {measure.name}.",
+        )
+    answered = answers.side != MISSING
+    sure = in_bins(dataset, measure.scale(answered), answered)
     size = len(sure.names)
     rank = np.where(answers.side == ONE, size + sure.rank, size - 1 - sure.rank)
     rank[(answers.side == MISSING) | (sure.rank < 0)] = -1

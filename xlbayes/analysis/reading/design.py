@@ -51,6 +51,14 @@ class Design:
         people = len({person for person, _ in known})
         return [at for at in self.factors if len({(p, key[at]) for p, key in known}) == people]
 
+    @cached_property
+    def conditions(self) -> list[NDArray[np.intp]]:
+        """The groups that differ only in their participant. Those that have none are left out."""
+        known = np.flatnonzero(self.people >= 0)
+        shared = self.groups.over([] if self.unit is None else [self.unit])[known]
+        starts = np.unique(np.sort(shared), return_index=True)[1]
+        return np.split(known[shared.argsort(kind="stable")], starts)[1:]
+
     def person(self, group: int) -> str:
         """The participant of a group, in words."""
         key = self.groups.keys[group]

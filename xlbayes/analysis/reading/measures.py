@@ -92,7 +92,7 @@ def in_counts(data: Observations, column: str, notation: Notation) -> Measure:
 def in_categories(
     data: Observations, column: str, role: Role, order: Sequence[str], notation: Notation
 ) -> Measure:
-    """Ratings: words if there is an `order`, and otherwise a few different numbers."""
+    """Ratings: words if there is an `order`, and otherwise a few numbers, or a slider's."""
     if order:
         return in_words(data, column, role, order)
     try:
@@ -101,10 +101,13 @@ def in_categories(
         raise InputError(
             f"{error} If the ratings are words, list them with {option('order')}, lowest first."
         ) from None
-    if not 0 < (size := len(ratings.distinct[0])) <= MAX_CATEGORIES:
+    if not (size := len(ratings.distinct[0])):
+        raise InputError(f"{ratings.name} has no ratings in the rows that are left.")
+    if size > MAX_CATEGORIES and not data.request.slider_levels:
         raise InputError(
             f"{ratings.name} has {size:,} different values, but ratings need from 3 to "
-            f"{MAX_CATEGORIES}. For a continuous score, use: xlbayes analyze roc"
+            f"{MAX_CATEGORIES}. To cut a slider into levels, add {option('bins', '6')}. For a "
+            "continuous score, use: xlbayes analyze roc"
         )
     return ratings
 

@@ -6,7 +6,7 @@ from math import prod
 
 import numpy as np
 
-from xlbayes.analysis.inference.method import Key
+from xlbayes.analysis.inference.method import GROUP, Key
 from xlbayes.analysis.inference.participants import ParticipantTables
 from xlbayes.charts.parts import by_category, error_bars
 from xlbayes.workbook import style
@@ -27,8 +27,9 @@ def means_page(across: ParticipantTables, lead: str) -> tuple[Dashboard, list[st
     """A chart for each measure, and sentences on any that are not drawn."""
     board = Dashboard("Means", lead)
     board.note(
-        f"Each small point is one {across.who}. Beside them are their mean and its 95% interval. "
-        "Intervals that overlap do not show that conditions are alike: see the comparisons.",
+        f"Each small point is one {across.who}. Beside them are the summary's figure and its 95% "
+        "interval. Intervals that overlap do not show that conditions are alike: see the "
+        "comparisons.",
         lines=4,
     )
     categories, colours = _layout(across)
@@ -73,11 +74,17 @@ def _named(columns: Sequence[str], values: Key) -> list[str]:
 
 
 def _chart(board: Dashboard, across: ParticipantTables, measure: int, keys: list[Key]) -> Chart:
-    name, by = across.measures[measure], across.by
+    name, estimate, by = across.measures[measure], across.estimates[measure], across.by
     categories, colours = _layout(across)
     axis = _axis(across)
     along, coloured = _split(across.columns, axis, by)
     room = 0.7 / len(colours)  # across, for one condition
+    figure = "Estimate" if estimate == GROUP else estimate
+    shown = (
+        f"The group's {name}"
+        if estimate == GROUP
+        else f"Each participant's {name}, beside the mean"
+    )
     series = []
     for turn, (rest, colour) in enumerate(zip(colours, style.SERIES, strict=False)):
         shift = 1 + room * (turn - (len(colours) - 1) / 2)
@@ -88,11 +95,13 @@ def _chart(board: Dashboard, across: ParticipantTables, measure: int, keys: list
             if others == rest
         }
         if places:
-            label = ", ".join(_named(coloured, rest)) or "Mean and 95% interval"
+            label = ", ".join(_named(coloured, rest)) or f"{figure} and 95% interval"
             series += _series(board, across, measure, places, room, label, colour)
     chart = Chart(
-        ", ".join([f"Mean {_SPOKEN.get(name, name)}", *_named(across.columns[by:], keys[0][by:])]),
-        f"Each participant's {name}, beside the mean and its 95% interval, for each condition.",
+        ", ".join(
+            [f"{estimate} {_SPOKEN.get(name, name)}", *_named(across.columns[by:], keys[0][by:])]
+        ),
+        f"{shown} and its 95% interval, for each condition.",
         Axis(along if by else across.who),
         Axis(_SPOKEN.get(name, name)),
         series,
@@ -110,18 +119,24 @@ def _series(
     colour: str,
 ) -> list[Series]:
     """The participants, intervals and means of conditions, each around its place on the axis."""
-    values = np.concatenate([across.conditions[key].values[measure] for key in places])
-    means = {x + room / 4: across.means[key][measure] for key, x in places.items()}
-    # Each has a place of its own across, so that equal values do not hide each other.
-    shown = (np.isfinite(across.conditions[key].values[measure]).sum() for key in places)
-    spread = [x - room * np.linspace(0.2, 0.6, n) for x, n in zip(means, shown, strict=True)]
-    table = board.table(across.measures[measure], sum(map(len, spread)))
-    each = table.column("x", np.concatenate(spread)), table.column("y", values[values == values])
+    is_group = across.estimates[measure] == GROUP
+    means = {x + (not is_group) * room / 4: across.means[key][measure] for key, x in places.items()}
+    series = []
+    if not is_group:
+        values = [across.conditions[key].values[measure] for key in places]
+        values = [own[own == own] for own in values]
+        # Each has a place of its own across, so that equal values do not hide each other.
+        spread = [
+            x - room * np.linspace(0.2, 0.6, len(own)) for x, own in zip(means, values, strict=True)
+        ]
+        table = board.table(across.measures[measure], sum(map(len, spread)))
+        each = table.column("x", np.concatenate(spread)), table.column("y", np.concatenate(values))
+        series.append(Series(*each, "", colour, width=0, opacity=0.5, marker="circle", size=4))
     table = board.table(label, len(means))
     centres = table.column("x", list(means)), table.column("y", [m.mean for m in means.values()])
     intervals = [(x, mean.low, mean.high) for x, mean in means.items() if mean.low == mean.low]
     return [
-        Series(*each, "", colour, width=0, opacity=0.5, marker="circle", size=4),
+        *series,
         *error_bars(board, intervals, colour),
         points(*centres, label, colour, size=8),
     ]
