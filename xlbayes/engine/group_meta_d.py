@@ -54,7 +54,7 @@ def group_meta_d(counts: Floats) -> GroupMetaD:
 
     def excess(of: MetaD) -> Floats:
         """By person, the mean of meta-d′ less what the observed ratio would make it."""
-        return _by_person(np.atleast_2d(of.meta_d - observed * of.dprime))[fitted]
+        return _by_person(np.atleast_2d(of.meta_d - observed * of.dprime)).compress(fitted)
 
     low, high = (excess(twins.fits(observed + by, ceil(repeats / 2))).mean() for by in _APART)
     if not (slope := (high - low) / np.ptp(_APART)) > 0:
@@ -74,7 +74,7 @@ def group_meta_d(counts: Floats) -> GroupMetaD:
 def _by_person(values: Floats) -> Floats:
     """The mean over each person's repeats that were fitted, or over everyone's if none was."""
     sums, sizes = np.nansum(values, axis=0), (~np.isnan(values)).sum(axis=0)
-    return np.where(sizes > 0, sums / sizes, sums.sum() / sizes.sum())
+    return np.asarray(np.where(sizes > 0, sums / sizes, sums.sum() / sizes.sum()))
 
 
 class _Twins:

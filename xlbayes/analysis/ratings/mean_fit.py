@@ -39,7 +39,9 @@ class _Widened(PseudoValues):
     def mean(self, members: Members) -> MeanSummary:
         """With the standard deviation of the values as they were."""
         found = unchecked(mean_summary)(np.array([self._spread[members], self._values[members]]))
-        wide, plain = map(MeanSummary._make, zip(*(each.tolist() for each in found), strict=True))
+        wide, plain = map(
+            MeanSummary._make, zip(*(np.ravel(each).tolist() for each in found), strict=True)
+        )
         return wide._replace(sd=plain.sd)
 
 
