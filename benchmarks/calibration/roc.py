@@ -74,8 +74,12 @@ def unpaired(rng, runs, auc, gap, other, **design):
     return judged(gap, *found[:3], found.p)
 
 
-def worst(outcomes):
-    """The lowest coverage of several intervals, with their greatest width and share withheld."""
+def judge_measures(truth, found, measures):
+    """The worst of these measures' outcomes. Ratios are judged as r / (1 + r)."""
+    outcomes = []
+    for at in measures:
+        scale = (lambda ratio: 1 / (1 + 1 / ratio)) if at in (2, 3) else np.asarray
+        outcomes.append(coverage(scale(truth[at]), *scale(np.array(found)[:, :, at].T)))
     rates, widths, withheld, _ = np.transpose(outcomes).tolist()
     return outcomes[0]._replace(rate=min(rates), width=max(widths), withheld=max(withheld))
 
@@ -87,7 +91,7 @@ def true_measures(hit, passed, share):
 
 
 def diagnostic(rng, runs, measures, ill, well, hit, passed, rows=1, prior=None):
-    """Each case is positive by chance, as in a cohort. Ratios are judged as r / (1 + r)."""
+    """Each case is positive by chance, as in a cohort."""
     share, found = ill / (ill + well), []
     truth = true_measures(hit, passed, prior or share)
     for _ in range(runs):
@@ -101,11 +105,7 @@ def diagnostic(rng, runs, measures, ill, well, hit, passed, rows=1, prior=None):
         else:
             counts = np.bincount(4 * cases + kinds, minlength=4 * (ill + well)).reshape(-1, 4)
             found.append(clustered_diagnostics(counts.T.astype(float), prior, 0.95)[1:])
-    outcomes = []
-    for at in measures:
-        scale = (lambda ratio: 1 / (1 + 1 / ratio)) if at in (2, 3) else np.asarray
-        outcomes.append(coverage(scale(truth[at]), *scale(np.array(found)[:, :, at].T)))
-    return worst(outcomes)
+    return judge_measures(truth, found, measures)
 
 
 def at_specificity(rng, runs, auc, least, **design):
@@ -114,16 +114,20 @@ def at_specificity(rng, runs, auc, least, **design):
     return coverage(ndtr(shift(auc) - ndtri(least)), *np.transpose(found))
 
 
-def best_cutoff(rng, runs, auc, **design):
-    """The truth is how the cut-off that each study chose would do on new cases."""
+def chosen_cutoff(rng, runs, auc, least=None, **design):
+    """The truth is how each study's cut-off, Youden's or for a specificity, does on new cases."""
     found, truth = [], []
     for _ in range(runs):
         scores, labels, cases = study(rng, areas=[auc], **design)
-        cutoff = engine.roc_cutoff(scores, labels).cutoff[0]
-        clusters = None if cases is None else Labelled(cases)
-        found.append(at_best_cutoff(scores, [labels, ~labels], cutoff, clusters, None)[1:])
-        truth.append([ndtr(shift(auc) - cutoff), ndtr(cutoff)])
-    return worst([coverage(np.array(truth)[:, at], *np.array(found)[:, :, at].T) for at in (0, 1)])
+        if least:
+            cutoff = np.fmin(engine.roc_at_specificity(scores, labels, least).cutoff, 9)
+            found.append(engine.roc_at_cutoff(scores, labels, cutoff, clusters=cases)[1:])
+        else:
+            cutoff = engine.roc_cutoff(scores, labels).cutoff[0]
+            clusters = None if cases is None else Labelled(cases)
+            found.append(at_best_cutoff(scores, [labels, ~labels], cutoff, clusters, None)[1:])
+        truth.append(true_measures(ndtr(shift(auc) - cutoff), ndtr(cutoff), 0.5))
+    return judge_measures(np.transpose(truth), found, range(bool(least), 4))
 
 
 def panel(rng, areas, people, ill, well, read=1.0, apart=False, alike=0.3):
@@ -192,7 +196,7 @@ def readers_pair(rng, runs, auc, gap, split=False, treatments=2, **design):
 def readers_anova(rng, runs, auc, **design):
     panels = (panel(rng, [auc] * 3, **design) for _ in range(runs))
     weights = contrasts_of((3,), (True,))
-    return false_alarms([readers.f_test(readers.pooled(each, weights))[-1] for each in panels])
+    return false_alarms([readers.f_test("", each, weights).p for each in panels])
 
 
 def designs(*settings):
@@ -260,9 +264,16 @@ FIGURES = [
         1000,
     ),
     Figure(
-        "Sensitivity and specificity at Youden's cut-off",
+        "Other measures at a specificity",
         [],
-        best_cutoff,
+        partial(chosen_cutoff, least=0.9),
+        designs(*SMALL, *CLUSTERED),
+        1000,
+    ),
+    Figure(
+        "Measures at Youden's cut-off",
+        [],
+        chosen_cutoff,
         designs(*SMALL, cases(0.65, 100, 100), *CLUSTERED),
         1000,
     ),

@@ -7,6 +7,8 @@ from scipy import stats
 
 import xlbayes as xb
 from tests.support import shared, shared_rows
+from xlbayes.analysis.roc.compute import curve, mean_curve
+from xlbayes.engine.readers import Pooled
 
 
 def tables(frame, **options):
@@ -120,3 +122,24 @@ def test_against_mrmcaov_0_3_0(name):
         check("comparisons", ["df", "p", "low", "high"], "differences", ["df_hillis", "p", *bounds])
     if name in ("ruschin", "kundel"):
         check("anova", ["F", "df1", "df2", "p"], "tests", ["F", "df1", "df2_hillis", "p"])
+
+
+def test_the_mean_curve_has_the_mean_area():
+    labels = np.array([0.0, 0, 1, 1])
+    x, y = mean_curve([curve(labels, np.array(each)) for each in ([1.0, 3, 2, 4], [1.0, 2, 2, 4])])
+    assert np.trapezoid(y, x) == pytest.approx((3 / 4 + 7 / 8) / 2)
+
+
+def test_treatments_with_different_cases_get_a_corrected_anova():
+    apart, ill = pl.col("treatment") == 0, pl.col("truth")
+    frame = study(3).with_columns(case=pl.col("case") + 24 * apart)
+    (row,) = tables(frame.with_columns(pl.col("rating") + 4 * apart * ill))["anova"].to_dicts()
+    assert 0.5 < row["epsilon"] < 1
+    corrected = stats.f.sf(row["F"], 2 * row["epsilon"], row["df2"] * row["epsilon"])
+    assert row["p"] == pytest.approx(corrected)
+
+
+def test_hilliss_error_from_mrmcaov_0_3_0s_components_for_ruschin():
+    spread, covariance = 2 * 0.001800620164 / 8, 2 * (0.0005420453691 - 0.0004541437794)
+    found = Pooled(None, spread, 14, covariance, None).error
+    assert found == pytest.approx((0.02501915706, 27.07038884))

@@ -126,6 +126,9 @@ def test_one_miss_has_a_poisson_bound_and_none_still_bounds_the_ratio():
     ratio = found.high[3]
     assert ratio * 0.875 == pytest.approx(math.hypot(miss.high, ratio * (0.875 - passed.low)))
     assert found.low[3] == 0
+    hit, alarm = (stats.binomtest(*x).proportion_ci(method="wilson") for x in [(25, 25), (5, 40)])
+    plus = found.low[2]
+    assert 1 - plus / 8 == pytest.approx(math.hypot(1 - hit.low, plus * (alarm.high - 1 / 8)))
     mirrored = xb.diagnostic_summary(35, 5, 0, 25, 0.1)
     assert (mirrored.low[2], mirrored.high[4]) == pytest.approx((1 / ratio, 1))
 

@@ -21,7 +21,7 @@ from xlbayes.engine.quantities import PROBABILITY, Level, margin
 from xlbayes.engine.scores import ONE_CLASS, SIX_CASES, Positive, Scores, Truth, scored_classes
 from xlbayes.formula.expr import Num
 
-_CHOSEN = 0.99  # the level that leaves 95% after a cut-off is chosen, by simulation
+_CHOSEN = 0.98  # the level that leaves 95% after a cut-off is chosen, by simulation
 
 
 def outcomes_at(scores: Floats, classes: list[Num], cutoff: Num) -> list[Num]:
@@ -55,14 +55,16 @@ def at_best_cutoff(
 ) -> Diagnostics:
     """With 95% intervals for a cut-off that these same data chose, and so flatter.
 
-    The bound on each measure's worse side is that of a wider interval.
+    The bound on each measure's worse side is that of a wider interval, unless it has no errors.
     """
     outcomes = outcomes_at(scores, classes, cutoff)
     usual, wide = (_measures(outcomes, None, each, clusters, counts) for each in (0.95, _CHOSEN))
     is_better_low = usual.measure == "negative_likelihood_ratio"
+    is_ratio = np.char.endswith(usual.measure, "ratio")
+    has_errors = usual.estimate != np.where(is_better_low, 0, np.where(is_ratio, np.inf, 1))
     return usual._replace(
-        low=np.where(is_better_low, usual.low, wide.low),
-        high=np.where(is_better_low, wide.high, usual.high),
+        low=np.where(has_errors & ~is_better_low, wide.low, usual.low),
+        high=np.where(has_errors & is_better_low, wide.high, usual.high),
     )
 
 

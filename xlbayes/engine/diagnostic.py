@@ -71,13 +71,18 @@ def _likelihood_ratio(ill: Num, other_ill: Num, well: Num, other_well: Num, leve
     return Estimate(ratio, ratio / spread, ratio * spread)
 
 
+def _least_ratio(a: Estimate, b: Estimate) -> Num:
+    """Donner and Zou's (2012) lower bound for a / b, from the two shares' own intervals."""
+    both, of_a = a.estimate * b.estimate, a.low * (2 * a.estimate - a.low)
+    root = np.sqrt(both**2 - of_a * b.high * (2 * b.estimate - b.high))
+    return np.where(a.estimate > 0, of_a / (both + root), 0)
+
+
 def _beside_zero(ratio: Estimate, ill: Estimate, well: Estimate) -> Estimate:
-    """The log method fails if one of the two shares is 0, so the bounds are Donner and Zou's."""
-    is_none, is_endless = ratio.estimate == 0, ratio.estimate == np.inf
-    low = np.sqrt(ill.low * (2 * ill.estimate - ill.low)) / well.high
-    high = ill.high / np.sqrt(well.low * (2 * well.estimate - well.low))
-    ends = np.where(is_none | is_endless, (low, high), (ratio.low, ratio.high))
-    return Estimate(ratio.estimate, *ends)
+    """The log method takes a share of 0 or 1 to have no error, and is then replaced."""
+    if np.isnan(ratio.estimate) or not {float(ill.estimate), float(well.estimate)} & {0, 1}:
+        return ratio
+    return Estimate(ratio.estimate, _least_ratio(ill, well), 1 / _least_ratio(well, ill))
 
 
 def _rest(share: Estimate) -> Estimate:

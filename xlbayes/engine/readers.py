@@ -15,7 +15,7 @@ from xlbayes.catalog import cell_function
 from xlbayes.catalog.arguments import Floats
 from xlbayes.catalog.labels import Labelled
 from xlbayes.engine import student_t
-from xlbayes.engine.anova import contrasts_of
+from xlbayes.engine.anova import Effect, contrasts_of
 from xlbayes.engine.areas import area_without_each
 from xlbayes.engine.clusters import ClusterLabels
 from xlbayes.engine.frequencies import Counts, counts_of
@@ -106,13 +106,17 @@ def mean_interval(own: Pooled, level: Num = 0.95) -> tuple[Num, Num]:
     return np.maximum(mean - reach, 0), np.minimum(mean + reach, 1)
 
 
+def _has_same_cases(panel: Panel) -> bool:
+    return all(np.array_equal(each.cases, own[0].cases) for own in panel for each in own)
+
+
 def paired_error(panel: Panel, a: int, b: int) -> tuple[float, float]:
     """Of the difference between two of a panel's treatments, with its degrees of freedom.
 
     It is pooled over all the treatments if they have the same cases. Otherwise a pair that shares
     cases would lend its precision to one that does not.
     """
-    if all(np.array_equal(each.cases, own[0].cases) for own in panel for each in own):
+    if _has_same_cases(panel):
         return pooled(panel, 2**0.5 * contrasts_of((len(panel[0]),), (True,))).error
     return pooled([[own[a], own[b]] for own in panel], np.array([[1.0, -1.0]])).error
 
@@ -124,12 +128,27 @@ def unpaired_error(a: Pooled, b: Pooled) -> tuple[float, float]:
     return _hillis([a, b], a.covariance + b.covariance - 2 * shared)
 
 
-def f_test(effect: Pooled) -> tuple[float, float, float, float]:
-    """F, its two degrees of freedom and p, from orthonormal contrasts of the treatments."""
+def f_test(name: str, panel: Panel, contrasts: Floats) -> Effect:
+    """Of orthonormal contrasts of the treatments.
+
+    Treatments with different cases covary unequally. Their p has Greenhouse and Geisser's
+    correction, if that raises it.
+    """
+    effect = pooled(panel, contrasts)
     (error, df2), means = effect.error, effect.values.mean(axis=0)
     ratio, df1 = float((means**2).mean() / error**2), len(means)
-    p = special.chdtrc(df1, df1 * ratio) if df2 == np.inf else special.fdtrc(df1, df2, ratio)
-    return ratio, df1, df2, float(p)
+
+    def test(epsilon: float) -> float:
+        if df2 == np.inf:
+            return float(special.chdtrc(epsilon * df1, epsilon * df1 * ratio))
+        return float(special.fdtrc(epsilon * df1, epsilon * df2, ratio))
+
+    products = effect.shifts.T @ effect.shifts
+    if df1 > 1 and products.any() and not _has_same_cases(panel):
+        epsilon = float(products.trace() ** 2 / (df1 * (products**2).sum()))
+        if test(epsilon) > test(1):
+            return Effect(name, ratio, df1, df2, epsilon, test(epsilon), np.nan)
+    return Effect(name, ratio, df1, df2, np.nan, test(1), np.nan)
 
 
 class ReaderComparison(NamedTuple):

@@ -153,6 +153,13 @@ def curve(labels: Floats, scores: Floats, counts: Floats | None = None) -> tuple
     return x[keep], y[keep]
 
 
+def mean_curve(curves: list[tuple[Floats, Floats]]) -> tuple[Floats, Floats]:
+    """Averaged along lines that cross the diagonal, so that its area is the mean of theirs."""
+    sums = np.linspace(0, 2, _CHART_STEPS + 1)
+    x = np.mean([np.interp(sums, (x + y)[::-1], x[::-1]) for x, y in curves], axis=0)
+    return x, sums - x
+
+
 def _result(sample: Sample, score: Score, dependence: Dependence) -> Row:
     """The fields of ROC_SUMMARY, and a note on any that are odd or undefined."""
     if not (area := sample.areas.get(score.name)):

@@ -103,7 +103,7 @@ def methods(wanted: ChosenCutoffs, clustered: bool, withheld: bool) -> list[str]
         sentences.append(
             f"Sensitivity and specificity have Wilson's 95% interval{rows}, with Brown, Cai and "
             "DasGupta's (2001) bound near 0 and 1. To allow for the choice of a best cut-off, the "
-            "bound on each measure's worse side is there that of a 99% interval."
+            "bound on a measure's worse side is there that of a 98% interval, if it has errors."
         )
         if wanted.specificities:
             sentences[-1] += (

@@ -46,7 +46,10 @@ class ReadersMethod(Method):
         if len(set(self._keys)) > 2:
             self.sentences.append(
                 "A comparison's error is pooled over the values of its column if each participant "
-                "read the same cases in all of them, and is otherwise that of its two conditions."
+                "read the same cases in all of them, and is otherwise that of its two conditions. "
+                "An ANOVA has the participants with an area in every condition. If conditions had "
+                "different cases, its p has Greenhouse and Geisser's correction where that "
+                "raises it."
             )
 
     def mean(self, members: Members) -> MeanSummary:
@@ -88,9 +91,8 @@ class ReadersMethod(Method):
         for order in range(1, len(factors) + 1):
             for chosen in combinations(range(len(factors)), order):
                 weights = contrasts_of(sizes, tuple(at in chosen for at in range(len(factors))))
-                *test, p = readers.f_test(readers.pooled(panel, weights))
                 name = ":".join(factors[at] for at in chosen)
-                effects.append(Effect._make([name, *test, np.nan, p, np.nan]))
+                effects.append(readers.f_test(name, panel, weights))
         return effects
 
     @cached_property

@@ -1,5 +1,7 @@
 """The workbook of the roc analysis."""
 
+from collections import defaultdict
+
 import numpy as np
 
 from xlbayes.analysis.results.report import (
@@ -11,12 +13,14 @@ from xlbayes.analysis.results.report import (
     table_input,
     table_page,
 )
-from xlbayes.analysis.roc.compute import RocResult, curve
+from xlbayes.analysis.roc.compute import RocResult, curve, mean_curve
 from xlbayes.analysis.roc.cutoffs import BEFOREHAND, YOUDEN, Cutoff
 from xlbayes.analysis.roc.samples import Sample
+from xlbayes.catalog.arguments import Floats
 from xlbayes.charts.detection import roc_chart
 from xlbayes.engine.diagnostic import MEASURES, Estimate, predictive_values
 from xlbayes.engine.quantities import PROBABILITY
+from xlbayes.formula.expr import IF
 from xlbayes.tables.output import Row
 from xlbayes.workbook import style
 from xlbayes.workbook.cell import Field
@@ -54,6 +58,12 @@ def report(found: RocResult) -> Book:
     if len(comparisons) > 1:
         lead = "auc_a less auc_b. Two scores are compared on the cases that have both."
         pages.append(fixed_page("Comparisons", lead, comparisons)[0])
+    if found.shared and (means := _mean_curves(found)):
+        pages.append(means)
+        methods.append(
+            "Mean curves are averaged across the diagonal (Chen and Samuelson, 2014), so that the "
+            "area under each is the participants' mean area."
+        )
     for at, sample in enumerate(found.samples[:MOST_CHARTS]):
         name = f"Curves {at + 1}" if len(found.samples) > 1 else "Curves"
         own = [cutoff for cutoff in cutoffs if cutoff.key == sample.key]
@@ -83,6 +93,7 @@ def _predictive_values(found: RocResult, cutoffs: list[Cutoff]) -> Page:
     for cutoff in cutoffs:
         _, estimate, low, high = cutoff.measures
         test = [*estimate[:2], low[2], high[2], low[3], high[3]]
+        test = [each if each < np.inf else np.nan for each in test]
         fixed.append([*cutoff.key, cutoff.score, cutoff.rule, cutoff.chosen, *cutoff.cases, *test])
     live = [f"{value}{part}" for value in ("PPV", "NPV") for part in ("", " low", " high")]
     header = [*found.groups.columns, *_RULE, "positives", "negatives", *given, *live]
@@ -100,12 +111,42 @@ def _predictive_values(found: RocResult, cutoffs: list[Cutoff]) -> Page:
     *_, sensitivity, specificity, a, b, c, d = (
         block.fixed(column) for column in zip(*fixed, strict=True)
     )
-    for predicted in predictive_values(
+    ppv, npv = predictive_values(
         prevalence, sensitivity, specificity, Estimate(None, a, b), Estimate(None, c, d)
-    ):
-        for value in predicted:
-            block.live(value)
+    )
+    # With no false alarms the ratio has no upper bound, which a cell cannot hold.
+    high = ppv.high if found.dependence.withheld else IF(specificity < 1, ppv.high, 1)
+    for value in (*ppv._replace(high=high), *npv):
+        block.live(value)
     return page
+
+
+def _line(board: Dashboard, at: int, name: str, drawn: tuple[Floats, Floats]) -> Series:
+    table = board.table(name.removeprefix("score: "), len(drawn[0]))
+    x, y = table.column("False alarms", drawn[0]), table.column("Hits", drawn[1])
+    lap, colour = divmod(at, len(style.SERIES))
+    return Series(x, y, name, style.SERIES[colour], dashed=bool(lap))
+
+
+def _mean_curves(found: RocResult) -> Page | None:
+    """The readers' mean curve in each condition, unless there are too many to tell apart."""
+    design, curves = found.design, defaultdict(list)
+    for sample, person in zip(found.samples, design.people, strict=True):
+        condition = [f"{found.groups.columns[at]} {sample.key[at]}" for at in design.factors]
+        for score in sample.areas if person >= 0 else ():
+            named = [f"score: {score}"] if len(found.scores) > 1 or not condition else []
+            drawn = curve(sample.labels, sample.scores[score], sample.counts)
+            curves[", ".join([*condition, *named])].append(drawn)
+    if not 0 < len(curves) <= 2 * len(style.SERIES):
+        return None
+    board = Dashboard("Mean curves", COMPUTED)
+    board.heading("Participants")
+    series = []
+    for at, (name, own) in enumerate(curves.items()):
+        board.note(f"{name}: {len(own):,}", lines=1)
+        series.append(_line(board, at, name, mean_curve(own)))
+    board.show([roc_chart(board, series, "Mean ROC curves")], within=SQUARE)
+    return board
 
 
 def _curves(name: str, group: str, sample: Sample, cutoffs: list[Cutoff]) -> Page:
@@ -113,14 +154,11 @@ def _curves(name: str, group: str, sample: Sample, cutoffs: list[Cutoff]) -> Pag
     board.heading("Cut-offs")
     for cutoff in cutoffs[:24]:
         board.note(f"{cutoff.score}: {cutoff.rule} ({cutoff.chosen})", lines=1)
-    series = []
-    for at, score in enumerate(sample.scores):
-        if score in sample.areas:
-            drawn = curve(sample.labels, sample.scores[score], sample.counts)
-            table = board.table(score, len(drawn[0]))
-            x, y = table.column("False alarms", drawn[0]), table.column("Hits", drawn[1])
-            lap, colour = divmod(at, len(style.SERIES))
-            series.append(Series(x, y, f"score: {score}", style.SERIES[colour], dashed=bool(lap)))
+    series = [
+        _line(board, at, f"score: {score}", curve(sample.labels, values, sample.counts))
+        for at, (score, values) in enumerate(sample.scores.items())
+        if score in sample.areas
+    ]
     for kind, (title, shade, marker, size) in _MARKS.items():
         if marked := [each for each in cutoffs if each.chosen.startswith(kind)]:
             table = board.table(title, len(marked))
