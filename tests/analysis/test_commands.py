@@ -160,8 +160,8 @@ def test_the_direction_is_never_guessed(analyze):
 
 def test_separation_and_the_rule_in_words(analyze, run):
     (row,) = analyze("roc", scores([1, 2], [3, 4]), ROC)
-    assert (row["auc"], row["auc_low"]) == ("1", "")
-    assert "interval cannot be estimated" in row["note"]
+    assert (row["auc"], row["auc_se"], row["auc_high"]) == ("1", "", "1")
+    assert "standard error cannot be estimated" in row["note"]
     assert "positive if ≥ 3 " in run("analyze", "roc", "data.csv", *ROC.split()).ok()
     analyze("roc", scores([3, 4], [1, 2]), ROC)
     assert (
