@@ -11,6 +11,7 @@ import pytest
 
 import xlbayes
 from xlbayes.catalog import Column, Option
+from xlbayes.catalog.labels import GroupLabels
 from xlbayes.engine import CATALOGUE
 
 OMITTED, BLANK = "(omitted)", "(blank)"
@@ -87,7 +88,8 @@ def cases(function):
             yield case("text", "nonsense", "#VALUE!")
             yield from (case("valid", f" {choice.upper()} ") for choice in p.kind.choices[:2])
         elif isinstance(p.kind, Column) and isinstance(here, list):
-            yield case("text", [["ten"], *here[1:]], "#VALUE!")
+            refusal = None if isinstance(p.kind, GroupLabels) else "#VALUE!"
+            yield case("text", [["ten"], *here[1:]], refusal)
         elif p.is_number:
             yield case("text", "0.5", "#VALUE!")
             yield case("logical", True, "#VALUE!")

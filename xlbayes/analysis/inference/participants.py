@@ -150,14 +150,14 @@ class ParticipantTables:
             taken = "weights participants equally"
         sentence = f"The summary {taken}{separately}.{without}"
         usual = [n for n, own in zip(self.measures, self._special, strict=True) if own.has_interval]
+        special = dict.fromkeys(each for method in self._special for each in method.sentences)
         if usual:
             sentence += (
-                " Its 95% intervals are Student's t intervals across the n participants who have "
-                "a value."
+                f" {'Except as follows, its' if special else 'Its'} 95% intervals are Student's t "
+                "intervals across the n participants who have a value."
             )
         if shares := listing(name for name in usual if name in SHARES):
             sentence += f" For {shares}, they are made on the logit of the mean."
-        special = dict.fromkeys(each for method in self._special for each in method.sentences)
         return OtherTable("Summary", table, [sentence, *special])
 
     @cached_property
