@@ -237,16 +237,16 @@ PANELS = (
 PAIRS = designs(
     *PANELS[:3], PANELS[3] | {"treatments": 3}, cases(0.8, 30, 30, people=6, split=True)
 )
-_DIAGNOSTIC = ["diagnostic_summary", "roc_at_cutoff"]
+_DIAGNOSTIC = ["DIAGNOSTIC_SUMMARY", "ROC_AT_CUTOFF"]
 
 FIGURES = [
-    Figure("ROC area", ["roc_summary"], area, AREAS, 1000),
-    Figure("Paired ROC areas: interval", ["roc_compare"], partial(paired, gap=0.06), AREAS, 1000),
-    Figure("Paired ROC areas: test", ["roc_compare"], partial(paired, gap=0), AREAS, 1000),
+    Figure("ROC area", ["ROC_SUMMARY"], area, AREAS, 1000),
+    Figure("Paired ROC areas: interval", ["ROC_COMPARE"], partial(paired, gap=0.06), AREAS, 1000),
+    Figure("Paired ROC areas: test", ["ROC_COMPARE"], partial(paired, gap=0), AREAS, 1000),
     Figure(
-        "Unpaired ROC areas: interval", ["roc_unpaired"], partial(unpaired, gap=0.1), GROUPS, 1000
+        "Unpaired ROC areas: interval", ["ROC_UNPAIRED"], partial(unpaired, gap=0.1), GROUPS, 1000
     ),
-    Figure("Unpaired ROC areas: test", ["roc_unpaired"], partial(unpaired, gap=0), GROUPS, 1000),
+    Figure("Unpaired ROC areas: test", ["ROC_UNPAIRED"], partial(unpaired, gap=0), GROUPS, 1000),
     *(
         Figure(name, _DIAGNOSTIC, partial(diagnostic, **settings), TESTS, 1000)
         for name, settings in {
@@ -258,7 +258,7 @@ FIGURES = [
     ),
     Figure(
         "Sensitivity at a specificity",
-        ["roc_at_specificity"],
+        ["ROC_AT_SPECIFICITY"],
         partial(at_specificity, least=0.9),
         designs(*SMALL, *CLUSTERED),
         1000,
@@ -280,11 +280,11 @@ FIGURES = [
     Figure("Readers and cases: mean area", [], readers_mean, designs(*PANELS), 1000),
     Figure(
         "Readers and cases: difference",
-        ["roc_readers"],
+        ["ROC_READERS"],
         partial(readers_pair, gap=0.06),
         PAIRS,
         1000,
     ),
-    Figure("Readers and cases: test", ["roc_readers"], partial(readers_pair, gap=0), PAIRS, 1000),
+    Figure("Readers and cases: test", ["ROC_READERS"], partial(readers_pair, gap=0), PAIRS, 1000),
     Figure("Readers and cases: ANOVA", [], readers_anova, designs(*PANELS), 1000),
 ]

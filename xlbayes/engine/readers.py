@@ -13,11 +13,10 @@ from scipy import special
 
 from xlbayes.catalog import cell_function
 from xlbayes.catalog.arguments import Floats
-from xlbayes.catalog.labels import Labelled
+from xlbayes.catalog.labels import GroupLabels, Labelled
 from xlbayes.engine import student_t
 from xlbayes.engine.anova import Effect, contrasts_of
 from xlbayes.engine.areas import area_without_each
-from xlbayes.engine.clusters import ClusterLabels
 from xlbayes.engine.frequencies import Counts, counts_of
 from xlbayes.engine.means import share_interval
 from xlbayes.engine.quantities import Level
@@ -183,8 +182,8 @@ def roc_readers(
     scores_a: Scores,
     scores_b: Scores,
     labels: Truth,
-    readers: Annotated[Any, ClusterLabels("Who gave each row's scores")],
-    cases: Annotated[Any, ClusterLabels("Which case each row is of")],
+    readers: Annotated[Any, GroupLabels("Who gave each row's scores")],
+    cases: Annotated[Any, GroupLabels("Which case each row is of")],
     positive: Positive = None,
     level: Level = 0.95,
     counts: Counts = None,
