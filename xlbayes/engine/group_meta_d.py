@@ -18,6 +18,7 @@ from xlbayes.engine.metacognition import MetaD, MetaFits
 _CLEAR = 4  # standard errors by which the mean d′ must exceed 0, for a ratio to be steady
 _APART = (-0.2, 0.5)  # the simulated M-ratios, less the observed one, which runs low
 _REPEATS, _FEWEST, _MOST = 8, 160, 1600  # simulations of one person, and of all at one M-ratio
+_MOST_FOR_SLOPE = 300
 _MEANS = np.array([-0.5, 0.5])  # of noise and signal, in units of d′
 _SIDES = np.array([-1, 1])  # no and yes
 _FARTHEST, _HALVINGS = 8, 14  # of the search for cuts, in standard deviations
@@ -56,7 +57,8 @@ def group_meta_d(counts: Floats) -> GroupMetaD:
         """By person, the mean of meta-d′ less what the observed ratio would make it."""
         return _by_person(np.atleast_2d(of.meta_d - observed * of.dprime)).compress(fitted)
 
-    low, high = (excess(twins.fits(observed + by, ceil(repeats / 2))).mean() for by in _APART)
+    few = ceil(min(repeats / 2, _MOST_FOR_SLOPE / len(people)))
+    low, high = (excess(twins.fits(observed + by, few)).mean() for by in _APART)
     if not (slope := (high - low) / np.ptp(_APART)) > 0:
         return found
     # The line between the two is only nearly right, so the last step starts from where it points.

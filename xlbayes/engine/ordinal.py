@@ -146,6 +146,13 @@ def _step(gradient: Floats, information: Floats) -> tuple[Floats, NDArray[np.boo
         step = np.linalg.solve(information, gradient[..., None])[..., 0]
         return np.asarray(step, float), np.ones(len(step), bool)
     except np.linalg.LinAlgError:
+        # Eigenvalues are slow, so the groups that are surely not at a peak are set apart first.
+        peaked = np.linalg.slogdet(information).sign > 0
+        if peaked.any() and not peaked.all():
+            step = np.empty(gradient.shape)
+            for part in (peaked.copy(), ~peaked):
+                step[part], peaked[part] = _step(gradient[part], information[part])
+            return step, peaked
         bends, axes = np.linalg.eigh(information)
         along = (gradient[:, None] @ axes)[:, 0] / abs(bends)
         return (axes @ along[..., None])[..., 0], bends[:, 0] > 0
