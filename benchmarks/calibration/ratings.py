@@ -154,9 +154,9 @@ PAIRS = {
     for a, b in [(CEILING, LONG), (SHORT, HARD), (CEILING, FEW), (FAINT, LONG), (FEW, FAINT)]
 }
 FIGURES = [
-    Figure("Rating fit: mu ± 1.96 `mu_se`", ["sdt_fit"], partial(one_fit, "mu"), ONE, 3000),
+    Figure("Rating fit: mu ± 1.96 `mu_se`", ["SDT_FIT"], partial(one_fit, "mu"), ONE, 3000),
     *(
-        Figure(f"Rating fit: `{name}`", ["sdt_fit_tests"], partial(one_fit, name), ONE, 3000)
+        Figure(f"Rating fit: `{name}`", ["SDT_FIT_TESTS"], partial(one_fit, name), ONE, 3000)
         for name in ("sigma", "da", "p_fit", "p_equal_variance")
     ),
     *(
