@@ -99,10 +99,14 @@ class Grouped:
     """Each row's group, or NaN for a blank, and how each group was first written."""
 
     codes: NDArray[Any]
-    spellings: list[float | str]
+    firsts: NDArray[Any]
 
     def __len__(self) -> int:
         return len(self.codes)
+
+    @property
+    def spellings(self) -> list[float | str]:
+        return [_as_written(each) for each in self.firsts.tolist()]
 
 
 @dataclass(frozen=True)
@@ -119,8 +123,7 @@ class GroupLabels(Labels):
         first = first[found == found]  # blanks come last
         order_met = np.append(np.argsort(np.argsort(first)), np.nan)
         items = np.ravel(np.asarray(value, None if isinstance(value, np.ndarray) else object))
-        items = items[np.sort(first)].tolist()
-        return Grouped(order_met[group], [_as_written(item) for item in items])
+        return Grouped(order_met[group], items[np.sort(first)])
 
 
 def _as_written(value: object) -> float | str:
