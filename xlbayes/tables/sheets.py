@@ -100,7 +100,7 @@ class Sheets:
         elif "encrypted-package" in names:
             raise InputError(_LOCKED)
         elif "xl/workbook.bin" not in names:
-            self._parts = _sheet_parts(parts)
+            self._parts = sheet_parts(parts)
         # An entry that holds more than it claims fails here, or for a sheet in `_check`.
         for name in set(names) - set(self._parts.values()):
             archive.part(parts, name)
@@ -118,7 +118,8 @@ class Sheets:
         return b"mergeCell" in xml
 
 
-def _sheet_parts(parts: ZipFile) -> dict[str, str]:
+def sheet_parts(parts: ZipFile) -> dict[str, str]:
+    """The entry of an xlsx file that holds each sheet."""
     parser = etree.XMLParser(resolve_entities=False)
     book, links = (
         etree.fromstring(archive.part(parts, name), parser)

@@ -47,7 +47,7 @@ def means_page(across: ParticipantTables, lead: str) -> tuple[Dashboard, list[st
     for at, ((measure, _), keys) in enumerate(drawn):
         (down, right), width = divmod(at, 2), STAGE.columns // 2
         box = Box(STAGE.row + down * _HEIGHT, STAGE.column + right * width, _HEIGHT, width)
-        board.show([_chart(board, across, measure, keys)], within=box)
+        board.show([means_chart(board, across, measure, keys)], within=box)
     cut = len(panels) > MOST_CHARTS
     return board, [f"Only the first {MOST_CHARTS} charts of means are drawn."] if cut else []
 
@@ -73,7 +73,10 @@ def _named(columns: Sequence[str], values: Key) -> list[str]:
     return [f"{column}: {value}" for column, value in zip(columns, values, strict=False)]
 
 
-def _chart(board: Dashboard, across: ParticipantTables, measure: int, keys: list[Key]) -> Chart:
+def means_chart(
+    board: Dashboard, across: ParticipantTables, measure: int, keys: list[Key]
+) -> Chart:
+    """One measure in these conditions: each participant, the mean and its interval."""
     name, estimate, by = across.measures[measure], across.estimates[measure], across.by
     categories, colours = _layout(across)
     axis = _axis(across)

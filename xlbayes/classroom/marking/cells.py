@@ -38,13 +38,13 @@ def sheets_with(label: str, data: bytes) -> list[Rows]:
                 return _from_xlsx(label, parts)
     book = Sheets(data)
     return [
-        [{at: _typed(text) for at, text in enumerate(row) if text.strip()} for row in rows]
+        [{at: typed(text) for at, text in enumerate(row) if text.strip()} for row in rows]
         for rows in map(book.rows, book.names)
         if any(label in row for row in rows)
     ]
 
 
-def _typed(text: str) -> Entry:
+def typed(text: str) -> Entry:
     """A number if the sheet's reader would have written that number so."""
     with suppress(ValueError):
         if text[-1].isdigit() and in_full(float(text)) == text:
@@ -54,8 +54,7 @@ def _typed(text: str) -> Entry:
 
 def _from_xlsx(label: str, parts: ZipFile) -> list[Rows]:
     names = parts.namelist()
-    shared = [name for name in names if name.lower().endswith("sharedstrings.xml")]
-    strings = [_text(item) for name in shared for item in _parse(archive.part(parts, name))]
+    strings = shared_strings(parts)
     indices = b"|".join(b"%d" % at for at, text in enumerate(strings) if text == label)
     reference = re.compile(rb't="s"[^>]*>\s*<[\w:]*v>(?:%b)<' % indices)
     sheets = (archive.part(parts, n) for n in names if re.search(r"worksheets/[^/]+\.xml$", n))
@@ -64,6 +63,12 @@ def _from_xlsx(label: str, parts: ZipFile) -> list[Rows]:
         for xml in sheets
         if label.encode() in xml or (indices and reference.search(xml))
     ]
+
+
+def shared_strings(parts: ZipFile) -> list[str]:
+    """The texts that an xlsx file's cells refer to by number."""
+    shared = [name for name in parts.namelist() if name.lower().endswith("sharedstrings.xml")]
+    return [_text(item) for name in shared for item in _parse(archive.part(parts, name))]
 
 
 def _parse(xml: bytes) -> etree._Element:
@@ -83,13 +88,14 @@ def _rows(sheet: etree._Element, strings: list[str]) -> Rows:
         for cell in row.iterfind("{*}c"):
             address = _ADDRESS.fullmatch(cell.get("r", ""))
             column = column_number(address[1].encode()) if address else column + 1
-            if len(cell) and (entry := _entry(cell, strings)) != "":
+            if len(cell) and (entry := entry_in(cell, strings)) != "":
                 cells[column] = entry
         rows.append(cells)
     return rows
 
 
-def _entry(cell: etree._Element, strings: list[str]) -> Entry:
+def entry_in(cell: etree._Element, strings: list[str]) -> Entry:
+    """What a cell of an xlsx file holds."""
     kind, stored = cell.get("t", "n"), cell.findtext("{*}v")
     if kind == "inlineStr":
         return "".join(map(_text, cell.iterfind("{*}is"))).strip()

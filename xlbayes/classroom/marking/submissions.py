@@ -36,6 +36,14 @@ class Submission:
     times: Times = field(default_factory=Times)
 
 
+class SentFile(NamedTuple):
+    """One file's bytes, or why they cannot be had."""
+
+    where: str
+    content: bytes | InputError
+    time: float | None = None
+
+
 class HandedIn(NamedTuple):
     """All that was given to be marked."""
 
@@ -50,6 +58,23 @@ def collect(
     encoding: str | None = None,
 ) -> HandedIn:
     """Every file in these files, folders and zips, read once."""
+    paths = paths_in(sources, ignore)
+    submissions: list[Submission] = []
+    lists = []
+    total = sum(map(files_in, paths))
+    for path in paths:
+        for each in map(_read, unpacked(path)):
+            if each.fault and each.where == path.as_posix() and (listed := _list(path, encoding)):
+                lists.append(listed)
+            else:
+                submissions.append(each)
+            progress(min(len(submissions), total), total)
+    progress(total, total)
+    return HandedIn(submissions, lists)
+
+
+def paths_in(sources: Iterable[Path], ignore: Iterable[Path] = ()) -> list[Path]:
+    """These files and those in these folders, each once."""
     sources, seen = list(sources), {path.resolve() for path in ignore}
     for source in sources:
         if not source.exists():
@@ -60,19 +85,13 @@ def collect(
             if path.is_file() and path.resolve() not in seen:
                 seen.add(path.resolve())
                 paths.append(path)
-    submissions: list[Submission] = []
-    lists = []
-    total = sum(map(_files_in, paths))
-    for path in paths:
-        load = partial(files.read, path, MAX_BYTES)
-        for each in _opened(path.as_posix(), load, 0, path.stat().st_mtime, path):
-            if each.fault and each.where == path.as_posix() and (listed := _list(path, encoding)):
-                lists.append(listed)
-            else:
-                submissions.append(each)
-            progress(min(len(submissions), total), total)
-    progress(total, total)
-    return HandedIn(submissions, lists)
+    return paths
+
+
+def unpacked(path: Path) -> Iterator[SentFile]:
+    """The file itself, or those in it if it is a zip."""
+    load = partial(files.read, path, MAX_BYTES)
+    return _opened(path.as_posix(), load, 0, path.stat().st_mtime, path)
 
 
 def _list(path: Path, encoding: str | None) -> ClassList | None:
@@ -87,7 +106,7 @@ def _list(path: Path, encoding: str | None) -> ClassList | None:
     return None
 
 
-def _files_in(path: Path) -> int:
+def files_in(path: Path) -> int:
     if path.suffix.lower() == ".zip":
         with suppress(*archive.DAMAGE), ZipFile(path) as bundle:
             return sum(not entry.is_dir() for entry in bundle.infolist())
@@ -100,20 +119,26 @@ def _opened(
     depth: int,
     time: float | None,
     on_disk: Path | None = None,
-) -> Iterator[Submission]:
+) -> Iterator[SentFile]:
     if _is_litter(where):
         return
     try:
         if where.lower().endswith(".zip"):
             yield from _unzipped(where, on_disk or BytesIO(load()), load, depth + 1)
         else:
-            yield _read(where, load(), time)
+            yield SentFile(where, load(), time)
     except InputError as error:
-        yield Submission(where, None, error.with_traceback(None))
+        yield SentFile(where, error.with_traceback(None))
 
 
-def _read(where: str, data: bytes, time: float | None) -> Submission:
-    return Submission(where, entries.read(data), times=Times(None, saved_time(data), time))
+def _read(sent: SentFile) -> Submission:
+    where, data, time = sent
+    if isinstance(data, InputError):
+        return Submission(where, None, data)
+    try:
+        return Submission(where, entries.read(data), times=Times(None, saved_time(data), time))
+    except InputError as error:
+        return Submission(where, None, error.with_traceback(None))
 
 
 def _is_litter(path: str) -> bool:
@@ -125,7 +150,7 @@ def _is_litter(path: str) -> bool:
 
 def _unzipped(
     where: str, source: Path | BytesIO, load: Callable[[], bytes], depth: int
-) -> Iterator[Submission]:
+) -> Iterator[SentFile]:
     try:
         bundle = ZipFile(source)
     except archive.DAMAGE:
@@ -133,7 +158,7 @@ def _unzipped(
     with bundle:
         members = [entry for entry in bundle.infolist() if not entry.is_dir()]
         if {"[Content_Types].xml", "mimetype"} & set(bundle.namelist()):  # a renamed workbook
-            yield _read(where, load(), None)
+            yield SentFile(where, load(), None)
             return
         size = sum(entry.file_size for entry in members)
         if depth > MAX_DEPTH or (
