@@ -6,6 +6,7 @@ from functools import cache
 from io import BytesIO
 from zipfile import ZipFile
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -28,6 +29,21 @@ RULES = {
     "pros_cons": lambda p, wet, dry: (p + wet) / (1 + wet + dry),
 }
 SHORTCUTS = list(RULES)[1:]
+RULES |= {
+    "likelihood": lambda _, wet, __: wet,
+    "prior_alone": lambda p, *_: p,
+    "equal_priors": lambda _, wet, dry: wet / (wet + dry),
+}
+#: Each rule's label, and some of the words for what it leaves out.
+TOLD = {
+    "bayes": ("Bayes' theorem", "leaves nothing out"),
+    "average": ("Take the Average", "average leaves out the false alarms"),
+    "weighted": ("The weighted update", "update leaves out the false alarms"),
+    "pros_cons": ("Sum the Pros, Sum the Cons", "leaves out that they multiply"),
+    "likelihood": ("The likelihood alone", "inverse fallacy. It leaves out the base rate"),
+    "prior_alone": ("The prior alone", "leaves out the evidence"),
+    "equal_priors": ("Bayes with equal priors", "rightly, but leave out the base rate"),
+}
 GUESSES = [70, 40, 55, 30, 60, 80, 45, 35, 65, 50]
 
 
@@ -81,21 +97,34 @@ def test_the_results_follow_from_the_towns_shown(seed):
     assert f"You lost {round(float(lost(posteriors, yours)), 2):g} in utility" in shown["message"]
 
 
-@pytest.mark.parametrize("seed", [1, 2, 3])
-@pytest.mark.parametrize(
-    ("rule", "label"),
-    [
-        ("bayes", "Bayes' theorem"),
-        ("average", "Take the Average"),
-        ("weighted", "The weighted update"),
-        ("pros_cons", "Sum the Pros, Sum the Cons"),
-    ],
-)
-def test_whoever_follows_a_rule_resembles_it(rule, label, seed):
-    shown = play([round(100 * estimate) for estimate in by(rule, seed)], seed)
+@pytest.mark.parametrize("rule", RULES)
+def test_whoever_follows_a_rule_resembles_it(rule):
+    label, left_out = TOLD[rule]
+    shown = play([round(100 * estimate) for estimate in by(rule)])
     assert shown["resembles"] == label
+    assert left_out in shown["leaves_out"]
+    assert [shown[f"nearest_{n}"] for n in TOWNS] == pytest.approx(by(rule))
     assert shown["message"].startswith(f"The method most like you: {label}.")
     assert ("lost no utility" in shown["message"]) == (rule == "bayes")
+
+
+def told_rightly(rule, noise, seeds):
+    """The share of students, one for each seed, who follow a rule roughly and are told that one."""
+    cells = {cell.name: cell for cell in made()[0].pages[0].cells}
+    drawn = CellValues([entries([], seed) for seed in seeds])
+    towns = [
+        np.column_stack([drawn(cells[f"{name}_{n}"]).ravel() for n in TOWNS]).astype(float)
+        for name in ("prior", "if_wet", "if_dry")
+    ]
+    meant = np.vectorize(RULES[rule], otypes=[float])(*towns)
+    typed = np.random.default_rng(0).normal(meant, noise).clip(0, 1).round(2)
+    played = CellValues([entries(*each) for each in zip(typed.tolist(), seeds, strict=True)])
+    return np.mean(played(cells["resembles"]) == TOLD[rule][0])
+
+
+@pytest.mark.parametrize("rule", RULES)
+def test_a_noisy_student_is_told_the_rule_that_they_follow(rule):
+    assert told_rightly(rule, 0.05, range(200)) > 0.9
 
 
 def test_wild_estimates_are_not_said_to_be_like_any_method():
@@ -104,7 +133,7 @@ def test_wild_estimates_are_not_said_to_be_like_any_method():
 
 def test_every_case_tells_the_methods_apart():
     for case in map(exact, telling_cases()):
-        posterior, *shortcuts = (rule(*case) for rule in RULES.values())
+        posterior, *shortcuts = (RULES[rule](*case) for rule in ("bayes", *SHORTCUTS))
         assert min(abs(posterior - each) for each in shortcuts) > Fraction(1, 10)
         assert len({round(100 * each) for each in shortcuts}) == 3
 
@@ -140,6 +169,7 @@ def test_nothing_is_revealed_before_the_last_estimate(estimates):
     page = load(compiled.fill(entries(estimates))).active
     results = [f"{rule}_{end}" for rule in RULES for end in (*TOWNS, "gap", "loss")]
     assert {named(page, name).value for name in (*results, "resembles", "your_loss")} == {"?"}
+    assert not named(page, "leaves_out").value
     evaluate = CellValues([entries(estimates)])
     for series in book.pages[0].charts[0][0].series[1:]:
         assert all((values != values).all() for values in map(evaluate, (series.x, series.y)))

@@ -88,6 +88,21 @@ def sum_pros_cons(prior: Prior, p_if_true: IfTrue, p_if_false: IfFalse = None) -
     return in_favour / (in_favour + cons(prior, or_symmetric(p_if_true, p_if_false)))
 
 
+def likelihood_alone(prior: Num, p_if_true: Num, p_if_false: Num) -> Num:
+    """The inverse fallacy: P(evidence | event) is given as P(event | evidence)."""
+    return p_if_true
+
+
+def prior_alone(prior: Num, p_if_true: Num, p_if_false: Num) -> Num:
+    """The evidence is ignored."""
+    return prior
+
+
+def equal_priors(prior: Num, p_if_true: Num, p_if_false: Num) -> Num:
+    """Base-rate neglect: Bayes' theorem, as if the event were as likely as not."""
+    return bayes_post(0.5, p_if_true, p_if_false)
+
+
 def estimate(heuristic: str, prior: Num, p_if_true: Num, p_if_false: Num) -> Num:
     """The posterior as one of the HEURISTICS has it."""
     if heuristic == "pros-cons":

@@ -1,4 +1,4 @@
-"""The student estimates ten posteriors, and only then sees Bayes' and the shortcuts'."""
+"""The student estimates ten posteriors, and only then sees Bayes' and the other methods'."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -7,16 +7,15 @@ from operator import or_
 
 from xlbayes.catalog import Domain
 from xlbayes.engine import decision, utility_loss
-from xlbayes.engine.shortcuts import by_each_method
 from xlbayes.formula.expr import IF, Num
 from xlbayes.formula.sheet import first_of, how_many, if_error, index, is_number, join, rounded
-from xlbayes.lessons.bayes.resemblance import RIVALS, chart, comparison
+from xlbayes.lessons.bayes.resemblance import RIVALS, Rival, at_place, chart, comparison, leaves_out
 from xlbayes.lessons.bayes.towns import TOWNS, Town, drawn
 from xlbayes.lessons.lesson import SEED, sheet
 from xlbayes.workbook import style
 from xlbayes.workbook.cell import Cell, Field, Whole
 from xlbayes.workbook.dashboard import STAGE, Dashboard, Unless
-from xlbayes.workbook.diagrams import spans
+from xlbayes.workbook.diagrams import header, spans
 
 #: Each column of the table of towns: its width and its header.
 _COLUMNS = {
@@ -26,14 +25,16 @@ _COLUMNS = {
     "if_dry": (3, "If dry:\nchance\nof a fall"),
     "estimate": (3, "Type the\nchance\nof rain"),
     "yours": (2, "You"),
-    **{rival.name: (3, rival.header) for rival in RIVALS},
-    "loss": (2, "Your loss"),
+    "bayes": (3, "Bayes"),
+    "loss": (3, "Your loss"),
+    "nearest": (6, "The method\nnearest to you"),
 }
 _WIDTHS = [width for width, _ in _COLUMNS.values()]
 _PLACES = dict(zip(_COLUMNS, spans(STAGE, _WIDTHS), strict=True))
 _LEFT = 2  # the column where words begin
 _HEADER_ROWS = 4
 _ABOVE_TOWNS = STAGE.row + _HEADER_ROWS
+_WORDS = 5  # the rows under the chart
 _SHARE = style.DATUM.showing("0%")
 
 
@@ -62,16 +63,18 @@ def forecaster(board: Dashboard) -> None:
     answered = board.result("Towns done, of 10", how_many(Whole(*yours)), "answered", style.WHOLE)
     # A single answer would teach the rest, so all stay hidden until the last estimate is in.
     hidden = board.advice("wait", [(answered < len(TOWNS), "?")])
-    by_rival = zip(*(by_each_method(*town) for town in towns), strict=True)
-    estimates = {
-        rival.name: _column(board, rival.name, values, hidden)
-        for rival, values in zip(RIVALS, by_rival, strict=True)
-    }
-    _name_forecasts(board, "bayes_says", estimates["bayes"], hidden)
+    bayes, *others = RIVALS
+    posteriors = _column(board, bayes.name, [bayes.estimate(*town) for town in towns], hidden)
+    estimates = {bayes.name: posteriors, **_below(board, others, towns, hidden)}
+    _name_forecasts(board, "bayes_says", posteriors, hidden)
     _name_forecasts(board, "you_say", yours, hidden)
-    lost = [utility_loss(*pair) for pair in zip(estimates["bayes"], yours, strict=True)]
+    lost = [utility_loss(*pair) for pair in zip(posteriors, yours, strict=True)]
     losses = _column(board, "loss", lost, hidden, style.DATUM.showing("0.00"))
-    verdict = comparison(board, _ABOVE_TOWNS + len(TOWNS) + 2, yours, estimates, losses, hidden)
+    top = _ABOVE_TOWNS + len(TOWNS) + 2
+    place, verdict = comparison(board, top, yours, estimates, losses, hidden)
+    by_town = zip(TOWNS, *estimates.values(), strict=True)
+    chosen = [board.long_step(f"chosen_{town}", at_place(place, each)) for town, *each in by_town]
+    nearest = _column(board, "nearest", chosen, hidden)
 
     board.gap()
     next_step = first_of(
@@ -96,7 +99,31 @@ def forecaster(board: Dashboard) -> None:
     beside = STAGE._replace(
         column=STAGE.column + sum(_WIDTHS), columns=STAGE.columns - sum(_WIDTHS)
     )
-    board.show([chart(board, yours, estimates)], within=beside)
+    board.show(
+        [chart(board, posteriors, yours, nearest)],
+        [leaves_out(board, place)],
+        heights=[STAGE.rows - _WORDS, _WORDS],
+        within=beside,
+    )
+
+
+def _below(
+    board: Dashboard, methods: Sequence[Rival], towns: Sequence[Town], hidden: Cell
+) -> dict[str, list[Cell]]:
+    """A table under the stage, with a row of estimates for each method."""
+    top, widths = STAGE.row + STAGE.rows + 1, [8, *[2] * len(TOWNS)]
+    label, *places = spans(STAGE, widths)
+    header(board, STAGE, top, widths, ["Estimates, by town", *TOWNS])
+    estimates = {}
+    for row, method in enumerate(methods, top + 1):
+        board.put(row, label[0], method.label, across=label[1])
+        estimates[method.name] = [
+            board.result_at(
+                row, column, method.estimate(*town), _SHARE, across, f"{method.name}_{n}", hidden
+            )
+            for n, town, (column, across) in zip(TOWNS, towns, places, strict=True)
+        ]
+    return estimates
 
 
 def _column(
@@ -118,7 +145,7 @@ def _towns(board: Dashboard, cases: Sequence[Town]) -> list[Town]:
     """The table's headers, and the cells that state each case."""
     for first, last, title in [
         ("town", "yours", "The barometer fell. Will it rain?"),
-        ("bayes", "loss", "Shown when all ten are done"),
+        ("bayes", "nearest", "Shown when all ten are done"),
     ]:
         left = _PLACES[first][0]
         board.put(STAGE.row, left, title, style.HEADING, across=sum(_PLACES[last]) - left)

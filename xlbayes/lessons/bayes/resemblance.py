@@ -1,11 +1,18 @@
-"""Whom the student of Be the Forecaster resembles: Bayes, or one of the shortcuts."""
+"""Whom the student of Be the Forecaster resembles: Bayes, a shortcut, or a common mistake."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from xlbayes.engine import utility_loss
-from xlbayes.engine.shortcuts import EVIDENCE_WEIGHT, METHODS, PRIOR_WEIGHT
+from xlbayes.engine import bayes_post, sum_pros_cons, take_average, utility_loss, weighted_update
+from xlbayes.engine.shortcuts import (
+    EVIDENCE_WEIGHT,
+    METHODS,
+    PRIOR_WEIGHT,
+    equal_priors,
+    likelihood_alone,
+    prior_alone,
+)
 from xlbayes.formula.expr import IF, Num
 from xlbayes.formula.sheet import (
     average,
@@ -19,9 +26,10 @@ from xlbayes.formula.sheet import (
 )
 from xlbayes.workbook import style
 from xlbayes.workbook.cell import Cell, Whole
-from xlbayes.workbook.chart import Axis, Chart, Marker, Series, points
-from xlbayes.workbook.dashboard import STAGE, Dashboard
+from xlbayes.workbook.chart import Axis, Chart, Series, points
+from xlbayes.workbook.dashboard import STAGE, Dashboard, Figure
 from xlbayes.workbook.diagrams import header, spans
+from xlbayes.workbook.page import Box
 
 
 class Rival(NamedTuple):
@@ -31,25 +39,90 @@ class Rival(NamedTuple):
     label: str
     header: str
     rule: str
+    estimate: Callable[[Num, Num, Num], Num]  # from a town's prior, if wet and if dry
+    leaves_out: str
 
 
 RIVALS = [
-    Rival("bayes", METHODS["posterior"], "Bayes", "The equation above"),
-    Rival("average", METHODS["average"], "Average", "(prior + if wet) / 2"),
+    Rival(
+        "bayes",
+        METHODS["posterior"],
+        "Bayes",
+        "The equation above",
+        bayes_post,
+        "Bayes' theorem leaves nothing out. It weighs how often it rains, how often the barometer "
+        "falls before rain, and how often it falls before a dry day.",
+    ),
+    Rival(
+        "average",
+        METHODS["average"],
+        "Average",
+        "(prior + if wet) / 2",
+        lambda prior, if_wet, _: take_average(prior, if_wet),
+        "Taking the average leaves out the false alarms: how often the barometer falls before a "
+        "dry day. The rarer they are, the more a fall tells you.",
+    ),
     Rival(
         "weighted",
         METHODS["weighted"],
         "Weighted",
         f"{PRIOR_WEIGHT} × prior + {EVIDENCE_WEIGHT} × if wet",
+        lambda prior, if_wet, _: weighted_update(prior, if_wet),
+        "The weighted update leaves out the false alarms: how often the barometer falls before a "
+        "dry day. It trusts a poor barometer as much as a good one.",
     ),
-    Rival("pros_cons", METHODS["pros_cons"], "Pros and cons", "Bayes, with + in place of ×"),
+    Rival(
+        "pros_cons",
+        METHODS["pros_cons"],
+        "Pros and cons",
+        "Bayes, with + in place of ×",
+        sum_pros_cons,
+        "Summing uses all three numbers, but leaves out that they multiply. One very small chance "
+        "can settle the matter, and a sum stays too near 50%.",
+    ),
+    Rival(
+        "likelihood",
+        "The likelihood alone",
+        "Likelihood alone",
+        "if wet",
+        likelihood_alone,
+        "The chance of a fall before rain is not the chance of rain after a fall. To swap them is "
+        "the inverse fallacy. It leaves out the base rate, which is how often it rains at all, "
+        "and the falls before dry days.",
+    ),
+    Rival(
+        "prior_alone",
+        "The prior alone",
+        "Prior alone",
+        "prior",
+        prior_alone,
+        "The prior alone leaves out the evidence. The barometer falls more often before wet days "
+        "than before dry ones, so after a fall rain is more likely than usual.",
+    ),
+    Rival(
+        "equal_priors",
+        "Bayes with equal priors",
+        "Equal priors",
+        "if wet / (if wet + if dry)",
+        equal_priors,
+        "Equal priors weigh the barometer rightly, but leave out the base rate, which is how often "
+        "it rains at all. Where rain is rare, even a good barometer gives many false alarms.",
+    ),
 ]
-_SHORTCUT_MARKS: list[tuple[str, Marker]] = [
-    (style.ORANGE, "square"),
-    (style.SKY, "triangle"),
-    (style.GREEN, "diamond"),
-]
+_WIDTHS = [9, 9, 5, 5]  # of the comparison's columns
 _CLOSE = 0.1  # the largest mean gap that counts as a likeness
+
+
+class Likeness(NamedTuple):
+    """The method nearest to the student. Of two that are as near, it is the first in RIVALS."""
+
+    place: Cell  # in RIVALS, from 1
+    verdict: Num
+
+
+def at_place(place: Cell, values: Sequence[Num]) -> Num:
+    """One of a value for each of the RIVALS, or "" while there is no place."""
+    return first_of(*((place == at, value) for at, value in enumerate(values, 1)), otherwise="")
 
 
 def comparison(
@@ -59,12 +132,11 @@ def comparison(
     estimates: dict[str, list[Cell]],
     losses: Sequence[Cell],
     hidden: Cell,
-) -> Num:
-    """Each method's gap to the student and its loss, from row `top`. Returns them in words."""
-    widths = [10, 10, 6, 4]
-    label, rule, gap, loss = spans(STAGE, widths)
-    board.put(top, STAGE.column, "Whom do you resemble?", style.HEADING, across=sum(widths))
-    header(board, STAGE, top + 1, widths, ["", "", "Mean gap to you", "Utility lost"])
+) -> Likeness:
+    """A table of each method's gap to the student and its loss, from row `top`."""
+    label, rule, gap, loss = spans(STAGE, _WIDTHS)
+    board.put(top, STAGE.column, "Whom do you resemble?", style.HEADING, across=sum(_WIDTHS[:2]))
+    header(board, STAGE._replace(column=gap[0]), top, _WIDTHS[2:], ["Mean gap", "Utility lost"])
     table = board.table("Town by town")
 
     def each_town(title: str, values: Sequence[Num]) -> Whole:
@@ -75,7 +147,7 @@ def comparison(
         return board.result_at(row, place[0], value, look, place[1], name, hidden)
 
     gaps = []
-    for row, method in enumerate(RIVALS, top + 2):
+    for row, method in enumerate(RIVALS, top + 1):
         theirs = estimates[method.name]
         board.put(row, label[0], method.label, across=label[1])
         board.put(row, rule[0], method.rule, replace(style.LEAD, shrink=True), across=rule[1])
@@ -85,20 +157,17 @@ def comparison(
         lost = [utility_loss(*pair) for pair in zip(estimates["bayes"], theirs, strict=True)]
         in_all = 0 if method.name == "bayes" else total(each_town(f"Loss: {method.header}", lost))
         show(row, loss, in_all, f"{method.name}_loss", "0.00")
-    row = top + 2 + len(RIVALS)
+    row = top + 1 + len(RIVALS)
     board.put(row, label[0], "You", replace(style.LABEL, bold=True), across=label[1])
     your_loss = show(row, loss, total(Whole(*losses)), "your_loss", "0.00")
 
     least = smallest(Whole(*gaps))
-    nearest = [
-        (rounded(gap - least, 9) == 0, method.label)
-        for gap, method in zip(gaps, RIVALS, strict=True)
-    ]
-    chosen = IF(hidden == "", first_of(*nearest[:-1], otherwise=nearest[-1][1]), "")
-    board.put(row + 2, label[0], "The method nearest to you", across=label[1])
-    place = rule[0], sum(widths[1:])
-    resembles = show(row + 2, place, board.long_step("nearest", chosen), "resembles", "General")
-    return join(
+    nearest = [(rounded(gap - least, 9) == 0, at) for at, gap in enumerate(gaps, 1)]
+    first = IF(hidden == "", first_of(*nearest[:-1], otherwise=len(RIVALS)), "")
+    place = board.long_step("nearest_place", first)
+    chosen = board.long_step("nearest", at_place(place, [method.label for method in RIVALS]))
+    resembles = board.result("The method nearest to you", chosen, "resembles", "General", hidden)
+    verdict = join(
         IF(
             rounded(least, 9) <= _CLOSE,
             "The method most like you: ",
@@ -115,32 +184,41 @@ def comparison(
             ),
         ),
     )
+    return Likeness(place, verdict)
 
 
-def chart(board: Dashboard, yours: Sequence[Cell], estimates: dict[str, list[Cell]]) -> Chart:
-    """Everyone's estimates against the true posteriors."""
+def leaves_out(board: Dashboard, place: Cell) -> Figure:
+    """What the student's way of answering leaves out, in words."""
+    words = board.long_step("left_out", at_place(place, [method.leaves_out for method in RIVALS]))
+
+    def draw(box: Box) -> None:
+        look = replace(style.VERDICT, vertical="top")
+        cell = board.result_at(box.row, box.column + 1, words, look, name="leaves_out")
+        cell.span = (box.rows, box.columns - 1)
+
+    return draw
+
+
+def chart(
+    board: Dashboard, posteriors: Sequence[Cell], yours: Sequence[Cell], nearest: Sequence[Cell]
+) -> Chart:
+    """The student's estimates, and those of the nearest method, against the true posteriors."""
     diagonal = board.table("Bayes' line", 2).steps("Chance", 0, 1)
     table = board.table("The chart's points")
-    x, *shortcuts = (
-        table.stack(method.header, [charted(cell) for cell in estimates[method.name]]).whole
-        for method in RIVALS
+    shown = [IF(is_number(p), cell, "") for p, cell in zip(posteriors, yours, strict=True)]
+    x, theirs, own = (
+        table.stack(title, [charted(value) for value in values]).whole
+        for title, values in [("Bayes", posteriors), ("Nearest", nearest), ("You", shown)]
     )
-    shown = [
-        charted(IF(is_number(posterior), cell, ""))
-        for posterior, cell in zip(estimates["bayes"], yours, strict=True)
-    ]
     return Chart(
         "Each estimate beside Bayes'",
-        "Your ten estimates and each shortcut's, against the posterior by Bayes' theorem. It is "
-        "empty until all ten are typed.",
+        "Your ten estimates and those of the method nearest to you, against the posterior by "
+        "Bayes' theorem. It is empty until all ten are typed.",
         Axis("Chance of rain by Bayes' theorem", 0, 1, 0.2, "0%"),
         Axis("Estimate", 0, 1, 0.2, "0%"),
         [
             Series(diagonal, diagonal, "Bayes", style.BEST, 1.5),
-            *(
-                points(x, y, method.header, *mark, size=7)
-                for method, y, mark in zip(RIVALS[1:], shortcuts, _SHORTCUT_MARKS, strict=True)
-            ),
-            points(x, table.stack("You", shown).whole, "You", style.CHOSEN),
+            points(x, theirs, "The nearest method", style.ORANGE, "square"),
+            points(x, own, "You", style.CHOSEN, size=7),
         ],
     )
