@@ -22,6 +22,13 @@ ABOUT = {
     "seed": "Leave it empty, and a secret one is kept in the answer key.",
     "format": "The version of these settings. Leave it as it is.",
 }
+#: Its further rows, which TOML has under [rules].
+RULES = {
+    "late": "Optional: what each day begun costs late work, as points or as 10% of the maximum.",
+    "due": "For Blackboard and Brightspace, which do not say who was late: 2027-03-01 17:00",
+    "missing": "Optional: the total of a student who handed in nothing, such as 0.",
+    "bare_percent": "With yes, 69 counts as 69% where the answer is a share.",
+}
 
 
 class Form(NamedTuple):
@@ -102,6 +109,19 @@ MISTAKES = Form(
         TemplateColumn("feedback", "Feedback", 480, "What a student who makes it will read"),
     ],
 )
+#: Earlier workbooks lack this sheet, so it is not among the FORMS that each must have.
+RUBRIC = Form(
+    "Rubric lines",
+    [
+        TemplateColumn("question", "Question ID", 130, "Of a text question"),
+        TemplateColumn(
+            "text", "Line", 620, "What an answer should do. Students read it afterwards"
+        ),
+        TemplateColumn("points", "Points", 220, "They add up to the question's. 1 if empty"),
+    ],
+)
+#: The lists that a question may have, each on a sheet of its own.
+PARTS = {"mistakes": MISTAKES, "rubric": RUBRIC}
 #: The settings of a question whose cell holds a list.
 LISTS = [column.key for column in QUESTIONS.columns if column.is_list]
 FORMS = (SETTINGS, INPUTS, VARIABLES, ROWS, COLUMNS, QUESTIONS, MISTAKES)

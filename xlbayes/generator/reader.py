@@ -29,7 +29,7 @@ def _sheets(typed: str | float) -> list[str]:
 #: What a cell stands for, by its setting. The model takes any other as it was typed.
 _MEANINGS: dict[str, Callable[[str | float], Any]] = {
     **dict.fromkeys(("value", "from", "to", "step", "rows", "format"), notation.value),
-    **dict.fromkeys(("sliders", "hide"), notation.switch),
+    **dict.fromkeys(("sliders", "hide", "bare_percent"), notation.switch),
     **dict.fromkeys(("name", "id", "question"), lambda typed: str(typed).strip()),
     "choose": lambda typed: notation.items(typed, notation.value),
     **dict.fromkeys(forms.LISTS, lambda typed: notation.items(typed, notation.choice)),
@@ -84,6 +84,10 @@ class TemplateReader:
             self._check_sheets()
         self.cells: dict[Keys, str] = {}
         self.settings = self._settings(forms.SETTINGS)
+        self.settings["rules"] = {
+            n: self.settings.pop(n) for n in forms.RULES if n in self.settings
+        }
+        self.cells |= {("rules", n): self.cells[n,] for n in self.settings["rules"]}
         inputs = [row for row in self._rows(forms.INPUTS) if row.filled.keys() - {"name"}]
         self.settings["inputs"] = self._rules("inputs", inputs)
         self.settings["variables"] = self._rules("variables", self._rows(forms.VARIABLES))
@@ -109,6 +113,7 @@ class TemplateReader:
             )
         missing = [name for folded, name in wanted.items() if folded not in self._titles]
         others = [title for folded, title in self._titles.items() if folded not in wanted]
+        others = [title for title in others if fold(title) != fold(forms.RUBRIC.sheet)]
         if missing and others:
             raise InputError(
                 f"It has no sheet named {missing[0]}, but has one named {others[0]}. "
@@ -153,7 +158,7 @@ class TemplateReader:
             self.cells[*keys, setting] = row.cell("value")
             if "value" in row.filled:
                 with row.placed("name"):
-                    pick(setting, ["rows"] if keys else forms.ABOUT, "setting")
+                    pick(setting, ["rows"] if keys else forms.ABOUT | forms.RULES, "setting")
                 found[setting] = row.get("value", setting)
         return found
 
@@ -192,13 +197,14 @@ class TemplateReader:
         rows = self._rows(forms.QUESTIONS)
         questions = [self._record(row, "questions", at) for at, row in enumerate(rows)]
         ids = {each.get("id", f"q{at + 1}"): at for at, each in enumerate(questions)}
-        for row in self._rows(forms.MISTAKES):
-            name = row.get("question")
-            with row.placed("question"):
-                at = ids[pick(name, ids, "question")]
-            mistakes = questions[at].setdefault("mistakes", [])
-            mistakes.append(self._record(row, "questions", at, "mistakes", len(mistakes)))
-            del mistakes[-1]["question"]
+        for setting, form in forms.PARTS.items():
+            for row in self._rows(form):
+                name = row.get("question")
+                with row.placed("question"):
+                    at = ids[pick(name, ids, "question")]
+                parts = questions[at].setdefault(setting, [])
+                parts.append(self._record(row, "questions", at, setting, len(parts)))
+                del parts[-1]["question"]
         return questions
 
     def _record(self, row: _Row, *keys: str | int) -> dict[str, Any]:

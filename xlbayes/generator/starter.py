@@ -89,11 +89,13 @@ def _checked(source: TemplateSource) -> Template:
 
 def toml_lines(settings: Mapping[str, Any]) -> Iterator[str]:
     """The lines of a TOML file that gives these settings."""
-    sections = ("inputs", "variables", "data", "questions")
+    sections = ("inputs", "variables", "data", "questions", "rules")
     yield from _lines({k: v for k, v in settings.items() if k not in sections and v != ""})
     for name in sections[:2]:
         if settings[name]:
             yield from ["", f"[{name}]", *_lines(settings[name])]
+    if rules := {k: v for k, v in settings["rules"].items() if v != "" and v is not False}:
+        yield from ["", "[rules]", *_lines(rules)]
     if data := settings["data"]:
         yield from ["", "[data]", *_lines(data | {"columns": None})]
         yield from ["", "[data.columns]", *_lines(data["columns"])]

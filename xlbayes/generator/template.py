@@ -7,13 +7,14 @@ from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Annotated, Any, TypeAlias
 
-from msgspec import Meta, Struct, structs, to_builtins
+from msgspec import Meta, Struct, field, structs, to_builtins
 
 from xlbayes import files
 from xlbayes.errors import InputError, brief, fold, pick, place
 from xlbayes.files import AnyPath
 from xlbayes.generator.data import DataTable
 from xlbayes.generator.reader import TemplateReader
+from xlbayes.generator.rules import Rules
 from xlbayes.lessons import LESSONS
 from xlbayes.questions import Question, question_from
 from xlbayes.questions.question import Share
@@ -49,6 +50,7 @@ class Template(Struct, kw_only=True, dict=True):
     variables: dict[str, Any] = {}
     data: DataTable | None = None
     questions: list[Any] = []
+    rules: Rules = field(default_factory=Rules)
 
     @property
     def source(self) -> str:
@@ -106,6 +108,7 @@ class Template(Struct, kw_only=True, dict=True):
         _check_names(template.variables, template.data.columns if template.data else {})
         if template.data and not template.questions:
             raise InputError("It has data but no questions. Add some, or remove the data.")
+        template.rules.check(round(sum(each.points for each in template.questions), 10))
         return template
 
     def changed(self, **settings: Any) -> "Template":

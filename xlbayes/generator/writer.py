@@ -22,7 +22,8 @@ _ENTRY = replace(style.INPUT, number="@", align="left", wrap=True, shrink=False)
 _NAME = replace(style.PROSE, bold=True, vertical="center", edges="b")
 _HELP = replace(style.NOTE, vertical="center")
 _HEADING = style.Style(bold=True, colour="FFFFFF", fill=style.NAVY)
-_CHOICES = {"lesson": tuple(LESSONS), "sliders": forms.YES_NO, "formulas": get_args(Formulas)}
+_CHOICES = {"lesson": tuple(LESSONS), "formulas": get_args(Formulas)}
+_CHOICES |= dict.fromkeys(("sliders", "bare_percent"), forms.YES_NO)
 _LEADS = {
     "Settings": "Fill in the yellow cells of each sheet, save, and give this file to xlbayes "
     "batch. Keep it from students: it holds the answers.",
@@ -33,6 +34,8 @@ _LEADS = {
     "questions by name, never cells.",
     "Mistakes": "Optional: wrong answers that you foresee, with part of the points or a word of "
     "feedback.",
+    "Rubric lines": "Optional: what earns the points of an answer in words. In marking, you tick "
+    "the lines that it meets.",
 }
 
 
@@ -42,7 +45,13 @@ def workbook(template: Template) -> bytes:
     data = settings["data"] or {"rows": "", "columns": {}, "hide": []}
     pages = {
         form.sheet: Page(form.sheet, form.sheet, [column.width for column in form.columns])
-        for form in (forms.INPUTS, forms.VARIABLES, forms.COLUMNS, forms.QUESTIONS, forms.MISTAKES)
+        for form in (
+            forms.INPUTS,
+            forms.VARIABLES,
+            forms.COLUMNS,
+            forms.QUESTIONS,
+            *forms.PARTS.values(),
+        )
     }
     for page in pages.values():
         page.long = True
@@ -53,7 +62,10 @@ def workbook(template: Template) -> bytes:
         for name, formula in data["columns"].items()
     ]
     rows = {"name": "rows", "value": data["rows"], "": f"For each student: 2 to {MAX_ROWS:,}."}
-    mistakes = [{"question": q["id"], **each} for q in questions for each in q["mistakes"]]
+    parts = [
+        (form, [{"question": q["id"], **each} for q in questions for each in q.get(setting, [])])
+        for setting, form in forms.PARTS.items()
+    ]
     variables = [_rule(name, rule) for name, rule in settings["variables"].items()]
     for form, records in [
         (forms.SETTINGS, list(_settings(settings))),
@@ -62,17 +74,17 @@ def workbook(template: Template) -> bytes:
         (forms.ROWS, [rows]),
         (forms.COLUMNS, columns),
         (forms.QUESTIONS, [_question(each) for each in questions]),
-        (forms.MISTAKES, mistakes),
+        *parts,
     ]:
         _table(pages[form.sheet], form, records)
-    for form in (forms.VARIABLES, forms.QUESTIONS, forms.MISTAKES):
+    for form in (forms.VARIABLES, forms.QUESTIONS, *forms.PARTS.values()):
         pages[form.sheet].frozen_rows = 5
     return zipped(package.parts(Book(template.title, list(pages.values()))).items())
 
 
 def _settings(settings: Mapping[str, Any]) -> Iterator[dict[str, Any]]:
-    for name, about in forms.ABOUT.items():
-        value = settings[name]
+    for name, about in (forms.ABOUT | forms.RULES).items():
+        value = (settings["rules"] if name in forms.RULES else settings)[name]
         if name == "sheets":
             about += " " + "; ".join(LESSONS[settings["lesson"]].sheet_names)
             value = "" if value is None else "; ".join(value) or forms.NO_SHEETS

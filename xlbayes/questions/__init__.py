@@ -6,7 +6,7 @@ from typing import Any
 from xlbayes.errors import fold, pick
 from xlbayes.questions.choice import ChoiceQuestion
 from xlbayes.questions.number import NumberQuestion
-from xlbayes.questions.question import Question
+from xlbayes.questions.question import Question, points_of
 from xlbayes.questions.text import TextQuestion
 from xlbayes.settings import checked, within
 
@@ -24,4 +24,7 @@ def question_from(settings: Mapping[str, Any]) -> Question:
     usual = "choice" if "choices" in map(fold, rest) else "number"
     with within("kind"):
         kind = pick(kinds[0], KINDS, "kind of question") if kinds else usual
-    return checked(rest, KINDS[kind])
+    question = checked(rest, KINDS[kind])
+    if question.ticked_lines and "points" not in map(fold, rest):
+        question.points = points_of(question.ticked_lines.values())
+    return question

@@ -1,6 +1,6 @@
 """What every kind of question has, and what marking it gives."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Annotated, Any, ClassVar, NamedTuple, Self, TypeAlias
@@ -74,6 +74,18 @@ class Mistake(Struct, kw_only=True):
     feedback: str = ""
 
 
+class RubricLine(Struct, kw_only=True, frozen=True):
+    """One thing that earns points in an answer in words."""
+
+    text: str
+    points: Points = 1
+
+
+def points_of(lines: Iterable[RubricLine]) -> float:
+    """What these lines earn together."""
+    return round(sum(line.points for line in lines), 10)
+
+
 class TemplateColumn(NamedTuple):
     """A column of a template workbook, and the setting that it holds."""
 
@@ -119,6 +131,11 @@ class Question(Struct, kw_only=True, dict=True):
     def formula(self) -> str:
         """The formula of the right answer, or "" where there is none."""
         return ""
+
+    @property
+    def ticked_lines(self) -> dict[str, RubricLine]:
+        """The lines of its rubric, by the letters with which the marker ticks them."""
+        return {}
 
     @property
     def written_tolerance(self) -> Value:
