@@ -23,6 +23,8 @@ if TYPE_CHECKING:
     from xlbayes.generator.build import build as build
     from xlbayes.generator.starter import template as template
     from xlbayes.generator.template import Template as Template
+    from xlbayes.quizzes.quiz import Quiz as Quiz
+    from xlbayes.quizzes.quiz import quiz as quiz
     from xlbayes.signatures import *  # noqa: F403
 else:
     # Everything loads on first use, so that the command line starts without numpy, and the
@@ -33,6 +35,8 @@ else:
         "Template": "generator.template",
         "batch": "classroom.handout.batch",
         "Batch": "classroom.handout.batch",
+        "quiz": "quizzes.quiz",
+        "Quiz": "quizzes.quiz",
         "grade": "classroom.marking.grades",
         "Grades": "classroom.marking.grades",
         "Status": "classroom.marking.results",

@@ -10,7 +10,7 @@ from typing import NoReturn
 import click
 
 from xlbayes import __version__
-from xlbayes.cli import analyze, app, batch, grade, hosts, options, teach
+from xlbayes.cli import analyze, app, batch, grade, hosts, options, quiz, teach
 from xlbayes.errors import SPELLING, AmbiguityError, InputError, in_words
 
 
@@ -30,6 +30,7 @@ for command in (
     teach.functions,
     teach.papers,
     batch.batch,
+    quiz.quiz,
     grade.grade,
     analyze.analyze,
     hosts.install,

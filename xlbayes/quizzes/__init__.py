@@ -1,0 +1,1 @@
+"""An assignment as a quiz that Moodle marks."""
