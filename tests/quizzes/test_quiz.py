@@ -133,7 +133,15 @@ def test_the_teachers_text_stays_text(imported, text):
 def test_characters_that_xml_cannot_hold_are_dropped(imported):
     _, (version,) = imported(assignment({"text": "a\x01b\uffff", "answer": "1"}, title="c\x0b/d"))
     assert "q1. ab\n" in version.text
-    assert version.category == ["$course$", "top", "c∕d", "Versions"]
+    assert re.fullmatch(r"\$course\$ top c∕d \(\w{4}\) Versions", " ".join(version.category))
+
+
+def test_two_assignments_with_one_title_do_not_share_a_category(imported):
+    first, second = (
+        imported(assignment({"text": "?", "answer": answer}, title="Problem set"))[1][0].category
+        for answer in "12"
+    )
+    assert first != second
 
 
 @pytest.mark.parametrize("points", [[1e6, 0.5e6], [0.333, 0.1234567, 7], [1e-4, 3e-4], [0, 0]])

@@ -12,7 +12,6 @@ LINK = f'<a href="@@PLUGINFILE@@/{WORKBOOK}">your workbook</a>'
 _PUNCTUATION = re.compile(r"[!-+\-/:->@\[-`{-~]")
 # A name can hold no entities. Moodle strips tags from it, and a slash begins a subcategory.
 _LOOKALIKES = str.maketrans("<>/", "‹›∕")
-_LONGEST_NAME = 200
 
 
 def html(text: str) -> str:
@@ -28,7 +27,7 @@ def paragraphs(*contents: str) -> str:
 
 def name(text: str) -> str:
     """A teacher's text as the name of a category or question."""
-    return " ".join(clean(text).translate(_LOOKALIKES).split())[:_LONGEST_NAME]
+    return " ".join(clean(text).translate(_LOOKALIKES).split())
 
 
 def document(questions: list[str]) -> bytes:

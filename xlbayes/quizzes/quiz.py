@@ -1,7 +1,9 @@
 """A template as a file for Moodle's question bank."""
 
+import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from hashlib import sha256
 from math import isclose
 from pathlib import Path
 
@@ -68,11 +70,17 @@ def quiz(
         _check_size(size * versions / len(made), versions)  # long before the last is made
         progress(len(made), versions)
     with template.placed():
-        bank = Bank(template.title.strip() or source.stem, generator.assignment, made)
+        bank = Bank(_title(template), generator.assignment, made)
         data = bank.to_xml()
     _check_size(len(data), versions)
     files.write(path, data, force=force)
     return Quiz(path, versions, bank.mark, [*_steps(bank), *_cautions(template, bank, made)])
+
+
+def _title(template: Template) -> str:
+    """Moodle merges categories of one name, and would then draw from two assignments."""
+    code = sha256(json.dumps(template.settings, default=str).encode()).hexdigest()[:4]
+    return f"{(template.title.strip() or Path(template.source).stem)[:100]} ({code})"
 
 
 def _check_size(size: float, versions: int) -> None:
