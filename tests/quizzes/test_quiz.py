@@ -204,6 +204,16 @@ def test_with_only_essays_each_version_is_one_essay(imported):
         assert version.for_grader == f"q1. Because {p}.\nq2. Because {p}."
 
 
+@pytest.mark.parametrize("others", [[], [{"text": "?", "answer": "1"}]])
+def test_only_the_grader_sees_a_rubric(imported, others):
+    rubric = [{"text": "Names <the> rate", "points": 2}, {"text": "Is brief", "points": 0.5}]
+    essay = {"kind": "text", "text": "Why?", "points": 2.5, "rubric": rubric}
+    *_, found = imported(assignment(essay, *others))[1]
+    assert "Names <the> rate: 2" in found.for_grader
+    assert "Is brief: 0.5" in found.for_grader
+    assert "brief" not in found.text + found.solution
+
+
 def test_no_version_is_a_students_workbook(imported, tmp_path):
     variables = {"n": {"from": 1, "to": 1e9, "step": 1}}
     template = assignment({"text": "n is {n}!", "answer": "n"}, variables=variables, seed="kept")
@@ -228,12 +238,12 @@ def test_more_versions_and_a_correction_keep_the_numbers(imported):
 def test_the_teacher_is_told_what_differs_from_a_workbook(imported):
     first = {"text": "{n}", "answer": "n", "mistakes": [{"answer": "-n", "credit": 1 / 3}]}
     template = assignment(first, {"text": "?", "answer": "q1"}, variables={"n": {"choose": [1, 2]}})
-    made, (version, *_) = imported(template, 20)
-    for words in ("Follow-through", "2 different versions", "by chance", "q1, a mistake's credit"):
+    made, (version, *_) = imported(template.changed(rules={"missing": 0}), 20)
+    for words in ("Follow-through", "2 different versions", "rules", "q1, a mistake's credit"):
         assert words in repr(made)
     assert "earlier slip" in version.text
     made, (version,) = imported(template.changed(follow_through=0))
-    assert "Follow-through" not in repr(made)
+    assert "cannot carry over" not in repr(made)
     assert "earlier slip" not in version.text
 
 

@@ -14,8 +14,8 @@ from xlbayes.quizzes.versions import Item, Version
 
 _DECIMALS = "Type each number as a decimal, such as 0.25, and not as 25% or 1/4."
 _NO_FOLLOW_THROUGH = (
-    "Unlike a workbook, this quiz gives nothing for an answer that follows from an earlier slip. "
-    "Keep every digit as you work."
+    "Whatever other instructions say, this quiz gives nothing for an answer that follows from an "
+    "earlier slip. Keep every digit as you work."
 )
 _SEE_ATTEMPT = "This differs between students. Review the attempt for its wording and solution."
 
@@ -75,7 +75,7 @@ class Bank:
         solution = paragraphs(*(_labelled(e.question, e.solution) for e in items if e.solution))
         if self._weights:
             return moodle_xml.cloze(title, text, solution, version.workbook)
-        for_grader = solution
+        for_grader = solution + "".join(map(_rubric, self._questions))
         return moodle_xml.essay(title, text, solution, self.mark, for_grader, version.workbook)
 
     def _asked(self, item: Item) -> str:
@@ -96,9 +96,14 @@ class Bank:
         else:
             text = _labelled(question, item.text)
             solution = for_grader = paragraphs(html(item.solution))
-        title = f"{self._title}, {question.id}"
+        title, for_grader = f"{self._title}, {question.id}", for_grader + _rubric(question)
         return moodle_xml.essay(title, paragraphs(text), solution, question.points, for_grader)
 
 
 def _labelled(question: Question, text: str) -> str:
     return f"<strong>{question.id}.</strong> {html(text)}"
+
+
+def _rubric(question: Question) -> str:
+    lines = [f"<li>{html(e.text)}: {e.points:g}</li>" for e in question.ticked_lines.values()]
+    return f"<p>Points for {question.id}:</p><ul>{''.join(lines)}</ul>" if lines else ""

@@ -10,6 +10,7 @@ from pathlib import Path
 from xlbayes import files
 from xlbayes.errors import InputError, count, listing, option
 from xlbayes.files import AnyPath
+from xlbayes.generator.rules import Rules
 from xlbayes.generator.template import Template, TemplateSource, template_from
 from xlbayes.progress import Progress, unwatched
 from xlbayes.quizzes import cloze
@@ -99,19 +100,20 @@ def _steps(bank: Bank) -> Iterator[str]:
     )
     if bank.essays:
         yield f"After it, add {count(len(bank.essays), 'essay')} from {bank.essays_category}."
+    yield (
+        "Let Moodle show no answers until the quiz has closed and any workbooks of this assignment "
+        "are in, since students can have the same numbers by chance."
+    )
 
 
 def _cautions(template: Template, bank: Bank, versions: Sequence[Version]) -> Iterator[str]:
     if bank.loses_follow_through:
         yield "Follow-through cannot carry over. Remove any promise of it from the instructions."
     different = {(v.instructions, v.workbook, *(e.text for e in v.items)) for v in versions}
-    if repeats := len(different) < len(versions):
+    if len(different) < len(versions):
         yield f"The numbers repeat, which leaves {count(len(different), 'different version')}."
-    if repeats or not template.data:
-        yield (
-            "A student's workbook can have a version's numbers by chance. If you hand out both, "
-            "let Moodle show no answers until the workbooks are in."
-        )
+    if template.rules != Rules():
+        yield "The template's rules cannot carry over. Use the quiz's own settings."
     if rounded := [
         question.id
         for question in template.questions
