@@ -15,6 +15,7 @@ from xlbayes.classroom.marking.decisions import (
     parse,
 )
 from xlbayes.classroom.marking.marks import mark_all
+from xlbayes.classroom.marking.matches import note_matches
 from xlbayes.classroom.marking.outcome import Item, Outcome, outcome
 from xlbayes.classroom.marking.results import StudentResult
 from xlbayes.classroom.marking.sorting import mark_class
@@ -31,6 +32,7 @@ class Marking:
     def __init__(self, key: Key, handed_in: HandedIn, *, latest: bool = False) -> None:
         self.key, self.handed_in, self.latest = key, handed_in, latest
         self.results, self.strays = mark_class(key, handed_in, latest=latest)
+        self.matches = note_matches(key, self.results)
         self._register = Register([result.variant.student for result in self.results])
         self._ids = [question.id for question in key.questions]
         self._order = {name: at for at, name in enumerate([FILE, *self._ids, TOTAL])}

@@ -17,6 +17,7 @@ from xlbayes.classroom.marking import gradebook, replacing
 from xlbayes.classroom.marking import store as stored
 from xlbayes.classroom.marking.deciding import Marking
 from xlbayes.classroom.marking.feedback import write_feedback
+from xlbayes.classroom.marking.matches import summarised
 from xlbayes.classroom.marking.outcome import Item
 from xlbayes.classroom.marking.results import Status, StudentResult
 from xlbayes.classroom.marking.store import SHEET, DecisionRow
@@ -218,6 +219,7 @@ class Grades:
             lines.append(f"{len(unanswered):,} with no answer at all, and so 0: {_ids(unanswered)}")
         if late := [r for r in self.results if any(n.endswith("late") for n in r.notes)]:
             lines.append(f"{len(late):,} late: {_ids(late)}")
+        lines += summarised(self._marking.matches)
         if self.strays:
             lines.append(f"{count(len(self.strays), 'file')} of no student in the key:")
             lines += [f"  {line}" for line in self.strays[:_FEW]]
