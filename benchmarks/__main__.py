@@ -31,23 +31,25 @@ PAGE = Path(__file__).resolve().parent.parent / "docs" / "speed.md"
 
 
 @click.command()
-@click.argument("groups", nargs=-1, type=click.Choice([*GROUPS, "checks", "calibration"]))
+@click.argument(
+    "groups", nargs=-1, type=click.Choice([*GROUPS, "checks", "matches", "calibration"])
+)
 @click.option("--only", multiple=True, metavar="MODULE", help="For `calibration`: one subject.")
 @click.option("--write", is_flag=True, help="Put the table in docs, where it has a page.")
 @click.option("--seed", default=None, type=int, help="Repeat an earlier run's inputs.")
 def main(groups, only, write, seed):
     """Time xlbayes beside the alternatives. Without GROUPS, run them all.
 
-    `checks` and `calibration` each stand alone. By simulation, they measure the checks of the
-    analyses, and whether intervals and tests hold their level.
+    `checks`, `matches` and `calibration` each stand alone. By simulation, they measure the checks
+    of the analyses, the notes on copied answers, and whether intervals and tests hold their level.
     """
-    if groups == ("checks",):
-        import_module("benchmarks.checks").report(seed or 0, write)
+    if groups in (("checks",), ("matches",)):
+        import_module(f"benchmarks.{groups[0]}").report(seed or 0, write)
         return
     if groups == ("calibration",):
         raise SystemExit(not import_module("benchmarks.calibration").main(only, write))
-    if {"checks", "calibration"} & set(groups) or (write and groups != ("headlines",)):
-        raise click.UsageError("Give checks or calibration alone, and --write with one group.")
+    if {"checks", "matches", "calibration"} & set(groups) or (write and groups != ("headlines",)):
+        raise click.UsageError("Give a simulation alone, and --write with one group.")
     seed = secrets.randbelow(10**6) if seed is None else seed
     print(f"Seed {seed}")
     for group in groups or GROUPS:

@@ -1,12 +1,14 @@
 """Batches and marking"""
 
 import shutil
+from functools import partial
 from io import BytesIO
 from pathlib import Path
 
 import openpyxl
 
 import xlbayes
+from benchmarks.matches import TEMPLATES, Course
 from benchmarks.timing import XLBAYES, Row, measured, memory, process, race
 from xlbayes.classroom.key import read_key
 from xlbayes.classroom.marking import submissions
@@ -202,6 +204,21 @@ def with_data(rng, students=1000):
     yield Row(f"Marking {work}", "the same without data", grading, plain[1], 0.5)
 
 
+def matching(rng, students=3000):
+    """The workbooks are blank, which is the least that marking can take."""
+    for name in ("Four variables, 43 million variants", "`assignment-sdt`"):
+        write_template(TEMPLATES[name], rng)
+        timed(students, 2)
+        key, course = read_key(Path("ps-KEY-private.xlsx")), Course(TEMPLATES[name], students, rng)
+        seats, marks, _ = course.with_copier(students)
+        times = race(
+            partial(course.matches, seats, marks),
+            lambda key=key: mark_class(key, submissions.collect([Path("ps")], [])),
+            rounds=1,
+        )
+        yield Row(f"Finding matches among {students:,}: {name}", "marking them", *times, 5)
+
+
 def large_batches(rng, students=1000):
     write_template(DRAWN, rng)
     some, many = 4 * students, 10 * students
@@ -212,5 +229,5 @@ def large_batches(rng, students=1000):
 
 def rows(rng):
     yield from measured("Workbooks of a batch", against_xlsxwriter(rng))
-    for part in (large_batches, marking, feedback, with_data):
+    for part in (large_batches, marking, matching, feedback, with_data):
         yield from part(rng)

@@ -64,7 +64,7 @@ TEMPLATES = {
         for path in sorted(ROOT.glob("templates/assignment-*.toml"))
     },
 }
-CLASSES = {30: 1000, 100: 500, 300: 300, 3000: 100}  # of each size
+CLASSES = {30: 1000, 100: 400, 300: 300, 3000: 100}  # of each size
 POOL = 12_000  # students, from whom classes are drawn
 
 
@@ -165,31 +165,31 @@ class Course:
         """How many of these honest classes have any note."""
         return sum(bool(self.matches(self.seats(size))) for _ in range(classes))
 
-    def found(self, size, classes):
-        """The shares of copiers found by their numbers, and by their essays.
+    def with_copier(self, size):
+        """A class whose first student copies, the marks that differ, and the source.
 
-        Each class has one. They copy every number of a classmate who has at most one wrong, and
-        an essay of 80 words in which they change one word in 20.
+        They copy every number of a classmate who has at most one wrong, and an essay of 80 words
+        in which they change one word in 20.
         """
-        rng, questions, found = self.rng, self.key.questions, np.zeros(2)
+        copier, *rest = seats = self.seats(size)
+        source = next(
+            at for at in rest if sum(m.verdict != "right" for m in self.marks[at][:-1]) < 2
+        )
+        words = prose(self.rng, 80).split()
+        essay = self.marks[source][-1]._replace(typed=" ".join(words))
+        words[10::20] = ["other"] * 4
+        entries = [*self.entries[source][:-1], " ".join(words)]
+        (marks,) = self._marked(*next(self.key.worked([self.key.variants[copier]])), [entries])
+        return seats, {copier: marks, source: [*self.marks[source][:-1], essay]}, source
+
+    def found(self, size, classes):
+        """The shares of copiers found by their numbers, and by their essays."""
+        essay, found = self.key.questions[-1].id, np.zeros(2)
         for _ in range(classes):
-            copier, *rest = seats = self.seats(size)
-            source = next(
-                at for at in rest if sum(m.verdict != "right" for m in self.marks[at][:-1]) <= 1
-            )
-            words = prose(rng, 80).split()
-            essay = self.marks[source][-1]._replace(typed=" ".join(words))
-            words[10::20] = ["other"] * 4
-            entries = [*self.entries[source][:-1], " ".join(words)]
-            (marks,) = self._marked(*next(self.key.worked([self.key.variants[copier]])), [entries])
-            changed = {copier: marks, source: [*self.marks[source][:-1], essay]}
-            where = {
-                question
-                for match in self.matches(seats, changed)
-                if match[:2] == (f"s{copier}", f"s{source}")
-                for question in match.questions
-            }
-            found += [bool(where - {questions[-1].id}), questions[-1].id in where]
+            seats, marks, source = self.with_copier(size)
+            pair = f"s{seats[0]}", f"s{source}"
+            where = {q for m in self.matches(seats, marks) if m[:2] == pair for q in m.questions}
+            found += [bool(where - {essay}), essay in where]
         return found / classes
 
 
@@ -203,7 +203,7 @@ def report(seed, write):
     for name, text in TEMPLATES.items():
         course = Course(text, POOL, rng)
         for size, classes in CLASSES.items():
-            notes, (numbers, essays) = course.false_notes(size, classes), course.found(size, 40)
+            notes, (numbers, essays) = course.false_notes(size, classes), course.found(size, 25)
             cells = [
                 name,
                 f"{size:,}",

@@ -217,7 +217,7 @@ class Grades:
                 lines += [f"  {r.variant.student.id}: {r.explained}" for r in group[:2]]
         if unanswered := [result for result in marked if result.is_unanswered]:
             lines.append(f"{len(unanswered):,} with no answer at all, and so 0: {_ids(unanswered)}")
-        if late := [r for r in self.results if any(n.endswith("late") for n in r.notes)]:
+        if late := [r for r in self.results if any("late" in n.split()[-1:] for n in r.notes)]:
             lines.append(f"{len(late):,} late: {_ids(late)}")
         lines += summarised(self._marking.matches)
         if self.strays:
