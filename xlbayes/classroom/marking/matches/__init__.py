@@ -47,10 +47,10 @@ def note_matches(key: Key, results: Sequence[StudentResult]) -> list[Match]:
 
 def summarised(matches: Sequence[Match]) -> list[str]:
     """How many students have a match, and where the first few are."""
-    if not (students := {match.student for match in matches}):
+    if not (students := list(dict.fromkeys(match.student for match in matches))):
         return []
     return [
-        f"{len(students):,} with answers that match a classmate's, which changes no mark:",
+        f"{len(students):,} with answers that match a classmate's: {listing(students)}",
         *(f"  {m.student} {m.note} in {listing(m.questions)}" for m in matches[:_LISTED]),
     ]
 
