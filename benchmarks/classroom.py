@@ -10,6 +10,7 @@ import openpyxl
 import xlbayes
 from benchmarks.matches import TEMPLATES, Course
 from benchmarks.timing import XLBAYES, Row, measured, memory, process, race
+from tests.pooling import players
 from xlbayes.classroom.key import read_key
 from xlbayes.classroom.marking import submissions
 from xlbayes.classroom.marking.feedback import write_feedback
@@ -18,6 +19,7 @@ from xlbayes.generator.student import Student
 from xlbayes.generator.template import Template
 from xlbayes.generator.variants import Generator, VariantRequest
 from xlbayes.lessons import LESSONS
+from xlbayes.pooling.pool import GAMES
 from xlbayes.workbook.chart_writer import address
 from xlbayes.workbook.compiled import CompiledWorkbook
 from xlbayes.workbook.formulas import formulas
@@ -219,6 +221,24 @@ def matching(rng, students=3000):
         yield Row(f"Finding matches among {students:,}: {name}", "marking them", *times, 5)
 
 
+def pooling(rng, students=300):
+    """The same workbooks both ways: each has a played game and three questions."""
+    for game, lesson in players.LESSON.items():
+        sheets = f"sheets = {[GAMES[game].sheet.name]}\n"
+        write_template(sheets + WITHOUT_DATA.replace("sdt", lesson), rng)
+        timed(students, 1)
+        for path, typed in zip(
+            Path("ps").glob("*.xlsx"), players.simulated(game, students, rng)[1], strict=True
+        ):
+            players.type_in(path, typed)
+        times = race(
+            lambda: xlbayes.pool("ps").save("class.xlsx", force=True),
+            lambda: xlbayes.grade("ps-KEY-private.xlsx", "ps").save("grades.xlsx", force=True),
+            rounds=3,
+        )
+        yield Row(f"Pooling {students} games of {game}", "marking the same workbooks", *times, 1)
+
+
 def large_batches(rng, students=1000):
     write_template(DRAWN, rng)
     some, many = 4 * students, 10 * students
@@ -229,5 +249,5 @@ def large_batches(rng, students=1000):
 
 def rows(rng):
     yield from measured("Workbooks of a batch", against_xlsxwriter(rng))
-    for part in (large_batches, marking, matching, feedback, with_data):
+    for part in (large_batches, marking, pooling, matching, feedback, with_data):
         yield from part(rng)

@@ -23,6 +23,8 @@ if TYPE_CHECKING:
     from xlbayes.generator.build import build as build
     from xlbayes.generator.starter import template as template
     from xlbayes.generator.template import Template as Template
+    from xlbayes.pooling.pool import pool as pool
+    from xlbayes.pooling.result import Pool as Pool
     from xlbayes.quizzes.quiz import Quiz as Quiz
     from xlbayes.quizzes.quiz import quiz as quiz
     from xlbayes.signatures import *  # noqa: F403
@@ -39,6 +41,8 @@ else:
         "Quiz": "quizzes.quiz",
         "grade": "classroom.marking.grades",
         "Grades": "classroom.marking.grades",
+        "pool": "pooling.pool",
+        "Pool": "pooling.result",
         "Status": "classroom.marking.results",
     }
 

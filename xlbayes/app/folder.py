@@ -10,6 +10,7 @@ from xlbayes import files
 from xlbayes.errors import InputError
 
 LESSONS, CLASSES, ANALYSES = "Lessons", "Classes", "Analyses"
+GAMES = "Games"
 MAX_UPLOAD = 1000 * files.MB
 
 

@@ -10,7 +10,7 @@ from typing import NoReturn
 import click
 
 from xlbayes import __version__
-from xlbayes.cli import analyze, app, batch, grade, hosts, options, quiz, teach
+from xlbayes.cli import analyze, app, batch, grade, hosts, options, pool, quiz, teach
 from xlbayes.errors import SPELLING, AmbiguityError, InputError, in_words
 
 
@@ -32,6 +32,7 @@ for command in (
     batch.batch,
     quiz.quiz,
     grade.grade,
+    pool.pool,
     analyze.analyze,
     hosts.install,
     hosts.uninstall,

@@ -24,7 +24,7 @@ def link(path: Path) -> str:
 
 @pages.get("/")
 def index() -> ResponseReturnValue:
-    """The three things to do."""
+    """The things to do."""
     return render_template("home.html")
 
 

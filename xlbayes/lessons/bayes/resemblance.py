@@ -110,7 +110,7 @@ RIVALS = [
     ),
 ]
 _WIDTHS = [9, 9, 5, 5]  # of the comparison's columns
-_CLOSE = 0.1  # the largest mean gap that counts as a likeness
+CLOSE = 0.1  # the largest mean gap that counts as a likeness
 
 
 class Likeness(NamedTuple):
@@ -169,7 +169,7 @@ def comparison(
     resembles = board.result("The method nearest to you", chosen, "resembles", "General", hidden)
     verdict = join(
         IF(
-            rounded(least, 9) <= _CLOSE,
+            rounded(least, 9) <= CLOSE,
             "The method most like you: ",
             "No method is close to you. The nearest: ",
         ),

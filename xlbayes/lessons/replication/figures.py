@@ -14,6 +14,8 @@ AGENTS = 2000
 
 #: The paper's two gambles against a sure 3: payoff, chance, and how often people took each.
 GAMBLES = [(4, 0.8, 0.48), (32, 0.1, 0.22)]
+#: As Goodwin prints it, for choosing the more probable event.
+PROS_CONS_LOSS = "0.01"
 
 
 class PrintedFigure(NamedTuple):
@@ -44,7 +46,7 @@ def goodwin() -> dict[str, list[PrintedFigure]]:
             PrintedFigure("Average, symmetric: agrees", "100%", average.agreement),
             PrintedFigure("Pros and cons: wrong", "5.5%", 1 - likelier.agreement),
             PrintedFigure("… at a prior of 0.7, the worst", "about 8.5%", 1 - worst.agreement),
-            PrintedFigure("… mean loss", "0.01", likelier.mean_loss),
+            PrintedFigure("… mean loss", PROS_CONS_LOSS, likelier.mean_loss),
             PrintedFigure("… loss when wrong", "0.21", likelier.loss_when_wrong),
             PrintedFigure(
                 "Sums say yes if products do",

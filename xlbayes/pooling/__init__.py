@@ -1,0 +1,1 @@
+"""The class is the experiment: played games, pooled into one result."""

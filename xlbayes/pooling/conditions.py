@@ -1,0 +1,45 @@
+"""Players who had the same inputs are one condition."""
+
+from collections import Counter
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from xlbayes.formula.evaluate import Values
+from xlbayes.formula.sheet import shown
+
+MOST_CONDITIONS = 4
+OTHER = "other"
+
+
+class Condition(NamedTuple):
+    """Some of the players. They share their inputs, unless it is named OTHER."""
+
+    name: str
+    members: NDArray[np.bool_]
+    inputs: str  # in words: those that tell it from the rest
+
+    @property
+    def size(self) -> int:
+        return int(self.members.sum())
+
+
+def conditions(inputs: Mapping[str, Values], players: int) -> list[Condition]:
+    """The commonest sets of inputs that two or more had, and then any other players together."""
+    keys = [tuple(values[at] for values in inputs.values()) for at in range(players)]
+    common = Counter(sorted(keys)).most_common(MOST_CONDITIONS)
+    shared = sorted(key for key, size in common if size > 1 or players == 1)
+    differing = [at for at in range(len(inputs)) if len({key[at] for key in shared}) > 1]
+    names = [name.replace("_", " ").replace("dprime", "d′") for name in inputs]
+    found = [
+        Condition(
+            f"Group {number}" if differing else "Class",
+            np.array([each == key for each in keys]),
+            ", ".join(f"{names[at]} {shown(key[at])}" for at in differing).replace("-", "−"),
+        )
+        for number, key in enumerate(shared, 1)
+    ]
+    rest = np.array([key not in shared for key in keys])
+    return [*found, Condition(OTHER, rest, "inputs of their own")] if rest.any() else found

@@ -1,0 +1,150 @@
+"""From a class's played workbooks to one result."""
+
+import os
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from xlbayes import files
+from xlbayes.analysis.options.request import Request
+from xlbayes.analysis.reading.design import Design
+from xlbayes.analysis.reading.groups import Groups
+from xlbayes.classroom.marking.submissions import files_in, paths_in, unpacked
+from xlbayes.errors import AmbiguityError, InputError, Reading, count, listing, option, pick, place
+from xlbayes.lessons.lesson import SEED
+from xlbayes.pooling import plays
+from xlbayes.pooling.conditions import OTHER, conditions
+from xlbayes.pooling.forecaster import Forecaster
+from xlbayes.pooling.gambler import Gambler
+from xlbayes.pooling.game import Game
+from xlbayes.pooling.observer import Observer
+from xlbayes.pooling.plays import LeftOut, Play
+from xlbayes.pooling.replay import Replay
+from xlbayes.pooling.result import Pool, rows_of
+from xlbayes.progress import Progress, unwatched
+
+GAMES = {game.name: game for game in (Observer(), Forecaster(), Gambler())}
+
+
+def pool(
+    sources: files.AnyPath | Iterable[files.AnyPath],
+    *,
+    game: str | None = None,
+    names: bool = False,
+    ignore: Iterable[files.AnyPath] = (),
+    progress: Progress = unwatched,
+) -> Pool:
+    """Gather the games that a class played.
+
+    Parameters
+    ----------
+    sources : workbooks, folders and zips, such as a platform's download
+    game : "observer", "forecaster" or "gambler", if more than one was played
+    names : say in the tables whose each file is
+    ignore : files to pass over, such as an earlier output in one of the folders
+    progress : called with the number of files read, and the number in all
+
+    Returns
+    -------
+    A result like an analysis's. Its `save` writes the workbook to project, or a table.
+    """
+    with place(option("game")):
+        games = [GAMES[pick(game, GAMES, "game")]] if game else [*GAMES.values()]
+    given = [
+        Path(each) for each in ([sources] if isinstance(sources, str | os.PathLike) else sources)
+    ]
+    paths = paths_in(given, map(Path, ignore))
+    begun: list[Play] = []
+    left_out: list[LeftOut] = []
+    total = sum(map(files_in, paths))
+    for done, sent in enumerate((sent for path in paths for sent in unpacked(path)), 1):
+        found = plays.read(sent, games)
+        if isinstance(found, LeftOut):
+            left_out.append(found)
+        else:
+            begun += found
+        progress(min(done, total), total)
+
+    chosen, whole, faults = _chosen(begun, left_out)
+    counted, repeated = plays.once_each(whole)
+    others = {play.file for play in begun} - {play.file for play in begun if play.game is chosen}
+    left_out += [LeftOut(file, plays.NO_GAME, "It has another game.") for file in others]
+    request = Request([*given, *paths])
+    return _pooled(request, chosen, counted, sorted([*left_out, *faults, *repeated]), names)
+
+
+def _chosen(
+    begun: Sequence[Play], left_out: Sequence[LeftOut]
+) -> tuple[Game, list[Play], list[LeftOut]]:
+    """The one game that was finished, its finished plays, and the others."""
+    found = [
+        (game, *plays.finished(game, [play for play in begun if play.game is game]))
+        for game in dict.fromkeys(play.game for play in begun)
+    ]
+    played = [(game, whole, faults) for game, whole, faults in found if whole]
+    if len(played) > 1:
+        readings = [
+            Reading(f"{game.sheet.name}, with {count(len(whole), 'file')}", {"game": game.name})
+            for game, whole, _ in played
+        ]
+        raise AmbiguityError("More than one game was played.", "Which is to be pooled?", readings)
+    if not played:
+        faults = [*(fault for *_, faults in found for fault in faults), *left_out]
+        why = f"{_tally(faults)} {faults[0].file}: {faults[0].why}" if faults else "It is empty."
+        raise InputError(f"There is no finished game in what was given. {why}")
+    return played[0]
+
+
+def _pooled(
+    request: Request, game: Game, counted: list[Play], left_out: list[LeftOut], names: bool
+) -> Pool:
+    if not names:  # so that a player's number tells nothing of their place in the alphabet
+        counted = sorted(counted, key=lambda play: play.digest)
+    played = Replay(game.page, [play.typed for play in counted])
+    settings = {name: played[name] for name in game.settings}
+    groups = conditions(settings, len(counted))
+    players = [f"P{at:0{len(str(len(counted)))}}" for at in range(1, len(counted) + 1)]
+    within = np.select([each.members for each in groups], [each.name for each in groups], "")
+    whose = (
+        {
+            "name": np.array(
+                [p.sender.person.name if p.sender else Path(p.file).stem for p in counted]
+            ),
+            "file": np.array([play.file for play in counted]),
+        }
+        if names
+        else {}
+    )
+    results = {
+        "player": np.array(players),
+        "condition": within,
+        **whose,
+        **game.results(played),
+        **{f"game_{name}": values for name, values in settings.items()},
+        SEED.name: played[SEED.name].astype(int),
+    }
+    keys: list[tuple[str, ...]] = [*zip(players, within.tolist(), strict=True)]
+    levels = [players, [each.name for each in groups]]
+    design = Design(Groups(["player", "condition"], keys, np.arange(len(keys)), "", levels), 0)
+
+    sentences = [f"{count(len(counted), 'player')} finished {game.sheet.name}."]
+    if len(groups) > 1 or groups[0].name == OTHER:
+        sentences += [
+            f"{each.name}: {count(each.size, 'player')}, with {each.inputs}." for each in groups
+        ]
+    if left_out:
+        sentences.append(_tally(left_out))
+    if alike := sum(n for n in Counter(tuple(p.typed.values()) for p in counted).values() if n > 1):
+        sentences.append(
+            f"{alike:,} players have the same inputs and answers as another, in files that differ. "
+            "All are counted, since honest players with one seed can agree."
+        )
+    table, trials = rows_of(results), game.trials(played)
+    return Pool(request, design, table, sentences, game, groups, left_out, results, trials, names)
+
+
+def _tally(left_out: Sequence[LeftOut]) -> str:
+    kinds = [f"{kind}: {n:,}" for kind, n in Counter(each.kind for each in left_out).items()]
+    return f"{count(len(left_out), 'file')} left out ({listing(kinds)})."

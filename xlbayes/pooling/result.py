@@ -1,0 +1,87 @@
+"""A class's games as a result like an analysis's."""
+
+from collections.abc import Sequence, Set
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from xlbayes import analyze
+from xlbayes.analysis.options import calls
+from xlbayes.analysis.results.report import COMPUTED, MAX_ROWS, finish, fixed_page
+from xlbayes.analysis.results.result import Result
+from xlbayes.pooling.conditions import OTHER, Condition
+from xlbayes.pooling.game import Columns, Game
+from xlbayes.pooling.plays import LeftOut
+from xlbayes.pooling.slides import Deck
+from xlbayes.tables.output import OtherTable, Row
+from xlbayes.workbook.page import Book
+
+_LEADS = {"trials": "A row for each answer.", "left_out": "These files are not counted."}
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Pool(Result):
+    """A class's `tables`, the files that were `left_out`, and a workbook to `save` and project."""
+
+    game: Game
+    conditions: list[Condition]
+    left_out: list[LeftOut]
+    by_player: Columns
+    by_trial: Columns
+    has_names: bool
+
+    @property
+    def measures(self) -> Sequence[str]:
+        return self.game.measures
+
+    @property
+    def omitted(self) -> Set[int]:
+        return set(self.design.people[self.by_player["condition"] == OTHER].tolist())
+
+    @property
+    def other_tables(self) -> dict[str, OtherTable]:
+        players, turns = next(iter(self.by_trial.values())).shape
+        columns = {
+            **{name: self.by_player[name].repeat(turns) for name in ("player", "condition")},
+            "trial": np.tile(np.arange(1, turns + 1), players),
+            **self.by_trial,
+        }
+        tables = {"trials": OtherTable("Trials", rows_of(columns), [], printed=False)}
+        if self.has_names:
+            tables["left_out"] = OtherTable("Left out", [LeftOut._fields, *self.left_out], [])
+        return tables
+
+    @property
+    def all_sentences(self) -> list[str]:
+        how = "Each game was worked out again from its inputs and answers, by its sheet's formulas."
+        tables = super().all_sentences[len(self.sentences) :]
+        return [*self.sentences, how, *self.game.sentences, *tables]
+
+    def command(self, trials: Path = Path("trials.csv")) -> str:
+        """The command that analyses the table `trials`, once it is saved under this name."""
+        name, keywords = self.game.analysis
+        keywords = keywords | {"participant": "player"}
+        alike = [each for each in self.conditions if each.name != OTHER]
+        if len(alike) > 1:
+            keywords["by"] = "condition"
+        if 0 < len(alike) < len(self.conditions):
+            keywords["where"] = f"condition!={OTHER}"
+        return calls.command(name, analyze.ANALYSES[name], [trials], keywords)
+
+    def _book(self) -> Book:
+        deck = Deck(self.conditions, self.across)
+        self.game.show(deck, self.by_player, self.by_trial)
+        pages = [*deck.slides, fixed_page("Results", COMPUTED, self.table)[0]]
+        for name, table in self.other_tables.items():
+            if 1 < len(table.rows) <= MAX_ROWS + 1:
+                pages.append(fixed_page(table.title, _LEADS[name], table.rows)[0])
+        how = f"To analyse the trials, save that table as trials.csv and run: {self.command()}"
+        book = finish(self, self.game.sheet.name, pages, [*self.all_sentences, how])
+        book.pages.append(deck.board)
+        return book
+
+
+def rows_of(columns: Columns) -> list[Row]:
+    """A table under its header."""
+    return [list(columns), *zip(*(each.ravel().tolist() for each in columns.values()), strict=True)]
