@@ -63,6 +63,20 @@ class Key:
         return round(sum(question.points for question in self.questions), 10)
 
     @cached_property
+    def daily_penalty(self) -> float | None:
+        """The points that each late day costs, if there is such a rule."""
+        return self.template.rules.daily_penalty(self.worth)
+
+    @cached_property
+    def shares(self) -> list[int]:
+        """The positions of the questions whose answer is from 0 to 1 for every student."""
+        return [
+            at
+            for at, question in enumerate(self.questions)
+            if question.is_numeric and all(0 <= float(v.answers[at]) <= 1 for v in self.variants)
+        ]
+
+    @cached_property
     def assignment(self) -> Assignment:
         with self.template.placed():
             return Assignment(self.template)

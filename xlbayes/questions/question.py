@@ -54,6 +54,7 @@ class Mark(NamedTuple):
     mistake: int | None = None  # its position among the question's
     comment: str = ""  # the teacher's, for the student
     meant: Value | None = None  # what a doubtful entry may stand for, where that is known
+    is_percentage: bool = False  # whether the rules read 69 as 69%
 
 
 class Alternative(NamedTuple):

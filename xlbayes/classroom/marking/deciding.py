@@ -19,7 +19,7 @@ from xlbayes.classroom.marking.matches import note_matches
 from xlbayes.classroom.marking.outcome import Item, Outcome, outcome
 from xlbayes.classroom.marking.results import StudentResult
 from xlbayes.classroom.marking.sorting import mark_class
-from xlbayes.classroom.marking.store import FILE, TOTAL, DecisionRow
+from xlbayes.classroom.marking.store import FILE, LATE, PERSONAL, TOTAL, DecisionRow
 from xlbayes.classroom.marking.submissions import HandedIn
 from xlbayes.classroom.register import Register
 from xlbayes.errors import InputError, brief, fold, pick
@@ -35,7 +35,7 @@ class Marking:
         self.matches = note_matches(key, self.results)
         self._register = Register([result.variant.student for result in self.results])
         self._ids = [question.id for question in key.questions]
-        self._order = {name: at for at, name in enumerate([FILE, *self._ids, TOTAL])}
+        self._order = {name: at for at, name in enumerate([FILE, *self._ids, LATE, TOTAL])}
 
     def decided(self, rows: Iterable[DecisionRow]) -> tuple[list[StudentResult], list[Item]]:
         """Each student's result, and the items in the order of the questions."""
@@ -54,11 +54,11 @@ class Marking:
             given.setdefault(at, []).extend(
                 replace(d, code=moved(d.code, d.question, self.results[leader], self.results[at]))
                 for d in given.get(leader, [])
-                if d.question != TOTAL
+                if d.question not in PERSONAL
             )
         outcomes = self._outcomes(given, range(len(self.results)))
         for at in leaders:
-            outcomes[at].items[:] = (i for i in outcomes[at].items if i.question == TOTAL)
+            outcomes[at].items[:] = (i for i in outcomes[at].items if i.question in PERSONAL)
         items[:0] = (item for each in outcomes for item in each.items)
         items.sort(key=lambda item: (self._order.get(item.question, -1), item.question))
         return [each.result for each in outcomes], items
@@ -66,7 +66,7 @@ class Marking:
     def _about(self, row: DecisionRow) -> int | None:
         """The student whom a row is about. A group's file and entries are decided under one."""
         at = self._register.with_id(row.id)
-        leader = None if at is None or fold(row.question) == TOTAL else self.results[at].leader
+        leader = None if at is None or fold(row.question) in PERSONAL else self.results[at].leader
         return at if leader is None else leader
 
     def _parsed(self, student: int, rows: list[DecisionRow]) -> list[Decision]:

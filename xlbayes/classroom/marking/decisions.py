@@ -11,6 +11,7 @@ from xlbayes.classroom.marking.results import CandidateFile, Status, StudentResu
 from xlbayes.classroom.marking.store import (
     ADJUSTMENT,
     FILE,
+    LATE,
     TOTAL,
     WHOLE_TOTAL,
     DecisionRow,
@@ -19,6 +20,8 @@ from xlbayes.classroom.marking.store import (
 from xlbayes.errors import InputError, fold, pick
 from xlbayes.formula.sheet import shown
 from xlbayes.questions.question import Mark, Unusable, Verdict
+
+MAX_DAYS = 1000
 
 
 @dataclass(frozen=True)
@@ -75,6 +78,14 @@ class WholeTotal(Decision):
 
 
 @dataclass(frozen=True)
+class DaysLate(Decision):
+    """The late days that count: fewer after an extension, and 0 for a waiver."""
+
+    kind = LATE
+    days: int
+
+
+@dataclass(frozen=True)
 class FileChoice(Decision):
     """Which of the student's files to mark."""
 
@@ -107,7 +118,7 @@ def _parse(row: DecisionRow, key: Key, marked: StudentResult, *, has_marks: bool
     maxima = {question.id: question.points for question in key.questions}
     question, kind, code = row.question, row.kind, row.code
     try:
-        question = pick(question, [*maxima, TOTAL, FILE], "question")
+        question = pick(question, [*maxima, TOTAL, FILE, LATE], "question")
         # A row that was copied from another student or question has a code that says nothing.
         code = row.code if row.code.startswith(_prefix(marked, question)) else ""
         if not row.points:
@@ -117,6 +128,12 @@ def _parse(row: DecisionRow, key: Key, marked: StudentResult, *, has_marks: bool
             code = code or file_code(marked, list(options(marked)))
             return _file_choice(row, code, marked)
         points = numerals.number(row.points, "Points")
+        if question == LATE:
+            if row.points.endswith("%") or points not in range(MAX_DAYS + 1):
+                raise InputError(
+                    f"Points is {row.points}, but must be the whole days that count, or 0 for none."
+                )
+            return DaysLate(LATE, code, row.comment, shown(points), int(points))
         typed = row.points if row.points.endswith("%") else shown(points)
         if row.points.endswith("%"):
             points = round(points * maxima.get(question, key.worth), 10)
@@ -181,7 +198,7 @@ def entry_code(marked: StudentResult, question: str, mark: Mark) -> str:
     return _code(marked, question, entry)
 
 
-def total_code(marked: StudentResult) -> str:
+def total_code(marked: StudentResult, question: str = TOTAL) -> str:
     """The code of all that a student handed in."""
     work = [
         *marked.work,
@@ -189,7 +206,7 @@ def total_code(marked: StudentResult) -> str:
         *(each.work for each in (*marked.options, *marked.borrowed)),
     ]
     contents = sorted({content(each.entries) for each in work})
-    return _code(marked, TOTAL, (marked.status is Status.MISSING, contents))
+    return _code(marked, question, (marked.status is Status.MISSING, contents))
 
 
 def _format_2_total_code(marked: StudentResult) -> str:

@@ -136,7 +136,13 @@ def _places(
     contents = defaultdict[Student, set[object]](set)
     for result in everyone:
         if sender := _sender(result):
-            own = result.total, result.comment, repr(result.marks)
+            own = (
+                result.total,
+                result.comment,
+                result.days_late,
+                result.is_waived,
+                repr(result.marks),
+            )
             contents[sender.person].add(own if _is_of_group(result) else result.variant.student)
     places = {
         at: platform.feedback_path(sender, _name(_reader(marked[at])))

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from xlbayes.chunks import chunks
 from xlbayes.classroom.key import Key
+from xlbayes.classroom.marking import rules
 from xlbayes.classroom.marking.results import StudentResult
 from xlbayes.formula.sheet import shown
 from xlbayes.generator.assignment import Asked, Worked
@@ -88,6 +89,7 @@ def _items(
     who = result.variant.student
     yield _Item("Feedback for", f"{who.name} ({who.id})" if who.name else who.id)
     yield _Item("Total", f"{shown(result.total or 0)} of {shown(key.worth)}", "strong")
+    yield from (_Item(*each) for each in rules.told(key, result))
     if result.adjustment:
         yield _Item(
             "Adjustment", f"The total includes {result.adjustment:+.12g} from your teacher."
@@ -97,6 +99,8 @@ def _items(
         asked, own = key.assignment.asked[at], worked[at]
         yield _Item(asked.question.id, own.texts[student] or " ", "question")
         yield _Item("Your answer", "(none)" if mark.typed == "" else mark.typed)
+        if mark.is_percentage:
+            yield _Item("Read as", f"{shown(mark.typed)}%, since the answer is a share.")
         yield _Item("Right answer", _right(asked.question, result.variant.answers[at]))
         yield _earned(asked, mark)
         yield _Item("Solution", own.solutions[student])

@@ -26,16 +26,21 @@ _TYPED = replace(style.INPUT, shrink=False, vertical="top", number="@")
 
 def grades(key: Key, results: list[StudentResult]) -> list[list[Value]]:
     """A header, and a row for each student."""
-    rows: list[list[Value]] = [
-        ["id", "name", *(question.id for question in key.questions), TOTAL, "status"]
-    ]
+    rows: list[list[Value]] = [["id", "name", *_summed(key), TOTAL, "status"]]
     for result in results:
         points = [mark.points for mark in result.marks] or [None] * len(key.questions)
+        if key.daily_penalty:
+            points.append(live.deducted(result))
         student = result.variant.student
         rows.append(
             [student.id, student.name, *map(_or_empty, [*points, result.total]), result.explained]
         )
     return rows
+
+
+def _summed(key: Key) -> list[str]:
+    """The headers of the columns that add up to the total."""
+    return [*(each.id for each in key.questions), *([live.PENALTY] if key.daily_penalty else [])]
 
 
 def workbook(key: Key, results: list[StudentResult], items: list[Item], strays: list[str]) -> bytes:
@@ -59,7 +64,7 @@ def _grades(key: Key, rows: list[list[Value | Formula]]) -> ListSheet:
     columns = [
         ListColumn("id", 16, _LINE),
         ListColumn("name", 24, _LINE),
-        *(ListColumn(question.id, 7, centred) for question in key.questions),
+        *(ListColumn(header, 7, centred) for header in _summed(key)),
         ListColumn(TOTAL, 9, replace(centred, bold=True, fill=style.PAPER)),
         ListColumn("status", 70, _LINE),
     ]

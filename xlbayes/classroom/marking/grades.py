@@ -220,6 +220,11 @@ class Grades:
         if late := [r for r in self.results if any("late" in n.split()[-1:] for n in r.notes)]:
             lines.append(f"{len(late):,} late: {_ids(late)}")
         lines += summarised(self._marking.matches)
+        if penalised := [r for r in marked if r.penalty]:
+            lines.append(f"{len(penalised):,} with a late penalty: {_ids(penalised)}")
+        if absent := [r for r in marked if r.is_by_missing_rule]:
+            total = shown(absent[0].whole_total)
+            lines.append(f"{len(absent):,} missing, and so {total} by the rules: {_ids(absent)}")
         if self.strays:
             lines.append(f"{count(len(self.strays), 'file')} of no student in the key:")
             lines += [f"  {line}" for line in self.strays[:_FEW]]

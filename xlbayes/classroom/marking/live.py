@@ -10,13 +10,23 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from xlbayes.classroom.key import Key
+from xlbayes.classroom.marking.decisions import MAX_DAYS
 from xlbayes.classroom.marking.outcome import Item
 from xlbayes.classroom.marking.results import Status, StudentResult
-from xlbayes.classroom.marking.store import ADJUSTMENT, FILE, SHEET, TOTAL, WHOLE_TOTAL
+from xlbayes.classroom.marking.store import (
+    ADJUSTMENT,
+    FILE,
+    LATE,
+    PERSONAL,
+    SHEET,
+    TOTAL,
+    WHOLE_TOTAL,
+)
 from xlbayes.workbook.cell import Value
 from xlbayes.workbook.lists import Formula, ListColumn, ListSheet, letter, quoted
 
 GRADES, LOOKUP = "Grades", "Lookup"
+PENALTY = "late penalty"  # the header of its column
 _ROW = 10_000  # A decision is numbered as its student's row * _ROW + its place in `_places`.
 _AGAIN = f"{Status.CHECK}: mark again to apply this student's decisions"
 
@@ -24,6 +34,11 @@ _AGAIN = f"{Status.CHECK}: mark again to apply this student's decisions"
 def number(cell: str) -> str:
     """The number that a cell spells, with a decimal point or comma, in any language."""
     return f'VALUE(SUBSTITUTE(SUBSTITUTE({cell},",","."),".",MID(1/2,2,1)))'
+
+
+def deducted(result: StudentResult) -> float | None:
+    """What stands under PENALTY."""
+    return None if result.days_late is None else 0 - result.penalty
 
 
 class Formulas:
@@ -34,8 +49,11 @@ class Formulas:
     ) -> None:
         self._results, self._items, self._worth = results, items, key.worth
         self._ids = [question.id for question in key.questions]
-        self._maxima = [*(q.points for q in key.questions), self._worth, self._worth]
-        self._places = {n: at for at, n in enumerate([*self._ids, TOTAL, WHOLE_TOTAL, FILE], 1)}
+        self._maxima = [*(q.points for q in key.questions), self._worth, self._worth, MAX_DAYS]
+        names = [*self._ids, TOTAL, WHOLE_TOTAL, LATE, FILE]
+        self._places = {name: at for at, name in enumerate(names, 1)}
+        self._daily = key.daily_penalty
+        self._summed = len(self._ids) + bool(self._daily)  # the columns that make up a total
         self._adjusted, self._whole = self._places[TOTAL], self._places[WHOLE_TOTAL]
         self._last = max(rows, len(self._maxima)) + 1
         self._doubt = f"COUNTIF({self._all('D')},ROW())>0"
@@ -66,10 +84,11 @@ class Formulas:
             f'{self._adjusted},IF({kind}<>"",0,IF(OR(LEFT({typed})="-",LEFT({typed})="+"),'
             f"{self._adjusted},IF({asked},{self._whole},{self._adjusted})))))"
         )
-        names = f"{GRADES}!$C$1:${letter(len(self._ids) + 3)}$1"
+        names = f"{GRADES}!$C$1:${letter(len(self._ids) + 2)}$1"
         place = (
             f'IF(TRIM({question})="{FILE}",{self._places[FILE]},IF(TRIM({question})="{TOTAL}",'
-            f"{total},IFERROR(MATCH(TRIM({question}),{names},0),0)))"
+            f'{total},IF(TRIM({question})="{LATE}",{self._places[LATE]},'
+            f"IFERROR(MATCH(TRIM({question}),{names},0),0))))"
         )
         is_idle = f'IF({typed}="",IF({comment}="",TRUE,{place}>0),{kept}={student}&{question})'
         row = f"MATCH(TRIM({escaped}),{GRADES}!$A$1:$A${len(self._results) + 1},0)"
@@ -82,6 +101,8 @@ class Formulas:
             f"IF(MOD({cell},{_ROW})={self._places[FILE]},AND({value}=INT({value}),{value}>0,"
             f"{value}<=N({out_of})),AND({value}+0<={most}+0,{value}>=IF({is_adjustment},-{most},0)))"
         )
+        is_whole = f'AND({value}=INT({value}),RIGHT({typed})<>"%")'
+        is_allowed += f",IF(MOD({cell},{_ROW})={self._places[LATE]},{is_whole},TRUE)"
         is_sound = f"IFERROR(AND({is_allowed},IF(COUNTIF({cells},{cell})>1,{rivals},1)=1),FALSE)"
         texts = [
             f'IF({is_idle},"",IFERROR({row}*{_ROW}+{place},""))',
@@ -117,11 +138,11 @@ class Formulas:
         entries, doubt = "ROW()", self._doubt
         if result.leader is not None:
             leader = self._results[result.leader].variant.student.id
-            items = [*items, *(item for item in self._own[leader] if item.question != TOTAL)]
+            items = [*items, *(item for item in self._own[leader] if item.question not in PERSONAL)]
             entries, doubt = self._following(leader)
         if result.is_flagged or not result.marks:
-            yield from [""] * count
-            summed, done, waiting = self._without_marks(result)
+            yield from [""] * self._summed
+            summed, done, waiting = self._without_marks(result, items)
         else:
             listed = {item.question: item.automatic for item in items if not item.is_unused}
             automatic = [
@@ -131,12 +152,22 @@ class Formulas:
                 text = self._decided(place, '""' if points is None else points, entries)
                 yield Formula(text, "" if mark.points is None else mark.points)
             unsure = [letter(at) for at, points in enumerate(automatic, 3) if points is None]
+            if self._daily:
+                days = listed.get(LATE, 0)
+                unsure += [letter(count + 3)] if days is None else []
+                yield self._penalty(result, days)
             summed, done, waiting = self._with_marks(result, items, row, unsure, entries)
         whole = self._decided(self._whole)
         text = f'IF({doubt},"",IF(ISNUMBER({whole}),{whole},{summed}))'
         yield Formula(text, "" if result.total is None else result.total)
-        status = f"IF(ISNUMBER({letter(count + 3)}{row}),{done},{waiting})"
+        status = f"IF(ISNUMBER({letter(self._summed + 3)}{row}),{done},{waiting})"
         yield Formula(status, self._status(result, items))
+
+    def _penalty(self, result: StudentResult, automatic: float | None) -> Formula:
+        days = self._decided(self._places[LATE], '""' if automatic is None else automatic)
+        cost = f"0-MIN({self._worth},ROUND({days}*{self._daily},10))"
+        stored = deducted(result)
+        return Formula(f'IF(ISNUMBER({days}),{cost},"")', "" if stored is None else stored)
 
     def _following(self, leader: str) -> tuple[str, str]:
         """For a member of a group: the row under which its entries are decided, and any doubt.
@@ -148,23 +179,34 @@ class Formulas:
         own = f'COUNTIFS({cells},">"&ROW()*{_ROW},{cells},"<="&ROW()*{_ROW}+{len(self._ids)})'
         return row, f"OR({self._doubt},COUNTIF({self._all('D')},{row})+{own}>0)"
 
-    def _without_marks(self, result: StudentResult) -> tuple[str, str, str]:
+    def _without_marks(self, result: StudentResult, items: list[Item]) -> tuple[str, str, str]:
         """The sum of the marks, the status with a total, and the status without one."""
         flags = [f for f in result.faults if f.status is not Status.CHECK] or result.remarks
-        done = replace(result, faults=[], remarks=flags, marks=[]).explained
-        waiting = replace(result, faults=flags).explained if flags else ""
-        return '""', quoted(done[:1000]), self._words(result, waiting)
+        given = replace(result, faults=[], remarks=flags, marks=[])
+        by_teacher, by_rule = (
+            quoted(replace(given, is_by_missing_rule=each).explained[:1000])
+            for each in (False, True)
+        )
+        waiting = self._words(result, replace(result, faults=flags).explained if flags else "")
+        total = next(
+            (item.automatic for item in items if item.code and item.kind == WHOLE_TOTAL), None
+        )
+        if total is None:
+            return '""', by_teacher, waiting
+        summed = f'IF(ISNUMBER({self._decided(self._places[LATE])}),"",{total})'
+        return summed, f"IF(ISNUMBER({self._decided(self._whole)}),{by_teacher},{by_rule})", waiting
 
     def _with_marks(
         self, result: StudentResult, items: list[Item], row: int, unsure: list[str], entries: str
     ) -> tuple[str, str, str]:
         """The same three. `unsure` has the columns of the entries that need points."""
-        count = len(self._ids)
+        count = self._summed
         points = f"C{row}:{letter(count + 2)}{row}"
         added = f"ROUND(SUMIF({self._all('A')},ROW()*{_ROW}+{self._adjusted},{self._all('E')}),10)"
         earned = f"ROUND(SUM({points})+{added},10)"
+        marks = f"ROUND(SUM(C{row}:{letter(len(self._ids) + 2)}{row})+{added},10)"
         ruled = [self._is_ruled_anew(item, entries) for item in items if item.leads]
-        stops = [f"COUNT({points})<{count}", f"{earned}>{self._worth}", *ruled]
+        stops = [f"COUNT({points})<{count}", f"{marks}>{self._worth}", *ruled]
         stops += self._outdated(result, items, entries)
         summed = f'IF(OR({",".join(stops)}),"",MAX(0,{earned}))'
         done = quoted(replace(result, faults=[], adjustment=0).explained[:1000])
@@ -201,6 +243,8 @@ class Formulas:
         waiting = [
             n for n, mark in zip(self._ids, result.marks, strict=False) if mark.points is None
         ]
+        if self._daily and result.marks and result.days_late is None:
+            waiting.append(PENALTY)
         if not waiting or result.is_flagged or any(item.fault for item in items):
             return result.explained[:1000]
         return "; ".join([f"{Status.CHECK} {', '.join(waiting)}", *result.notes])

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from xlbayes.classroom.key import Key
 from xlbayes.classroom.marking.entries import Entries, as_number
+from xlbayes.classroom.marking.percentages import better, read_as_percentages
 from xlbayes.errors import fold
 from xlbayes.generator.marker import Marker, Paper
 from xlbayes.generator.variants import Variant
@@ -32,8 +33,16 @@ def mark_all(
             Paper([_entry(sheet, question) for question in questions], answers, ruled)
             for answers, sheet, ruled in own
         ]
-        marked = Marker(key.assignment, scope, worked, papers).marks()
-        for (answers, sheet, _), marks in zip(own, marked, strict=True):
+        few, all_ = (
+            [read_as_percentages(key, each, only_right=only_right) for each in papers]
+            for only_right in (True, False)
+        )
+        readings = [
+            zip(each, Marker(key.assignment, scope, worked, each).marks(), strict=True)
+            for each in ([few] if few == all_ else [few, all_])
+        ]
+        for (answers, sheet, _), paper, *marked in zip(own, papers, *readings, strict=True):
+            marks = better(paper, marked) if key.template.rules.bare_percent else marked[0][1]
             yield _unless_moved(sheet, marks, questions, answers)
 
 

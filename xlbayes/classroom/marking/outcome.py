@@ -6,9 +6,11 @@ from typing import NamedTuple
 
 from xlbayes.classroom.key import Key
 from xlbayes.classroom.marking import decisions as kinds
+from xlbayes.classroom.marking import rules
 from xlbayes.classroom.marking.decisions import (
     Adjustment,
     Comment,
+    DaysLate,
     Decision,
     EntryPoints,
     FileChoice,
@@ -23,7 +25,7 @@ from xlbayes.classroom.marking.results import (
     checks,
     earned,
 )
-from xlbayes.classroom.marking.store import FILE, TOTAL, DecisionRow
+from xlbayes.classroom.marking.store import FILE, LATE, PERSONAL, TOTAL, DecisionRow
 from xlbayes.errors import count
 from xlbayes.formula.sheet import shown
 from xlbayes.questions.question import Mark, Verdict
@@ -89,7 +91,8 @@ def outcome(
     else:
         result, entries = _entries(key, result, given, ruled or result.marks)
         result, adjustments = _adjustments(key, result, given)
-        items = [*files, *entries, *adjustments]
+        result, late = _late(key, marked, result, given)
+        items = [*files, *entries, *late, *adjustments]
     if comments := [d for d in given if isinstance(d, Comment) and d.question == TOTAL]:
         items += _filled(_item(marked, TOTAL, Comment.kind, "A comment on the whole.", 0), comments)
     used = {decision for item in items for decision in item.decisions}
@@ -104,7 +107,7 @@ def outcome(
 
 def _comment(items: list[Item]) -> str:
     """The comments on the whole. Where there are several adjustments, each says its points."""
-    own = [i for i in items if i.question in (FILE, TOTAL) and i.comment and not i.is_unused]
+    own = [i for i in items if i.question in (FILE, *PERSONAL) and i.comment and not i.is_unused]
     changes = [i for i in items if i.kind == Adjustment.kind and i.points is not None]
     several = changes if len(changes) > 1 else []
     return "\n".join(f"{i.points:+g}: {i.comment}" if i in several else i.comment for i in own)
@@ -146,17 +149,68 @@ def _whole_total(
         return Outcome(result, [])
     borrowed = [f"As that student's, it has {_earns(key, each)}." for each in marked.borrowed]
     ask = f"Choose under {FILE!r}, or type a total." if marked.options else "Type a total."
+    automatic = key.template.rules.missing_total(key.worth)
+    if automatic is None or marked.status is not Status.MISSING:
+        automatic = None
+    elif unsure := marked.unsure or _sign_of_work(given, code):
+        automatic, ask = None, f"The rule for missing work waits, since {unsure}. {ask}"
+    else:
+        ask = "Nothing was handed in"
     item = replace(
         _item(marked, TOTAL, WholeTotal.kind, ask, key.worth),
         code=code,
         entry="\n".join([marked.explained, *borrowed]),
+        automatic=automatic,
         earlier="" if current else _earlier(totals),
     )
     items = _filled(item, current, [each.points for each in current])
     flags = result.faults if result.is_flagged else []
-    if (total := items[0].points) is None:
+    is_by_rule = items[0].points is None and not items[0].fault
+    if (total := automatic if is_by_rule else items[0].points) is None:
         return Outcome(replace(result, marks=[], faults=flags), items)
-    return Outcome(replace(result, marks=[], faults=[], remarks=flags, whole_total=total), items)
+    result = replace(result, marks=[], faults=[], remarks=flags, whole_total=total)
+    return Outcome(replace(result, is_by_missing_rule=is_by_rule), items)
+
+
+def _sign_of_work(given: list[Decision], code: str) -> str:
+    """What the teacher's decisions show of a student who has no file now."""
+    if any(each.question == LATE for each in given):
+        return "you decided on their lateness"
+    has_other = any(each.code not in ("", code) for each in given)
+    return "you decided on work of theirs before" if has_other else ""
+
+
+def _late(key: Key, marked: StudentResult, result: StudentResult, given: list[Decision]) -> Outcome:
+    if key.daily_penalty is None:
+        return Outcome(result, [])
+    found = rules.lateness(result, key.template.rules.deadline)
+    about = [each for each in given if isinstance(each, DaysLate)]
+    if found.days == 0 and not about:
+        return Outcome(replace(result, days_late=0), [])
+    code = kinds.total_code(marked, LATE)
+    current = [each for each in about if each.code in ("", code)]
+    earlier = "" if current else _earlier(about)
+    ask = f"Each day costs {shown(key.daily_penalty)}. Type the days that count, or 0 to waive them"
+    item = replace(
+        _item(marked, LATE, DaysLate.kind, ask, kinds.MAX_DAYS),
+        code=code,
+        entry=found.said,
+        automatic=None if earlier else found.days,
+        earlier=earlier,
+    )
+    items = [replace(i, maximum=0) for i in _filled(item, current, [d.days for d in current])]
+    if items[0].fault or any(isinstance(d, Unclear) and d.question == LATE for d in given):
+        return Outcome(result, items)
+    if (days := item.automatic if items[0].points is None else items[0].points) is None:
+        fault = Fault(Status.CHECK, f" {LATE}: {_CHANGED if earlier else found.said}")
+        return Outcome(replace(result, faults=[*result.faults, fault]), items)
+    is_waived = not days and bool(
+        found.days or any(w.sender and w.sender.is_late for w in result.work)
+    )
+    penalty = rules.penalty(key, days)
+    return Outcome(
+        replace(result, days_late=int(days), penalty=penalty, is_waived=is_waived), items
+    )
 
 
 def _entries(

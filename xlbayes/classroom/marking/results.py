@@ -9,7 +9,7 @@ from typing import NamedTuple
 from xlbayes.classroom.key import Key
 from xlbayes.classroom.marking.entries import Entries
 from xlbayes.classroom.marking.latest import Times
-from xlbayes.classroom.platforms.platform import Sender
+from xlbayes.classroom.platforms.platform import Sender, Standing
 from xlbayes.formula.sheet import shown
 from xlbayes.generator.variants import Variant
 from xlbayes.questions.question import Mark, Verdict
@@ -47,6 +47,7 @@ class Work(NamedTuple):
     times: Times
     variant: Variant  # the numbers that it has
     is_of_group: bool
+    has_known_sender: bool = False  # A student's own name for a file may look like a platform's.
 
 
 class CandidateFile(NamedTuple):
@@ -79,10 +80,17 @@ class StudentResult:
         default_factory=list
     )  # others' workbooks, marked as theirs
     notes: list[str] = field(default_factory=list)  # from the platform, such as how late it was
+    standings: list[Standing] = field(default_factory=list)  # of their work, in each list
+    unsure: str = ""  # why one who has no file may yet have handed one in
+    is_by_missing_rule: bool = False  # whether the whole total is the rule's
+    days_late: int | None = None  # that count, where there is a late rule and they are settled
+    penalty: float = 0  # for those days
+    is_waived: bool = False  # whether the teacher set a lateness aside
 
     @property
     def total(self) -> float | None:
-        points = earned(self.marks) + self.adjustment if self.marks else self.whole_total
+        marks = earned(self.marks) + self.adjustment - self.penalty
+        points = marks if self.marks else self.whole_total
         return None if self.faults else max(0.0, round(points, 10))
 
     @property
@@ -106,7 +114,7 @@ class StudentResult:
         blank = sum(mark.verdict is Verdict.BLANK for mark in self.marks)
         notes = [f"{blank} left blank"] if blank else []
         if not self.marks:
-            notes.append("total given by you")
+            notes.append(f"total given by {'the rules' if self.is_by_missing_rule else 'you'}")
         adjusted = [f"adjusted by {shown(self.adjustment)}"] if self.adjustment else []
         return "; ".join(map(str, [Status.OK, *self.notes, *notes, *self.remarks, *adjusted]))
 

@@ -56,6 +56,8 @@ def mark_class(
     marked = _marked(key, [work for _, work in in_doubt])
     for (options, _), option in zip(in_doubt, marked, strict=True):
         options.append(option)
+    if key.template.rules.missing != "":
+        _note_unsure(sorter)
     return sorter.results, sorter.strays
 
 
@@ -110,13 +112,23 @@ def _apply_standings(results: Sequence[StudentResult], lists: Sequence[ClassList
         for at, (row, person) in listed.rows_of(register).items():
             own = (work.sender for work in results[at].work if not work.is_of_group)
             numbers = {sender.person.newest(PARTICIPANT) for sender in own if sender} - {""}
-            if (said := of_rows[row]) and (not numbers or person.newest(PARTICIPANT) in numbers):
+            if not (said := of_rows[row]):
+                continue
+            results[at].unsure = (
+                "their extension has not run out"
+                if said.is_awaited
+                else "the platform's list says that they uploaded something"
+            )
+            if not said.is_awaited and (not numbers or person.newest(PARTICIPANT) in numbers):
                 standings[at].add(said)
+                # A list without groups is of another assignment than a group's work.
+                if listed.groups is not None or not any(w.is_of_group for w in results[at].work):
+                    results[at].standings.append(said)
     for at, result in enumerate(results):
         if not result.work:
             continue
         # Of an earlier and a later list, the one in which a draft has been submitted is the later.
-        standing = min(standings[at], default=Standing())
+        standing = min(standings[at], key=lambda each: each[:2], default=Standing())
         result.notes += standing.notes
         if standing.is_draft:
             result.faults.append(Fault(Status.DRAFT, ": it was uploaded, but never submitted"))
@@ -163,6 +175,7 @@ class _Sorter:
                 self._own(_Workbook(submission, submission.entries, origin, author))
             else:
                 self._copied(_Workbook(submission, submission.entries, origin, author))
+        self.origins = found
         _choose_leaders(self.results, found)
         _note_namesakes(self.results, found)
         _note_unknown_groups(self.results, found)
@@ -187,7 +200,10 @@ class _Sorter:
             drawn, student=self.results[student].variant.student, drawn_for=drawn.student.id
         )
         times = submission.times._replace(platform=origin.sender.order if origin.sender else None)
-        return Work(submission.where, entries, origin.sender, times, variant, origin.is_group)
+        is_known = bool(origin.students)
+        return Work(
+            submission.where, entries, origin.sender, times, variant, origin.is_group, is_known
+        )
 
     def _own(self, book: _Workbook) -> None:
         submission, entries, origin, author = book
@@ -246,6 +262,25 @@ class _Sorter:
         is_sure = origin.is_group or len(origin.students) == 1
         for result in (self.results[at] for at in origin.students):
             (result.faults if is_sure and not is_harmless else result.remarks).append(fault)
+
+
+def _note_unsure(sorter: _Sorter) -> None:
+    """Say why a student without a file may have handed one in, so that no rule gives them 0."""
+    results, origins = sorter.results, sorter.origins
+    register = Register([each.variant.student for each in results])
+    sent: set[int | None] = {at for each in origins for at in each.students}
+    sent |= {register.with_id(w.entries.id) for r in results for w in r.doubtful}
+    teams = {fold(r.variant.student.group) for r in results if r.status is not Status.MISSING}
+    has_unknown_sender = any(each.sender and not each.students for each in origins)
+    for at, result in enumerate(results):
+        if sorter.strays:
+            result.unsure = "a file of no student may be theirs"
+        elif has_unknown_sender:
+            result.unsure = "a sender who is not in the key may be this student, or their group"
+        elif at in sent:
+            result.unsure = "another student's file may be theirs"
+        elif result.variant.student.group and fold(result.variant.student.group) in teams:
+            result.unsure = "their group handed in a file"
 
 
 def _choose_leaders(results: Sequence[StudentResult], found: Sequence[Origin]) -> None:

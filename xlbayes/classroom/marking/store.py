@@ -19,6 +19,9 @@ from xlbayes.workbook.zipping import is_untouched
 SHEET = "Decisions"
 #: What stands in a question's place in a decision on a student's total, or on which file to mark.
 TOTAL, FILE = "total", "which file"
+LATE = "days late"  # and in one on how many late days count
+#: What is decided for each student, even in a group.
+PERSONAL = (TOTAL, LATE)
 ADJUSTMENT, WHOLE_TOTAL = "adjustment", "whole total"  # the two kinds of points for TOTAL
 _HEADER = ["id", "question", "points", "comment", "kind", "entry code"]
 #: The gradebook's other columns, in which nothing is decided.

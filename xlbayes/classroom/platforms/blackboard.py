@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
+from datetime import datetime
 
 from xlbayes.classroom.platforms.platform import Platform, Rows, Sender, present
 from xlbayes.tables.table import Table
@@ -33,8 +35,14 @@ class Blackboard(Platform):
         """The assignment's title, and the username or group after it, may both hold underscores."""
         if not (file := _FILE.match(place)):
             return []
-        words, order = file[1].split("_"), float(file[0].rpartition("_")[2].replace("-", ""))
-        return [self._sender(place, "_".join(words[at:]), "", order) for at in range(1, len(words))]
+        words, stamp, time = file[1].split("_"), file[0].rpartition("_")[2], None
+        with suppress(ValueError):
+            time = datetime.strptime(stamp, "%Y-%m-%d-%H-%M-%S")
+        order = float(stamp.replace("-", ""))
+        senders = (
+            self._sender(place, "_".join(words[at:]), "", order) for at in range(1, len(words))
+        )
+        return [each._replace(time=time) for each in senders]
 
     def is_receipt(self, path: str) -> bool:
         return bool(_RECEIPT.search(path))

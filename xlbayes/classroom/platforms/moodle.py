@@ -2,13 +2,16 @@
 
 import re
 from collections.abc import Sequence
+from datetime import timedelta
 from statistics import mode
 
+from xlbayes.classroom.platforms.dates import in_english
 from xlbayes.classroom.platforms.platform import (
     Added,
     Platform,
     Rows,
     Sender,
+    Span,
     Standing,
     grade_in,
     present,
@@ -23,6 +26,9 @@ _FOLDER = re.compile(r"(.*?)_(\d+)_assignsubmission_")
 _MODIFIED = re.compile(r"-|(?=.*\d{4}).{,80}\d[:.h] ?\d\d.{,20}")
 _STATUS = re.compile(r"(stat|stan|stav|estad|estat|état|tila|durum|состояние|статус)\w*")
 _DOWNLOADED = re.compile(r"1\d{9}")  # seconds since 1970
+_LATE = re.compile(r"(\d{1,3}) (day|hour|min|sec)s?(?: (\d\d?) (hour|min|sec)s?)? late")
+_SECONDS = {"day": 86_400, "hour": 3600, "min": 60, "sec": 1}
+_YEAR = re.compile(r"\d{4}")
 #: Newer versions skip a grade of 0. Moodle keeps five decimals, so it stores this as 0.
 _ZERO = "0.000001"
 
@@ -34,6 +40,7 @@ class Moodle(Platform):
     feedback_upload = '"Upload multiple feedback files in a zip", in the same assignment'
     account = PARTICIPANT
     has_folders = skips_excess = True
+    lateness_advice = ", so add a fresh grading worksheet to the files"
 
     def exported(self, table: Table, rows: Rows) -> bool:
         return self.could_have_exported(table, rows) and (
@@ -83,13 +90,7 @@ class Moodle(Platform):
         if (at := _status(table)) is None:
             return super().standings(table, rows)
         submitted = _modified(table, rows)[:-1]
-        return [
-            None
-            if any(cells[when] == "-" for when in submitted)
-            else Standing("(" in first, tuple(p for p in rest if any(map(str.isdigit, p))))
-            for cells in rows
-            for first, *rest in [cells[at].split(" - ")]
-        ]
+        return [_standing(cells[at], [cells[when] for when in submitted]) for cells in rows]
 
     def senders(self, place: str) -> list[Sender]:
         folder = _FOLDER.match(place)
@@ -178,6 +179,33 @@ class MoodleGradebook(Platform):
                 "longer change. To avoid that, fill in the assignment's worksheet instead."
             )
         return [advice]
+
+
+def _standing(status: str, submitted: list[str]) -> Standing | None:
+    """`submitted` has the time of the submission, if the worksheet still has that column."""
+    first, *rest = status.split(" - ")
+    notes = tuple(part for part in rest if any(map(str.isdigit, part)))
+    lengths = [part for part in notes if not _YEAR.search(part)]  # An extension has a date.
+    has_extension = len(lengths) < len(notes)
+    if "-" in submitted or fold(first) == "no submission":
+        return Standing(is_awaited=True) if has_extension and not lengths else None
+    is_english = fold(first) in ("submitted for grading", "draft (not submitted)")
+    is_clear = is_english or (submitted and first and not any(map(str.isdigit, first)))
+    late = _late(" - ".join(lengths)) if is_clear else None
+    time = in_english(submitted[0]) if submitted else None
+    return Standing("(" in first, notes, status, late, time, has_extension)
+
+
+def _late(words: str) -> Span | None:
+    """Moodle keeps a length's largest unit and the next, so "3 days" may be 59 minutes more."""
+    if not words:
+        return Span()
+    if not (found := _LATE.fullmatch(fold(words))):
+        return None
+    large, unit, small, small_unit = found.groups()
+    least = int(large) * _SECONDS[unit] + int(small or 0) * _SECONDS.get(small_unit, 0)
+    step = max((each for each in _SECONDS.values() if each < _SECONDS[unit]), default=1)
+    return Span(timedelta(seconds=least), timedelta(seconds=least + step - 1))
 
 
 def _participants(table: Table) -> int:

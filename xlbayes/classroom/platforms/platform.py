@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from datetime import datetime, timedelta
 from typing import NamedTuple, TypeAlias
 
 from xlbayes import numerals
@@ -35,7 +36,15 @@ class Sender(NamedTuple):
     person: Student
     place: str  # the file or folder whose name says so
     order: float | None = None  # higher for a file that was handed in later
-    is_late: bool = False
+    is_late: bool | None = None  # None where the platform's names never say
+    time: datetime | None = None  # by the platform's clock
+
+
+class Span(NamedTuple):
+    """The least and the most that a length of time may be, where it was cut short."""
+
+    least: timedelta = timedelta()
+    most: timedelta = timedelta()
 
 
 class Standing(NamedTuple):
@@ -43,6 +52,11 @@ class Standing(NamedTuple):
 
     is_draft: bool = False
     notes: tuple[str, ...] = ()  # such as how late it was
+    status: str = ""  # in the list's own words
+    late: Span | None = None  # None where those words cannot be read
+    time: datetime | None = None  # by the clock of whoever downloaded the list
+    has_extension: bool = False
+    is_awaited: bool = False  # Nothing was handed in, but an extension has not yet run out.
 
 
 class Added(NamedTuple):
@@ -70,6 +84,10 @@ class Platform:
     feedback_upload = ""
     #: What stands in a grade's cell before there is a grade.
     ungraded: Sequence[str] = ("", "-")
+    #: The most that is cut from the time in a download's names.
+    cut_from_times = timedelta()
+    #: How to learn who was late, where a download does not tell.
+    lateness_advice = ""
 
     def exported(self, table: Table, rows: Rows) -> bool:
         """Whether the table is this platform's class list or gradebook."""
@@ -112,7 +130,7 @@ class Platform:
         return [self.identifier(table.header[at], cells[at]) for at in columns]
 
     def standings(self, table: Table, rows: Rows) -> list[Standing | None]:
-        """For each row; None where it tells of no submission."""
+        """For each row; None where it tells of no submission, and of none to come."""
         return [None] * len(rows)
 
     def is_student(self, table: Table, cells: Sequence[str]) -> bool:

@@ -1,0 +1,42 @@
+"""The rule by which 69 counts as 69% where the answer is a share."""
+
+from collections.abc import Sequence
+
+from xlbayes.classroom.key import Key
+from xlbayes.classroom.marking.results import earned
+from xlbayes.generator.marker import Paper
+from xlbayes.questions.question import Mark, Verdict
+
+
+def read_as_percentages(key: Key, paper: Paper, *, only_right: bool) -> Paper:
+    """With each bare percentage divided by 100, or only those that are then the right answer."""
+    entries = list(paper.entries)
+    for at in key.shares if key.template.rules.bare_percent else ():
+        question, entry, answer = key.questions[at], entries[at], paper.answers[at]
+        typed = question.understood(entry)
+        if not isinstance(typed, float | int) or not 0 < typed <= 100 or "%" in str(entry):
+            continue
+        if question.is_right(typed, answer):
+            continue
+        is_right = question.is_right(typed / 100, answer)
+        # Up to 1 it may be a share already, and where 0 is right, so is any hundredth of one.
+        if (is_right or not only_right) if typed > 1 else is_right > question.is_right(0, answer):
+            entries[at] = typed / 100
+    return paper._replace(entries=entries)
+
+
+def better(paper: Paper, readings: Sequence[tuple[Paper, list[Mark]]]) -> list[Mark]:
+    """The marks of the reading that earns most, with the entries as they were typed.
+
+    A wrong 1.2 may be no percentage, and later answers may follow from it as it stands.
+    """
+    read, marks = max(
+        readings,
+        key=lambda each: (earned(each[1]), [m.verdict for m in each[1]].count(Verdict.CHECK)),
+    )
+    return [
+        mark._replace(typed=typed, is_percentage=True)
+        if typed != meant and isinstance(typed, float | str)
+        else mark
+        for mark, typed, meant in zip(marks, paper.entries, read.entries, strict=True)
+    ]
