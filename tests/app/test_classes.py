@@ -223,3 +223,23 @@ def test_decisions_stand_alone_and_come_back_in_a_gradebook(app, page):
     grades = xlbayes.grade(key, folder / "Submissions", decisions=folder / "decisions.csv")
     assert (grades.table["total"].to_list(), grades.strays) == ([1.5, 2, None], [])
     assert set(grades.results[0].comment.splitlines()) == {"-2: Late", "+0.5: Neat", "See me"}
+
+
+def test_a_rubric_is_ticked_and_lateness_is_decided(app, page):
+    more = (
+        'rubric = [{ text = "<b>Base rate", points = 2 }, { text = "Clear" }]\n[rules]\nlate = 0.5'
+    )
+    folder = begin(page, app, "Essay", file("a.toml", ASSIGNMENT + more), CLASS)
+    press(page, "Make the set")
+    books = members(downloaded(page, "Download the workbooks"))
+    page.get_by_role("link", name="2. Mark").click()
+    drop(page, "The submissions", file("x.xlsx", answered(books["s1.xlsx"], 1, "Because.")))
+    page.get_by_role("link", name="Decide the rest").click()
+    page.get_by_label("<b>Base rate").check()
+    assert page.get_by_label("Points").get_attribute("placeholder") == "2"
+    press(page, "Save and go on")
+    page.get_by_label("Days that count").fill("3")
+    press(page, "Save and go on")
+    assert "s1,q2,A," in (folder / "decisions.csv").read_text()
+    page.get_by_role("link", name="2. Mark").click()
+    assert page.get_by_role("row", name="s1").inner_text().split("\t")[2:4] == ["-1.5", "0.5"]

@@ -55,6 +55,7 @@ class Mark(NamedTuple):
     comment: str = ""  # the teacher's, for the student
     meant: Value | None = None  # what a doubtful entry may stand for, where that is known
     is_percentage: bool = False  # whether the rules read 69 as 69%
+    ticks: str = ""  # the letters of the rubric's lines that the teacher ticked
 
 
 class Alternative(NamedTuple):

@@ -38,3 +38,21 @@ async function follow(bar) {
   }
 }
 document.querySelectorAll("[data-poll]").forEach(follow);
+
+// A rubric's ticks show their sum in the empty box for points. Typing points clears the ticks.
+const ticks = [...document.querySelectorAll("[data-rubric] input")];
+if (ticks.length) {
+  const points = ticks[0].form.elements.points;
+  const automatic = points.placeholder;
+  const showSum = () => {
+    const ticked = ticks.filter((tick) => tick.checked);
+    const sum = ticked.reduce((total, tick) => total + Number(tick.dataset.points), 0);
+    points.placeholder = ticked.length ? Number(sum.toFixed(10)) : automatic;
+  };
+  ticks[0].form.addEventListener("input", ({ target }) => {
+    if (target === points) ticks.forEach((tick) => (tick.checked = false));
+    else if (ticks.includes(target)) points.value = "";
+    showSum();
+  });
+  showSum();
+}

@@ -1,5 +1,6 @@
 """The kinds of decision, and the codes that tie each to the work on which it was made."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import ClassVar
@@ -19,7 +20,7 @@ from xlbayes.classroom.marking.store import (
 )
 from xlbayes.errors import InputError, fold, pick
 from xlbayes.formula.sheet import shown
-from xlbayes.questions.question import Mark, Unusable, Verdict
+from xlbayes.questions.question import Mark, Question, Unusable, Verdict, points_of
 
 MAX_DAYS = 1000
 
@@ -53,6 +54,11 @@ class EntryPoints(Decision):
 
     kind = "points"
     points: float
+
+
+@dataclass(frozen=True)
+class Ticks(EntryPoints):
+    """The lines of a rubric that an answer in words meets. `typed` has their letters."""
 
 
 @dataclass(frozen=True)
@@ -121,6 +127,10 @@ def _parse(row: DecisionRow, key: Key, marked: StudentResult, *, has_marks: bool
         question = pick(question, [*maxima, TOTAL, FILE, LATE], "question")
         # A row that was copied from another student or question has a code that says nothing.
         code = row.code if row.code.startswith(_prefix(marked, question)) else ""
+        if asked := next((each for each in key.questions if each.id == question), None):
+            if ticks := _ticks(row, code, asked):
+                return ticks
+            code = code.partition("-")[0]  # Points and comments hold whatever the rubric is.
         if not row.points:
             about = (question, code) if question in maxima else (TOTAL, "")
             return Comment(*about, row.comment, "")
@@ -149,6 +159,23 @@ def _parse(row: DecisionRow, key: Key, marked: StudentResult, *, has_marks: bool
         return WholeTotal(TOTAL, code, row.comment, typed, points)
     except InputError as error:
         return Unclear(question, code, row.comment, row.points, str(error), row.kind)
+
+
+def _ticks(row: DecisionRow, code: str, question: Question) -> Ticks | None:
+    """None unless the row has letters. Those of another rubric are only kept."""
+    letters, lines = re.sub(r"[\s,]", "", row.points).upper(), question.ticked_lines
+    made_on = code.partition("-")[2]
+    if not (letters.isalpha() and (lines or made_on)):
+        return None
+    if made_on and f"-{made_on}" != rubric_code(question):
+        return Ticks(question.id, code, row.comment, letters, 0)
+    ticked = {letter: line for letter, line in lines.items() if letter in letters}
+    if len(ticked) < len(letters):
+        raise InputError(
+            f"Points is {row.points}, but must be a number, or some of the rubric's letters "
+            f"{''.join(lines)}, each once."
+        )
+    return Ticks(question.id, code, row.comment, "".join(ticked), points_of(ticked.values()))
 
 
 def _file_choice(row: DecisionRow, code: str, marked: StudentResult) -> FileChoice:
@@ -196,6 +223,12 @@ def entry_code(marked: StudentResult, question: str, mark: Mark) -> str:
     """The code of an entry, which is the same after another program has saved the file."""
     entry = "" if mark.verdict is Verdict.BLANK else " ".join(shown(mark.typed).split())
     return _code(marked, question, entry)
+
+
+def rubric_code(question: Question) -> str:
+    """What follows an entry's code, to tie ticks to the wording and order of the lines."""
+    texts = [fold(line.text) for line in question.ticked_lines.values()]
+    return f"-{digest(texts)}" if texts else ""
 
 
 def total_code(marked: StudentResult, question: str = TOTAL) -> str:

@@ -103,6 +103,7 @@ def _items(
             yield _Item("Read as", f"{shown(mark.typed)}%, since the answer is a share.")
         yield _Item("Right answer", _right(asked.question, result.variant.answers[at]))
         yield _earned(asked, mark)
+        yield from _rubric(asked.question, mark)
         yield _Item("Solution", own.solutions[student])
         yield _Item("Comment", mark.comment)
     yield _Item("", reference(result.variant), "note")
@@ -121,6 +122,18 @@ def _earned(asked: Asked, mark: Mark) -> _Item:
     verdict = mark.feedback or _VERDICTS.get(mark.verdict, "Marked by your teacher.")
     room = max((len(_lines(f"{points} {text.longest}")) for _, text in asked.mistakes), default=1)
     return _Item("Points", f"{points} {verdict}", "strong", min(room, 2))
+
+
+def _rubric(question: Question, mark: Mark) -> Iterator[_Item]:
+    """Part of the points, given without ticks, does not say which lines were met."""
+    is_full = mark.points == question.points
+    for letter, line in question.ticked_lines.items():
+        most = shown(line.points)
+        if is_full or letter in mark.ticks:
+            said = f"✓ Got {most} of {most}"
+        else:
+            said = f"✗ Missed, 0 of {most}" if mark.ticks or not mark.points else f"Worth {most}"
+        yield _Item(f"Rubric {letter}", f"{said}: {line.text}")
 
 
 def _rows(items: Iterator[_Item]) -> Iterator[tuple[_Row, Value]]:

@@ -76,6 +76,9 @@ def _decisions(items: list[Item], students: int) -> ListSheet:
     is_listed = f'SUMPRODUCT(--({GRADES}!$A$2:$A${students + 1}=A2&""))>0'
     points = live.number("G2")
     is_allowed = f'AND(OR({points}>=0,C2="{TOTAL}"),OR(F2="",{points}<=F2))'
+    has_rubrics = any(item.rubric for item in items)
+    if has_rubrics:  # The code in a row that takes letters has a dash.
+        is_allowed = f'IFERROR({is_allowed},ISNUMBER(FIND("-",O2)))'
     columns = [
         ListColumn(
             "id", 12, _WORDS.showing("@"), Rule(is_listed, f"Type an id as {GRADES} has it.")
@@ -83,7 +86,7 @@ def _decisions(items: list[Item], students: int) -> ListSheet:
         ListColumn("name", 14, _WORDS),
         ListColumn("question", 11, _WORDS.showing("@")),
         ListColumn("entry", 38, _WORDS),
-        ListColumn("expected", 25, _WORDS),
+        ListColumn("expected", 40 if has_rubrics else 25, _WORDS),
         ListColumn("out of", 6, _NUMBER),
         ListColumn("points", 8, _TYPED, Rule(is_allowed, "Type points, from 0 to the maximum.")),
         ListColumn("comment", 22, replace(_TYPED, align="left", wrap=True)),
@@ -100,6 +103,10 @@ def _decisions(items: list[Item], students: int) -> ListSheet:
 def _decision(item: Item) -> list[Value]:
     expected = item.expected if isinstance(item.expected, str) else float(f"{item.expected:.6g}")
     reason = item.reason
+    if item.rubric:
+        lines = (f"{letter}  {line.text} ({line.points:g})" for letter, line in item.rubric)
+        expected = "\n".join([*lines, str(expected)]).strip()
+        reason += ". Tick lines by typing their letters, such as AB, or type 0 for none"
     if item.automatic is not None:
         reason += f": {item.automatic:g} unless you decide"
     if item.earlier:

@@ -52,6 +52,8 @@ class Formulas:
         self._maxima = [*(q.points for q in key.questions), self._worth, self._worth, MAX_DAYS]
         names = [*self._ids, TOTAL, WHOLE_TOTAL, LATE, FILE]
         self._places = {name: at for at, name in enumerate(names, 1)}
+        self._rubrics = [question.ticked_lines for question in key.questions]
+        self._letters = sorted({each for lines in self._rubrics for each in lines})
         self._daily = key.daily_penalty
         self._summed = len(self._ids) + bool(self._daily)  # the columns that make up a total
         self._adjusted, self._whole = self._places[TOTAL], self._places[WHOLE_TOTAL]
@@ -104,9 +106,10 @@ class Formulas:
         is_whole = f'AND({value}=INT({value}),RIGHT({typed})<>"%")'
         is_allowed += f",IF(MOD({cell},{_ROW})={self._places[LATE]},{is_whole},TRUE)"
         is_sound = f"IFERROR(AND({is_allowed},IF(COUNTIF({cells},{cell})>1,{rivals},1)=1),FALSE)"
+        ticked = f"INDEX({self._all('G')},ROW())" if self._letters else '"?"'
         texts = [
             f'IF({is_idle},"",IFERROR({row}*{_ROW}+{place},""))',
-            f'IF({cell}="","",IFERROR({number(typed)}*IF(RIGHT({typed})="%",{most},1),"?"))',
+            f'IF({cell}="","",IFERROR({number(typed)}*IF(RIGHT({typed})="%",{most},1),{ticked}))',
             f'IF({cell}="","",IF({is_adjustment},TRIM({comment}),""))',
             f'IF({cell}="","",IF({is_sound},"",INT({cell}/{_ROW})))',
             f'IF({doubt}="",{value},"")',
@@ -115,11 +118,30 @@ class Formulas:
         stored = [self._stored(item, at.get(item.id, 0)) for item in self._items]
         stored += [[""] * len(texts)] * (self._last - 1 - len(stored))
         maxima: list[Value] = [*self._maxima, *[""] * len(stored)]
-        rows = [
+        rows: list[list[Value | Formula]] = [
             [*map(Formula, texts, each), most] for each, most in zip(stored, maxima, strict=False)
         ]
         headers = ["cell", "number", "reason", "doubt", "points", "maximum"]
+        if self._letters:
+            headers += ["ticked", *self._letters]
+            for position, each in enumerate(rows):
+                each.extend(self._ticked(position))
         return ListSheet([ListColumn(name, 12) for name in headers], rows, hidden=True)
+
+    def _ticked(self, at: int) -> Iterator[Value | Formula]:
+        """What the letters in a row of Decisions earn; then the points of a question's lines."""
+        typed = f"INDEX({self._all('G', SHEET)},ROWS($A$1:$A{at + 2}))"
+        letters = f'UPPER(SUBSTITUTE(SUBSTITUTE({typed}," ",""),",",""))'
+        last = letter(7 + len(self._letters))
+        is_ticked = f"ISNUMBER(FIND($H$1:${last}$1,{letters}))"
+        points = f"INDEX($H$1:${last}${self._last},MOD(A{at + 2},{_ROW})+1,0)"
+        is_clear = f"SUMPRODUCT({is_ticked}*ISNUMBER({points}))=MAX(1,LEN({letters}))"
+        earned = f'IF({is_clear},ROUND(SUMPRODUCT({is_ticked}*1,{points}),10),"?")'
+        item = self._items[at] if at < len(self._items) else None
+        stored = item.points if item and item.ticks else None
+        yield Formula(f'IFERROR({earned},"?")', "?" if stored is None else stored)
+        lines = self._rubrics[at] if at < len(self._rubrics) else {}
+        yield from (lines[each].points if each in lines else "" for each in self._letters)
 
     def _stored(self, item: Item, row: int) -> list[Value]:
         if item.is_unused or not row or not (item.typed or item.fault):

@@ -14,6 +14,7 @@ from xlbayes.classroom.marking.decisions import (
     Decision,
     EntryPoints,
     FileChoice,
+    Ticks,
     Unclear,
     WholeTotal,
 )
@@ -28,7 +29,7 @@ from xlbayes.classroom.marking.results import (
 from xlbayes.classroom.marking.store import FILE, LATE, PERSONAL, TOTAL, DecisionRow
 from xlbayes.errors import count
 from xlbayes.formula.sheet import shown
-from xlbayes.questions.question import Mark, Verdict
+from xlbayes.questions.question import Mark, RubricLine, Verdict
 from xlbayes.workbook.cell import Value
 
 _CHANGED = "it has changed since you decided"
@@ -58,7 +59,13 @@ class Item:
     leads: bool = False  # whether later marks depend on whether it gets any points
     text: str = ""  # the question, as this student was asked it
     choices: tuple[str, ...] = ()  # for "which file", the files
+    rubric: tuple[tuple[str, RubricLine], ...] = ()  # each line after the letter that ticks it
     decisions: tuple[Decision, ...] = ()
+
+    @property
+    def ticks(self) -> str:
+        """The letters of the lines that are ticked."""
+        return self.typed if self.points is not None and self.typed.isalpha() else ""
 
     @property
     def row(self) -> DecisionRow:
@@ -224,13 +231,15 @@ def _entries(
             continue
         code = kinds.entry_code(result, question.id, mark)
         about = [each for each in about if not isinstance(each, Unclear)]
-        current = [each for each in about if each.code in ("", code)]
+        with_rubric = code + kinds.rubric_code(question)
+        current = [each for each in about if each.code in ("", code, with_rubric)]
         points = [each.points if isinstance(each, EntryPoints) else None for each in current]
         earlier = _earlier(each for each in about if each not in current)
         reason = mark.why or f"marked as {mark.verdict}"
         item = replace(
             _item(result, question.id, EntryPoints.kind, reason, question.points),
-            code=code,
+            code=with_rubric,
+            rubric=tuple(question.ticked_lines.items()),
             entry=mark.typed,
             expected=result.variant.answers[at],
             automatic=None if earlier else mark.points,
@@ -242,7 +251,7 @@ def _entries(
         is_unclear = last.fault or any(d.question == question.id for d in given if d not in about)
         stands = last.automatic if last.points is None else last.points
         marks[at] = mark._replace(
-            points=None if is_unclear else stands, why=why, comment=last.comment
+            points=None if is_unclear else stands, why=why, comment=last.comment, ticks=last.ticks
         )
         if stands is None and not is_unclear:
             faults.append(Fault(Status.CHECK, f" {question.id}: {why}"))
@@ -291,11 +300,12 @@ def _filled(
     Decisions that cannot hold get an item each, so that they can be mended.
     """
     pairs = list(zip(decisions, values or [None] * len(decisions), strict=True))
-    given = {v: shown(v) if item.choices else d.typed for d, v in pairs if v is not None}
+    given = {v: _typed(item, d, v) for d, v in pairs if v is not None}
     fault = ""
-    if len(given) > 1:
+    ticks = [each.typed for each in decisions if isinstance(each, Ticks)]
+    if len(given) > 1 or len(set(ticks)) > 1:
         other = ", or give each a comment of its own" if least else ""
-        rivals = " and ".join(given.values())
+        rivals = " and ".join(dict.fromkeys([*given.values(), *ticks]))
         fault = f"Its rows with {rivals} contradict each other. Delete one{other}."
     for value in (each for each in given if not least <= each <= item.maximum):
         allowed = f"from {shown(least)} to the maximum of {shown(item.maximum)}"
@@ -303,7 +313,12 @@ def _filled(
     if fault:
         item = replace(item, fault=fault, is_open=True)
         return [
-            replace(item, typed="" if v is None else given[v], comment=d.comment, decisions=(d,))
+            replace(
+                item,
+                typed="" if v is None else _typed(item, d, v),
+                comment=d.comment,
+                decisions=(d,),
+            )
             for d, v in pairs
         ]
     points, typed = next(iter(given.items()), (None, ""))
@@ -312,10 +327,15 @@ def _filled(
     earlier = item.earlier if points is None else ""
     return [
         replace(
-            item, points=points, typed=typed, comment=comment, earlier=earlier, is_open=is_open,
-            decisions=tuple(decisions),
+            item, points=points, typed=ticks[0] if ticks else typed, comment=comment,
+            earlier=earlier, is_open=is_open, decisions=tuple(decisions),
         )
     ]  # fmt: skip
+
+
+def _typed(item: Item, decision: Decision, value: float) -> str:
+    """A file has its number among those that the item lists now."""
+    return shown(value) if item.choices else decision.typed
 
 
 def _left_over(key: Key, marked: StudentResult, decision: Decision) -> Item:

@@ -158,6 +158,10 @@ def store(name: str) -> ResponseReturnValue:
                 raise InputError("This entry has changed since it was shown. Look at it again.")
             comment = form.get("comment", "").replace("\r\n", "\n")
             points = form.get("points", "").strip()
+            if ticks := "".join(form.getlist("tick")):
+                if points:
+                    raise InputError("Tick lines or type points, but not both.")
+                points = ticks
             if not (item or points or comment.strip()):
                 raise InputError("Type points, a comment or both.")
             if not item and question == "total" and points[:1] not in "+-":
