@@ -117,6 +117,22 @@ def test_drawn_inputs_and_several_jobs(batch):
     batch(template=template.replace("3]", "4]"), table=table).refused("exists and differs")
 
 
+def test_a_lesson_that_was_laid_out_otherwise_or_played_is_kept(batch):
+    template = 'lesson = "bayes"\nsheets = ["Be the Forecaster"]'
+    batch(template=template, table="id,seed\na,5").ok()
+    (path,) = Path().glob("*/a.xlsx")
+    book = load(path)
+    book.active.column_dimensions["B"].width = 20
+    named(book.active, "estimate_1").value = 70
+    book.save(path)
+    before = path.read_bytes()
+    assert "kept 1" in batch(template=template, table="id,seed\na,5\nb,6").ok()
+    batch(template=template, table="id,seed\na,7").refused("exists and differs")
+    assert path.read_bytes() == before
+    path.write_bytes(before[:2000])
+    batch(template=template, table="id,seed\na,5").refused("exists and differs")
+
+
 def test_unsafe_ids_stay_inside_the_folder(batch):
     ids = ["../up", "a/b", "a\\b", "a_b", "CON", "nul.txt", "dot.", "C:x", "x" * 300]
     batch(table="id\n" + "\n".join(ids)).ok()

@@ -1,16 +1,20 @@
 """The folder of a set, and what lies beside it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from io import BytesIO
 from pathlib import Path
 from zipfile import ZipFile, ZipInfo
+
+from openpyxl import load_workbook
 
 from xlbayes import files
 from xlbayes.classroom import filenames
 from xlbayes.classroom.marking import entries
+from xlbayes.classroom.marking.cells import MAX_UNPACKED
 from xlbayes.errors import InputError, OtherSetError, option
 from xlbayes.generator.variants import Generator, Variant
-from xlbayes.tables.archive import DAMAGE
+from xlbayes.tables.archive import DAMAGE, workbook
 from xlbayes.workbook.zipping import is_untouched
 
 _OURS = b"xlbayes"  # the comment of a Moodle zip that may be written again
@@ -43,7 +47,7 @@ class Folder:
             yield
 
     def not_yet_issued(self, generator: Generator, variants: Sequence[Variant]) -> list[Variant]:
-        """A file that asks the right questions stays as it was handed out."""
+        """A file that has the right questions, or else inputs, stays as it was handed out."""
         with files.writing(self.path):
             issued = {each.student.id: each for each in variants if self.workbook(each).exists()}
         if generator.template.questions:
@@ -56,7 +60,8 @@ class Folder:
         elif issued:
             made = generator.compiled.fill_all([generator.fields(v) for v in issued.values()])
             for variant, data in zip(issued.values(), made, strict=True):
-                files.is_written(self.workbook(variant), data, force=False)
+                if not _sets_the_same(self.workbook(variant), data, generator.inputs):
+                    files.is_written(self.workbook(variant), data, force=False)
         return [each for each in variants if each.student.id not in issued]
 
     def prepare(self) -> None:
@@ -107,6 +112,27 @@ def _bytes(path: Path) -> bytes:
     """Nothing, if it is too large to be one of ours."""
     with files.reading(path):
         return path.read_bytes() if path.stat().st_size <= entries.MAX_BYTES else b""
+
+
+def _sets_the_same(path: Path, ours: bytes, inputs: Collection[str]) -> bool:
+    """Whether a lesson has our title, sheets and inputs, however its release laid them out."""
+    if (found := _bytes(path) if path.is_file() else b"") == ours:
+        return True
+    with suppress(InputError, SyntaxError, *DAMAGE), workbook(found, MAX_UNPACKED):
+        return _settings(found, inputs) == _settings(ours, inputs)
+    return False
+
+
+def _settings(data: bytes, inputs: Collection[str]) -> object:
+    book = load_workbook(BytesIO(data), read_only=True, data_only=True)
+    values = {
+        (title, name): book[title][cell].value
+        for sheet in book.worksheets
+        for name, defined in sheet.defined_names.items()
+        if name in inputs
+        for title, cell in defined.destinations
+    }
+    return book.properties.title, book.sheetnames, values
 
 
 def _fingerprint(path: Path) -> str:
