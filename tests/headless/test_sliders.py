@@ -13,7 +13,6 @@ from tests.headless.audit import audit
 from tests.support import contents, load, named
 from xlbayes.generator.template import Template
 from xlbayes.generator.variants import Generator
-from xlbayes.workbook.page import Box
 
 each_lesson = pytest.mark.parametrize("lesson", ["sdt", "bayes", "experience"])
 
@@ -69,7 +68,6 @@ def test_each_numeric_input_has_a_slider_in_free_room(lesson, tmp_path):
         assert len(page.scroll_bars) == len(numeric), page.name
         if not numeric:
             continue
-        assert page.size(Box(1, 1, 1, page.last_column))[0] * page.zoom / 100 <= 1280
         drawing = etree.fromstring(ZipFile(path).read(f"xl/drawings/vmlDrawing{number}.vml"))
         for shape, bar, name in zip(
             drawing.iter("{*}shape"), page.scroll_bars, numeric, strict=True

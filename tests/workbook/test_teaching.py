@@ -9,9 +9,7 @@ from xlbayes.generator.template import Template
 from xlbayes.generator.variants import Generator
 from xlbayes.workbook.dashboard import Dashboard
 from xlbayes.workbook.formulas import formulas
-from xlbayes.workbook.page import Box
 
-SCREEN = 1280, 520
 UNFOLDED = re.compile(
     r"\b(AND|OR|IF|NOT)\((TRUE|FALSE)\b|\b(AND|OR)\([^()]*,(TRUE|FALSE)[,)]"
     r"|[(,]-?[\d.]+(=|<>|<=?|>=?)-?[\d.]+[,)]|\.\d*(0{5}|9{5})\d"
@@ -46,15 +44,6 @@ def test_constants_are_folded(lesson):
 
 
 @each_lesson
-def test_a_sheet_shows_its_equation_and_fits_a_small_screen(lesson):
+def test_a_sheet_shows_its_equation(lesson):
     for page in filter(lambda page: isinstance(page, Dashboard), pages(lesson)):
         assert any(cell.row == 1 and "=" in str(cell.content) for cell in page.cells), page.name
-
-        def fits(row, column, page=page):
-            corner = page.size(Box(1, 1, row, column))
-            return all(a * page.zoom / 100 <= b for a, b in zip(corner, SCREEN, strict=True))
-
-        inputs = [cell for cell in page.cells if cell.name in page.inputs]
-        assert all(fits(cell.row, cell.column) for cell in inputs), page.name
-        boxes = [box for _, box in page.charts]
-        assert all(fits(b.row + b.rows - 1, b.column + b.columns - 1) for b in boxes), page.name

@@ -111,7 +111,7 @@ class Lesson:
     def _start(
         self, title: str, listed: Sequence[Sheet], formulas: Formulas, sliders: bool
     ) -> Page:
-        page = Page(START, title, [170, 720])
+        page = Page(START, title, [190, 720])
         page.paragraph(self.intro)
         page.paragraph("Sheets", style.HEADING)
         for each in listed:

@@ -17,7 +17,7 @@ _FORMULA = replace(TEXT, size=10, colour=style.GREY)
 
 def problems_page(questions: Sequence[Question]) -> Page:
     """The exercises, each with a cell that checks what is typed."""
-    page = Page("Problems", "Problems", [30, 740, 220, 190])
+    page = Page("Problems", "Problems", [30, 720, 190, 250])
     page.paragraph(
         "Use the other sheets to find each answer, and type it in the yellow cell.", style.LEAD
     )

@@ -128,11 +128,11 @@ def _areas(chart: Chart) -> Any:
 def _plot_area(chart: Chart, width: int, height: int) -> Layout:
     """Fixed margins, so that the plot is large and charts above one another line up."""
     names = [s.name if isinstance(s.name, str) else " " * 22 for s in chart.series if _is_named(s)]
-    key = 64 if any(s.dashed and _is_named(s) for s in chart.series) else 44
-    across = max(1, (width - 10) // (key + 5.2 * max(map(len, names), default=0)))
+    key = 70 if any(s.dashed and _is_named(s) for s in chart.series) else 44
+    across = max(1, (width - 24) // (key + 6 * max(map(len, names), default=0)))
     legend_lines = min(math.ceil(len(names) / across), 6)
     # LibreOffice sets a title lower in a taller chart, and wraps it at 80% of the width.
-    title_lines = min(len(textwrap.wrap(chart.title, int(0.8 * width / 7))), 6)
+    title_lines = min(len(textwrap.wrap(chart.title, int(0.8 * width / 9.3))), 6)
     top = 20 + height // 50 + 17 * title_lines
     left, right, bottom = 66, 18, 50 + 20 * legend_lines
     bottom += max(_turned_names(chart, width) - 30, 0)

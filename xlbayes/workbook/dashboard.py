@@ -1,6 +1,7 @@
 """The layout of a live sheet: inputs and results on the left, figures beside them, and the
 workings out of the way on the right."""
 
+import textwrap
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import TypeAlias
@@ -12,7 +13,7 @@ from xlbayes.formula.sheet import first_of, join
 from xlbayes.workbook import sliders, style
 from xlbayes.workbook.cell import Cell, Content, Field, Whole
 from xlbayes.workbook.chart import Chart
-from xlbayes.workbook.page import MARGIN, Box, Page
+from xlbayes.workbook.page import LETTER, MARGIN, Box, Page
 from xlbayes.workbook.style import Style
 
 #: A chart, or something that draws itself in the cells of a box.
@@ -22,10 +23,12 @@ Unless: TypeAlias = Sequence[tuple[Num, Num]]
 
 _TOP = 4
 _LABEL, _VALUE = 2, 3
+_NOTE_LETTERS = 56  # in a line, with the widest font that may stand in for Calibri
 _SLIDER_GAP = 42  # between the inputs and the stage, where sliders run on into it
 #: What shows beside the inputs on a small screen. The page may go on below it.
 STAGE = Box(row=_TOP, column=6, rows=25, columns=48)
-ZOOM = 90
+ZOOM = 85
+_ROW = 19  # pixels, down to the foot of the stage
 SQUARE = STAGE._replace(columns=29)
 
 
@@ -33,8 +36,9 @@ class Dashboard(Page):
     """A page of inputs, results and charts."""
 
     def __init__(self, name: str, lead: Content, equation: str = "") -> None:
-        super().__init__(name, name, [220, 88, 88, MARGIN, *[19] * STAGE.columns])
+        super().__init__(name, name, [248, 96, 96, MARGIN, *[21] * STAGE.columns])
         self.zoom = ZOOM
+        self.heights |= {1: 32} | dict.fromkeys(range(2, STAGE.row + STAGE.rows), _ROW)
         self.put(1, STAGE.column, equation, style.EQUATION, across=STAGE.columns)
         self.put(2, _LABEL, lead, style.LEAD)
         self.row = _TOP
@@ -49,7 +53,7 @@ class Dashboard(Page):
         self.ok = self.put(_TOP, self._checks, self._status == "", style.WORKING, name="inputs_ok")
 
     def heading(self, text: Content) -> None:
-        self.put(self.row, _LABEL, text, style.HEADING, across=3)
+        self.put(self.row, _LABEL, text, replace(style.HEADING, shrink=True), across=3)
         self.row += 1
 
     def input(self, field: Field, label: Num = None) -> Cell:
@@ -156,7 +160,11 @@ class Dashboard(Page):
         self.row += lines
         return cell
 
-    def note(self, text: str, lines: int = 2) -> None:
+    def note(self, text: Content, lines: int = 2) -> None:
+        """Small print. Fixed words take more lines if they need them."""
+        if isinstance(text, str):
+            needed = sum(len(textwrap.wrap(each, _NOTE_LETTERS)) for each in text.split("\n"))
+            lines = max(lines, needed)
         self.put(self.row, _LABEL, text, style.NOTE, across=3, down=lines)
         self.row += lines
 
@@ -168,7 +176,7 @@ class Dashboard(Page):
     ) -> list[Cell]:
         """Two columns of cells, which `place(row, column, index)` fills in reading order."""
         for column, header in enumerate(columns, _VALUE):
-            self.put(self.row, column, header, style.HEADER)
+            self.put(self.row, column, header, style.SHORT_HEADER)
         self.row += 1
         lines = [self._labelled(label) for label in rows]
         return [
@@ -246,7 +254,7 @@ class Workings:
         return stack
 
     def _claim(self, header: str) -> int:
-        return self._board._claim(header, max(84, 7 * len(header) + 12))
+        return self._board._claim(header, max(84, int(LETTER * len(header)) + 16))
 
 
 class Stack:

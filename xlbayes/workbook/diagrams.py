@@ -79,4 +79,4 @@ def header(
 ) -> None:
     """A row of a small table's headings."""
     for (column, across), text in zip(spans(box, widths), texts, strict=True):
-        board.put(row, column, text, replace(style.HEADER, wrap=False, shrink=True), across=across)
+        board.put(row, column, text, style.SHORT_HEADER, across=across)

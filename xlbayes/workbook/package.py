@@ -4,13 +4,13 @@ import re
 from collections.abc import Sequence
 from functools import cache
 from io import BytesIO
-from typing import Any
+from typing import Any, NamedTuple
 from zipfile import ZipFile
 
 from lxml import etree
 from openpyxl import Workbook
 from openpyxl.cell import Cell as StyledCell
-from openpyxl.styles import Alignment, Border, Font, PatternFill, Side
+from openpyxl.styles import DEFAULT_FONT, Alignment, Border, Font, PatternFill, Side
 from openpyxl.utils import get_column_letter, quote_sheetname
 from openpyxl.workbook.defined_name import DefinedName
 from openpyxl.worksheet.cell_range import CellRange
@@ -36,6 +36,21 @@ from xlbayes.workbook.zipping import EPOCH, UNSEALED
 _FONT_ORDER = ["b", "i", "u", "sz", "color", "name", "family", "scheme"]
 
 
+class Ruler(NamedTuple):
+    """A workbook's default font. Columns are measured in its digits, whatever font cells have."""
+
+    font: Font
+    beside_charts: float  # the pixels that a digit counts for, on a page that has charts
+    elsewhere: float
+
+
+#: Where Calibri is missing, DejaVu Sans stands in, and columns widen by a quarter with their text.
+_ELASTIC = Ruler(DEFAULT_FONT, 7, 7)
+#: That would push charts off the screen. Verdana's digits are as wide as those of DejaVu Sans,
+#: and are 8 pixels in Excel. Pages without charts have width to spare for the wider text.
+_STEADY = Ruler(Font("Verdana", 9, family=2), 8, 7.5)
+
+
 def parts(book: Book, slots: SlotNumbers | None = None) -> dict[str, bytes]:
     """A book's XML, by the name of each part."""
     workbook = Workbook()
@@ -49,10 +64,11 @@ def parts(book: Book, slots: SlotNumbers | None = None) -> dict[str, bytes]:
         dress(sample := StyledCell(sheets[0], 1, 1), look)
         return sample.style_id
 
+    ruler = _STEADY if any(page.charts for page in book.pages) else _ELASTIC
     cells = [Rows(page, book.formulas, style_id, slots or {}) for page in book.pages]
     for sheet, page, rows in zip(sheets, book.pages, cells, strict=True):
         _furnish(sheet, page, rows)
-        _set_up(sheet, page)
+        _set_up(sheet, page, ruler)
     if book.formulas == "lambda":
         for name, function in CATALOGUE.items():
             if function.closed_form:
@@ -60,14 +76,14 @@ def parts(book: Book, slots: SlotNumbers | None = None) -> dict[str, bytes]:
                 workbook.defined_names[name] = DefinedName(
                     name, about, attr_text=lambdas.definition(function)
                 )
-    found = saved(workbook, book.title)
+    found = saved(workbook, book.title, ruler)
     for number, rows in enumerate(cells, 1):
         name = f"xl/worksheets/sheet{number}.xml"
         found[name] = rows.within(found[name])
     return made_dynamic(found)
 
 
-def saved(workbook: Workbook, title: str) -> dict[str, bytes]:
+def saved(workbook: Workbook, title: str, ruler: Ruler = _ELASTIC) -> dict[str, bytes]:
     """A workbook's parts, with nothing in them that depends on the time.
 
     openpyxl passes each sheet through a temporary file, so callers add users' rows afterwards.
@@ -86,6 +102,11 @@ def saved(workbook: Workbook, title: str) -> dict[str, bytes]:
         found = {name: archive.read(name) for name in archive.namelist()}
     # openpyxl writes a font's settings in an order that the schema does not allow.
     styles = etree.fromstring(found["xl/styles.xml"])
+    default = next(styles.iter("{*}font"))
+    default[:] = [
+        etree.Element(etree.QName(default.nsmap[None], each.tag), each.attrib)
+        for each in ruler.font.to_tree()
+    ]
     for font in styles.iter("{*}font"):
         font[:] = sorted(font, key=lambda child: _FONT_ORDER.index(etree.QName(child).localname))
     return found | {"xl/styles.xml": etree.tostring(styles)}
@@ -166,11 +187,12 @@ def dress(cell: Any, look: Style) -> None:
         cell.fill = PatternFill("solid", f"FF{look.fill}")
 
 
-def _set_up(sheet: Worksheet, page: Page) -> None:
+def _set_up(sheet: Worksheet, page: Page, ruler: Ruler) -> None:
     sheet.sheet_view.showGridLines, sheet.sheet_view.zoomScale = False, page.zoom
     sheet.sheet_format.defaultRowHeight, sheet.sheet_format.customHeight = LINE * 0.75, True
+    digit = ruler.beside_charts if page.charts else ruler.elsewhere
     for column, pixels in page.widths.items():
-        sheet.column_dimensions[get_column_letter(column)].width = pixels / 7
+        sheet.column_dimensions[get_column_letter(column)].width = pixels / digit
     if page.frozen_rows:
         sheet.freeze_panes = f"A{page.frozen_rows + 1}"
     sheet.print_area = f"A1:{get_column_letter(page.last_column)}{page.last_row}"

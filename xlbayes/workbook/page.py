@@ -14,6 +14,7 @@ Formulas: TypeAlias = Literal["native", "lambda", "addin"]
 
 LINE = 20  # the height of a row, in pixels like every length here
 MARGIN = 12
+LETTER = 7.8  # the mean width of one in DejaVu Sans, which stands in where Calibri is missing
 
 
 class Box(NamedTuple):
@@ -121,7 +122,7 @@ class Page:
 
 
 def _height(text: str, width: int) -> int:
-    lines = sum(len(textwrap.wrap(line, int(width / 6.8))) or 1 for line in text.split("\n"))
+    lines = sum(len(textwrap.wrap(line, int(width / LETTER))) or 1 for line in text.split("\n"))
     return min(lines * LINE + 6, 545)  # the tallest row that Excel allows
 
 

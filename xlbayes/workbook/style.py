@@ -57,5 +57,6 @@ LINK = Style(bold=True, colour=BLUE, underline=True, vertical="top")
 INPUT = Style(colour="0000C0", fill="FFF8DC", align="center", shrink=True, edges="lrtb")
 RESULT = Style(bold=True, fill=PAPER, number=DECIMALS, align="center", shrink=True, edges="b")
 HEADER = Style(size=10, bold=True, colour=GREY, align="center", wrap=True, edges="b")
+SHORT_HEADER = replace(HEADER, wrap=False, shrink=True)  # for a row of one line
 DATUM = Style(align="center", number=DECIMALS, shrink=True, edges="b")
 WORKING = Style(size=9, colour=GREY, align="center")

@@ -15,7 +15,7 @@ from xlbayes.formula.sheet import charted, if_error
 from xlbayes.tables.output import Row
 from xlbayes.workbook import style
 from xlbayes.workbook.cell import Cell, Field
-from xlbayes.workbook.page import Book, Page
+from xlbayes.workbook.page import LETTER, Book, Page
 from xlbayes.workbook.style import Style
 
 MAX_ROWS = 10_000
@@ -48,7 +48,7 @@ def table_page(name: str, lead: str, table: Sequence[Row], has_input: bool = Fal
     for title, *values in zip(header, *rows[:500], strict=True):
         texts = (f"{value:,}" if isinstance(value, int) else value for value in values)
         longest = max((len(text) for text in texts if isinstance(text, str)), default=0)
-        widths.append(int(np.clip(max(6.2 * len(str(title)) + 14, 6.8 * longest + 14), 66, 560)))
+        widths.append(int(np.clip(LETTER * max(len(str(title)), longest) + 16, 66, 640)))
     page = Page(name, name, widths)
     page.long = True
     page.put(2, 2, lead, style.LEAD)

@@ -95,7 +95,7 @@ def _headings(board: Dashboard, event: Cell) -> None:
     title = "Each piece of evidence, and how likely it is"
     board.put(STAGE.row, STAGE.column, title, style.HEADING, across=sum(_WIDTHS))
     texts = ["", "What was seen", join("If ", event), join("If ", no(event))]
-    texts += ["Likelihood ratio", "Odds after it", "Posterior"]
+    texts += ["Its ratio, LR", "Odds after it", "Posterior"]
     for (column, across), text in zip(spans(STAGE, _WIDTHS), texts, strict=True):
         board.put(_HEADER, column, text, style.HEADER, across=across, down=2)
 

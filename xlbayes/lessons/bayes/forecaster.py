@@ -19,8 +19,8 @@ from xlbayes.workbook.diagrams import header, spans
 
 #: Each column of the table of towns: its width and its header.
 _COLUMNS = {
-    "town": (2, "Town"),
-    "prior": (3, "Prior:\nshare of\nwet days"),
+    "town": (2, ""),
+    "prior": (3, "Prior:\nwet\ndays"),
     "if_wet": (3, "If wet:\nchance\nof a fall"),
     "if_dry": (3, "If dry:\nchance\nof a fall"),
     "estimate": (3, "Type the\nchance\nof rain"),
@@ -47,7 +47,7 @@ _SHARE = style.DATUM.showing("0%")
 def forecaster(board: Dashboard) -> None:
     board.heading("Inputs")
     seed = board.input(SEED)
-    board.note("To play again, first clear your estimates, then change the seed.", lines=1)
+    board.note("To replay, clear your estimates, then change the seed.", lines=1)
     board.gap()
     board.heading("Your task")
     task = (
@@ -82,7 +82,7 @@ def forecaster(board: Dashboard) -> None:
         (hidden == "", verdict),
         otherwise=_question(board, towns, yours),
     )
-    message = board.sentence(board.long_step("next_step", next_step), "message", lines=5)
+    message = board.sentence(board.long_step("next_step", next_step), "message", lines=6)
     message.style = replace(style.VERDICT, vertical="top")
     board.gap()
     board.heading("What is at stake")
@@ -111,7 +111,7 @@ def _below(
     board: Dashboard, methods: Sequence[Rival], towns: Sequence[Town], hidden: Cell
 ) -> dict[str, list[Cell]]:
     """A table under the stage, with a row of estimates for each method."""
-    top, widths = STAGE.row + STAGE.rows + 1, [8, *[2] * len(TOWNS)]
+    top, widths = STAGE.row + STAGE.rows + 1, [10, *[3] * len(TOWNS)]
     label, *places = spans(STAGE, widths)
     header(board, STAGE, top, widths, ["Estimates, by town", *TOWNS])
     estimates = {}
@@ -144,8 +144,8 @@ def _column(
 def _towns(board: Dashboard, cases: Sequence[Town]) -> list[Town]:
     """The table's headers, and the cells that state each case."""
     for first, last, title in [
-        ("town", "yours", "The barometer fell. Will it rain?"),
-        ("bayes", "nearest", "Shown when all ten are done"),
+        ("town", "yours", "Ten towns where the barometer fell"),
+        ("bayes", "nearest", "Shown after all ten"),
     ]:
         left = _PLACES[first][0]
         board.put(STAGE.row, left, title, style.HEADING, across=sum(_PLACES[last]) - left)

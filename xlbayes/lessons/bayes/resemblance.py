@@ -109,7 +109,7 @@ RIVALS = [
         "it rains at all. Where rain is rare, even a good barometer gives many false alarms.",
     ),
 ]
-_WIDTHS = [9, 9, 5, 5]  # of the comparison's columns
+_WIDTHS = [10, 9, 4, 5]  # of the comparison's columns
 CLOSE = 0.1  # the largest mean gap that counts as a likeness
 
 
@@ -218,7 +218,7 @@ def chart(
         Axis("Estimate", 0, 1, 0.2, "0%"),
         [
             Series(diagonal, diagonal, "Bayes", style.BEST, 1.5),
-            points(x, theirs, "The nearest method", style.ORANGE, "square"),
+            points(x, theirs, "Nearest", style.ORANGE, "triangle", size=11),
             points(x, own, "You", style.CHOSEN, size=7),
         ],
     )

@@ -121,10 +121,7 @@ def shortcuts(board: Dashboard) -> None:
             heights=[10, 9],
             within=box._replace(row=box.row + 6, rows=box.rows - 6),
         )
-        key = (
-            "A choice shows its expected utility by Bayes' theorem. Under it is each outcome, "
-            "with its utility (1 or 0) and its probability."
-        )
+        key = "Each choice has its expected utility, and each outcome its utility and probability."
         board.put(box.row + box.rows - 3, box.column + 20, key, style.NOTE, across=12, down=3)
 
     maps = _maps(board, asked, utility, mapped)

@@ -95,7 +95,7 @@ def theorem(board: Dashboard) -> None:
     )
     names = [join(a, ", ", b) for a in (event, no(event)) for b in (evidence, no(evidence))]
     icons = _icon_array(board, population, counts, names)
-    board.show([frequencies], [icons, against_prior], widths=[30, 18], heights=[11, 14])
+    board.show([frequencies], [icons, against_prior], widths=[28, 20], heights=[11, 14])
 
 
 def _in_odds(board: Dashboard, prior: Cell, *pairs: tuple[Num, Num]) -> None:

@@ -69,7 +69,7 @@ def be_the_observer(board: Dashboard) -> None:
     used = _DOWN + 2
     board.show(
         [_readings_chart(board, game, names, dprime, cut), roc_chart(board, on_roc)],
-        widths=[30, 18],
+        widths=[28, 20],
         within=STAGE._replace(row=STAGE.row + used, rows=STAGE.rows - used),
     )
 
@@ -162,7 +162,7 @@ def _results(board: Dashboard, game: Game, names: Names) -> list[tuple[Cell, Cel
 
     board.gap()
     for column, title in enumerate(("You", "Ideal observer"), 3):
-        board.put(board.row, column, title, style.HEADER)
+        board.put(board.row, column, title, style.SHORT_HEADER)
     board.gap()
     hit_rates = rates("Hit rate H, corrected", "hit_rate", 0, totals[0])
     fa_rates = rates("False-alarm rate F, corrected", "fa_rate", 2, totals[1])

@@ -61,7 +61,7 @@ def roc(board: Dashboard) -> None:
             "cut. c is measured from midway between the means. In the picture, the errors lie in "
             "front of the right answers.",
         ),
-        lines=4,
+        lines=6,
     )  # fmt: skip
 
     overlap = bells(
@@ -82,4 +82,4 @@ def roc(board: Dashboard) -> None:
     straight = Series(x, line.column("z(H)", z_roc(dprime, x, sigma)), "z-ROC", style.HIT)
     point = mark(board, "Your c", z_of_fa, z_of_hit, style.CHOSEN)
     curves = [ordinary], [z_roc_chart(board, [straight, point], _Z_REACH)]
-    board.show([overlap, lambda box: board.show(*curves, within=box)], widths=[31, 17])
+    board.show([overlap, lambda box: board.show(*curves, within=box)], widths=[29, 19])
