@@ -64,8 +64,8 @@ TEMPLATES = {
         for path in sorted(ROOT.glob("templates/assignment-*.toml"))
     },
 }
-CLASSES = {30: 1000, 100: 400, 300: 300, 3000: 100}  # of each size
-POOL = 12_000  # students, from whom classes are drawn
+CLASSES = {30: 1000, 100: 300, 300: 200, 3000: 40}  # of each size
+POOL = 9_000  # students, from whom classes are drawn
 
 
 def prose(rng, words):
@@ -83,7 +83,7 @@ class Course:
         variants = generator.variants(asked)
         self.key = Key("", generator.template, variants[:students])
         self.stock = [prose(rng, 12) for _ in range(40)]
-        self.definition = prose(rng, 45)
+        self.definition, self.quotation = prose(rng, 45), prose(rng, 45)
         others = iter(variants[students:])
         self.entries, self.marks = [], []
         for group, scope, worked in self.key.worked(self.key.variants):
@@ -145,6 +145,7 @@ class Course:
         rng = self.rng
         parts = [self.stock[at] for at in rng.choice(40, rng.integers(4), replace=False)]
         parts += [question] * (rng.random() < 0.4) + [self.definition] * (rng.random() < 0.3)
+        parts += [self.quotation] * (rng.random() < 0.05)
         return ". ".join([*parts, prose(rng, rng.integers(80))])
 
     def matches(self, seats, marks=None):

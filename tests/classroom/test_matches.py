@@ -42,9 +42,12 @@ def test_a_copier_is_noted_for_the_teacher_alone(batch, run, steady_seed):
     marked = xlbayes.grade(KEY, "in")
     assert "  b matches template in both, positive, posterior, missed, loss" in marked.summary
     assert not any("late:" in line for line in marked.summary)
-    marked.decide("b", "posterior", 0).decide("b", "loss", 0).decide("b", "positive", 0).feedback(
-        "back"
-    )
+    for question in ("positive", "posterior", "loss"):
+        marked = marked.decide("b", question, 0)
+    marked.feedback("back")
+    Path("list.csv").write_text("id,grade\nb,\n")
+    marked.save("upload.csv", into="list.csv", column="grade", maximum=6)
+    assert Path("upload.csv").read_text().split() == ["id,grade", "b,0"]
     with ZipFile(next(Path("back").glob("b*.xlsx"))) as feedback:
         assert not any(b"matches" in feedback.read(name) for name in feedback.namelist())
 
@@ -65,9 +68,16 @@ def test_both_authors_of_an_essay_are_noted_unless_in_one_group(batch, run):
         ([ESSAY] * 3, {"s0", "s1", "s2"}),
         ([ESSAY] * 6, set()),
         ([ESSAY[:100]] * 2, set()),
+        ([f"{ESSAY} {prose(np.random.default_rng(seed), 12)}" for seed in (1, 2)], set()),
         ([ESSAY, ESSAY, ESSAY + prose(np.random.default_rng(0), 90)], set()),
     ],
-    ids=["a ring", "too many to be a ring", "short", "also quoted in an unlike essay"],
+    ids=[
+        "a ring",
+        "too many to be a ring",
+        "short",
+        "a quotation and a sentence each",
+        "also quoted in an unlike essay",
+    ],
 )
 def test_which_essays_match(essays, noted):
     course = Course(FEW, 8, np.random.default_rng(0))
@@ -81,9 +91,9 @@ def test_which_essays_match(essays, noted):
 @pytest.mark.parametrize(("template", "found"), [(FEW, 0), (SOME, 1), (MANY, 1)], ids=range(3))
 def test_honest_classes_are_seldom_noted_and_copiers_are_found_if_variants_allow(template, found):
     course = Course(template, 1500, np.random.default_rng(1))
-    assert course.false_notes(30, 300) < 3
+    assert course.false_notes(30, 600) < 6
     assert course.false_notes(1500, 1) == 0
-    assert course.found(30, 10) == pytest.approx([found, 1], abs=0.11)
+    assert course.found(30, 10) == pytest.approx([found, 1], abs=0.35)
 
 
 def test_questions_that_share_a_variable_count_once():

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import cycle
 
 import numpy as np
 from numpy.typing import NDArray
@@ -32,7 +33,7 @@ def in_tolerances(table: Table, questions: Sequence[NumberQuestion]) -> Table:
     scaled = np.empty_like(table)
     for at, question in enumerate(questions):
         values, places = np.unique(table[:, at], return_inverse=True)
-        widths = [question.within.around(each) for each in values[1:] / 2 + values[:-1] / 2]
+        widths = list(map(question.within.around, (values[1:] / 2 + values[:-1] / 2).tolist()))
         with np.errstate(all="ignore"):
             gaps = np.diff(values) / np.maximum(widths, 1e-12 * abs(values[1:]))
         scaled[:, at] = np.append(0, np.fmin(gaps, 3).cumsum())[places]
@@ -71,14 +72,13 @@ class Chance:
         for size in _SAMPLES:
             sample = self._sample(size)[:, among]
             if (asked := (size, tuple(among))) not in self._pairs:
-                tree = KDTree(in_tolerances(sample, questions))
-                found = tree.count_neighbors(tree, REACH, p=np.inf)
-                self._pairs[asked] = (int(found) - len(sample)) // 2
+                tree = KDTree(in_tolerances(sample, questions), balanced_tree=False)
+                self._pairs[asked] = len(tree.query_pairs(REACH, np.inf, output_type="ndarray"))
             pairs, allowed = self._pairs[asked], limit * math.comb(len(sample), 2)
             if pairs + 2 * pairs**0.5 + _UNSEEN <= allowed or (pairs >= _SURE and pairs <= allowed):
                 # Some answers are far commoner than most. The match itself is one of these.
-                scaled = in_tolerances(np.vstack([entries[among], sample]), questions)
-                fitting = (abs(scaled[1:] - scaled[0]) <= REACH).all(axis=1).sum()
+                widths = [self._questions[at].within.around(entries[at]) for at in among]
+                fitting = np.isclose(sample, entries[among], 1e-12, widths).all(axis=1).sum()
                 return bool(fitting <= 2 + 3 * limit * len(sample))
             if pairs >= _SURE or pairs - 2 * pairs**0.5 > allowed:
                 break
@@ -96,10 +96,8 @@ class Chance:
     def _made_up(self, numbers: Sequence[int]) -> Table:
         assignment, values = self._key.assignment, [dict[str, Value]() for _ in numbers]
         for name, options in self._options.items():
-            own = (options[number % len(options)] for number in numbers)
-            for each, choices, share in zip(
-                values, own, self._dice.stream.random(len(numbers)), strict=True
-            ):
+            models, shares = cycle(options), self._dice.stream.random(len(numbers)).tolist()
+            for each, choices, share in zip(values, models, shares, strict=False):
                 each[name] = choices[int(share * len(choices))]
         scope = assignment.definitions.scope(self._dice, list(map(str, numbers)), values)
         answers = []

@@ -13,7 +13,7 @@ from xlbayes.classroom.marking.results import StudentResult
 
 _PHRASE = 4  # words
 _OWN = 25  # phrases that both essays have, and no essay that is unlike them
-_ALIKE = 0.6  # of the longer essay's phrases
+_ALIKE = 0.85  # of each essay's words, which must be in phrases of the other
 _RING = 5  # What more students than this wrote is taken to come from the course.
 _WORD = re.compile(r"\w+")
 
@@ -33,17 +33,20 @@ def essay_matches(
 
 def _alike(essays: Sequence[str], given: str) -> Iterator[tuple[int, int]]:
     """Each pair of essays that are nearly the same in words of their own, both ways round."""
-    table = _phrases([*essays, given])
-    has, users = table[:-1], table.sum(axis=0)
+    numbers = defaultdict[str, int](count().__next__)
+    texts = [
+        list(map(numbers.__getitem__, _WORD.findall(text.casefold()))) for text in (*essays, given)
+    ]
+    table = _phrases(texts)
+    users = table.sum(axis=0)
     is_rare = users <= _RING
     is_rare[table[[-1]].indices] = False
-    rare = has[:, np.flatnonzero(is_rare & (users > 1))]
+    rare = table[:-1, np.flatnonzero(is_rare & (users > 1))]
     shared = (rare @ rare.T).tocoo()  # A phrase adds only a few pairs, whatever the class's size.
     is_close = (shared.data >= _OWN) & (shared.row != shared.col)
     ones, others = shared.row[is_close], shared.col[is_close]
-    lengths = has.sum(axis=1)
-    both = has[ones].multiply(has[others]).sum(axis=1)
-    is_alike = both >= _ALIKE * np.maximum(lengths[ones], lengths[others])
+    pairs = ((texts[one], texts[other]) for one, other in zip(ones, others, strict=True))
+    is_alike = np.array([_is_within(a, b) and _is_within(b, a) for a, b in pairs], bool)
     ones, others = ones[is_alike], others[is_alike]
     # A phrase is a ring's own if all who use it are in the ring.
     rings = csr_array((np.ones(len(ones)), (ones, others)), shape=shared.shape)
@@ -54,12 +57,18 @@ def _alike(essays: Sequence[str], given: str) -> Iterator[tuple[int, int]]:
     return zip(ones[is_match].tolist(), others[is_match].tolist(), strict=True)
 
 
-def _phrases(texts: Sequence[str]) -> csr_array:
-    """A row for each text, with 1 for each run of words in it. Case and punctuation are ignored."""
-    numbers = defaultdict[str, int](count().__next__)
-    split = [list(map(numbers.__getitem__, _WORD.findall(text.casefold()))) for text in texts]
-    words = np.array([word for each in split for word in each], np.uint64)
-    rows = np.repeat(np.arange(len(texts)), list(map(len, split)))
+def _is_within(words: list[int], other: list[int]) -> bool:
+    """Whether nearly all these words are in phrases that the other essay has."""
+    known = {tuple(other[at : at + _PHRASE]) for at in range(len(other))}
+    starts = (at for at in range(len(words)) if tuple(words[at : at + _PHRASE]) in known)
+    covered = {at for start in starts for at in range(start, min(start + _PHRASE, len(words)))}
+    return len(covered) >= _ALIKE * len(words)
+
+
+def _phrases(texts: Sequence[list[int]]) -> csr_array:
+    """A row for each text, with 1 for each phrase in it."""
+    words = np.array([word for each in texts for word in each], np.uint64)
+    rows = np.repeat(np.arange(len(texts)), list(map(len, texts)))
     starts = np.flatnonzero(rows[: 1 - _PHRASE] == rows[_PHRASE - 1 :])
     hashes = np.zeros(len(starts), np.uint64)
     for step in range(_PHRASE):

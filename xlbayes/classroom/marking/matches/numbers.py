@@ -68,7 +68,8 @@ def number_matches(
             continue
         # Any paper as wrong as this could have matched any classmate, in any so many entries.
         tries = (size - 1) * as_wrong(own_slips, len(fits)) * math.comb(len(fits) + misses, misses)
-        limit = 1 / (_CLASSES * tries)
+        # Matches of every length share the allowance, and shorter ones get less of it.
+        limit = 1 / (_CLASSES * tries * (1 + len(columns) - len(fits)) ** 2)
         # The product of the shares understates chance, but is quick to rule most out.
         least = np.prod(shares[row, fits] - 1 / size)
         if least <= limit and chance.is_below(limit, entries[row], fits):
