@@ -65,6 +65,7 @@ def test_moodles_lateness(batch):
         f"{SUBMITTED} - 1 year 3 days late": None,
         "Zur Bewertung abgegeben - 3 Stunden zu spät": None,
         "Zur Bewertung abgegeben – 3 Stunden zu spät": None,
+        f"{SUBMITTED} - three days late": None,
         "No submission": None,
         "": None,
     }.items():
@@ -131,7 +132,7 @@ def test_an_extension_holds_for_the_work_that_it_was_given_for(batch):
     a, b, c = (feedback(data)[""] for _, data in sorted(folder("f").items()))
     assert (a["Total"], a["Late penalty"]) == (
         "2.7 of 3",
-        "-0.3 for 1 day. Each day begun costs 0.3.",
+        "-0.3 for 1 day. Each day begun costs 0.3. Your teacher has excused the other days.",
     )
     assert (b["Total"], b["Comment"]) == ("3 of 3", "Get well.")
     assert "waived" in b["Late penalty"]
@@ -177,6 +178,20 @@ def test_the_gradebook_follows_the_rules(batch, run, tmp_path):
     assert totals(live := recalculated(tmp_path)) == [0, 3, 1.8, 1]
     run(*AGAIN).ok()
     assert rows("Grades") == rows("Grades", live)
+
+
+def test_a_waiver_is_about_one_member_of_a_group(batch, run, tmp_path):
+    batch(template=RULES, table=worksheet(1)).ok()
+    hand_in(f"ps/{A}.xlsx", "in/Red_1_assignsubmission_file/a.xlsx")
+    statuses = [f"{SUBMITTED} - 5 hours late"] * 2 + ["No submission"]
+    Path("in/w.csv").write_bytes(worksheet(11, statuses, ["Red", "Red", "Blue"]))
+    assert marked() == [2.7, 2.7, 0]
+    assert marked((B, "days late", "0", "")) == [2.7, 3, 0]
+    run("grade", KEY, "in", "-o", "g.xlsx").ok()
+    decide((A, "days late", 0, None), (A, "q2", 0, None))
+    assert totals(recalculated(tmp_path)) == [2, 1.7, 0]
+    run(*AGAIN).ok()
+    assert totals() == [2, 1.7, 0]
 
 
 def test_bare_percentages(batch):

@@ -43,7 +43,12 @@ _ASSIGNMENT = """
 # For each student's own data, which an answer can use as in SUM(sick):
 ## [data]
 ## rows = 100
-## columns = { sick = "IF(RAND() < p, 1, 0)" }"""
+## columns = { sick = "IF(RAND() < p, 1, 0)" }
+
+# For late work, by the day begun, and for the total of missing work:
+## [rules]
+## late = "10%"
+## missing = 0"""
 
 
 def template(source: TemplateSource, output: AnyPath, *, force: bool = False) -> Path:

@@ -140,7 +140,7 @@ def _places(
                 result.total,
                 result.comment,
                 result.days_late,
-                result.is_waived,
+                result.is_excused,
                 repr(result.marks),
             )
             contents[sender.person].add(own if _is_of_group(result) else result.variant.student)

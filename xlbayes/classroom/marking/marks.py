@@ -2,10 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 
 from xlbayes.classroom.key import Key
 from xlbayes.classroom.marking.entries import Entries, as_number
-from xlbayes.classroom.marking.percentages import better, read_as_percentages
+from xlbayes.classroom.marking.percentages import with_percentages
 from xlbayes.errors import fold
 from xlbayes.generator.marker import Marker, Paper
 from xlbayes.generator.variants import Variant
@@ -33,16 +34,10 @@ def mark_all(
             Paper([_entry(sheet, question) for question in questions], answers, ruled)
             for answers, sheet, ruled in own
         ]
-        few, all_ = (
-            [read_as_percentages(key, each, only_right=only_right) for each in papers]
-            for only_right in (True, False)
-        )
-        readings = [
-            zip(each, Marker(key.assignment, scope, worked, each).marks(), strict=True)
-            for each in ([few] if few == all_ else [few, all_])
-        ]
-        for (answers, sheet, _), paper, *marked in zip(own, papers, *readings, strict=True):
-            marks = better(paper, marked) if key.template.rules.bare_percent else marked[0][1]
+        marker = partial(Marker, key.assignment, scope, worked)
+        is_lenient = key.template.rules.bare_percent
+        marked = with_percentages(key, papers, marker) if is_lenient else marker(papers).marks()
+        for (answers, sheet, _), marks in zip(own, marked, strict=True):
             yield _unless_moved(sheet, marks, questions, answers)
 
 

@@ -211,13 +211,8 @@ def _late(key: Key, marked: StudentResult, result: StudentResult, given: list[De
     if (days := item.automatic if items[0].points is None else items[0].points) is None:
         fault = Fault(Status.CHECK, f" {LATE}: {_CHANGED if earlier else found.said}")
         return Outcome(replace(result, faults=[*result.faults, fault]), items)
-    is_waived = not days and bool(
-        found.days or any(w.sender and w.sender.is_late for w in result.work)
-    )
-    penalty = rules.penalty(key, days)
-    return Outcome(
-        replace(result, days_late=int(days), penalty=penalty, is_waived=is_waived), items
-    )
+    result = replace(result, days_late=int(days), penalty=rules.penalty(key, days))
+    return Outcome(replace(result, is_excused=days < found.at_least), items)
 
 
 def _entries(

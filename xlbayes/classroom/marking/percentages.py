@@ -1,17 +1,28 @@
 """The rule by which 69 counts as 69% where the answer is a share."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from xlbayes.classroom.key import Key
 from xlbayes.classroom.marking.results import earned
-from xlbayes.generator.marker import Paper
+from xlbayes.generator.marker import Marker, Paper
 from xlbayes.questions.question import Mark, Verdict
 
 
-def read_as_percentages(key: Key, paper: Paper, *, only_right: bool) -> Paper:
+def with_percentages(
+    key: Key, papers: Sequence[Paper], marker: Callable[[Sequence[Paper]], Marker]
+) -> list[list[Mark]]:
+    """Each paper's marks. A wrong entry is read as a percentage only if that earns more."""
+    readings = []
+    for only_right in (True, False):
+        read = [_divided(key, each, only_right=only_right) for each in papers]
+        readings.append(zip(read, marker(read).marks(), strict=True))
+    return [_better(paper, own) for paper, *own in zip(papers, *readings, strict=True)]
+
+
+def _divided(key: Key, paper: Paper, *, only_right: bool) -> Paper:
     """With each bare percentage divided by 100, or only those that are then the right answer."""
     entries = list(paper.entries)
-    for at in key.shares if key.template.rules.bare_percent else ():
+    for at in key.shares:
         question, entry, answer = key.questions[at], entries[at], paper.answers[at]
         typed = question.understood(entry)
         if not isinstance(typed, float | int) or not 0 < typed <= 100 or "%" in str(entry):
@@ -19,13 +30,16 @@ def read_as_percentages(key: Key, paper: Paper, *, only_right: bool) -> Paper:
         if question.is_right(typed, answer):
             continue
         is_right = question.is_right(typed / 100, answer)
-        # Up to 1 it may be a share already, and where 0 is right, so is any hundredth of one.
-        if (is_right or not only_right) if typed > 1 else is_right > question.is_right(0, answer):
+        if typed > 1:
+            is_percentage = is_right or not only_right
+        else:  # It may be a share already, and where 0 is right, so is any hundredth of one.
+            is_percentage = is_right and not question.is_right(0, answer)
+        if is_percentage:
             entries[at] = typed / 100
     return paper._replace(entries=entries)
 
 
-def better(paper: Paper, readings: Sequence[tuple[Paper, list[Mark]]]) -> list[Mark]:
+def _better(paper: Paper, readings: Sequence[tuple[Paper, list[Mark]]]) -> list[Mark]:
     """The marks of the reading that earns most, with the entries as they were typed.
 
     A wrong 1.2 may be no percentage, and later answers may follow from it as it stands.

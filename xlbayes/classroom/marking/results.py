@@ -85,7 +85,7 @@ class StudentResult:
     is_by_missing_rule: bool = False  # whether the whole total is the rule's
     days_late: int | None = None  # that count, where there is a late rule and they are settled
     penalty: float = 0  # for those days
-    is_waived: bool = False  # whether the teacher set a lateness aside
+    is_excused: bool = False  # whether the teacher counted fewer days than there were
 
     @property
     def total(self) -> float | None:

@@ -18,6 +18,7 @@ class Lateness(NamedTuple):
 
     days: int | None
     said: str  # the evidence, for the teacher
+    at_least: int = 0
 
 
 def lateness(result: StudentResult, due: datetime | None) -> Lateness:
@@ -53,7 +54,7 @@ def _of_file(work: Work, due: datetime | None) -> Lateness:
     sender = work.sender
     if sender and work.has_known_sender and sender.is_late is not None:
         said = f"{sender.platform.name} says that it was late, but not by how much"
-        return Lateness(None, said) if sender.is_late else Lateness(0, "on time")
+        return Lateness(None, said, 1) if sender.is_late else Lateness(0, "on time")
     if not (sender and sender.time):
         advice = sender.platform.lateness_advice if sender else ""
         return Lateness(None, f"nothing says when it was handed in{advice}")
@@ -67,8 +68,10 @@ def _of_file(work: Work, due: datetime | None) -> Lateness:
 def _of_span(late: Span, said: str) -> Lateness:
     least, most = (max(0, math.ceil(each / _DAY)) for each in late)
     if least == most:
-        return Lateness(least, said)
-    return Lateness(None, f"{said}, which is cut short, so {least} or {most} days were begun")
+        return Lateness(least, said, least)
+    return Lateness(
+        None, f"{said}, which is cut short, so {least} or {most} days were begun", least
+    )
 
 
 def penalty(key: Key, days: float) -> float:
@@ -84,5 +87,6 @@ def told(key: Key, result: StudentResult) -> list[tuple[str, str]]:
     if result.days_late:
         cost = f"Each day begun costs {shown(key.daily_penalty or 0)}"
         days = count(result.days_late, "day")
-        return [("Late penalty", f"{shown(-result.penalty)} for {days}. {cost}.")]
-    return [("Late penalty", "None: your teacher has waived it.")] if result.is_waived else []
+        others = " Your teacher has excused the other days." if result.is_excused else ""
+        return [("Late penalty", f"{shown(-result.penalty)} for {days}. {cost}.{others}")]
+    return [("Late penalty", "None: your teacher has waived it.")] if result.is_excused else []

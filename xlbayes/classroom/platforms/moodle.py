@@ -184,7 +184,7 @@ class MoodleGradebook(Platform):
 def _standing(status: str, submitted: list[str]) -> Standing | None:
     """`submitted` has the time of the submission, if the worksheet still has that column."""
     first, *rest = status.split(" - ")
-    notes = tuple(part for part in rest if any(map(str.isdigit, part)))
+    notes = tuple(part for part in rest if re.search(r"\d|late$", part))
     lengths = [part for part in notes if not _YEAR.search(part)]  # An extension has a date.
     has_extension = len(lengths) < len(notes)
     if "-" in submitted or fold(first) == "no submission":
