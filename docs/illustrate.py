@@ -1,6 +1,7 @@
 """Remake the manual's pictures and command outputs: python -m docs.illustrate
 
-The pictures need Linux with LibreOffice, python3-uno, Xvfb and Chromium. `--outputs` skips them.
+The pictures need Linux with LibreOffice, python3-uno, Xvfb, Chromium and the fonts Carlito and
+Caladea. `--outputs` skips them.
 """
 
 import json
