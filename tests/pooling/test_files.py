@@ -44,6 +44,8 @@ def test_bad_files_are_listed_and_cost_nobody_their_result(run):
         "half.xlsx": observer(response_7="perhaps"),
         "cut.xlsx": observer()[:3000],
         "prior.xlsx": observer(prior=7),
+        "words.xlsx": observer(seed="mine"),
+        "deleted.xlsx": resaved(observer(), lambda sheet: sheet.defined_names.pop("response_3")),
         "blank.xlsx": compiled("observer").fill({}),
         "essay.docx": zipped(BytesIO(), {"word/document.xml": "<a/>"}).getvalue(),
         "photo.png": b"picture",
@@ -53,8 +55,7 @@ def test_bad_files_are_listed_and_cost_nobody_their_result(run):
     assert {Path(each.file).stem: each.kind for each in pooled.left_out} == {
         "a again": "identical copy",
         "half": "unfinished",
-        "cut": "unreadable",
-        "prior": "unreadable",
+        **dict.fromkeys(["cut", "prior", "words", "deleted"], "unreadable"),
         **dict.fromkeys(["blank", "essay", "photo"], "not a played game"),
     }
     said = run("pool", "class.zip", "-o", "class.xlsx").ok()
@@ -109,6 +110,12 @@ def test_any_mix_of_inputs_gives_a_workbook(tmp_path, game, name, payoffs):
     assert "Results" in openpyxl.load_workbook(BytesIO(pooled.xlsx()), read_only=True).sheetnames
 
 
+def test_a_few_who_share_inputs_by_chance_are_no_group(tmp_path):
+    copies = [YES | {"seed": at, "payoff_hit": 10 + (at < 2)} for at in range(30)]
+    results = xlbayes.pool(hand_in(tmp_path, "observer", copies)).tables["results"]
+    assert results.sort("seed")["condition"].to_list() == ["other"] * 2 + ["Class"] * 28
+
+
 def test_what_is_asked_and_refused(run):
     hand_in(Path("in"), "gambler", [answers("choice", "A" * 59)])
     run("pool", "in", "-o", "class.xlsx").refused("no finished game", "59 of 60")
@@ -118,5 +125,6 @@ def test_what_is_asked_and_refused(run):
     assert "Be the Gambler" in run("pool", "in", "-o", "class.xlsx", "--game", "Gambler").ok()
     run("pool", "in", "-o", "class.xlsx", "--game", "observer").refused("--force")
     run("pool", "in", "-o", "x.xlsx", "--game", "poker").refused("poker")
+    run("pool", "in", "-o", "x.xlsx", "--game", "gambler", "--table", "trials").refused(".csv")
     shutil.copy("in/o.xlsx", "o.xlsx")
     run("pool", "o.xlsx", "in", "-o", "o.xlsx", "--game", "observer", "--force").refused("o.xlsx")

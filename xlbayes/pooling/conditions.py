@@ -22,15 +22,20 @@ class Condition(NamedTuple):
     inputs: str  # in words: those that tell it from the rest
 
     @property
+    def label(self) -> str:
+        """Its name on a slide."""
+        return "Class" if self.members.all() else "Others" if self.name == OTHER else self.name
+
+    @property
     def size(self) -> int:
         return int(self.members.sum())
 
 
 def conditions(inputs: Mapping[str, Values], players: int) -> list[Condition]:
-    """The commonest sets of inputs that two or more had, and then any other players together."""
+    """The commonest sets of inputs that a tenth of the class had, and then the other players."""
     keys = [tuple(values[at] for values in inputs.values()) for at in range(players)]
     common = Counter(sorted(keys)).most_common(MOST_CONDITIONS)
-    shared = sorted(key for key, size in common if size > 1 or players == 1)
+    shared = sorted(key for key, size in common if size >= max(min(2, players), players / 10))
     differing = [at for at in range(len(inputs)) if len({key[at] for key in shared}) > 1]
     names = [name.replace("_", " ").replace("dprime", "d′") for name in inputs]
     found = [

@@ -97,7 +97,7 @@ def _shares(condition: Condition, results: Columns) -> str:
 
     theirs = ", ".join(f"{each.label} {of(f'{each.prefix}_payoff'):,.0f}" for each in _LEARNERS)
     ours = f"chose A {of('risky_share'):.0%} of the time, and earned {of('payoff'):,.0f}"
-    return f"{condition.name} {ours} ({theirs})."
+    return f"{condition.label} {ours} ({theirs})."
 
 
 def _stopped(condition: Condition, results: Columns) -> str:
@@ -105,7 +105,7 @@ def _stopped(condition: Condition, results: Columns) -> str:
         stopped = results["stopped_early"][condition.members & (results["first_try"] == first_try)]
         return f"{np.sum(stopped == 'yes'):,} of {len(stopped):,} whose first try {first_try}"
 
-    return f"{condition.name}: {among('lost')}, and {among('won')}."
+    return f"{condition.label}: {among('lost')}, and {among('won')}."
 
 
 def _curve(
@@ -127,7 +127,7 @@ def _beside_learners(deck: Deck, condition: Condition, trials: Columns) -> Chart
         for each in _LEARNERS
     ]
     return Chart(
-        f"{condition.name} and the learners",
+        f"{condition.label} and the learners",
         f"The share of choices that were the gamble, in blocks of {_BLOCK} trials.",
         TRIAL_AXIS,
         _SHARE,
@@ -142,7 +142,7 @@ def _by_first_try(deck: Deck, condition: Condition, results: Columns, trials: Co
         if len(choices := trials["choice"][condition.members & (results["first_try"] == outcome)])
     ]
     return Chart(
-        f"{condition.name}, by the first try of A",
+        f"{condition.label}, by the first try of A",
         "The share of choices that were the gamble, after a first win and after a first loss.",
         TRIAL_AXIS,
         _SHARE,

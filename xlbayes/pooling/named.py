@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from functools import cached_property, lru_cache
+from html import unescape
 from typing import NamedTuple
 from zipfile import ZipFile
 
@@ -18,7 +19,9 @@ from xlbayes.tables.sheets import Sheets, sheet_parts
 _PARSER = etree.XMLParser(resolve_entities=False, no_network=True)
 #: 'Sheet'!$C$5 in xlsx, and $'Sheet'.$C$5 in ods. Of a range, its first cell.
 _TARGET = re.compile(r"\$?(?:'((?:[^']|'')+)'|([^'!.]+))[!.]\$?([A-Z]{1,3})\$?(\d{1,7})\b")
-_ROOT = re.compile(rb"<([\w:]*worksheet)\b[^>]*>")
+_NAME = re.compile(r'definedName\b[^>]*?\sname="([^"]*)"[^>]*>([^<]*)')
+_ROOT = re.compile(rb"<((\w+:|)worksheet)\b[^>]*>")
+_SLASH = ord("/")  # which ends an empty element
 _ODS = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 
 
@@ -62,16 +65,15 @@ class NamedCells:
         xml = archive.part(self._parts, sheet_parts(self._parts)[sheet])
         if not (root := _ROOT.search(xml)):
             return {}
-        wanted, end = _addresses(tuple(places)), b"</%bc>" % root[1].removesuffix(b"worksheet")
-        pieces, after = [root[0]], 0
-        for name in wanted:
-            if (at := xml.find(b' r="%b"' % name.encode(), after)) >= 0:
+        found, after, end = {}, 0, b"</%bc>" % root[2]
+        for mark, place in _marks(tuple(places)):
+            if (at := xml.find(mark, after)) >= 0:
                 after = xml.index(b">", at) + 1
-                if xml[after - 2 : after] != b"/>":
-                    pieces.append(xml[xml.rindex(b"<", 0, at) : xml.index(end, at) + len(end)])
-        cells = etree.fromstring(b"".join([*pieces, b"</%b>" % root[1]]), _PARSER)
-        strings = self._strings if any(cell.get("t") == "s" for cell in cells) else []
-        return {wanted[cell.get("r", "")]: entry_in(cell, strings) for cell in cells}
+                if xml[after - 2] != _SLASH:
+                    piece = xml[xml.rindex(b"<", 0, at) : xml.index(end, at) + len(end)]
+                    cell, entry = _parsed(root[0], piece, root[1])
+                    found[place] = entry_in(cell, self._strings) if entry is None else entry
+        return found
 
     @cached_property
     def _strings(self) -> list[str]:
@@ -83,20 +85,25 @@ class NamedCells:
 
 
 @lru_cache(16)
-def _addresses(places: tuple[Place, ...]) -> dict[str, Place]:
-    """In the order in which a file holds them."""
-    return {address(*place): place for place in sorted(places)}
+def _marks(places: tuple[Place, ...]) -> list[tuple[bytes, Place]]:
+    """What tells each cell in a sheet's XML, in the order in which they come."""
+    return [(f' r="{address(*place)}"'.encode(), place) for place in sorted(places)]
+
+
+@lru_cache(4096)  # a class gives the same few answers again and again
+def _parsed(root: bytes, piece: bytes, tag: bytes) -> tuple[etree._Element, Entry | None]:
+    """A cell, and its entry unless that is among its file's shared strings."""
+    cell = etree.fromstring(b"%b%b</%b>" % (root, piece, tag), _PARSER)[0]
+    return cell, None if cell.get("t") == "s" else entry_in(cell, [])
 
 
 def _xlsx_names(book: bytes) -> dict[str, dict[str, Place]]:
-    names = etree.fromstring(book, _PARSER).find("{*}definedNames")
-    return {} if names is None else _defined(etree.tostring(names))
+    return _defined(book[book.find(b"definedNames") : book.rfind(b"definedNames")])
 
 
 @lru_cache(16)  # a class's workbooks nearly all have the same names
 def _defined(names: bytes) -> dict[str, dict[str, Place]]:
-    listed = etree.fromstring(names, _PARSER)
-    return _by_sheet((each.get("name", ""), each.text or "") for each in listed)
+    return _by_sheet((name, unescape(target)) for name, target in _NAME.findall(names.decode()))
 
 
 def _ods_names(content: bytes) -> dict[str, dict[str, Place]]:

@@ -20,6 +20,7 @@ from xlbayes.workbook import style
 from xlbayes.workbook.chart import Axis, Chart, Series, points
 
 _OWN = *OUTCOMES.values(), "hit_rate", "fa_rate", "dprime", "criterion", "payoff"
+_LINE = "Did we draw the line where it pays?"
 _BAND = 0.5  # readings are rounded to this, for the share of yes
 _FEWEST = 5  # readings in a band that is drawn
 
@@ -76,7 +77,7 @@ class Observer(Game):
             )
             deck.add(
                 "Criterion",
-                "Did we draw the line where it pays?",
+                _LINE,
                 [
                     "A lower criterion means more yeses. Our means:",
                     means,
@@ -84,6 +85,9 @@ class Observer(Game):
                 ],
                 [_criteria(deck, results), _yeses(deck, results, trials)],
             )
+        else:
+            answer = "Each of us had other inputs, and so another best criterion."
+            deck.add("Criterion", _LINE, [answer], [_own_criteria(deck, results)])
 
 
 def _best(deck: Deck, results: Columns) -> tuple[Values, Values]:
@@ -94,7 +98,7 @@ def _best(deck: Deck, results: Columns) -> tuple[Values, Values]:
 
 def _players(deck: Deck, x: Values, y: Values) -> list[Series]:
     return [
-        deck.crowd(each.name, x[each.members], y[each.members], deck.colour(each))
+        deck.crowd(each.label, x[each.members], y[each.members], deck.colour(each))
         for each in deck.conditions
     ]
 
@@ -105,7 +109,9 @@ def _roc(deck: Deck, results: Columns) -> Chart:
         Series(
             *roc_curve(deck.board, deck.board.step(None, dprime)), "" if at else "Ideal", style.BEST
         )
-        for at, dprime in enumerate(np.unique(dprimes).tolist())
+        for at, dprime in enumerate(
+            np.unique(dprimes if deck.alike else np.median(results["game_dprime"])).tolist()
+        )
     ]
     players = _players(deck, results["fa_rate"], results["hit_rate"])
     best = [
@@ -146,6 +152,17 @@ def _criteria(deck: Deck, results: Columns) -> Chart:
         for x, c in enumerate(_best(deck, results)[1], 1)
     ]
     return replace(chart, series=[*best, *chart.series])
+
+
+def _own_criteria(deck: Deck, results: Columns) -> Chart:
+    players = _players(deck, results["best_criterion"], results["criterion"])
+    return Chart(
+        "Our criteria, and the best",
+        "Each player's criterion against the best one for their own inputs.",
+        Axis("The best criterion"),
+        Axis("The player's criterion"),
+        [diagonal(deck.board, "Equal", -2, 2), *players],
+    )
 
 
 def _yeses(deck: Deck, results: Columns, trials: Columns) -> Chart:

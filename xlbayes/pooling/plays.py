@@ -42,12 +42,8 @@ class Play(NamedTuple):
     game: Game
     typed: dict[str, Value]  # inputs and entries, by name
     digest: bytes  # of the whole file
+    sender: Sender | None
     times: Times
-
-    @property
-    def sender(self) -> Sender | None:
-        """Only a platform's folder is sure: any file may be named like one of Canvas's."""
-        return next((s for s in platforms.senders(self.file) if s.platform.has_folders), None)
 
 
 def read(sent: SentFile, games: Sequence[Game]) -> list[Play] | LeftOut:
@@ -62,8 +58,12 @@ def read(sent: SentFile, games: Sequence[Game]) -> list[Play] | LeftOut:
             begun = list(_begun(NamedCells(data, parts), games))
     except InputError as error:
         return LeftOut(where, DAMAGED, str(error))
-    digest, times = sha256(data).digest(), Times(None, saved_time(data), time)
-    plays = [Play(where, game, typed, digest, times) for game, typed in begun]
+    # Only a platform's folder is sure, since any file may be named like one of Canvas's.
+    sender = next((each for each in platforms.senders(where) if each.platform.has_folders), None)
+    times = Times(None, saved_time(data), time) if sender else Times()
+    plays = [
+        Play(where, game, typed, sha256(data).digest(), sender, times) for game, typed in begun
+    ]
     sought = games[0].sheet.name if len(games) == 1 else "any game"
     return plays or LeftOut(where, NO_GAME, f"It has no answers to {sought}.")
 
@@ -78,7 +78,7 @@ def _begun(book: NamedCells, games: Sequence[Game]) -> Iterator[tuple[Game, dict
                 if any(typed[name] != "" for name in game.entries):
                     typed |= _from_sliders(book, sheet, game, typed)
                     yield game, {name: _value(entry) for name, entry in typed.items()}
-            elif game.entries[0] in names or game.entries[-1] in names:
+            elif 2 * len(names.keys() & game.entries) > len(game.entries):
                 lost = next(name for name in wanted if name not in names)
                 raise InputError(f"The cell {lost} was deleted from its sheet {sheet}.")
 
@@ -116,9 +116,19 @@ def _with_sliders(game: Game) -> Page:
     return page
 
 
-def finished(game: Game, plays: Sequence[Play]) -> tuple[list[Play], list[LeftOut]]:
-    """Each file's first sheet of the game that shows its results, and the files with none."""
-    whole: dict[str, Play] = {}
+class Sifted(NamedTuple):
+    """One game's plays, worked out again."""
+
+    game: Game
+    replay: Replay
+    #: Each file's first sheet of the game that shows its results, with its row in the replay.
+    finished: dict[str, tuple[int, Play]]
+    left_out: list[LeftOut]  # the files with no such sheet
+
+
+def sifted(game: Game, plays: Sequence[Play]) -> Sifted:
+    """Tell the finished games from the rest."""
+    whole: dict[str, tuple[int, Play]] = {}
     faults: dict[str, LeftOut] = {}
     replay, needed = Replay(game.page, [play.typed for play in plays]), len(game.entries)
     usable = {n: replay.of(f.usable(replay.cells[n]))[:, 0] for n, f in game.inputs.items()}
@@ -130,8 +140,8 @@ def finished(game: Game, plays: Sequence[Play]) -> tuple[list[Play], list[LeftOu
             why = f"Its sheet counts {answered:.0f} of {needed} answers."
             faults[play.file] = LeftOut(play.file, UNFINISHED, why)
         else:
-            whole.setdefault(play.file, play)
-    return [*whole.values()], [fault for file, fault in faults.items() if file not in whole]
+            whole.setdefault(play.file, (at, play))
+    return Sifted(game, replay, whole, [each for file, each in faults.items() if file not in whole])
 
 
 def once_each(plays: Sequence[Play]) -> tuple[list[Play], list[LeftOut]]:

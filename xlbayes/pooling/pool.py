@@ -18,10 +18,8 @@ from xlbayes.pooling import plays
 from xlbayes.pooling.conditions import OTHER, conditions
 from xlbayes.pooling.forecaster import Forecaster
 from xlbayes.pooling.gambler import Gambler
-from xlbayes.pooling.game import Game
 from xlbayes.pooling.observer import Observer
-from xlbayes.pooling.plays import LeftOut, Play
-from xlbayes.pooling.replay import Replay
+from xlbayes.pooling.plays import LeftOut, Play, Sifted
 from xlbayes.pooling.result import Pool, rows_of
 from xlbayes.progress import Progress, unwatched
 
@@ -67,42 +65,40 @@ def pool(
             begun += found
         progress(min(done, total), total)
 
-    chosen, whole, faults = _chosen(begun, left_out)
-    counted, repeated = plays.once_each(whole)
-    others = {play.file for play in begun} - {play.file for play in begun if play.game is chosen}
+    chosen = _chosen(begun, left_out)
+    counted, repeated = plays.once_each([play for _, play in chosen.finished.values()])
+    others = {play.file for play in begun} - {p.file for p in begun if p.game is chosen.game}
     left_out += [LeftOut(file, plays.NO_GAME, "It has another game.") for file in others]
-    request = Request([*given, *paths])
-    return _pooled(request, chosen, counted, sorted([*left_out, *faults, *repeated]), names)
+    left_out = sorted([*left_out, *chosen.left_out, *repeated])
+    return _pooled(Request([*given, *paths]), chosen, counted, left_out, names)
 
 
-def _chosen(
-    begun: Sequence[Play], left_out: Sequence[LeftOut]
-) -> tuple[Game, list[Play], list[LeftOut]]:
-    """The one game that was finished, its finished plays, and the others."""
+def _chosen(begun: Sequence[Play], left_out: Sequence[LeftOut]) -> Sifted:
+    """The one game that was finished."""
     found = [
-        (game, *plays.finished(game, [play for play in begun if play.game is game]))
+        plays.sifted(game, [play for play in begun if play.game is game])
         for game in dict.fromkeys(play.game for play in begun)
     ]
-    played = [(game, whole, faults) for game, whole, faults in found if whole]
+    played = [each for each in found if each.finished]
     if len(played) > 1:
         readings = [
-            Reading(f"{game.sheet.name}, with {count(len(whole), 'file')}", {"game": game.name})
-            for game, whole, _ in played
+            Reading(f"{game.sheet.name}, with {count(len(finished), 'file')}", {"game": game.name})
+            for game, _, finished, _ in played
         ]
         raise AmbiguityError("More than one game was played.", "Which is to be pooled?", readings)
     if not played:
-        faults = [*(fault for *_, faults in found for fault in faults), *left_out]
+        faults = [*(fault for each in found for fault in each.left_out), *left_out]
         why = f"{_tally(faults)} {faults[0].file}: {faults[0].why}" if faults else "It is empty."
         raise InputError(f"There is no finished game in what was given. {why}")
     return played[0]
 
 
 def _pooled(
-    request: Request, game: Game, counted: list[Play], left_out: list[LeftOut], names: bool
+    request: Request, chosen: Sifted, counted: list[Play], left_out: list[LeftOut], names: bool
 ) -> Pool:
     if not names:  # so that a player's number tells nothing of their place in the alphabet
         counted = sorted(counted, key=lambda play: play.digest)
-    played = Replay(game.page, [play.typed for play in counted])
+    game, played = chosen.game, chosen.replay.only([chosen.finished[p.file][0] for p in counted])
     settings = {name: played[name] for name in game.settings}
     groups = conditions(settings, len(counted))
     players = [f"P{at:0{len(str(len(counted)))}}" for at in range(1, len(counted) + 1)]
@@ -134,6 +130,8 @@ def _pooled(
         sentences += [
             f"{each.name}: {count(each.size, 'player')}, with {each.inputs}." for each in groups
         ]
+    if len(counted) > 1 and len(set(results[SEED.name])) == 1:
+        sentences.append("All had the same seed, so the results are those of that one game's luck.")
     if left_out:
         sentences.append(_tally(left_out))
     if alike := sum(n for n in Counter(tuple(p.typed.values()) for p in counted).values() if n > 1):

@@ -1,6 +1,7 @@
 """A lesson's sheet, worked out again from what each player typed."""
 
 from collections.abc import Sequence
+from copy import copy
 
 import numpy as np
 
@@ -17,8 +18,14 @@ class Replay:
 
     def __init__(self, page: Page, copies: Sequence[Copy]) -> None:
         self._page, self._players = page, len(copies)
-        self._values = CellValues(copies)
+        self._values, self._rows = CellValues(copies), np.arange(len(copies))
         self.cells = {cell.name: cell for cell in page.cells if cell.name}
+
+    def only(self, rows: Sequence[int]) -> "Replay":
+        """The same for some of the players, keeping what has been worked out."""
+        some = copy(self)
+        some._rows = self._rows[list(rows)]
+        return some
 
     def __getitem__(self, name: str) -> Values:
         """A named cell's number, or NaN where it shows words."""
@@ -45,7 +52,7 @@ class Replay:
     def of(self, formula: Expr) -> Values:
         """Any formula over the sheet's cells."""
         values = self._values(formula)
-        return np.broadcast_to(values, (self._players, values.shape[1]))
+        return np.broadcast_to(values, (self._players, values.shape[1]))[self._rows]
 
 
 def _reads(cell: Cell, text: str) -> bool:

@@ -8,16 +8,15 @@ import numpy as np
 
 from xlbayes import analyze
 from xlbayes.analysis.options import calls
-from xlbayes.analysis.results.report import COMPUTED, MAX_ROWS, finish, fixed_page
+from xlbayes.analysis.results.report import COMPUTED, finish, fixed_page
 from xlbayes.analysis.results.result import Result
+from xlbayes.errors import InputError, option
 from xlbayes.pooling.conditions import OTHER, Condition
 from xlbayes.pooling.game import Columns, Game
 from xlbayes.pooling.plays import LeftOut
 from xlbayes.pooling.slides import Deck
 from xlbayes.tables.output import OtherTable, Row
 from xlbayes.workbook.page import Book
-
-_LEADS = {"trials": "A row for each answer.", "left_out": "These files are not counted."}
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -69,16 +68,22 @@ class Pool(Result):
             keywords["where"] = f"condition!={OTHER}"
         return calls.command(name, analyze.ANALYSES[name], [trials], keywords)
 
+    def _content(self, path: Path, table: str | None) -> bytes:
+        if table and path.suffix.lower() == ".xlsx":
+            raise InputError(f"{option('table')} writes one table. End the output's name in .csv.")
+        return super()._content(path, table)
+
     def _book(self) -> Book:
         deck = Deck(self.conditions, self.across)
         self.game.show(deck, self.by_player, self.by_trial)
         pages = [*deck.slides, fixed_page("Results", COMPUTED, self.table)[0]]
-        for name, table in self.other_tables.items():
-            if 1 < len(table.rows) <= MAX_ROWS + 1:
-                pages.append(fixed_page(table.title, _LEADS[name], table.rows)[0])
+        if self.has_names and self.left_out:
+            lead = "These files are not counted."
+            pages.append(fixed_page("Left out", lead, [LeftOut._fields, *self.left_out])[0])
         how = f"To analyse the trials, save that table as trials.csv and run: {self.command()}"
         book = finish(self, self.game.sheet.name, pages, [*self.all_sentences, how])
-        book.pages.append(deck.board)
+        # Results has a row for each player already, so the wide table would only repeat it.
+        book.pages = [*(page for page in book.pages if page.name != "Wide"), deck.board]
         return book
 
 

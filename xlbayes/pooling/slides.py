@@ -36,7 +36,7 @@ class Deck:
         self.board = Dashboard("Chart data", "The numbers behind the charts are to the right.")
 
     def colour(self, condition: Condition) -> str:
-        names = [each.name for each in self.alike]
+        names = [each.name for each in self.alike or self.conditions]
         return _COLOURS[names.index(condition.name)] if condition.name in names else style.GREY
 
     def add(self, name: str, question: str, answer: Sequence[str], charts: Sequence[Chart]) -> None:
@@ -50,7 +50,7 @@ class Deck:
         size = min(int(style.PROSE.size * room**0.5), _LARGEST)
         page.put(2, 2, words, replace(_ANSWER, size=size), down=rows)
         for at, each in enumerate(keyed):
-            key = f"{each.name} ({each.size:,}): {each.inputs}"
+            key = f"{each.label} ({each.size:,}): {each.inputs}"
             look = replace(_KEY, colour=self.colour(each), wrap=lines > 1, shrink=lines == 1)
             page.put(2 + rows + lines * at, 2, key, look, down=lines)
         across = 2 // len(charts)
@@ -92,7 +92,7 @@ class Deck:
 
     def crowd(self, name: str, x: ArrayLike, y: ArrayLike, colour: str, size: int = 6) -> Series:
         """Points through which others show."""
-        data = self.data(name or "Players", x, y)
+        data = self.data(name or "Players", *np.unique([np.ravel(x), np.ravel(y)], axis=1))
         return Series(*data, name, colour, width=0, opacity=0.55, marker="circle", size=size)
 
     def means(self, measure: str, title: str, axis: Axis) -> Chart:
