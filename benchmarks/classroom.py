@@ -9,7 +9,7 @@ import openpyxl
 
 import xlbayes
 from benchmarks.matches import TEMPLATES, Course
-from benchmarks.timing import XLBAYES, Row, measured, memory, process, race
+from benchmarks.timing import XLBAYES, Row, cpu_time, measured, memory, process, race
 from tests.pooling import players
 from xlbayes.classroom.key import read_key
 from xlbayes.classroom.marking import submissions
@@ -222,7 +222,7 @@ def matching(rng, students=3000):
 
 
 def pooling(rng, students=300):
-    """The same workbooks both ways: each has a played game and three questions."""
+    """In processor time, on the same workbooks: each has a played game and three questions."""
     for game, lesson in players.LESSON.items():
         sheets = f"sheets = {[GAMES[game].sheet.name]}\n"
         write_template(sheets + WITHOUT_DATA.replace("sdt", lesson), rng)
@@ -235,6 +235,7 @@ def pooling(rng, students=300):
             lambda: xlbayes.pool("ps").save("class.xlsx", force=True),
             lambda: xlbayes.grade("ps-KEY-private.xlsx", "ps").save("grades.xlsx", force=True),
             rounds=3,
+            clock=cpu_time,
         )
         yield Row(f"Pooling {students} games of {game}", "marking the same workbooks", *times, 1)
 

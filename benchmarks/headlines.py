@@ -13,6 +13,7 @@ def rows(rng):
     parts = {
         "Workbooks of a batch": classroom.against_xlsxwriter(rng),
         "Marking": classroom.marking(rng, students=20),
+        "Pooling": classroom.pooling(rng),
         "Feedback": classroom.feedback(rng, students=300),
         "Rating fits": ratings.against_clm(rng),
         "`analyze ratings`": ratings.against_trials(rng, "ratings"),

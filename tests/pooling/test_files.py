@@ -1,6 +1,7 @@
 """Files as a class hands them in."""
 
 import shutil
+import subprocess
 from io import BytesIO
 from pathlib import Path
 from zipfile import ZipFile
@@ -12,6 +13,7 @@ import pytest
 import xlbayes
 from tests.pooling import players
 from tests.pooling.players import answers, compiled, hand_in
+from tests.support import load, named, need
 
 YES = answers("response", "y" * 40)
 
@@ -128,3 +130,17 @@ def test_what_is_asked_and_refused(run):
     run("pool", "in", "-o", "x.xlsx", "--game", "gambler", "--table", "trials").refused(".csv")
     shutil.copy("in/o.xlsx", "o.xlsx")
     run("pool", "o.xlsx", "in", "-o", "o.xlsx", "--game", "observer", "--force").refused("o.xlsx")
+
+
+def test_what_libreoffice_saves_gives_the_results_that_it_showed(tmp_path):
+    soffice = need(shutil.which("soffice"), "LibreOffice")
+    typed = players.simulated("gambler", 3, np.random.default_rng(1))[1][2]
+    (tmp_path / "game.xlsx").write_bytes(resaved(compiled("gambler", sliders=True).fill(typed)))
+    for ending in ("xlsx", "ods"):
+        profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
+        words = [soffice, profile, "--headless", "--convert-to", ending, "--outdir", "saved"]
+        subprocess.run([*words, "game.xlsx"], cwd=tmp_path, check=True, capture_output=True)
+    sheet = load(tmp_path / "saved" / "game.xlsx").worksheets[0]
+    shown = tuple(named(sheet, name).value for name in ("your_earned", "bayes_earned"))
+    results = xlbayes.pool(tmp_path / "saved").tables["results"]
+    assert results.select("payoff", "bayes_payoff").rows() == [shown] * 2

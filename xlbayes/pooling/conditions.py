@@ -42,7 +42,8 @@ def conditions(inputs: Mapping[str, Values], players: int) -> list[Condition]:
         Condition(
             f"Group {number}" if differing else "Class",
             np.array([each == key for each in keys]),
-            ", ".join(f"{names[at]} {shown(key[at])}" for at in differing).replace("-", "−"),
+            ", ".join(f"{names[at]} {shown(key[at])}" for at in differing).replace("-", "−")
+            or "the usual inputs",
         )
         for number, key in enumerate(shared, 1)
     ]

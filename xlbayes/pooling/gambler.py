@@ -26,7 +26,9 @@ class Gambler(Game):
     name, sheet, answered = "gambler", gambler, "choices_made"
     measures = ("risky_share",)
     analysis = Analysis(
-        "choices", {"choice": "choice", "risky": "A", "payoff": "payoff", "trial": "trial"}
+        "choices",
+        {"choice": "choice", "risky": "A", "payoff": "payoff", "trial": "trial"},
+        ["gamble"],
     )
     sentences = (
         "A is the gamble, and first_try says how a player's first choice of it went. "
@@ -50,10 +52,13 @@ class Gambler(Game):
 
     def trials(self, played: Replay) -> Columns:
         chose, paid = _choices(played)
+        offers = zip(played["risky_payoff"], played["safe_payoff"], strict=True)
+        gambles = [f"{risky:g} or {safe:g}" for risky, safe in offers]
         theirs = {
             f"{each.prefix}_choice": played.workings(each.label, "Gambles") for each in _LEARNERS
         }
         return {
+            "gamble": np.broadcast_to(np.array(gambles)[:, None], chose.shape),
             "choice": np.where(chose, "A", "B"),
             "payoff": paid,
             **{name: np.where(choices, "A", "B") for name, choices in theirs.items()},
@@ -96,8 +101,8 @@ def _shares(condition: Condition, results: Columns) -> str:
         return mean(results[name][condition.members])
 
     theirs = ", ".join(f"{each.label} {of(f'{each.prefix}_payoff'):,.0f}" for each in _LEARNERS)
-    ours = f"chose A {of('risky_share'):.0%} of the time, and earned {of('payoff'):,.0f}"
-    return f"{condition.label} {ours} ({theirs})."
+    ours = f"we chose A {of('risky_share'):.0%} of the time, and earned {of('payoff'):,.0f}"
+    return f"{condition.label}: {ours} ({theirs})."
 
 
 def _stopped(condition: Condition, results: Columns) -> str:

@@ -20,6 +20,8 @@ class Analysis(NamedTuple):
 
     name: str
     keywords: dict[str, Any]
+    #: The columns that must keep players apart, where their inputs make no groups.
+    apart: Sequence[str] = ()
 
 
 class Game(ABC):

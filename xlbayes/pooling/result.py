@@ -59,11 +59,13 @@ class Pool(Result):
 
     def command(self, trials: Path = Path("trials.csv")) -> str:
         """The command that analyses the table `trials`, once it is saved under this name."""
-        name, keywords = self.game.analysis
+        name, keywords, apart = self.game.analysis
         keywords = keywords | {"participant": "player"}
         alike = [each for each in self.conditions if each.name != OTHER]
         if len(alike) > 1:
             keywords["by"] = "condition"
+        elif apart and not alike:
+            keywords["by"] = list(apart)
         if 0 < len(alike) < len(self.conditions):
             keywords["where"] = f"condition!={OTHER}"
         return calls.command(name, analyze.ANALYSES[name], [trials], keywords)

@@ -74,6 +74,7 @@ class Deck:
         shaded = [
             Series(*self.data(label, x + across, height * up), colour=colour, width=1.5)
             for x, (label, height, colour) in enumerate(bars, 1)
+            if height > 0
         ]
         chart = by_category(self.board, replace(chart, series=shaded), [bar[0] for bar in bars])
         page = self._slide(name, question)
