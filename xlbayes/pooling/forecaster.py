@@ -89,7 +89,7 @@ def _estimates(deck: Deck, trials: Columns) -> Chart:
                 Series(*deck.data("Bayes", [0, 1], [0, 1]), "Bayes", style.BEST, 2.5),
                 Series(*means, "Our mean", style.NAVY, 2.5, marker="circle", size=7),
             ],
-            [deck.crowd("", bayes, estimate, style.SKY, 3 if bayes.size > _MOST_POINTS else 5)],
+            [deck.crowd(bayes, estimate, style.SKY, 3 if bayes.size > _MOST_POINTS else 5)],
         ),
     )
 

@@ -98,8 +98,7 @@ def _best(deck: Deck, results: Columns) -> tuple[Values, Values]:
 
 def _players(deck: Deck, x: Values, y: Values) -> list[Series]:
     return [
-        deck.crowd(each.label, x[each.members], y[each.members], deck.colour(each))
-        for each in deck.conditions
+        deck.crowd(x[each.members], y[each.members], deck.colour(each)) for each in deck.conditions
     ]
 
 
@@ -139,7 +138,7 @@ def _earnings(deck: Deck, results: Columns) -> Chart:
         "Each player's payoff against the ideal observer's on the same readings.",
         Axis("The ideal observer's payoff"),
         Axis("The player's payoff"),
-        [diagonal(deck.board, "Equal", np.min(both), np.max(both)), *players],
+        [diagonal(deck.board, "Equal", both[0].min(), both[0].max()), *players],
     )
 
 
@@ -175,9 +174,7 @@ def _yeses(deck: Deck, results: Columns, trials: Columns) -> Chart:
             yes[bands == at].mean() if n >= _FEWEST else np.nan
             for at, n in zip(x, sizes, strict=True)
         ]
-        series.append(
-            Series(*deck.data(each.name, x, y), each.name, colour, marker="circle", size=5)
-        )
+        series.append(Series(*deck.data(each.name, x, y), "", colour, marker="circle", size=5))
         if criterion == criterion:
             cut = deck.data("Best cut", [sdt_cut(dprime, criterion)] * 2, [0, 1])
             series.append(Series(*cut, colour=colour, width=1.5, dashed=True))

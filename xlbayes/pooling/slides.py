@@ -21,7 +21,7 @@ _ZOOM, _TITLE, _ROWS, _WIDTHS = 125, 30, 17, [240, 375, 375]
 _COLOURS = style.BLUE, style.RED, style.GREEN, style.ORANGE
 _ANSWER = replace(style.PROSE, size=12)
 _KEY = replace(style.PROSE, size=9, bold=True)
-_LARGEST = 14  # points, of an answer
+_LARGEST = 13  # points, of an answer
 _STROKES = 40  # of a bar
 
 
@@ -91,10 +91,10 @@ class Deck:
         table = self.board.table(title, np.size(x))
         return table.column("x", np.ravel(x)), table.column("y", np.ravel(y))
 
-    def crowd(self, name: str, x: ArrayLike, y: ArrayLike, colour: str, size: int = 6) -> Series:
-        """Points through which others show."""
-        data = self.data(name or "Players", *np.unique([np.ravel(x), np.ravel(y)], axis=1))
-        return Series(*data, name, colour, width=0, opacity=0.55, marker="circle", size=size)
+    def crowd(self, x: ArrayLike, y: ArrayLike, colour: str, size: int = 6) -> Series:
+        """Players' points. They are in no legend, since the slide's key gives their colours."""
+        data = self.data("Players", *np.unique([np.ravel(x), np.ravel(y)], axis=1))
+        return Series(*data, "", colour, width=0, opacity=0.55, marker="circle", size=size)
 
     def means(self, measure: str, title: str, axis: Axis) -> Chart:
         """The analyses' chart of each condition's players, mean and interval."""
@@ -121,6 +121,7 @@ class Deck:
                     signed(float(row[at]), number) for at in ("difference", "low", "high")
                 )
                 chance = "p < 0.001" if p < 0.001 else f"p = {p:.3f}"
+                chance = chance.replace(" ", "\N{NO-BREAK SPACE}")
                 interval = f"95% interval {low} to {high}, {chance}"
                 return f"{row['a']} − {row['b']}: {gap} ({interval})."
         return ""
