@@ -145,8 +145,11 @@ def test_nobody_who_may_have_handed_in_gets_0(batch):
     moodle(batch, SUBMITTED, "No submission")
     assert marked() == [3, 0]
     assert marked((B, "total", "1", "")) == [3, 1]
-    assert marked((B, "days late", "0", "")) == [3, None]
-    for name in ("in/scan.pdf", "in/b.zip", "in/Sample B_2_assignsubmission_file/a.xlsx"):
+    assert marked((B, "total", "", "See me.")) == [3, 0]
+    for question, points in [("days late", "0"), ("q1", "2"), ("total", "+1")]:
+        assert marked((B, question, points, "")) == [3, None], question
+    own = ("file/a.xlsx", "file/~$a.xlsx", "onlinetext/onlinetext.html")
+    for name in ("in/scan.pdf", "in/b.zip", *(f"in/Sample B_2_assignsubmission_{n}" for n in own)):
         Path(name).parent.mkdir(exist_ok=True)
         Path(name).write_text("damaged")
         assert marked() == [3, None], name
@@ -163,6 +166,23 @@ def test_nobody_who_may_have_handed_in_gets_0(batch):
     Path("in/w.csv").unlink()
     Path(place(0)).parent.rename("in/Team Red_1_assignsubmission_file")
     assert marked()[1] is None
+
+
+def test_a_receipt_alone_is_not_missing_work(batch):
+    batch(template=DUE, table="id\na\nb\nc\n").ok()
+    hand_in("ps/a.xlsx", "in/Set_a_attempt_2026-10-05-09-00-00_x.xlsx")
+    for name in (".DS_Store", *(f"Set_{id}_attempt_2026-10-05-09-00-00.txt" for id in "ab")):
+        Path("in", name).write_text("My answers are at this link.")
+    assert marked() == [3, None, 0]
+
+
+def test_points_for_a_missing_student_stop_the_rule_in_the_gradebook(batch, run, tmp_path):
+    moodle(batch, SUBMITTED, *["No submission"] * 3)
+    run("grade", KEY, "in", "-o", "g.xlsx").ok()
+    decide((B, "q1", 2, None), (C, "days late", 0, None))
+    assert totals(recalculated(tmp_path)) == [3, None, None, 0]
+    run(*AGAIN).ok()
+    assert totals() == [3, None, None, 0]
 
 
 def test_the_gradebook_follows_the_rules(batch, run, tmp_path):

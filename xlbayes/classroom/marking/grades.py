@@ -105,10 +105,10 @@ class Grades:
 
     def with_export(self, export: AnyPath, encoding: str | None = None) -> "Grades":
         """The same files, marked with what the platform's export says of groups and drafts."""
-        key, (submissions, lists) = self.key, self._marking.handed_in
+        key, (submissions, lists, litter) = self.key, self._marking.handed_in
         if lists and not encoding and lists[-1].table.path == Path(export):
             return self
-        handed_in = HandedIn(submissions, [*lists, ClassList.read(export, encoding)])
+        handed_in = HandedIn(submissions, [*lists, ClassList.read(export, encoding)], litter)
         return replace(self, _marking=Marking(key, handed_in, latest=self._marking.latest))
 
     def upload(

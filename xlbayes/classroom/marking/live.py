@@ -70,6 +70,11 @@ class Formulas:
         found = f"MATCH({row}*{_ROW}+{place},{self._all('A')},0)"
         return f"IFERROR(INDEX({self._all('E')},{found}),{otherwise})"
 
+    def _counted(self, last: int) -> str:
+        """How many decisions this row's student has, up to the `last` place."""
+        cells = self._all("A")
+        return f'COUNTIFS({cells},">"&ROW()*{_ROW},{cells},"<="&ROW()*{_ROW}+{last})'
+
     def lookup(self) -> ListSheet:
         """For each row of Decisions: its cell, number, reason, any doubt, and points to use."""
         student, question, out_of, typed, comment, kind, kept = (
@@ -197,8 +202,8 @@ class Formulas:
         Only marking again applies a decision on an entry that was typed under this member.
         """
         escaped = quoted(re.sub("[~*?]", r"~\g<0>", leader))
-        row, cells = f"MATCH({escaped},$A$1:$A${len(self._results) + 1},0)", self._all("A")
-        own = f'COUNTIFS({cells},">"&ROW()*{_ROW},{cells},"<="&ROW()*{_ROW}+{len(self._ids)})'
+        row = f"MATCH({escaped},$A$1:$A${len(self._results) + 1},0)"
+        own = self._counted(len(self._ids))
         return row, f"OR({self._doubt},COUNTIF({self._all('D')},{row})+{own}>0)"
 
     def _without_marks(self, result: StudentResult, items: list[Item]) -> tuple[str, str, str]:
@@ -215,7 +220,7 @@ class Formulas:
         )
         if total is None:
             return '""', by_teacher, waiting
-        summed = f'IF(ISNUMBER({self._decided(self._places[LATE])}),"",{total})'
+        summed = f'IF({self._counted(self._places[LATE])}>0,"",{total})'
         return summed, f"IF(ISNUMBER({self._decided(self._whole)}),{by_teacher},{by_rule})", waiting
 
     def _with_marks(

@@ -183,8 +183,10 @@ def _sign_of_work(given: list[Decision], code: str) -> str:
     """What the teacher's decisions show of a student who has no file now."""
     if any(each.question == LATE for each in given):
         return "you decided on their lateness"
-    has_other = any(each.code not in ("", code) for each in given)
-    return "you decided on work of theirs before" if has_other else ""
+    if any(each.code not in ("", code) for each in given):
+        return "you decided on work of theirs before"
+    has_points = any(isinstance(each, EntryPoints | Adjustment) for each in given)
+    return "you gave them points" if has_points else ""
 
 
 def _late(key: Key, marked: StudentResult, result: StudentResult, given: list[Decision]) -> Outcome:

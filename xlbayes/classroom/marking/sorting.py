@@ -38,7 +38,8 @@ def mark_class(
 
     The platform's lists tell of further identifiers, groups, drafts and lateness.
     """
-    sorter = _Sorter(key, _register(key, handed_in.lists), handed_in.files)
+    register = _register(key, handed_in.lists)
+    sorter = _Sorter(key, register, handed_in.files)
     _apply_standings(sorter.results, handed_in.lists)
 
     chosen = [(r, work) for r in sorter.results if (work := _to_mark(r, latest))]
@@ -57,6 +58,9 @@ def mark_class(
     for (options, _), option in zip(in_doubt, marked, strict=True):
         options.append(option)
     if key.template.rules.missing != "":
+        for origin in origins(handed_in.litter, register, key.name):
+            for at in origin.students:
+                sorter.results[at].unsure = "the download has a receipt, text or file of theirs"
         _note_unsure(sorter)
     return sorter.results, sorter.strays
 

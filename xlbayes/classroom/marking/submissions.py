@@ -49,6 +49,7 @@ class HandedIn(NamedTuple):
 
     files: list[Submission]
     lists: list[ClassList]  # that a platform made, or that have groups
+    litter: list[str]  # files that are not read, though their names may tell of a sender
 
 
 def collect(
@@ -61,16 +62,17 @@ def collect(
     paths = paths_in(sources, ignore)
     submissions: list[Submission] = []
     lists = []
+    litter: list[str] = []
     total = sum(map(files_in, paths))
     for path in paths:
-        for each in map(_read, unpacked(path)):
+        for each in map(_read, unpacked(path, litter.append)):
             if each.fault and each.where == path.as_posix() and (listed := _list(path, encoding)):
                 lists.append(listed)
             else:
                 submissions.append(each)
             progress(min(len(submissions), total), total)
     progress(total, total)
-    return HandedIn(submissions, lists)
+    return HandedIn(submissions, lists, litter)
 
 
 def paths_in(sources: Iterable[Path], ignore: Iterable[Path] = ()) -> list[Path]:
@@ -88,10 +90,14 @@ def paths_in(sources: Iterable[Path], ignore: Iterable[Path] = ()) -> list[Path]
     return paths
 
 
-def unpacked(path: Path) -> Iterator[SentFile]:
-    """The file itself, or those in it if it is a zip."""
+def unpacked(path: Path, on_litter: Callable[[str], None] = lambda _: None) -> Iterator[SentFile]:
+    """The file itself, or those in it if it is a zip. Of litter, only the name is passed on."""
     load = partial(files.read, path, MAX_BYTES)
-    return _opened(path.as_posix(), load, 0, path.stat().st_mtime, path)
+    for sent in _opened(path.as_posix(), load, 0, path.stat().st_mtime, path):
+        if isinstance(sent, SentFile):
+            yield sent
+        else:
+            on_litter(sent)
 
 
 def _list(path: Path, encoding: str | None) -> ClassList | None:
@@ -119,8 +125,9 @@ def _opened(
     depth: int,
     time: float | None,
     on_disk: Path | None = None,
-) -> Iterator[SentFile]:
+) -> Iterator[SentFile | str]:
     if _is_litter(where):
+        yield where
         return
     try:
         if where.lower().endswith(".zip"):
@@ -150,7 +157,7 @@ def _is_litter(path: str) -> bool:
 
 def _unzipped(
     where: str, source: Path | BytesIO, load: Callable[[], bytes], depth: int
-) -> Iterator[SentFile]:
+) -> Iterator[SentFile | str]:
     try:
         bundle = ZipFile(source)
     except archive.DAMAGE:
