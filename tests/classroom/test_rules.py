@@ -15,7 +15,7 @@ from tests.classroom.test_decisions import AGAIN, decide, rows, table, totals
 from tests.classroom.test_moodle import SUBMITTED, worksheet
 from tests.headless.audit import audit
 from tests.headless.engines import soffice
-from tests.support import load, shared
+from tests.support import load, named, shared
 from xlbayes import Template
 from xlbayes.errors import InputError
 
@@ -110,6 +110,17 @@ def test_times_in_a_download(batch):
         for name in names:
             hand_in("ps/a.xlsx", f"in/{name}")
         assert marked() == [total], names
+
+
+def test_an_essay_that_was_added_below_its_cell_is_late(batch):
+    def go_on(book):
+        named(book["Questions"], "answer_q3").offset(1, 0).value = "The rest of it."
+
+    essay = '[[questions]]\nkind = "text"\ntext = "Why?"\n[rules]'
+    batch(template=DUE.replace("[rules]", essay), table="id\na\n").ok()
+    hand_in("ps/a.xlsx", "in/Set_a_attempt_2026-10-05-16-00-00_x.xlsx", q3="A start.")
+    hand_in("ps/a.xlsx", "in/Set_a_attempt_2026-10-07-16-00-00_x.xlsx", go_on, q3="A start.")
+    assert marked(("a", "q3", "1", "")) == [3.2]
 
 
 def test_canvas_does_not_say_how_late(batch):

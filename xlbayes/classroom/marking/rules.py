@@ -24,9 +24,11 @@ class Lateness(NamedTuple):
 def lateness(result: StudentResult, due: datetime | None) -> Lateness:
     """That of the marked file. Of several copies of it, the earliest counts."""
     assert result.marked
-    typed = result.marked.entries.typed
+    marked = result.marked.entries
     sent = [each.work for each in result.options] or result.work
-    copies = [each for each in sent if each.entries.typed == typed]
+    copies = [
+        each for each in sent if each.entries.includes(marked) and marked.includes(each.entries)
+    ]
     if any(each.sender for each in sent) and not any(each.sender for each in copies):
         return Lateness(None, "the file that is marked is not from the platform's download")
     if listed := {_of_standing(each, due) for each in result.standings}:
