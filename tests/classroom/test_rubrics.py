@@ -11,6 +11,7 @@ from tests.classroom.test_decisions import AGAIN, decide, rows, table, totals
 from tests.classroom.test_rules import recalculated
 from tests.headless.audit import audit
 from xlbayes import Template
+from xlbayes.errors import InputError
 
 ESSAY = TEMPLATE + '[[questions]]\nid = "why"\nkind = "text"\ntext = "Why?"\npoints = 3.5\n'
 LINES = (
@@ -35,7 +36,7 @@ def test_ticks_in_the_gradebook(essays, run, tmp_path):
     run("grade", KEY, "in", "-o", "g.xlsx").ok()
     audit("g.xlsx")
     assert rows("Decisions")[0]["expected"] == "A  Base rate (2)\nB  =Example (1)\nC  Clear (0.5)"
-    typed = ["c, a", 0, 1.5, "AD", "BB", "ABC"]
+    typed = ["c, a", 0, 1.5, "AD", "BB", "A+b; & C"]
     decide(*((id, "why", each, None) for id, each in zip("abcdef", typed, strict=True)))
     expected = [5.5, 3, 4.5, None, None, 6.5]
     assert totals(recalculated(tmp_path)) == expected
@@ -46,6 +47,11 @@ def test_ticks_in_the_gradebook(essays, run, tmp_path):
         "✓ Got 2 of 2: Base rate", "✗ Missed, 0 of 1: =Example", "✓ Got 0.5 of 0.5: Clear",
     ]  # fmt: skip
     assert [told[id]["Rubric A"][:7] for id in "bc"] == ["✗ Misse", "Worth 2"]
+
+
+def test_unclear_ticks_are_answered_with_the_letters(essays):
+    with pytest.raises(InputError, match="letters ABC"):
+        xlbayes.grade(KEY, "in").decide("a", "why", "A-C")
 
 
 def test_ticks_are_tied_to_the_essay_and_the_lines(essays, batch):

@@ -23,6 +23,7 @@ from xlbayes.formula.sheet import shown
 from xlbayes.questions.question import Mark, Question, Unusable, Verdict, points_of
 
 MAX_DAYS = 1000
+BETWEEN_TICKS = " ,;+&"  # what may stand between the letters of a rubric's lines
 
 
 @dataclass(frozen=True)
@@ -163,9 +164,10 @@ def _parse(row: DecisionRow, key: Key, marked: StudentResult, *, has_marks: bool
 
 def _ticks(row: DecisionRow, code: str, question: Question) -> Ticks | None:
     """None unless the row has letters. Those of another rubric are only kept."""
-    letters, lines = re.sub(r"[\s,]", "", row.points).upper(), question.ticked_lines
+    letters = re.sub(rf"[\s{BETWEEN_TICKS}]", "", row.points).upper()
+    lines = question.ticked_lines
     made_on = code.partition("-")[2]
-    if not (letters.isalpha() and (lines or made_on)):
+    if not (letters[:1].isalpha() and (lines or made_on)):
         return None
     if made_on and f"-{made_on}" != rubric_code(question):
         return Ticks(question.id, code, row.comment, letters, 0)

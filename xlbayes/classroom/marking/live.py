@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from xlbayes.classroom.key import Key
-from xlbayes.classroom.marking.decisions import MAX_DAYS
+from xlbayes.classroom.marking.decisions import BETWEEN_TICKS, MAX_DAYS
 from xlbayes.classroom.marking.outcome import Item
 from xlbayes.classroom.marking.results import Status, StudentResult
 from xlbayes.classroom.marking.store import (
@@ -136,7 +136,9 @@ class Formulas:
     def _ticked(self, at: int) -> Iterator[Value | Formula]:
         """What the letters in a row of Decisions earn; then the points of a question's lines."""
         typed = f"INDEX({self._all('G', SHEET)},ROWS($A$1:$A{at + 2}))"
-        letters = f'UPPER(SUBSTITUTE(SUBSTITUTE({typed}," ",""),",",""))'
+        letters = f"UPPER({typed})"
+        for mark in BETWEEN_TICKS:
+            letters = f'SUBSTITUTE({letters},"{mark}","")'
         last = letter(7 + len(self._letters))
         is_ticked = f"ISNUMBER(FIND($H$1:${last}$1,{letters}))"
         points = f"INDEX($H$1:${last}${self._last},MOD(A{at + 2},{_ROW})+1,0)"
