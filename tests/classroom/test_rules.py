@@ -138,6 +138,8 @@ def test_an_extension_holds_for_the_work_that_it_was_given_for(batch):
     for wrong in (-1, 0.5, "100%"):
         with pytest.raises(InputError, match="whole days"):
             grades.decide(A, "days late", wrong)
+    with pytest.raises(InputError, match="To lift it, change 'days late'"):
+        grades.decide(A, "total", "+0.9")
     grades = grades.decide(A, "days late", 1, store="d.csv")
     grades.decide(B, "days late", 0, "Get well.", store="d.csv").feedback("f")
     a, b, c = (feedback(data)[""] for _, data in sorted(folder("f").items()))

@@ -97,8 +97,8 @@ def outcome(
         items = [*asked, *(replace(each, is_open=bool(each.fault)) for each in other)]
     else:
         result, entries = _entries(key, result, given, ruled or result.marks)
-        result, adjustments = _adjustments(key, result, given)
         result, late = _late(key, marked, result, given)
+        result, adjustments = _adjustments(key, result, given)
         items = [*files, *entries, *late, *adjustments]
     if comments := [d for d in given if isinstance(d, Comment) and d.question == TOTAL]:
         items += _filled(_item(marked, TOTAL, Comment.kind, "A comment on the whole.", 0), comments)
@@ -280,6 +280,8 @@ def _adjustments(key: Key, result: StudentResult, given: list[Decision]) -> Outc
     added, marks = round(sum(each.points or 0 for each in items), 10), earned(result.marks)
     if round(marks + added - most, 9) > 0:
         fault = f"Adding {shown(added)} to {shown(marks)} would pass the maximum of {shown(most)}."
+        if result.penalty:
+            fault += f" The late penalty comes off after that. To lift it, change {LATE!r}."
         items = [replace(each, fault=fault, is_open=True) for each in items]
     return Outcome(replace(result, adjustment=added), items)
 
