@@ -243,6 +243,14 @@ def test_bare_percentages(batch):
     assert (told["Your answer"], told["Read as"][:3]) == (69, "69%")
 
 
+def test_a_known_mistake_as_a_bare_percentage_is_explained(batch):
+    mistake = 'mistakes = [{ answer = "0.31", feedback = "That is the rest." }]\n'
+    batch(template=f"{TEMPLATE}{mistake}[rules]\nbare_percent = true", table="id\na\n").ok()
+    hand_in("ps/a.xlsx", "in/a.xlsx", q2=31)
+    mark = xlbayes.grade(KEY, "in").results[0].marks[1]
+    assert (mark.typed, mark.points, mark.feedback) == (31, 0, "That is the rest.")
+
+
 def test_rules_go_to_a_workbook_and_back(run):
     Path("a.toml").write_text(DUE + "bare_percent = true", encoding="utf-8")
     xlbayes.template(xlbayes.template("a.toml", "b.xlsx"), "c.toml")

@@ -11,7 +11,7 @@ from xlbayes.questions.question import Mark, Verdict
 def with_percentages(
     key: Key, papers: Sequence[Paper], marker: Callable[[Sequence[Paper]], Marker]
 ) -> list[list[Mark]]:
-    """Each paper's marks. A wrong entry is read as a percentage only if that earns more."""
+    """Each paper's marks. A wrong entry is read as a percentage only if that helps."""
     readings = []
     for only_right in (True, False):
         read = [_divided(key, each, only_right=only_right) for each in papers]
@@ -44,13 +44,16 @@ def _better(paper: Paper, readings: Sequence[tuple[Paper, list[Mark]]]) -> list[
 
     A wrong 1.2 may be no percentage, and later answers may follow from it as it stands.
     """
-    read, marks = max(
-        readings,
-        key=lambda each: (earned(each[1]), [m.verdict for m in each[1]].count(Verdict.CHECK)),
-    )
+    read, marks = max(readings, key=lambda each: _merit(each[1]))
     return [
         mark._replace(typed=typed, is_percentage=True)
         if typed != meant and isinstance(typed, float | str)
         else mark
         for mark, typed, meant in zip(marks, paper.entries, read.entries, strict=True)
     ]
+
+
+def _merit(marks: Sequence[Mark]) -> tuple[float, int, int]:
+    """The points; then the entries that may yet earn some; then the mistakes that are explained."""
+    verdicts = [mark.verdict for mark in marks]
+    return earned(marks), verdicts.count(Verdict.CHECK), verdicts.count(Verdict.MISTAKE)
