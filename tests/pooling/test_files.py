@@ -52,7 +52,7 @@ def test_bad_files_are_listed_and_cost_nobody_their_result(run):
         "essay.docx": zipped(BytesIO(), {"word/document.xml": "<a/>"}).getvalue(),
         "photo.png": b"picture",
     }
-    pooled = xlbayes.pool(zipped("class.zip", members))
+    pooled = xlbayes.pool(zipped("class.zip", members), names=True)
     assert sorted(pooled.tables["results"]["seed"]) == [1, 1, 2]
     assert {Path(each.file).stem: each.kind for each in pooled.left_out} == {
         "a again": "identical copy",
@@ -76,6 +76,7 @@ def test_names_are_shown_only_if_asked_and_a_sender_counts_once(tmp_path):
         pooled = xlbayes.pool(download, names=names)
         with ZipFile(BytesIO(pooled.xlsx())) as book:
             assert any(b"Sample" in book.read(part) for part in book.namelist()) == names
+        assert ("seed" in pooled.tables["results"].columns) == names
     assert pooled.tables["results"]["name"].to_list() == ["Sample A", "Sample B"]
 
 
@@ -114,7 +115,7 @@ def test_any_mix_of_inputs_gives_a_workbook(tmp_path, game, name, payoffs):
 
 def test_a_few_who_share_inputs_by_chance_are_no_group(tmp_path):
     copies = [YES | {"seed": at, "payoff_hit": 10 + (at < 2)} for at in range(30)]
-    results = xlbayes.pool(hand_in(tmp_path, "observer", copies)).tables["results"]
+    results = xlbayes.pool(hand_in(tmp_path, "observer", copies), names=True).tables["results"]
     assert results.sort("seed")["condition"].to_list() == ["other"] * 2 + ["Class"] * 28
 
 

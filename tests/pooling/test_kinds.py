@@ -23,7 +23,7 @@ def played(tmp_path_factory):
     for game in players.LESSON:
         kinds, copies = players.simulated(game, 120, np.random.default_rng(1))
         folder = players.hand_in(tmp_path_factory.mktemp(game), game, copies)
-        pooled = xlbayes.pool(folder)
+        pooled = xlbayes.pool(folder, names=True)
         results = pooled.tables["results"].sort("seed").with_columns(kind=pl.Series(kinds))
         found[game] = folder, pooled, results
     return found

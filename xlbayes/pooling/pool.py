@@ -109,6 +109,7 @@ def _pooled(
                 [p.sender.person.name if p.sender else Path(p.file).stem for p in counted]
             ),
             "file": np.array([play.file for play in counted]),
+            SEED.name: played[SEED.name].astype(int),  # often part of a student number
         }
         if names
         else {}
@@ -119,7 +120,6 @@ def _pooled(
         **whose,
         **game.results(played),
         **{f"game_{name}": values for name, values in settings.items()},
-        SEED.name: played[SEED.name].astype(int),
     }
     keys: list[tuple[str, ...]] = [*zip(players, within.tolist(), strict=True)]
     levels = [players, [each.name for each in groups]]
@@ -130,7 +130,7 @@ def _pooled(
         sentences += [
             f"{each.name}: {count(each.size, 'player')}, with {each.inputs}." for each in groups
         ]
-    if len(counted) > 1 and len(set(results[SEED.name])) == 1:
+    if len(counted) > 1 and len(set(played[SEED.name])) == 1:
         sentences.append("All had the same seed, so the results are those of that one game's luck.")
     if left_out:
         sentences.append(_tally(left_out))
