@@ -77,7 +77,7 @@ def test_names_are_shown_only_if_asked_and_a_sender_counts_once(tmp_path):
         with ZipFile(BytesIO(pooled.xlsx())) as book:
             assert any(b"Sample" in book.read(part) for part in book.namelist()) == names
         assert ("seed" in pooled.tables["results"].columns) == names
-    assert pooled.tables["results"]["name"].to_list() == ["Sample A", "Sample B"]
+    assert sorted(pooled.tables["results"]["name"]) == ["Sample A", "Sample B"]
 
 
 def test_sliders_and_a_renamed_sheet_without_stored_values(tmp_path):

@@ -96,8 +96,8 @@ def _chosen(begun: Sequence[Play], left_out: Sequence[LeftOut]) -> Sifted:
 def _pooled(
     request: Request, chosen: Sifted, counted: list[Play], left_out: list[LeftOut], names: bool
 ) -> Pool:
-    if not names:  # so that a player's number tells nothing of their place in the alphabet
-        counted = sorted(counted, key=lambda play: play.digest)
+    # A player's number tells nothing of their place in the alphabet, and is the same with names.
+    counted = sorted(counted, key=lambda play: play.digest)
     game, played = chosen.game, chosen.replay.only([chosen.finished[p.file][0] for p in counted])
     settings = {name: played[name] for name in game.settings}
     groups = conditions(settings, len(counted))
