@@ -68,8 +68,10 @@ def number_matches(
             continue
         # Any paper as wrong as this could have matched any classmate, in any so many entries.
         tries = (size - 1) * as_wrong(own_slips, len(fits)) * math.comb(len(fits) + misses, misses)
-        # Matches of every length share the allowance, and shorter ones get less of it.
-        limit = 1 / (_CLASSES * tries * (1 + len(columns) - len(fits)) ** 2)
+        # Matches of every kind share the allowance. Those that leave questions out get less of
+        # it, and so do those that mostly follow from a slip or two, as honest work does.
+        weakness = (1 + len(columns) - len(fits)) ** 2 * math.ceil(len(fits) / own_slips / 2)
+        limit = 1 / (_CLASSES * tries * weakness)
         # The product of the shares understates chance, but is quick to rule most out.
         least = np.prod(shares[row, fits] - 1 / size)
         if least <= limit and chance.is_below(limit, entries[row], fits):
