@@ -228,7 +228,7 @@ def test_a_gradebook_brings_in_what_was_typed_since_it_was_written(grades):
     )
     grades.decide("essay", "why", 5, store="d.csv")
     for _ in range(2):
-        store.update(Path("d.csv"), lambda rows: store.merged(rows, store.read("g.xlsx")))
+        grades.bring_in("g.xlsx", store="d.csv")
         assert totals(again()) == {"all": 2, "essay": 9, "slip": None, "twice": None, "gone": None}
 
 

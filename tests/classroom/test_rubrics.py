@@ -10,6 +10,7 @@ from tests.classroom.homework import feedback
 from tests.classroom.test_decisions import AGAIN, decide, rows, table, totals
 from tests.classroom.test_rules import recalculated
 from tests.headless.audit import audit
+from tests.support import load
 from xlbayes import Template
 from xlbayes.errors import InputError
 
@@ -47,6 +48,21 @@ def test_ticks_in_the_gradebook(essays, run, tmp_path):
         "✓ Got 2 of 2: Base rate", "✗ Missed, 0 of 1: =Example", "✓ Got 0.5 of 0.5: Clear",
     ]  # fmt: skip
     assert [told[id]["Rubric A"][:7] for id in "bc"] == ["✗ Misse", "Worth 2"]
+
+
+def test_untidy_ticks_can_be_changed_in_the_next_gradebook(essays):
+    def through_a_gradebook(*points):
+        grades = xlbayes.grade(KEY, "in", decisions="d.csv" if Path("d.csv").exists() else None)
+        Path("g.xlsx").write_bytes(grades.workbook())
+        book = load("g.xlsx", values=False)
+        for row, each in enumerate(points, 2):
+            book["Decisions"].cell(row, 7).value = each
+        book.save("g.xlsx")
+        grades.bring_in("g.xlsx", store="d.csv")
+        return [each.total for each in grades.with_decisions("d.csv").results[:4]]
+
+    assert through_a_gradebook("c, a", "b a", "1,5", "c+b") == [5.5, 6, 4.5, 4.5]
+    assert through_a_gradebook("B", None, 2) == [4, None, 5, 4.5]
 
 
 def test_unclear_ticks_are_answered_with_the_letters(essays):

@@ -98,6 +98,17 @@ class Grades:
             stored.update(Path(store), lambda old: self._marking.changed(old, new, instead_of))
         return replace(self, _rows=rows)
 
+    def bring_in(self, book: AnyPath, *, store: AnyPath) -> None:
+        """Add what was typed in a gradebook to the decisions in the CSV file `store`."""
+        typed = stored.read(Path(book))
+
+        def merge(old: list[DecisionRow]) -> list[DecisionRow]:
+            # A gradebook knows a decision only in its tidy form, such as AC for "c, a".
+            rows = (item.row for item in self._marking.decided(old)[1])
+            return stored.merged([row for row in rows if not row.is_empty], typed)
+
+        stored.update(Path(store), merge)
+
     def with_decisions(self, decisions: "TableSource") -> "Grades":
         """The same marks under the decisions of this table, in place of any others."""
         source = Path(decisions).resolve() if is_path(decisions) else None

@@ -105,17 +105,20 @@ def receive(name: str) -> ResponseReturnValue:
 @pages.post("/set/<name>/decisions")
 def take_decisions(name: str) -> ResponseReturnValue:
     """A gradebook has a place of its own, so that no student's file is ever read as one."""
-    from xlbayes.classroom.marking.store import merged, read, update
-
     group = opened(name)
-    try:
-        paths = (keep(group.given, f.filename or "", f.stream) for f in dropped("gradebook"))
-        typed = [row for path in paths for row in read(path)]
-        update(group.decisions, lambda stored: merged(stored, typed))
-    except InputError as error:
+    books = [keep(group.given, each.filename or "", each.stream) for each in dropped("gradebook")]
+
+    def work(progress: Progress) -> None:
+        with _lock:
+            grades = grades_of(group, progress)
+            for book in books:
+                grades.bring_in(book, store=group.decisions)
+
+    def refused(error: InputError) -> ResponseReturnValue:
         problem = within(error, group)
         return with_grades(group, lambda grades: _overview(group, grades=grades, problem=problem))
-    return go("mark", group)
+
+    return tasks.run("Bringing in the decisions", work, lambda _: go("mark", group), refused)
 
 
 @pages.post("/set/<name>/take-out")
