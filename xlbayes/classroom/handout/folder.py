@@ -2,11 +2,8 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from io import BytesIO
 from pathlib import Path
 from zipfile import ZipFile, ZipInfo
-
-from openpyxl import load_workbook
 
 from xlbayes import files
 from xlbayes.classroom import filenames
@@ -15,6 +12,7 @@ from xlbayes.classroom.marking.cells import MAX_UNPACKED
 from xlbayes.errors import InputError, OtherSetError, option
 from xlbayes.generator.variants import Generator, Variant
 from xlbayes.tables.archive import DAMAGE, workbook
+from xlbayes.workbook.outline import outline
 from xlbayes.workbook.zipping import is_untouched
 
 _OURS = b"xlbayes"  # the comment of a Moodle zip that may be written again
@@ -119,20 +117,8 @@ def _sets_the_same(path: Path, ours: bytes, inputs: Collection[str]) -> bool:
     if (found := _bytes(path) if path.is_file() else b"") == ours:
         return True
     with suppress(InputError, SyntaxError, *DAMAGE), workbook(found, MAX_UNPACKED):
-        return _settings(found, inputs) == _settings(ours, inputs)
+        return outline(found, inputs) == outline(ours, inputs)
     return False
-
-
-def _settings(data: bytes, inputs: Collection[str]) -> object:
-    book = load_workbook(BytesIO(data), read_only=True, data_only=True)
-    values = {
-        (title, name): book[title][cell].value
-        for sheet in book.worksheets
-        for name, defined in sheet.defined_names.items()
-        if name in inputs
-        for title, cell in defined.destinations
-    }
-    return book.properties.title, book.sheetnames, values
 
 
 def _fingerprint(path: Path) -> str:
