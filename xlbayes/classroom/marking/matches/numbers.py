@@ -84,7 +84,7 @@ def _shares(right: Table, typed: Table) -> Table:
         answers.searchsorted(entries + REACH) - answers.searchsorted(entries - REACH)
         for answers, entries in zip(np.sort(right.T), typed.T, strict=True)
     ]
-    return np.array(counts).T / len(right)
+    return np.asarray(np.transpose(counts) / len(right))
 
 
 def _best(right: Table, typed: Table, shares: Table) -> Iterator[tuple[int, int, list[int]]]:
@@ -117,4 +117,5 @@ def _looked_up(
     apart = right + np.linspace(0, 1e-7, len(right))[:, None]
     for columns, rows in probes.items():
         tree, points = KDTree(apart[:, columns]), typed[np.ix_(rows, columns)]
-        yield np.array(rows), tree.query(points, _NEAREST, p=np.inf, distance_upper_bound=REACH)[1]
+        _, nearest = tree.query(points, _NEAREST, p=np.inf, distance_upper_bound=REACH)
+        yield np.array(rows), np.asarray(nearest)
