@@ -211,3 +211,18 @@ def test_a_first_column_without_a_name_keeps_its_header(page):
     drop(page, {"pandas.csv": b",stimulus,response\n0,old,old\n1,new,old\n2,new,new\n"})
     header = page.get_by_role("region", name="The data").locator("thead")
     assert header.inner_text().split() == ["stimulus", "response"]
+
+
+@pytest.mark.parametrize(
+    ("answer", "rows"), [("A correction", "3 rows."), ("More data", "5 rows in")]
+)
+def test_a_file_with_an_earlier_ones_name_is_asked_about(page, answer, rows):
+    drop(page, {"same.csv": b"a,b\n1,2\n3,4\n"})
+    page.get_by_text("Files (1)").click()
+    again = {"name": "Same.csv", "mimeType": "text/plain", "buffer": b"a,b\n1,2\n3,5\n6,7\n"}
+    page.get_by_label("Add files").set_input_files(again)
+    page.get_by_text("already has same.csv").wait_for()
+    assert page.get_by_text("of 2 rows.").is_visible()
+    page.get_by_role("button", name=answer).click()
+    page.get_by_text(f"of {rows}").wait_for()
+    assert page.get_by_role("alert").count() == 0

@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, cast
 
 from xlbayes import files
-from xlbayes.errors import InputError, pick
+from xlbayes.app.folder import keep, plain_name
+from xlbayes.errors import InputError, fold, pick
 from xlbayes.progress import Progress, unwatched
 
 if TYPE_CHECKING:
@@ -61,19 +62,44 @@ class SavedChoices:
         return AnalysisCall.of(analysis, self.keywords.get(analysis, {}) | self.reading)
 
 
+def _files_in(folder: Path) -> list[Path]:
+    return sorted(p for p in folder.glob("*") if p.is_file() and not p.name.startswith((".", "~$")))
+
+
 class StudyFolder:
-    """The folder holds data/, choices.json, and what was made in results/."""
+    """The folder holds data/, choices.json, and what was made in results/.
+
+    A file with the name of an earlier one is in waiting/ until the user says what it is.
+    """
 
     def __init__(self, folder: Path) -> None:
         self.folder, self.name, self.data = folder, folder.name, folder / "data"
-        self.paths = sorted(
-            path
-            for path in self.data.glob("*")
-            if path.is_file() and not path.name.startswith((".", "~$"))
-        )
+        self.paths, self.waiting = _files_in(self.data), _files_in(folder / "waiting")
         self._record, self.choices = folder / "choices.json", SavedChoices()
         with suppress(FileNotFoundError, ValueError, TypeError):
             self.choices = SavedChoices(**json.loads(self._record.read_bytes()))
+
+    def add(self, name: str, content: bytes) -> None:
+        """Keep a file. If an earlier one has its name, it may be a correction, so it waits."""
+        earlier = next((p for p in self.paths if fold(p.name) == fold(plain_name(name))), None)
+        if not earlier:
+            keep(self.data, name, content)
+        elif earlier.read_bytes() != content:
+            (self.folder / "waiting").mkdir(exist_ok=True)
+            files.write(self.folder / "waiting" / earlier.name, content, force=True)
+
+    def remove(self, path: Path) -> None:
+        """Set a file aside."""
+        keep(self.folder / "removed", path.name, path.read_bytes())
+        path.unlink()
+
+    def admit(self, *, replace: bool) -> None:
+        """Take the waiting files in, in place of their namesakes or beside them."""
+        for path in self.waiting:
+            if replace and self.data / path.name in self.paths:
+                self.remove(self.data / path.name)
+            keep(self.data, path.name, path.read_bytes())
+            path.unlink()
 
     def read_as(self, given: Mapping[str, Any]) -> None:
         """Keep the sheet and the encoding."""

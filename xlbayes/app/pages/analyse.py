@@ -43,12 +43,13 @@ def start() -> ResponseReturnValue:
 
 @pages.post("/<name>/files")
 def change_files(name: str) -> ResponseReturnValue:
-    """Add files, or set one aside."""
+    """Add files, set one aside, or say what a file with an earlier one's name is."""
     study = _study(name)
     for path in study.paths:
         if path.name == request.form.get("remove"):
-            keep(study.folder / "removed", path.name, path.read_bytes())
-            path.unlink()
+            study.remove(path)
+    if "waiting" in request.form:
+        study.admit(replace=request.form["waiting"] == "replace")
     return _added(study)
 
 
@@ -94,7 +95,7 @@ def answer(name: str) -> ResponseReturnValue:
 def results(name: str) -> ResponseReturnValue:
     """The results of the choices that were kept."""
     study = _study(name)
-    if not study.choices.analysis:
+    if study.waiting or not study.choices.analysis:
         return _to("form", study)
     return _results(study, study.choices.call(study.choices.analysis))
 
@@ -130,7 +131,7 @@ def _to(page: str, study: StudyFolder, **query: Any) -> ResponseReturnValue:
 def _added(study: StudyFolder) -> ResponseReturnValue:
     for each in request.files.getlist("files"):
         if each.filename:
-            keep(study.data, each.filename, each.stream)
+            study.add(each.filename, each.read())
     return _to("form", study, analysis=request.args.get("analysis"))
 
 
