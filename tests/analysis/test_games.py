@@ -6,6 +6,7 @@ import pytest
 from scipy.special import expit
 
 import xlbayes as xb
+from tests.support import load
 from xlbayes.errors import InputError
 
 COLUMNS = {"choice": "choice", "risky": 1, "payoff": "payoff", "participant": "id"}
@@ -72,3 +73,13 @@ def test_a_choice_needs_a_game_and_a_game_several_choices():
         xb.analyze.choices(
             data.with_columns(pl.col("game").replace(1, None)), **COLUMNS, reset="game"
         )
+
+
+def test_no_interval_is_claimed_where_none_is_given():
+    data = played("bayes", people=4, games=6)[0].with_columns(half=pl.col("game") // 3)
+    found = xb.analyze.choices(data, **COLUMNS, by="half", reset="game", trial="trial")
+    assert "afresh in each game (24 games in all)" in found.methods
+    assert "a − b, with a two-sided p value" in found.methods
+    assert "95%" not in found.methods
+    texts = [str(cell) for row in load(found.xlsx())["Summary"].values for cell in row]
+    assert "Each id counts once. The means have no interval." in texts

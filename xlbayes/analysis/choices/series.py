@@ -45,9 +45,8 @@ def choices_of(dataset: Dataset[ChoicesRequest]) -> Choices:
         afresh = np.diff(dataset.games[design.order], prepend=-1) != 0
         game = " × ".join(data.header[name] for name in dataset.request.reset)
         sentences.append(
-            f"Each {game} was a game ({afresh.sum():,} in all series). Values started afresh in "
-            "each game, while a series had one set of parameters and one pair of tops for all its "
-            "games."
+            f"Values started afresh in each {game} ({count(afresh.sum(), 'game')} in all), while a "
+            "series had one set of parameters and one pair of tops for all its games."
         )
     payoffs = paid.values
     if (

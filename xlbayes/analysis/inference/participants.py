@@ -266,10 +266,13 @@ class ParticipantTables:
             )
         within = " Each column's values were compared within each value of the others."
         apart = "".join(f" and {name}" for name in self.columns[self.by :])
+        interval, unadjusted = "a 95% interval and ", "; the intervals are not adjusted"
+        if np.isnan([each.figures.low for each in found]).all():
+            interval = unadjusted = ""
         sentences.append(
-            "Each difference is a − b, with a 95% interval and a two-sided p value."
+            f"Each difference is a − b, with {interval}a two-sided p value."
             f"{within if self.by > 1 else ''} p_holm has Holm's adjustment over all the "
-            f"comparisons of one measure{apart}; the intervals are not adjusted."
+            f"comparisons of one measure{apart}{unadjusted}."
         )
         return sentences
 

@@ -130,7 +130,10 @@ def _has_floats(column: Cell) -> bool:
 
 def summary_lead(across: ParticipantTables) -> str:
     """The line above a summary."""
-    return f"Each {across.who} counts once. low and high are the mean's 95% interval."
+    lead = f"Each {across.who} counts once."
+    if any(mean.low == mean.low for means in across.means.values() for mean in means):
+        return f"{lead} low and high are the mean's 95% interval."
+    return f"{lead} The means have no interval."
 
 
 def _across_pages(across: ParticipantTables, summary: Page | None) -> tuple[list[Page], list[str]]:
