@@ -126,7 +126,7 @@ class ForecastsResult(Result):
     @cached_property
     def special_methods(self) -> Mapping[str, Method]:
         cases, unit, width = self.dependence.cases, self.dependence.unit, len(self.forecasts)
-        if cases.units is None:
+        if cases.units is None or unit == self.design.unit_name:
             return {}
         who = self.design.people[cases.groups]
         one_of_each = np.empty(cases.units.max() + 1, np.intp)

@@ -27,6 +27,11 @@ class Design:
     weight: NDArray[np.float64] | None = None  # how many trials or cases each row stands for
 
     @property
+    def unit_name(self) -> str | None:
+        """The name of the participants' column."""
+        return None if self.unit is None else self.groups.columns[self.unit]
+
+    @property
     def factors(self) -> list[int]:
         """The columns whose values are conditions."""
         return [at for at in range(len(self.groups.columns)) if at != self.unit]

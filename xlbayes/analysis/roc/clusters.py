@@ -84,7 +84,11 @@ def shared_cases(dataset: Dataset[RocRequest], used: Mask) -> SharedCases | None
         return None
     people, ids = design.people[design.groups.index], _ids(dataset)
     known = used & (people >= 0)
-    shared = {n: each[known] for n, each in ids.items() if not _nested(each[known], people[known])}
+    shared = {
+        name: each[known]
+        for name, each in ids.items()
+        if name != design.unit_name and not _nested(each[known], people[known])
+    }
     if not shared:
         return None
     named = [name for name in list(ids)[:1] if dataset.request.cluster and name in shared]
@@ -114,12 +118,15 @@ def _ids(dataset: Dataset[RocRequest]) -> dict[str, Index]:
 
 
 def _apart(ids: dict[str, Index], design: Design) -> dict[str, Index]:
-    """The same, where each value of a column that is between people has cases of its own."""
+    """The same, where groups number their own participants or, if there are none, their cases."""
     if not design.nesting:
         return ids
     others = set(range(len(design.groups.columns))) - set(design.nesting)
     nest = design.groups.over(others)[design.groups.index]
-    return {name: _within(nest, each) for name, each in ids.items()}
+    return {
+        name: _within(nest, each) if design.unit_name in (None, name) else each
+        for name, each in ids.items()
+    }
 
 
 def _withheld(ids: dict[str, Index], why: str, mend: str) -> Dependence:
