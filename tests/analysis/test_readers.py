@@ -143,3 +143,35 @@ def test_hilliss_error_from_mrmcaov_0_3_0s_components_for_ruschin():
     spread, covariance = 2 * 0.001800620164 / 8, 2 * (0.0005420453691 - 0.0004541437794)
     found = Pooled(None, spread, 14, covariance, None).error
     assert found == pytest.approx((0.02501915706, 27.07038884))
+
+
+@pytest.mark.parametrize("cluster", [pl.lit(1), pl.col("case").clip(9)])
+def test_a_class_within_one_cluster_withholds_the_intervals(cluster):
+    frame = study(3).with_columns(clinic=cluster).drop("case")
+    found = analysis(frame, cluster="clinic")
+    assert "Where one clinic holds all of a class" in found.methods
+    for table, column in [("summary", "low"), ("comparisons", "p"), ("anova", "p")]:
+        assert found.tables[table][column].fill_nan(None).is_null().all()
+    assert "holds all of a class" not in analysis(study(3)).methods
+
+
+def test_groups_of_readers_do_not_multiply_the_clusters():
+    found = analysis(study(lesions=2), by=[], between="treatment", cluster="case")
+    assert "these 24 clusters" in found.methods
+
+
+@pytest.mark.parametrize(
+    ("analyse", "options"),
+    [
+        (xb.analyze.roc, {"score": "x", "label": "truth", "positive": 1}),
+        (xb.analyze.forecasts, {"forecast": "x", "outcome": "truth", "event": 1}),
+    ],
+)
+def test_namesakes_in_two_groups_share_no_cluster(analyse, options):
+    frame = study().with_columns(x=(pl.col("rating") + 5) / 12).drop("case")
+    renamed = frame.with_columns(pl.col("reader") + 10 * pl.col("treatment"))
+    design = {"participant": "reader", "between": "treatment", "cluster": "reader"}
+    found, expected = (analyse(each, **options, **design) for each in (frame, renamed))
+    assert found.methods == expected.methods
+    assert found.tables["summary"].equals(expected.tables["summary"])
+    assert set(found.tables["comparisons"]["test"]) == {"Welch"}

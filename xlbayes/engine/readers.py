@@ -34,6 +34,7 @@ class Reading(NamedTuple):
     auc: float
     cases: NDArray[np.intp]  # those that were read, by number
     shifts: Floats  # for each; two readings' products add up to their covariance
+    has_jackknife: bool = True  # which it lacks if one case holds all of a class
 
 
 #: For each reader, a reading in each treatment.
@@ -49,7 +50,8 @@ def reading_of(
     auc, shifts = area_without_each(
         scores[used], [each[used] for each in classes], Labelled(own), counts_of(used, counts)
     )
-    return Reading(auc, np.unique(own), shifts * np.sqrt(1 - 1 / total))
+    has_jackknife = all(np.ptp(cases[each]) > 0 for each in classes)
+    return Reading(auc, np.unique(own), shifts * np.sqrt(1 - 1 / total), has_jackknife)
 
 
 class Pooled(NamedTuple):
@@ -84,6 +86,8 @@ def pooled(panel: Panel, weights: Floats) -> Pooled:
     if readers < 2:
         return Pooled(values, np.nan, 0, np.nan, total)
     covariance = ((total**2).sum() - squares) / (readers * (readers - 1) * sums)
+    if not np.any([[each.has_jackknife for each in own] for own in panel], axis=0).all():
+        covariance = np.nan  # Nothing shows how the areas would vary with other cases.
     spread = values.var(axis=0, ddof=1).mean() / readers
     return Pooled(values, spread, sums * (readers - 1), covariance, total / readers)
 
@@ -170,13 +174,13 @@ def compared(difference: float, error: float, df: float, level: Num = 0.95) -> R
 
 @cell_function(
     example=(
-        [1, 3, 2, 1, 2, 3],
-        [2, 3, 1, 3, 2, 1],
-        [0, 1, 1, 0, 0, 1],
-        [1, 1, 1, 2, 2, 2],
-        [1, 2, 3, 1, 4, 3],
+        [1, 2, 3, 3, 1, 2, 2, 3],
+        [2, 1, 3, 1, 3, 2, 1, 2],
+        [0, 0, 1, 1] * 2,
+        [1] * 4 + [2] * 4,
+        [1, 2, 3, 4] * 2,
     ),
-    undefined=f"{ONE_CLASS}, or fewer than two readers have both",
+    undefined=f"{ONE_CLASS}, fewer than two readers have both, or one case holds all of a class",
 )
 def roc_readers(
     scores_a: Scores,

@@ -15,7 +15,7 @@ from xlbayes.engine import readers
 from xlbayes.engine.anova import MAX_CELLS, MAX_FACTORS, contrasts_of
 from xlbayes.engine.means import MeanDifference, MeanSummary
 from xlbayes.engine.readers import Reading
-from xlbayes.errors import DomainError
+from xlbayes.errors import DomainError, count
 
 TEST = "Obuchowski–Rockette"
 _Readers = dict[int, Reading]  # of one condition, by participant
@@ -37,12 +37,19 @@ class ReadersMethod(Method):
             self.sentences = [self.cases.doubt]
             return
         self.sentences = [
-            f"Participants judged the same cases ({self._total:,} values of {self.cases.name}), so "
-            "every 95% interval and test across them takes both as samples. The method is "
-            "Obuchowski and Rockette's (1995), with jackknife covariances and Hillis's (2007) "
-            f"degrees of freedom. A mean area over {readers.NEAR_CEILING} has its interval made on "
-            "the logit."
+            f"Participants judged the same cases ({count(self._total, 'value')} of "
+            f"{self.cases.name}), so every 95% interval and test across them takes both as "
+            "samples. The method is Obuchowski and Rockette's (1995), with jackknife covariances "
+            f"and Hillis's (2007) degrees of freedom. A mean area over {readers.NEAR_CEILING} has "
+            "its interval made on the logit."
         ]
+        everyone = range(len(self._keys))
+        readings = (each for row in everyone for each in self._readers(np.array([row])).values())
+        if not all(each.has_jackknife for each in readings):
+            self.sentences.append(
+                f"Where one {self.cases.name} holds all of a class for every participant, cases "
+                "cannot be taken as a sample, so there is no interval or test."
+            )
         if len(set(self._keys)) > 2:
             self.sentences.append(
                 "A comparison's error is pooled over the values of its column if each participant "
