@@ -59,8 +59,9 @@ def test_no_cell_value_makes_a_function_raise_or_give_nan(function, data):
     result = getattr(udfs, function.name)(*args)
     rows = result if isinstance(result, list) else [[result]]
     assert len(set(map(len, rows))) == 1
+    has_labels = function.fields[:1] in [("measure",), ("group",), ("learner",), ("effect",)]
     for row in rows[1:] if function.fields and len(rows) > 1 else rows:
-        for value in row[function.fields[:1] in [("measure",), ("group",), ("learner",)] :]:
+        for value in row[has_labels:]:
             assert value in ERRORS[1:] or (type(value) is float and math.isfinite(value)), args
 
 

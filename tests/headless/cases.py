@@ -68,7 +68,7 @@ def cases(function):
     yield Case(name, "valid", given, valid)
     yield Case(name, "valid", full, valid)
     if name in RATES_FOR_COUNTS:
-        yield Case(name, "rates", RATES_FOR_COUNTS[name], _refused(function))
+        yield Case(name, "rates", RATES_FOR_COUNTS[name], refused(function))
     for index, p in enumerate(parameters):
 
         def case(kind, value, expected=None, index=index):
@@ -104,7 +104,7 @@ def cases(function):
                 yield case("range", [[here], ["x"], [BLANK], [here]], _column(function, valid))
 
 
-def _refused(function):
+def refused(function):
     if function.gives == "rows":
         return [["#NUM!"]] * 2
     if function.gives == "each" and function.fields:

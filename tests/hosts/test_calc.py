@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from tests.headless import calc
-from tests.headless.cases import BLANK, OMITTED, agree, cases, each_function, engine
+from tests.headless.cases import BLANK, OMITTED, agree, cases, each_function, engine, refused
 from xlbayes.catalog import help
 from xlbayes.engine import CATALOGUE
 
@@ -80,7 +80,9 @@ def in_calc(case):
     """What the case gives, with the differences that Calc forces (docs/hosts.md)."""
     pairs = list(zip(CATALOGUE[case.name].parameters, case.args, strict=False))
     if case.kind == "logical":
-        return engine(case.name, *(1 if arg is True else arg for _, arg in pairs))
+        found = engine(case.name, *(1 if arg is True else arg for _, arg in pairs))
+        is_in_domain = all(p.kind.domain.holds(1) for p, arg in pairs if arg is True)
+        return refused(CATALOGUE[case.name]) if found == "#NUM!" and is_in_domain else found
     if case.kind == "text" and any(arg == "0.5" and shows_a_lone_blank(p) for p, arg in pairs):
         return engine(case.name, *(0.5 if arg == "0.5" else arg for _, arg in pairs))
     if case.kind == "error" and any(isinstance(a, list) and ["#DIV/0!"] in a for _, a in pairs):

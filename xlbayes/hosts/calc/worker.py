@@ -36,7 +36,7 @@ def _quantities_that_may_be_zero(name: str) -> list[tuple[int, str]]:
         (index, p.name)
         for index, p in enumerate(CATALOGUE[name].parameters)
         if p.optional and isinstance(p.kind, Number) and not isinstance(p.kind, Labels)
-        if p.kind.domain.holds(0) and not p.kind.domain.whole
+        if p.kind.domain.holds(0) and p.name not in ("response", "seed")
     ]
 
 
