@@ -11,9 +11,7 @@ from xlbayes.cli import options
 
 @click.command()
 @click.argument("key_path", metavar="KEY", type=options.PATH)
-@click.argument(
-    "sources", metavar="FILES_FOLDERS_OR_ZIP...", type=options.PATH, nargs=-1, required=True
-)
+@options.handed_in
 @click.option(
     "-o",
     "--output",

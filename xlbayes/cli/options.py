@@ -14,6 +14,9 @@ from xlbayes.progress import Progress
 
 PATH = click.Path(path_type=Path, readable=False)
 
+handed_in = click.argument(
+    "sources", metavar="FILES_FOLDERS_OR_ZIP...", type=PATH, nargs=-1, required=True
+)
 force = click.option("--force", is_flag=True, help="Replace a file that exists and differs.")
 sheet = click.option("--sheet", metavar="NAME", help="The sheet to read from a workbook.")
 encoding = click.option(
