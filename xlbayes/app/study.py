@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, cast
 
@@ -79,9 +80,13 @@ class StudyFolder:
         with suppress(FileNotFoundError, ValueError, TypeError):
             self.choices = SavedChoices(**json.loads(self._record.read_bytes()))
 
+    @cached_property
+    def _by_name(self) -> dict[str, Path]:
+        return {fold(path.name): path for path in reversed(self.paths)}
+
     def add(self, name: str, content: bytes) -> None:
         """Keep a file. If an earlier one has its name, it may be a correction, so it waits."""
-        earlier = next((p for p in self.paths if fold(p.name) == fold(plain_name(name))), None)
+        earlier = self._by_name.get(fold(plain_name(name)))
         if not earlier:
             keep(self.data, name, content)
         elif earlier.read_bytes() != content:
