@@ -85,9 +85,15 @@ def test_csv_keeps_every_digit_and_shows_accents_in_excel():
 
 
 def test_columns_for_the_terminal():
-    rows = [["a\nb", "n", "p"], [1.23456, 12, 0.00002], [float("nan"), 0.0, -0.0001]]
-    assert to_text(rows).splitlines() == [
-        "a b     n       p",
-        "1.2346  12      2.0e-05",
-        "-       0.0000  -0.0001",
-    ]
+    assert to_text([["a", "n", "p"], ["1.235", "12", ""]]) == "a      n   p\n1.235  12"
+
+
+def test_a_wide_table_is_wrapped_and_loses_nothing():
+    note = " ".join(f"word{at}" for at in range(60))
+    lines = to_text(
+        [["name", "95% CI", "note"], ["x" * 150, "-1.000 to -0.500", note]]
+    ).splitlines()
+    assert max(map(len, lines)) <= 120
+    assert "-1.000 to -0.500" in lines[1]
+    assert "".join(lines).count("x") == 150
+    assert [word for line in lines for word in line.split() if "word" in word] == note.split()

@@ -5,6 +5,8 @@ import io
 import re
 from collections.abc import Iterable, Sequence
 from html import escape
+from itertools import zip_longest
+from textwrap import wrap
 from typing import NamedTuple, TypeAlias
 
 from xlbayes.numerals import in_full
@@ -12,7 +14,8 @@ from xlbayes.numerals import in_full
 Row: TypeAlias = Sequence[float | str]
 
 _FORMULA = re.compile(r"\s*(?:[=@]|[+-](?![\d.,() -]*%?$|[\d.]+[eE][+-]?\d+$))")
-_MOST_SHOWN = 30  # rows in a notebook
+_WIDTH = 120  # of a printed table
+_NARROWEST = 18  # to which a column is wrapped; an interval fits it
 
 
 class OtherTable(NamedTuple):
@@ -52,39 +55,41 @@ def _safe(value: float | str) -> str:
     return in_full(float(value)) if value == value else ""
 
 
-def to_text(rows: Sequence[Row]) -> str:
-    """Aligned columns, with numbers to four decimals."""
-    cells = [[rounded(value) for value in row] for row in rows]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in cells)
+def to_text(rows: Sequence[Sequence[str]]) -> str:
+    """Aligned columns under their header. The widest are wrapped, so that lines fit a terminal."""
+    columns = list(zip(*rows, strict=True))
+    widths = [max(map(len, column)) for column in columns]
+    narrowest = [
+        min(max(*map(len, column[1:]), *map(len, column[0].split()), 1), _NARROWEST)
+        for column in columns
+    ]
+    while sum(widths) + 2 * (len(widths) - 1) > _WIDTH and widths != narrowest:
+        at = max(range(len(widths)), key=lambda at: widths[at] - narrowest[at])
+        widths[at] -= 1
+    lines = (
+        line for row in rows for line in zip_longest(*map(_wrapped, row, widths), fillvalue="")
+    )
+    return "\n".join("  ".join(map(str.ljust, line, widths)).rstrip() for line in lines)
 
 
-def to_html(table: Sequence[Row], title: str) -> str:
-    """The header and first rows, rounded as for the terminal."""
+def _wrapped(cell: str, width: int) -> list[str]:
+    return [cell] if len(cell) <= width else wrap(cell, width)
 
-    def line(row: Row, tag: str) -> str:
-        return f"<tr>{''.join(f'<{tag}>{escape(rounded(cell))}</{tag}>' for cell in row)}</tr>"
 
-    header, *rows = table
-    if len(rows) > _MOST_SHOWN:
-        title += f" (the first {_MOST_SHOWN} of {len(rows):,} rows)"
-    body = "".join(line(row, "td") for row in rows[:_MOST_SHOWN])
+def to_html(
+    title: str, header: Sequence[str], meanings: Sequence[str], rows: Iterable[Sequence[str]]
+) -> str:
+    """A table whose headings show their meanings under the pointer."""
+    named = zip(map(escape, header), map(escape, meanings), strict=True)
+    head = "".join(f'<th title="{meaning}">{name}</th>' for name, meaning in named)
+    cells = ("".join(f"<td>{escape(cell)}</td>" for cell in row) for row in rows)
+    body = "".join(f"<tr>{each}</tr>" for each in cells)
     return (
-        f"<table><caption>{escape(title)}</caption><thead>{line(header, 'th')}</thead>"
+        f"<table><caption>{escape(title)}</caption><thead><tr>{head}</tr></thead>"
         f"<tbody>{body}</tbody></table>"
     )
 
 
-def rounded(value: float | str) -> str:
-    """A cell as it is shown, with a number to four decimals."""
-    if isinstance(value, str):
-        return "".join(sign if sign.isprintable() else " " for sign in value)
-    if value != value:
-        return "-"
-    return (
-        f"{value:.0f}"
-        if isinstance(value, int)
-        else f"{value:.4f}"
-        if not 0 < abs(value) < 1e-4
-        else f"{value:.1e}"
-    )
+def printable(text: str) -> str:
+    """A user's text on one line, with nothing in it that a terminal would obey."""
+    return text if text.isprintable() else "".join(c if c.isprintable() else " " for c in text)

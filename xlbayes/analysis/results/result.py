@@ -1,17 +1,19 @@
 """What every analysis gives."""
 
-from collections.abc import Mapping, Sequence, Set
+from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass
 from functools import cached_property
 from html import escape
 from importlib import import_module
+from itertools import takewhile
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from xlbayes import files
+from xlbayes.analysis.results.excerpt import Excerpt, excerpt, wide_excerpt
 from xlbayes.errors import count, option, pick, place
 from xlbayes.progress import Progress, unwatched
-from xlbayes.tables.output import OtherTable, Row, rounded, to_csv, to_html, to_text
+from xlbayes.tables.output import OtherTable, Row, to_csv, to_html, to_text
 
 if TYPE_CHECKING:
     from xlbayes.analysis.inference.method import Method
@@ -23,13 +25,7 @@ if TYPE_CHECKING:
     from xlbayes.workbook.page import Book
 
 
-class Excerpt(NamedTuple):
-    """The top of a table, rounded for reading."""
-
-    title: str
-    header: list[str]
-    rows: list[list[str]]
-    total: int  # rows in the whole table
+_MOST_SHOWN = 30  # rows of a table in a notebook
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -40,6 +36,11 @@ class Result:
     design: "Design"
     table: list[Row]  # the main one, under its header; NaN where a figure is undefined
     sentences: list[str]  # on how that table was made
+
+    @property
+    def headline(self) -> str:
+        """The answer, in at most 120 words that could go in a paper."""
+        return self.sentences[0]
 
     @property
     def measures(self) -> Sequence[str]:
@@ -129,13 +130,8 @@ class Result:
         return CompiledWorkbook(self._book()).fill({})
 
     def excerpts(self, most: int) -> dict[str, Excerpt]:
-        """The first `most` rows of each table, by name."""
-        excerpts = {}
-        for name, rows in self._rows.items():
-            header, *top = (list(map(rounded, row)) for row in rows[: most + 1])
-            title = self._others[name].title if name in self._others else "Results"
-            excerpts[name] = Excerpt(title, header, top, len(rows) - 1)
-        return excerpts
+        """The first `most` rows of each table, by name: the group's, and then each person's."""
+        return self._excerpts(self._rows, most)
 
     def figures(
         self,
@@ -168,17 +164,37 @@ class Result:
         return images.svgs(self._book(), most)
 
     def __str__(self) -> str:
-        others = (f"{each.title}\n{to_text(each.rows)}" for each in self._printed)
-        return "\n\n".join([to_text(self.table), *others, self.methods])
+        shown = self._excerpts(self._printed, None).values()
+        tables = (f"{each.title}\n{to_text([each.header, *each.rows])}" for each in shown)
+        return "\n\n".join([self.headline, *tables, f"Methods\n{self.methods}"])
 
     def __repr__(self) -> str:
         rows = count(len(self.table) - 1, "row")
-        return f"<{type(self).__name__}: {rows} of results; see .tables, .methods and .save()>"
+        return f"<{type(self).__name__}: {rows} of results; see .headline, .tables and .save()>"
 
     def _repr_html_(self) -> str:
-        tables = [to_html(each.rows, each.title) for each in self._printed]
-        methods = escape(" ".join(self.all_sentences))
-        return "\n".join([to_html(self.table, "Results"), *tables, f"<p>{methods}</p>"])
+        parts = [f"<p><strong>{escape(self.headline)}</strong></p>"]
+        for title, header, rows, total, meanings, _ in self._excerpts(
+            self._printed, _MOST_SHOWN
+        ).values():
+            cut = f" (the first {len(rows)} of {total:,} rows)" if total > len(rows) else ""
+            parts.append(to_html(title + cut, header, meanings, rows))
+        return "\n".join([*parts, f"<p>{escape(' '.join(self.all_sentences))}</p>"])
+
+    def _excerpts(self, names: Iterable[str], most: int | None) -> dict[str, Excerpt]:
+        found = {name: self._excerpt(name, most) for name in names}
+        return dict(sorted(found.items(), key=lambda each: each[1].each_person))
+
+    def _excerpt(self, name: str, most: int | None) -> Excerpt:
+        table, theirs = self._rows[name], iter(self.groups.columns)
+        if name == "wide":
+            return wide_excerpt(self._others[name].title, table, most, self.measures)
+        # Every table begins with some of the groups' columns, in their order.
+        keys = list(takewhile(lambda column: column in theirs, table[0]))
+        each_person = self.design.unit_name in keys
+        main = "Each participant" if each_person else "Results"
+        title = self._others[name].title if name in self._others else main
+        return excerpt(title, table, most, users=len(keys), each_person=each_person)
 
     def _content(self, path: Path, table: str | None) -> bytes:
         return self.csv(table) if self.request.check_output(path, table) == ".csv" else self.xlsx()
@@ -198,8 +214,8 @@ class Result:
         }
 
     @property
-    def _printed(self) -> list[OtherTable]:
-        return [each for each in self._others.values() if each.printed and len(each.rows) > 1]
+    def _printed(self) -> list[str]:
+        return [name for name in self._rows if name == "results" or self._others[name].printed]
 
     @cached_property
     def _others(self) -> dict[str, OtherTable]:

@@ -1,0 +1,145 @@
+"""A table as people read it: its main columns, rounded, under their readers' names."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple, cast
+
+from xlbayes.analysis.results.labels import Label, label
+from xlbayes.analysis.results.rounding import amount, figure, p_value
+from xlbayes.tables.output import Below, Row, printable
+
+#: The columns that only files and frames have.
+_DETAILS = {
+    *("raw_hit_rate", "raw_fa_rate", "beta", "aprime", "bppd", "misses", "correct_rejections"),
+    *("discriminators", "effective_trials", "loglik", "g2", "categories", "auc_a", "auc_b"),
+    *("noise_trials", "signal_trials", "uncertainty", "log_score", "p_if_true", "p_if_false"),
+    *("log_likelihood", "risky_top", "safe_top", "seed", "ideal_dprime", "ideal_criterion"),
+}
+#: Those that are details in a table that also has the second column.
+_DETAILS_BESIDE = {
+    *(("df", "g2"), ("mu", "g2"), ("hits", "payoff"), ("false_alarms", "payoff")),
+    *((count, other) for count in ("positives", "negatives") for other in ("rule", "difference")),
+}
+_AMOUNTS = {"n", "df", "df1", "df2", "best_for", "best", "payoff"}
+_P_VALUES = {"p", "p_holm", "p_fit", "p_equal_variance"}
+#: Where an estimate's limits are not named after it.
+_LIMITS = {"mean": "", "difference": "", "share_right": "share_", "event_rate": "band_"}
+_INTERVAL = Label("95% CI", "The 95% confidence interval of the figure before it.")
+_BAND = Label("95% band", "Where the event rate of a calibrated forecaster would mostly lie.")
+_USERS = "A column of your data."
+
+
+class Excerpt(NamedTuple):
+    """The top of a table, rounded for reading."""
+
+    title: str
+    header: list[str]
+    rows: list[list[str]]
+    total: int  # rows in the whole table
+    meanings: list[str]  # one for each column
+    each_person: bool  # whether its rows are people's own, and not the group's
+
+
+class _Column(NamedTuple):
+    label: Label
+    cell: Callable[[Row], str]
+
+
+def excerpt(
+    title: str, table: Sequence[Row], most: int | None, *, users: int, each_person: bool
+) -> Excerpt:
+    """The `most` first rows. The user named the first `users` columns, which stay as they are."""
+    header, rows = list(map(str, table[0])), table[1:]
+    if "measure" in header[users:]:
+        at = header.index("measure", users)
+        measures = list(dict.fromkeys(row[at] for row in rows))
+        rows = sorted(rows, key=lambda row: measures.index(row[at]))
+    columns = [
+        *(_plain(Label(printable(header[at]), _USERS), at) for at in range(users)),
+        *_main({name: at for at, name in enumerate(header) if at >= users}, rows),
+    ]
+    return _of(title, columns, rows, most, each_person)
+
+
+def wide_excerpt(
+    title: str, table: Sequence[Row], most: int | None, measures: Sequence[str]
+) -> Excerpt:
+    """Of a table whose columns are named by a measure and a condition, after the user's own."""
+    columns = []
+    for at, (name, first) in enumerate(zip(map(str, table[0]), table[1], strict=True)):
+        named = Label(printable(name), _USERS)
+        if not isinstance(first, str):
+            measure = max((each for each in measures if name.startswith(each)), key=len)
+            text, meaning = label(measure, ["learner"])
+            condition = name.removeprefix(measure).replace("_", " ")
+            named = Label(f"{text},{condition}" if condition else text, meaning)
+        columns.append(_plain(named, at))
+    return _of(title, columns, table[1:], most, True)
+
+
+def _of(
+    title: str, columns: list[_Column], rows: Sequence[Row], most: int | None, each_person: bool
+) -> Excerpt:
+    header, meanings = map(list, zip(*(each.label for each in columns), strict=True))
+    shown = [[each.cell(row) for each in columns] for row in rows[:most]]
+    return Excerpt(title, header, shown, len(rows), meanings, each_person)
+
+
+def _main(places: dict[str, int], rows: Sequence[Row]) -> Iterator[_Column]:
+    """The main columns that have something to say, each estimate followed by its interval."""
+
+    def has_any(name: str) -> bool:
+        at, nothing = places[name], 0 if name == "missing" else ""
+        return any(row[at] == row[at] and row[at] != nothing for row in rows)
+
+    for name, at in places.items():
+        if _is_detail(name, places) or not has_any(name):
+            continue
+        if name == "p_holm" and all(
+            row[at] == row[places["p"]] or row[at] != row[at] for row in rows
+        ):
+            continue
+        yield _column(name, places)
+        low, high = (_LIMITS.get(name, f"{name}_") + end for end in ("low", "high"))
+        if low in places and (has_any(low) or has_any(high)):
+            yield _interval(_BAND if low == "band_low" else _INTERVAL, places[low], places[high])
+
+
+def _is_detail(name: str, places: dict[str, int]) -> bool:
+    return (
+        name in _DETAILS
+        or name.rpartition("_")[2] in ("low", "high", "se")
+        or name.startswith("game_")
+        or name.endswith("_loss")
+        or any((name, other) in _DETAILS_BESIDE for other in places)
+    )
+
+
+def _column(name: str, places: dict[str, int]) -> _Column:
+    named, at = label(name, places), places[name]
+    if name == "measure":
+        return _Column(named, lambda row: label(str(row[at]), places).text)
+    if name == "test":
+        return _Column(named, lambda row: str(row[at]).replace("share_right", "share right"))
+    return _plain(
+        named, at, p_value if name in _P_VALUES else amount if name in _AMOUNTS else figure
+    )
+
+
+def _plain(named: Label, at: int, written: Callable[[float], str] = figure) -> _Column:
+    def cell(row: Row) -> str:
+        value = row[at]
+        if isinstance(value, Below):
+            return written(value.limit)
+        if isinstance(value, str):
+            return printable(value)
+        return f"{value:d}" if isinstance(value, int) else written(value)
+
+    return _Column(named, cell)
+
+
+def _interval(named: Label, low: int, high: int) -> _Column:
+    def cell(row: Row) -> str:
+        ends = [figure(cast(float, row[at])) for at in (low, high)]
+        return "-" if ends == ["-", "-"] else " to ".join(ends)
+
+    return _Column(named, cell)

@@ -1,0 +1,32 @@
+"""Numbers as a reader wants them."""
+
+from math import isinf, isnan
+
+ALPHA = 0.05  # the level of every test
+_MOST_DECIMALS = 6
+
+
+def figure(value: float, decimals: int = 3) -> str:
+    """With more decimals where these would show 0 or 1 for a value that only comes near it."""
+    if isnan(value):
+        return "-"
+    if isinf(value):
+        return "∞" if value > 0 else "-∞"
+    telling = (n for n in range(decimals, _MOST_DECIMALS + 1) if round(value, n) not in (0, 1))
+    return f"{value:z.{next(telling, decimals) if abs(value) < 1 else decimals}f}"
+
+
+def amount(value: float) -> str:
+    """A count or degrees of freedom, which has decimals only if it is not whole."""
+    return "-" if isnan(value) else f"{value:.2f}".rstrip("0").rstrip(".")
+
+
+def p_value(p: float) -> str:
+    """As journals ask. One that is just under the level is never rounded up to it."""
+    if isnan(p):
+        return "-"
+    if not 0.001 <= p <= 0.999:
+        return "< .001" if p < 0.001 else "> .999"
+    if p < ALPHA <= round(p, 3):
+        return "< .05"
+    return f"{p:.3f}".removeprefix("0")
