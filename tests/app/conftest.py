@@ -16,7 +16,7 @@ QUIET = ["--disable-background-networking", "--disable-component-update", "--dis
 #: Controls with no name that a screen reader could say.
 UNLABELLED = """
 [...document.querySelectorAll("input:not([type=hidden]), select, textarea, button, img, progress")]
-    .filter(e => !(e.labels?.length || e.ariaLabel || e.alt))
+    .filter(e => !(e.labels?.length || e.ariaLabel || e.hasAttribute("alt")))
     .filter(e => !(e.tagName == "BUTTON" && e.textContent.trim()))
     .map(e => e.outerHTML)"""
 
@@ -72,6 +72,26 @@ def page(app, browser):
         tab.goto(app.address)
         yield tab
     assert not faults
+
+
+def audit(page):
+    """The page as it stands meets WCAG 2.2 AA, as far as axe-core can tell."""
+    from axe_playwright_python.sync_playwright import Axe
+
+    levels = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
+    results = Axe().run(page, options={"runOnly": levels, "resultTypes": ["violations"]})
+    assert results.violations_count == 0, results.generate_report()
+
+
+def drop(page, label, *paths):
+    """Drag files or folders from the desktop onto the place with this label."""
+    place = page.get_by_label(label)
+    place.scroll_into_view_if_needed()
+    box, browser = place.bounding_box(), page.context.new_cdp_session(page)
+    data = {"items": [], "files": list(map(str, paths)), "dragOperationsMask": 1}
+    for step in ("dragEnter", "dragOver", "drop"):
+        at = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
+        browser.send("Input.dispatchDragEvent", {"type": step, "data": data, **at})
 
 
 def downloaded(page, name):

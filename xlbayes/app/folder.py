@@ -1,5 +1,6 @@
 """The app's own folder, which is all that it reads and writes."""
 
+import threading
 import unicodedata
 from pathlib import Path
 from typing import IO
@@ -12,6 +13,8 @@ from xlbayes.errors import InputError
 LESSONS, CLASSES, ANALYSES = "Lessons", "Classes", "Analyses"
 GAMES = "Games"
 MAX_UPLOAD = 1000 * files.MB
+
+_naming = threading.Lock()  # so that two tabs never take the same free name
 
 
 def usual_folder() -> Path:
@@ -37,13 +40,21 @@ def inside(folder: Path, relative: str) -> Path:
     return path
 
 
+def tidy_name(typed: str) -> str:
+    """A title, as near as a file's name can be to it."""
+    words = files.UNSAFE.sub(" ", typed).split()
+    return files.safe_name(" ".join(words)[:60].strip(". ") or "Untitled")
+
+
+def free_path(parent: Path, stem: str, ending: str = "") -> Path:
+    """A path in `parent`, numbered if its name is taken."""
+    return next(each for each in files.numbered(parent, stem, ending) if not each.exists())
+
+
 def new_folder(parent: Path, name: str) -> Path:
     """Make a folder, numbered if its name is taken."""
-    tidy = " ".join(files.UNSAFE.sub(" ", name).split())[:60].strip(". ") or "Untitled"
-    with files.writing(parent):
-        path = next(
-            each for each in files.numbered(parent, files.safe_name(tidy)) if not each.exists()
-        )
+    with _naming, files.writing(parent):
+        path = free_path(parent, tidy_name(name))
         path.mkdir(parents=True)
     return path
 
@@ -52,9 +63,9 @@ def keep(folder: Path, name: str, content: bytes | IO[bytes]) -> Path:
     """Store a file. It replaces nothing: where another has its name, it is numbered."""
     data = content if isinstance(content, bytes) else content.read()
     wanted = Path(plain_name(name))
-    with files.writing(folder):
+    with _naming, files.writing(folder):
         folder.mkdir(parents=True, exist_ok=True)
         names = files.numbered(folder, wanted.stem, wanted.suffix)
         path = next(p for p in names if not p.exists() or (p.is_file() and p.read_bytes() == data))
-    files.write(path, data)
+        files.write(path, data)
     return path

@@ -8,7 +8,8 @@ import threading
 import time
 import webbrowser
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import closing, suppress
+from http.client import HTTPConnection, HTTPException
 from pathlib import Path
 from urllib.parse import quote
 
@@ -53,8 +54,6 @@ def run(
     try:
         _serve(folder, record, announce)
     finally:
-        with suppress(OSError):  # Windows refuses while another start is reading it
-            record.unlink()
         lock.release()
 
 
@@ -66,14 +65,24 @@ def _analysis_of(data: Path, folder: Path) -> str:
 
 
 def _running(record: Path) -> str:
-    """The address of the app that holds the lock. One that was killed may have left its own."""
+    """The address of the app that holds the lock, once it has replaced that of an earlier one."""
     for _ in range(20 * _PATIENCE):
-        with suppress(OSError, ValueError):
+        with suppress(OSError, ValueError, HTTPException):
             port, token = record.read_text(encoding="ascii").split()
-            socket.create_connection((HOST, int(port)), 1).close()
-            return _address(int(port), token)
+            with closing(HTTPConnection(HOST, int(port), _PATIENCE)) as connection:
+                connection.request("HEAD", f"/{token}/")
+                if connection.getresponse().status == 200:
+                    return _address(int(port), token)
         time.sleep(0.05)
     raise InputError("xlbayes is already running, but does not answer. Stop it, and try again.")
+
+
+def _listener(record: Path) -> socket.socket:
+    """On the last start's port if that is free, so that an old tab can be told how to go on."""
+    with suppress(OSError, ValueError):
+        port, _ = record.read_text(encoding="ascii").split()
+        return socket.create_server((HOST, int(port)))
+    return socket.create_server((HOST, 0))
 
 
 def _address(port: int, token: str) -> str:
@@ -85,7 +94,7 @@ def _serve(folder: Path, record: Path, announce: Callable[[str], None]) -> None:
 
     from xlbayes.app.server import create_app, warm_up
 
-    listener, token = socket.create_server((HOST, 0)), secrets.token_urlsafe(24)
+    listener, token = _listener(record), secrets.token_urlsafe(24)
     port, quitting = listener.getsockname()[1], threading.Event()
     app = create_app(folder, token, f"{HOST}:{port}", quitting.set)
     server = create_server(app, sockets=[listener], threads=8, max_request_body_size=2 * MAX_UPLOAD)

@@ -7,13 +7,13 @@ from pathlib import Path
 from typing import Any
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
-from flask import Flask, Response, render_template
+from flask import Flask, Response, render_template, request
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
 from xlbayes import __version__, files
 from xlbayes.app import tasks, words
 from xlbayes.app.folder import MAX_UPLOAD
-from xlbayes.app.pages import analyse, classes, home, lesson, pool, quiz
+from xlbayes.app.pages import analyse, classes, earlier, home, lesson, pool, quiz
 from xlbayes.errors import SPELLING, InputError
 
 _HEADERS = {
@@ -23,7 +23,8 @@ _HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-store",
 }
-_REFUSAL = b"This is not the address that xlbayes gave. Start xlbayes again to open its window."
+# A browser takes no script of the wrong type, and Windows' registry often gives Python wrong ones.
+_TYPES = {"js": "text/javascript", "css": "text/css", "svg": "image/svg+xml"}
 
 
 def create_app(folder: Path, token: str, host: str, quit: Callable[[], object]) -> WSGIApplication:
@@ -35,10 +36,11 @@ def create_app(folder: Path, token: str, host: str, quit: Callable[[], object]) 
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
     app.jinja_env.globals.update(version=__version__, folder=folder)
     app.jinja_env.filters.update(label=words.label, said=lambda text: words.said(text, folder))
-    for module in (home, lesson, classes, quiz, pool, analyse, tasks):
+    for module in (home, lesson, classes, quiz, pool, analyse, earlier, tasks):
         app.register_blueprint(module.pages)
     app.register_error_handler(Exception, _problem)
     app.after_request(_secured)
+    refusal = Response(app.jinja_env.get_template("old_tab.html").render(), 403)
 
     def guarded(environ: WSGIEnvironment, start: StartResponse) -> Iterable[bytes]:
         _, given, rest = [*environ["PATH_INFO"].split("/", 2), "", ""][:3]
@@ -47,8 +49,7 @@ def create_app(folder: Path, token: str, host: str, quit: Callable[[], object]) 
             and environ.get("HTTP_HOST") == host
             and environ.get("HTTP_ORIGIN", f"http://{host}") == f"http://{host}"
         ):
-            start("403 Forbidden", [("Content-Type", "text/plain")])
-            return [_REFUSAL]
+            return refusal(environ, start)
         SPELLING.set(words.spelled)
         return app(environ | {"SCRIPT_NAME": f"/{token}", "PATH_INFO": f"/{rest}"}, start)
 
@@ -62,6 +63,9 @@ def warm_up() -> None:
 
 
 def _secured(response: Response) -> Response:
+    if request.endpoint == "static" and response.status_code == 200:
+        response.mimetype = _TYPES.get(request.path.rpartition(".")[2], "text/plain")
+        response.headers["Cache-Control"] = "private, max-age=86400"  # each start has its address
     for name, value in _HEADERS.items():
         response.headers.setdefault(name, value)
     return response
@@ -74,7 +78,7 @@ def _problem(error: Exception) -> tuple[Any, int]:
         )
         return render_template("problem.html", problem=error), 413
     if isinstance(error, HTTPException):
-        missing = "There is no such page or file."
+        missing = "There is no such page or file. It may have been renamed or deleted."
         return render_template("problem.html", problem=missing), error.code or 404
     status = 400 if isinstance(error, InputError) else 500
     return render_template("problem.html", problem=words.problem(error)), status

@@ -27,6 +27,8 @@ class _Task:
     then: Callable[[Any], ResponseReturnValue]
     failed: Callable[[InputError], ResponseReturnValue]
     job: str | None  # whose page it belongs to
+    path: str  # of that page
+    address: str  # the whole of it, if it can be asked for again
     done: int = 0
     total: int = 0
     result: Any = None
@@ -53,7 +55,9 @@ def run(
 
     None of the three may read the request, which is over by the time they run.
     """
-    task, name = _Task(title, then, failed, request.blueprint), secrets.token_hex(8)
+    address = request.url if request.method == "GET" else ""
+    task = _Task(title, then, failed, request.blueprint, request.path, address)
+    name = secrets.token_hex(8)
 
     def perform() -> None:
         try:
@@ -66,9 +70,10 @@ def run(
         _tasks.pop(old, None)
     _tasks[name] = task
     threading.Thread(target=contextvars.copy_context().run, args=[perform], daemon=True).start()
-    if task.finished.wait(_QUICK):
+    # A live form stays on its page, which shows the progress.
+    if task.finished.wait(None if "HX-Request" in request.headers else _QUICK):
         return task.page()
-    return redirect(url_for("tasks.show", name=name), 303)
+    return show(name) if address else redirect(url_for("tasks.show", name=name), 303)
 
 
 def unfinished() -> list[str]:
@@ -81,7 +86,7 @@ def show(name: str) -> ResponseReturnValue:
     """The work's progress, or its outcome."""
     if not (task := _tasks.get(name)):
         return redirect(url_for("home.index"))
-    g.job = task.job
+    g.job, g.page, g.address = task.job, task.path, task.address
     return (
         task.page()
         if task.finished.is_set()
@@ -89,10 +94,13 @@ def show(name: str) -> ResponseReturnValue:
     )
 
 
-@pages.get("/task/<name>/progress")
-def progress(name: str) -> ResponseReturnValue:
-    """What the page of progress asks for, until the work is finished."""
-    task = _tasks.get(name)
-    if not task or task.finished.wait(0.25):
+@pages.get("/progress")
+def progress() -> ResponseReturnValue:
+    """How far a task has got, by default the latest that is unfinished."""
+    name = request.args.get("name")
+    going = [
+        t for key, t in list(_tasks.items()) if name in (None, key) and not t.finished.is_set()
+    ]
+    if not going or going[-1].finished.wait(0.25):
         return {"finished": True}
-    return {"finished": False, "done": task.done, "total": task.total}
+    return {"title": going[-1].title, "done": going[-1].done, "total": going[-1].total}
