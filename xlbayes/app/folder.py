@@ -2,6 +2,7 @@
 
 import threading
 import unicodedata
+from collections.abc import Iterable
 from pathlib import Path
 from typing import IO
 
@@ -11,7 +12,7 @@ from xlbayes import files
 from xlbayes.errors import InputError
 
 LESSONS, CLASSES, ANALYSES = "Lessons", "Classes", "Analyses"
-GAMES = "Games"
+GAMES, QUIZZES = "Games", "Quizzes"
 MAX_UPLOAD = 1000 * files.MB
 
 _naming = threading.Lock()  # so that two tabs never take the same free name
@@ -38,6 +39,11 @@ def inside(folder: Path, relative: str) -> Path:
     if not path.is_relative_to(folder.resolve()):
         raise InputError(f"{relative} is not in the folder {folder}.")
     return path
+
+
+def latest_first(paths: Iterable[Path]) -> list[Path]:
+    """In the order in which earlier work is listed."""
+    return sorted(paths, key=lambda path: path.stat().st_mtime, reverse=True)
 
 
 def tidy_name(typed: str) -> str:

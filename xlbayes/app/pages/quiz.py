@@ -1,16 +1,15 @@
 """Make a quiz for Moodle."""
 
-from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 
 import xlbayes
-from xlbayes.app import tasks, words
-from xlbayes.app.folder import keep, new_folder
+from xlbayes.app import tasks, uploads, words
+from xlbayes.app.folder import QUIZZES, free_path, inside, keep, latest_first
 from xlbayes.app.pages.home import folder
-from xlbayes.errors import InputError
+from xlbayes.errors import InputError, option
 from xlbayes.progress import Progress
 
 if TYPE_CHECKING:
@@ -18,33 +17,38 @@ if TYPE_CHECKING:
 
 pages = Blueprint("quiz", __name__, url_prefix="/quiz")
 
-_QUIZZES = "Quizzes"
-
 
 @pages.get("/")
 def index() -> ResponseReturnValue:
-    """The form."""
-    return render_template("quiz.html")
+    """The form, and the earlier quizzes."""
+    return _page(versions="30")
 
 
 @pages.post("/")
 def make() -> ResponseReturnValue:
-    """The quiz, in a folder of its own with the assignment, and what to do with it in Moodle."""
-    given, versions = request.files.get("assignment"), request.form.get("versions", type=int)
-    if not (given and given.filename) or versions is None:
-        raise InputError("Choose the assignment, and type a whole number of versions.")
-    home = new_folder(folder() / _QUIZZES, Path(given.filename).stem)
-    assignment = keep(home, given.filename, given.stream)
+    """The quiz, and what to do with it in Moodle. The assignment stays for another try."""
+    home, versions = folder() / QUIZZES, request.form.get("versions", "").strip()
+    dropped = [keep(home, *each).name for each in uploads.sent("assignment")]
+    name = dropped[0] if dropped else request.form.get("kept")
+    if not name:
+        return _page(versions=versions, errors={"assignment": "Choose the assignment."})
+    if not versions.isdecimal():
+        return _page(versions=versions, kept=name, errors={"versions": "Type a whole number."})
+    assignment = inside(home, name)
 
     def work(progress: Progress) -> "Quiz":
-        output = home / f"{assignment.stem} quiz.xml"
-        return xlbayes.quiz(assignment, output, versions=versions, progress=progress)
+        output = free_path(home, f"{assignment.stem} quiz", ".xml")
+        return xlbayes.quiz(assignment, output, versions=int(versions), progress=progress)
+
+    def failed(error: InputError) -> str:
+        field = "versions" if option("versions") in str(error) else "assignment"
+        return _page(versions=versions, kept=name, errors={field: words.said(error, home)})
 
     return tasks.run(
-        "Making the quiz",
-        work,
-        lambda made: render_template("quiz.html", versions=versions, made=made),
-        lambda error: render_template(
-            "quiz.html", versions=versions, problem=words.said(error, home)
-        ),
+        "Making the quiz", work, lambda made: _page(versions=versions, kept=name, made=made), failed
     )
+
+
+def _page(**shown: Any) -> str:
+    earlier = latest_first((folder() / QUIZZES).rglob("*.xml"))
+    return render_template("quiz.html", earlier=earlier, **shown)
