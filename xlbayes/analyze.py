@@ -23,6 +23,7 @@ from xlbayes.tables.source import TableSource
 
 if TYPE_CHECKING:
     from xlbayes.analysis.reading.preview import Preview
+    from xlbayes.analysis.suggestions import Suggestion
 
 P = ParamSpec("P")
 
@@ -120,3 +121,13 @@ def preview(data: TableSource, sheet: str | None = None, encoding: str | None = 
     from xlbayes.analysis.reading.preview import pooled
 
     return pooled([data], sheet, encoding)
+
+
+def suggest(preview: "Preview", analysis: str | None = None) -> "Suggestion":
+    """The likely `analysis` of a previewed table and its call's `keywords`, for you to confirm.
+
+    What the columns' names and values do not settle is left out.
+    """
+    from xlbayes.analysis import suggestions
+
+    return suggestions.suggest(preview, analysis)

@@ -21,8 +21,8 @@ from xlbayes.codes import code
 from xlbayes.errors import InputError, option
 from xlbayes.tables.columns import quoted
 
-_RIGHT = {"1", "correct", "right", "yes", "y", "t", "hit", "cr", "correct rejection"}
-_WRONG = {"0", "incorrect", "wrong", "error", "no", "n", "f", "miss", "fa", "false alarm"}
+RIGHT = {"1", "correct", "right", "yes", "y", "t", "hit", "cr", "correct rejection"}
+WRONG = {"0", "incorrect", "wrong", "error", "no", "n", "f", "miss", "fa", "false alarm"}
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,7 @@ def _from_accuracy(
     found = data.codes(correct)
     named = set(map(code, incorrect))
     # In a column of errors, 1 is wrong and so 0 is right.
-    usual_right, usual_wrong = (_WRONG, set()) if named & _RIGHT else (_RIGHT, _WRONG)
+    usual_right, usual_wrong = (WRONG, set()) if named & RIGHT else (RIGHT, WRONG)
     right = [each for each in found.codes if each in usual_right - named]
     wrong = [*(each for each in found.codes if each in usual_wrong), *incorrect]
     if not right and not wrong:

@@ -7,8 +7,9 @@ from typing import Any
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
-from xlbayes.analysis.reading.files import without_footer
+from xlbayes.analysis.reading.files import FILE, without_footer
 from xlbayes.errors import fold
 from xlbayes.progress import Progress, unwatched
 from xlbayes.tables.columns import Codes
@@ -17,6 +18,8 @@ from xlbayes.tables.table import ROW, EmptyTable, TableSource, column, read_tabl
 
 SHOWN = 20  # rows
 MOST_CODES = 200
+_SAMPLED = 4000  # rows in all, unless that leaves a file fewer than _FEWEST
+_FEWEST = 40
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,8 @@ class Preview:
     codes: dict[str, dict[str, int]]
     notes: list[str]
     encoding: str  # empty unless it is a text file
+    sample: pl.DataFrame  # the named columns in rows from all over the tables, as text
+    sample_files: pl.Series  # where each of those rows is from, named as `by` would name it
 
 
 def pooled(
@@ -40,6 +45,7 @@ def pooled(
     """The first table's head, with the rows and codes of them all. Empty files are passed over."""
     head, rows, encodings, empty = None, 0, [], []
     notes: list[str] = []
+    samples, origins = [], []
     names: dict[str, str] = {}
     cells: dict[str, Counter[str] | None] = {}  # None once a column has too many
     for done, source in enumerate(sources, 1):
@@ -56,14 +62,26 @@ def pooled(
             notes += table.notes
             encodings.append(table.encoding)
             alike = Counter(map(fold, set(table.header)))
+            sampled, own = _spread(len(frame), max(_SAMPLED // len(sources), _FEWEST)), {}
             for name, each in dict(zip(table.header, frame, strict=True)).items():
                 first = name if alike[fold(name)] > 1 else names.setdefault(fold(name), name)
                 cells[first] = _with(cells.get(first, Counter()), each)
+                own[first] = each.gather(sampled)
+            samples.append(pl.DataFrame(own).drop("", strict=False))
+            origins += [str(table.path)] * len(sampled)
         progress(done, len(sources))
     if head is None:
         raise empty[0]
     codes = {name: _by_code(name, counts) for name, counts in cells.items() if name}
-    return Preview(head, rows, codes, [*notes, *map(str, empty)], min(encodings, key=is_unicode))
+    sample = pl.concat(samples, how="diagonal").fill_null("").rechunk()
+    files = pl.Series("filename" if FILE in names else FILE, origins, pl.String)
+    notes += map(str, empty)
+    return Preview(head, rows, codes, notes, min(encodings, key=is_unicode), sample, files)
+
+
+def _spread(rows: int, most: int) -> NDArray[np.int64]:
+    """Some rows, in order. They are drawn, since even steps could keep time with a design."""
+    return np.sort(np.random.default_rng(0).choice(rows, min(rows, most), replace=False))
 
 
 def is_unicode(encoding: str) -> bool:
