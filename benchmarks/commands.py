@@ -6,7 +6,6 @@ from urllib.request import ProxyHandler, build_opener
 import xlbayes
 from benchmarks.jobs import App, timed
 from benchmarks.timing import XLBAYES, Row, memory, process, python, race
-from xlbayes.generator.scenarios import outline
 from xlbayes.lessons import LESSONS
 
 FIXED = [
@@ -48,7 +47,7 @@ def app_start():
 
 
 def in_app(lesson):
-    app, form = App(), {"sheets": list(outline(lesson).sheets)}
+    app, form = App(), {}
     times = timed(
         lambda: app.visit(f"/t/lesson/{lesson}", form),
         lambda: xlbayes.build(lesson, force=True),

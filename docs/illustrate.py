@@ -127,8 +127,9 @@ def make_a_lesson(tab: Page, folder: Path) -> None:
     photograph(tab, "app", 330)
     follow(tab, "Make a lesson", "Signal detection")
     tab.get_by_label("A slider").check()
-    press(tab, "Make the workbook")
-    (folder / "lecture.xlsx").write_bytes(downloaded(tab, "Download the workbook"))
+    with tab.expect_download() as download:
+        tab.get_by_role("button", name="Download the workbook").click()
+    download.value.save_as(folder / "lecture.xlsx")
 
 
 def run_a_class(tab: Page, folder: Path, sets: Path) -> None:

@@ -2,6 +2,7 @@
 
 import math
 import re
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from xlbayes.errors import InputError, brief
@@ -12,6 +13,8 @@ if TYPE_CHECKING:
 #: A number in lower case with a decimal point, and its percent sign if it has one.
 NUMBER = re.compile(r"([+-]?(?:\d+\.?\d*|\.\d+)(?:e[+-]?(\d+))?)\s*(%?)", re.A)
 THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")  # 1,234 is not surely 1.234
+#: Digits in threes with a mark between them, and any decimals after the other mark.
+_GROUPED = re.compile(r"([+−-]?[1-9]\d{0,2}([., '’])\d{3}(?:\2\d{3})*)((?!\2)[.,]\d*)?", re.A)
 
 
 def with_point(text: str) -> str:
@@ -43,6 +46,25 @@ def number(text: str, what: str) -> float:
     if not math.isfinite(value):
         raise InputError(f"{what} is {brief(text)}, which is too large for a number.")
     return from_percent(value) if percent else value
+
+
+def readings(text: str) -> list[float]:
+    """Every number that typed text could mean: two for 1.000, one for 0.250 or 1.000,5."""
+    text = " ".join(text.split())
+    spellings = [text]
+    if grouped := _GROUPED.fullmatch(text):
+        spellings.append(grouped[1].replace(grouped[2], "") + (grouped[3] or ""))
+    found = []
+    for each in spellings:
+        with suppress(InputError):
+            found.append(number(with_point(each), ""))
+    return found
+
+
+def beyond_doubt(value: float) -> str:
+    """The number, written so that it has only one of the `readings`."""
+    text = in_full(value)
+    return f"{text}0" if len(readings(text)) > 1 else text
 
 
 def in_full(number: object) -> str:

@@ -94,10 +94,9 @@ class Lesson:
         sliders: bool = False,
     ) -> Book:
         """The named sheets, in the order given."""
-        known = {each.name: each for each in (*self._after_start, *extra)}
-        listed = [known[name] for name in names if name != START]
+        known = self._known(extra)
         pages = [
-            self._start(title, listed, formulas, sliders)
+            self.start(title, names, formulas, *extra, sliders=sliders)
             if name == START
             else known[name].make(formulas)
             for name in names
@@ -108,13 +107,23 @@ class Lesson:
                 page.add_sliders()
         return Book(title, pages, formulas)
 
-    def _start(
-        self, title: str, listed: Sequence[Sheet], formulas: Formulas, sliders: bool
+    def _known(self, extra: Sequence[Sheet]) -> dict[str, Sheet]:
+        return {each.name: each for each in (*self._after_start, *extra)}
+
+    def start(
+        self,
+        title: str,
+        names: Sequence[str],
+        formulas: Formulas = "native",
+        *extra: Sheet,
+        sliders: bool = False,
     ) -> Page:
+        """The Start sheet of a book of the named sheets."""
+        known = self._known(extra)
         page = Page(START, title, [190, 720])
         page.paragraph(self.intro)
         page.paragraph("Sheets", style.HEADING)
-        for each in listed:
+        for each in (known[name] for name in names if name != START):
             page.line((each.name, style.LINK), (each.about, style.PROSE))[0].link = each.name
         page.paragraph("How to use it", style.HEADING)
         page.paragraph(

@@ -106,7 +106,7 @@ def _piece(board: Dashboard, number: int, before: Cell) -> _Piece:
     seen, if_true, if_false = _EXAMPLES.get(number, ("", "", ""))
 
     def likelihood(name: str, default: Value, which: str, column: int, across: int) -> Cell:
-        label = f"Piece {number}: its {which} likelihood"
+        label = f"Piece {number}: its likelihood if {which}"
         field = Field(
             f"{name}_{number}", default, label, PROBABILITY, optional=True, slider=HUNDREDTHS
         )
@@ -120,10 +120,11 @@ def _piece(board: Dashboard, number: int, before: Cell) -> _Piece:
         return board.result_at(row, column, value, look, across, f"{name}_{number}", advice)
 
     board.put(row, _NUMBER[0], number, style.WORKING)
-    board.input_at(row, _SEEN[0], Field(f"seen_{number}", seen), _SEEN[1])
+    name = Field(f"seen_{number}", seen, f"Piece {number}: what was seen", optional=True)
+    board.input_at(row, _SEEN[0], name, _SEEN[1])
     pair = (
-        likelihood("p_if_true", if_true, "first", *_IF_TRUE),
-        likelihood("p_if_false", if_false, "second", *_IF_FALSE),
+        likelihood("p_if_true", if_true, "true", *_IF_TRUE),
+        likelihood("p_if_false", if_false, "false", *_IF_FALSE),
     )
     unused = pair[0] == ""
     board.require(
