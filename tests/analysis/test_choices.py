@@ -127,8 +127,8 @@ def test_whole_numbers_are_shown_whole_under_a_series_that_was_not_fitted(tmp_pa
     frame = pl.read_csv(text(lines("p0", payoffs=[4]), lines()).encode())
     xb.analyze.choices(frame, risky="B", **COLUMNS).save(path := Path(tmp_path, "report.xlsx"))
     columns = {header.value: cells for header, *cells in load(path)["Results"].iter_cols(min_row=4)}
-    assert columns["best"][0].value == "undefined"
-    assert [columns[name][4].number_format for name in ("best", "bic")] == ["#,##0", "#,##0.000"]
+    assert columns["Best"][0].value == "undefined"
+    assert [columns[name][4].number_format for name in ("Best", "BIC")] == ["#,##0", "#,##0.000"]
 
 
 def test_parameters_are_tested_but_have_no_interval(tmp_path):

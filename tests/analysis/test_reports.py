@@ -23,10 +23,18 @@ def report(run, kind, path, options):
 
 
 def records(sheet):
+    """Its rows, under the names that the sheet Terms gives for CSV files."""
+    names = {
+        term: name for _, term, _, name in sheet.parent["Terms"].iter_rows(5, values_only=True)
+    }
     header, *rows = sheet.iter_rows(
         min_row=sheet[sheet.freeze_panes].row - 1, min_col=2, values_only=True
     )
-    return [dict(zip(header, row, strict=True)) for row in rows]
+    found = [{names.get(k, k): v for k, v in zip(header, row, strict=True)} for row in rows]
+    return [
+        row | {k: names[row[k]] for k in row.keys() & {"measure"} if row[k] in names}
+        for row in found
+    ]
 
 
 def retyped(data, sheet, name, value):
@@ -128,7 +136,10 @@ def test_the_roc_report_has_one_value_for_one_thing(run):
     assert not any("predictive" in row["measure"] for row in cutoffs)
     best, predicted = cutoffs[0], records(book["Predictive values"])[0]
     called = np.array(x) >= float(best["rule"].split()[-1])
-    assert (best["hits"], best["false_alarms"]) == (called[1::2].sum(), called[::2].sum())
+    assert (best["True positives"], best["False positives"]) == (
+        called[1::2].sum(),
+        called[::2].sum(),
+    )
     assert (predicted["PPV"], predicted["positives"]) == (pytest.approx(labels[called].mean()), 200)
     methods = " ".join(str(value) for key, value in contents(book).items() if key[0] == "Methods")
     assert all(word in methods for word in ("Youden", "paired", "Wilson"))

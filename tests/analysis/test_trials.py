@@ -43,7 +43,7 @@ def summary(run):
         assert not books.differences(in_formualizer(data, cells, {}), books.stored(data), cells)
         if "Summary" not in (book := load(data)):
             return None
-        (row,) = (row for row in book["Summary"].values if "dprime" in row)
+        (row,) = (row for row in book["Summary"].values if "d′" in row)
         return pytest.approx(row[2:4], abs=5e-5)
 
     return summary
@@ -197,5 +197,5 @@ def test_the_report_has_no_measure_for_a_group_without_noise_trials(run):
     book = load("r.xlsx")
     (row,) = (row for row in book["Results"].values if "p2" in row)
     assert row[7:19] == (0.75, *["undefined"] * 11)
-    (row,) = (row for row in book["Summary"].values if "dprime" in row)
+    (row,) = (row for row in book["Summary"].values if "d′" in row)
     assert row[2:4] == pytest.approx((1, 1.9714), abs=5e-5)

@@ -1,11 +1,11 @@
-"""A plot as matplotlib draws it, one journal column wide."""
+"""A plot as matplotlib draws it, for a journal's column or for a screen."""
 
 import io
 import textwrap
 import threading
 import warnings
 from collections.abc import Iterable
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import matplotlib.style
 import numpy as np
@@ -23,10 +23,20 @@ from xlbayes.charts.plot import Plot, Trace
 from xlbayes.workbook import style
 from xlbayes.workbook.chart_writer import one_line
 
+
+class Shape(NamedTuple):
+    """An image's width and its axes' sizes, in inches."""
+
+    width: float
+    square: float
+    oblong: tuple[float, float]
+
+
+COLUMN = Shape(3.5, 2.74, (2.74, 2.2))  # 89 mm
+SCREEN = Shape(5.2, 2.6, (4.44, 2.2))  # whose type is 14 pixels high when it is 640 wide
 DPI = 300
-WIDTH = 3.5  # inches, or 89 mm
-_LEFT, _SIDE, _OBLONG = 0.64, 2.74, 2.2  # inches: the margin, and the axes' width and lesser height
-_ROOM = _SIDE * 72  # points
+_LEFT, _RIGHT = 0.64, 0.12  # inches beside the axes
+_LEAST_BESIDE = 100  # points that a legend needs to stand beside the axes, and not under them
 _TYPE = 8  # points
 _SCALE = 0.6  # of a workbook's lines and markers
 _MOST_LINES = 4  # of one label
@@ -51,7 +61,7 @@ _SETTINGS = {
 _LOCK = threading.Lock()  # matplotlib's settings are shared by all threads
 
 
-def render(plot: Plot, *kinds: Literal["svg", "png"]) -> list[bytes]:
+def render(plot: Plot, *kinds: Literal["svg", "png"], shape: Shape = COLUMN) -> list[bytes]:
     """The plot as a file of each kind. The caller's matplotlib settings are not used or changed."""
     chart = plot.chart
     texts = [plot.full_title, chart.x.title, chart.y.title, *plot.categories.values()]
@@ -62,10 +72,10 @@ def render(plot: Plot, *kinds: Literal["svg", "png"]) -> list[bytes]:
         # An SVG leaves such characters to its viewer's fonts. A PNG gives their numbers.
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
         spelt = {ord(each): f"[U+{ord(each):04X}]" for each in missing}
-        drawing, images = _Drawing(plot, {}), []
+        drawing, images = _Drawing(plot, shape, {}), []
         for kind in kinds:
             images.append(
-                (_Drawing(plot, spelt) if spelt and kind == "png" else drawing).save(kind)
+                (_Drawing(plot, shape, spelt) if spelt and kind == "png" else drawing).save(kind)
             )
         return images
 
@@ -73,11 +83,14 @@ def render(plot: Plot, *kinds: Literal["svg", "png"]) -> list[bytes]:
 class _Drawing:
     """Axes of a fixed size. The image grows in height to hold the title and legend outside them."""
 
-    def __init__(self, plot: Plot, spelt: dict[int, str]) -> None:
+    def __init__(self, plot: Plot, shape: Shape, spelt: dict[int, str]) -> None:
         self._plot, self._spelt = plot, spelt
-        self.figure = Figure((WIDTH, _SIDE if plot.is_square else _OBLONG))
+        across, up = (shape.square, shape.square) if plot.is_square else shape.oblong
+        #: In points: the axes' width, and what they leave free on their right.
+        self._room, self._beside = across * 72, (shape.width - _LEFT - across - _RIGHT) * 72
+        self.figure = Figure((shape.width, up))
         FigureCanvasAgg(self.figure)
-        self.axes = self.figure.add_axes((_LEFT / WIDTH, 0, _SIDE / WIDTH, 1))
+        self.axes = self.figure.add_axes((_LEFT / shape.width, 0, across / shape.width, 1))
         entries = _draw(self.axes, plot.traces)
         self._set_axes()
         self._set_title()
@@ -85,7 +98,7 @@ class _Drawing:
             self._set_legend(entries)
         used = self.figure.get_tightbbox().padded(0.04)
         left = min(0, used.x0)
-        self._edges = Bbox([[left, used.y0], [max(left + WIDTH, used.x1), used.y1]])
+        self._edges = Bbox([[left, used.y0], [max(left + shape.width, used.x1), used.y1]])
 
     def save(self, kind: str) -> bytes:
         file = io.BytesIO()
@@ -98,7 +111,7 @@ class _Drawing:
         axes, plot = self.axes, self._plot
         x, y = plot.ranges
         axes.set(xlim=x, ylim=y)
-        lengths = _ROOM, self.figure.get_figheight() * 72
+        lengths = self._room, self.figure.get_figheight() * 72
         for drawn, axis, room, (low, high) in zip(
             (axes.xaxis, axes.yaxis), (plot.chart.x, plot.chart.y), lengths, (x, y), strict=True
         ):
@@ -118,33 +131,37 @@ class _Drawing:
 
     def _set_categories(self) -> None:
         places, names = list(self._plot.categories), self._plot.categories.values()
-        room = 0.9 * _ROOM / len(places)
+        room = 0.9 * self._room / len(places)
         if _widest(" ".join(names).translate(self._spelt).split()) <= room:
             self.axes.set_xticks(places, [self._wrapped(name, room) for name in names])
         else:
-            labels = [self._wrapped(name, _ROOM * 0.6) for name in names]
+            labels = [self._wrapped(name, 120) for name in names]
             self.axes.set_xticks(places, labels, rotation=90, ma="right")
 
     def _set_title(self) -> None:
         above = 6.0
         for text, bold in (self._plot.group, False), (self._plot.chart.title, True):
             if text:
-                lines = self._wrapped(text, _ROOM / 1.15 if bold else _ROOM)
+                lines = self._wrapped(text, (self._room + self._beside) / (1.15 if bold else 1))
                 place = offset_copy(self.axes.transAxes, self.figure, y=above, units="points")
                 weight = "bold" if bold else "normal"
                 self.axes.text(0, 1, lines, transform=place, va="bottom", weight=weight)
                 above += 1.3 * _TYPE * (lines.count("\n") + 1)
 
     def _set_legend(self, entries: list[tuple[str, Artist]]) -> None:
-        labels = [self._wrapped(name, _ROOM - 3 * _TYPE) for name, _ in entries]
-        under = self.axes.get_tightbbox()
-        assert under is not None
+        is_beside = self._beside >= _LEAST_BESIDE
+        room = self._beside - _TYPE if is_beside else self._room
+        labels = [self._wrapped(name, room - 3 * _TYPE) for name, _ in entries]
+        corner = 1 + 1.5 * _TYPE / self._room, 1.0
+        if not is_beside:
+            under = self.axes.xaxis.get_tightbbox() or self.axes.bbox
+            corner = 0, self.axes.transAxes.inverted().transform(under.p0)[1] - 0.04
         legend = self.axes.legend(
             [artist for _, artist in entries],
             ["-"] * len(entries),  # it would drop a label that begins with _
             loc="upper left",
-            bbox_to_anchor=(0, self.axes.transAxes.inverted().transform(under.p0)[1] - 0.03),
-            ncols=_columns(labels),
+            bbox_to_anchor=corner,
+            ncols=1 if is_beside else _columns(labels, room),
             frameon=False,
             borderpad=0,
             borderaxespad=0,
@@ -166,12 +183,12 @@ class _Drawing:
             letters = min(letters - 1, round(max(map(len, lines)) * room / widest))
 
 
-def _columns(labels: list[str]) -> int:
+def _columns(labels: list[str], room: float) -> int:
     """The most that a legend has room for."""
     key = 3.7 * _TYPE  # a sample of the line, and the gaps beside it
     widths = [_widest(label.split("\n")) + key for label in labels]
     for count in range(min(len(labels), 4), 1, -1):
-        if sum(map(max, np.array_split(widths, count))) <= _ROOM + _TYPE:
+        if sum(map(max, np.array_split(widths, count))) <= room + _TYPE:
             return count
     return 1
 

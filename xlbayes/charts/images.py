@@ -5,19 +5,21 @@ first `MOST_GROUPS`, with that group's number in the page's input `group`.
 """
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
 from xlbayes import files
-from xlbayes.charts.drawing import render
+from xlbayes.charts.drawing import SCREEN, render
 from xlbayes.charts.plot import Plot, plot_of
 from xlbayes.codes import unused
 from xlbayes.errors import InputError
 from xlbayes.files import zips
 from xlbayes.formula.expr import Expr
 from xlbayes.progress import Progress, unwatched
+from xlbayes.workbook.chart import Chart
+from xlbayes.workbook.dashboard import Dashboard
 from xlbayes.workbook.page import Book
 from xlbayes.workbook.values import CellValues
 
@@ -42,11 +44,19 @@ class Figure:
 
 
 def svgs(book: Book, most: int | None = None) -> list[Figure]:
-    """Every chart of the book, or the first `most`. Several threads may call this at once."""
+    """Every chart, or the first `most`, shaped for a screen. Threads may call this at once."""
     return [
-        Figure(name, plot.full_title, plot.alt, render(plot, "svg")[0].decode())
+        Figure(name, plot.full_title, plot.alt, render(plot, "svg", shape=SCREEN)[0].decode())
         for name, plot in _named(book, most).items()
     ]
+
+
+def alone(draw: Callable[[Dashboard], Chart | None]) -> list[Figure]:
+    """As `svgs`, for the one chart that `draw` may make on a page of its own."""
+    board = Dashboard("Figure", "")
+    if chart := draw(board):
+        board.show([chart])
+    return svgs(Book("", [board]))
 
 
 def write(
@@ -86,7 +96,11 @@ def _images(book: Book, progress: Progress) -> Iterator[tuple[str, bytes]]:
 
 
 def plots(book: Book) -> Iterator[Plot]:
-    """What each image shows. A chart with no value at all has no image."""
+    """What each image shows. A chart with no value at all has no image.
+
+    Nor has one with the title of the first, which is a report's main figure again.
+    """
+    first = None
     numbers = range(1, min(max((len(p.groups) for p in book.pages), default=0), MOST_GROUPS) + 1)
     values = CellValues([{"group": number} for number in numbers] or [{}])
     for page in book.pages:
@@ -99,7 +113,8 @@ def plots(book: Book) -> Iterator[Plot]:
                 group = f"{group} ({copy + 1} of {len(page.groups):,})"
             for chart, _ in page.charts:
                 plot = plot_of(chart, group, values, copy)
-                if plot.traces:
+                if plot.traces and plot.full_title != first:
+                    first = first or plot.full_title
                     yield plot
 
 

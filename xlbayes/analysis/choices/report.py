@@ -1,10 +1,10 @@
 """The workbook of the choices analysis."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from xlbayes.analysis.choices.compute import ChoicesResult, Problem
+from xlbayes.analysis.choices.figure import COLOURS, curves_chart, main_chart
+from xlbayes.analysis.results.answer import answered
 from xlbayes.analysis.results.report import COMPUTED, check_size, finish, fixed_page
 from xlbayes.charts.parts import by_category
 from xlbayes.engine.learner_fits import FITTED_LEARNERS
@@ -14,7 +14,6 @@ from xlbayes.workbook.dashboard import Dashboard
 from xlbayes.workbook.page import Book, Page
 
 MOST_CHARTS = 24
-_COLOURS = style.ORANGE, style.BLUE, style.RED, style.GREEN
 _OF_CURVES = (
     "A learner's curve is its mean chance of a risky choice, given each person's fitted parameters "
     "and their own earlier choices and payoffs. Trials are counted within each {}."
@@ -24,9 +23,9 @@ _OF_CURVES = (
 def report(found: ChoicesResult) -> Book:
     """The workbook of an analysis of choices."""
     check_size(len(found.table))
-    lead = "best_for counts the people for whom a learner has the lowest BIC. Lower is better."
-    learners, _ = fixed_page("Learners", lead, found.learners)
-    results, _ = fixed_page("Results", COMPUTED, found.table)
+    lead = "A learner is best for the people for whom it has the lowest BIC."
+    learners, _ = fixed_page("Learners", lead, found.learners, found.groups.columns)
+    results, _ = fixed_page("Results", COMPUTED, found.table, found.groups.columns)
     several = len(found.problems) > 1
     curves = [
         _problem(f"Curves {at}" if several else "Curves", found, problem)
@@ -35,7 +34,8 @@ def report(found: ChoicesResult) -> Book:
     methods = [*found.all_sentences, _of_curves(found)]
     if len(found.problems) > MOST_CHARTS:
         methods.append(f"Curves are drawn for the first {MOST_CHARTS} problems only.")
-    return finish(found, "Learners fitted to choices", [*curves, learners, results], methods)
+    book = finish(found, "Learners fitted to choices", [*curves, learners, results], methods)
+    return answered(found, book, main_chart)
 
 
 def _of_curves(found: ChoicesResult) -> str:
@@ -61,7 +61,7 @@ def _problem(name: str, found: ChoicesResult, problem: Problem) -> Page:
         lines=3,
     )
     board.note(_of_curves(found), lines=4)
-    board.show([_counts(board, best_for), _curves(board, found, problem)], widths=[19, 29])
+    board.show([_counts(board, best_for), curves_chart(board, found, problem)], widths=[19, 29])
     return board
 
 
@@ -70,7 +70,7 @@ def _counts(board: Dashboard, best_for: list[float]) -> Chart:
     stems = []
     for x, (learner, people) in enumerate(zip(FITTED_LEARNERS, best_for, strict=True), 1):
         ends = table.column("x", x), table.column(learner, [0, people])
-        stems.append(Series(*ends, colour=_COLOURS[x - 1], width=6))
+        stems.append(Series(*ends, colour=COLOURS[x - 1], width=6))
     step = int(np.ceil((max(best_for) + 1) / 6))
     chart = Chart(
         "People best fitted",
@@ -80,30 +80,3 @@ def _counts(board: Dashboard, best_for: list[float]) -> Chart:
         stems,
     )
     return by_category(board, chart, FITTED_LEARNERS)
-
-
-def _curves(board: Dashboard, found: ChoicesResult, problem: Problem) -> Chart:
-    curves = found.curves(problem)
-    table = board.table("Share of risky choices", len(curves.trial))
-    x = table.column("Trial", curves.trial)
-    trial, reached = ("Trial", "People") if found.afresh is None else ("Trial in the game", "Games")
-    table.column(reached, curves.people)
-    people = Series(x, table.column("Observed", curves.observed), "people", style.CHOSEN, 1)
-    learners = [
-        Series(
-            x,
-            table.column(name, chances),
-            f"learner: {name}",
-            colour,
-            1.75,
-            dashed=name == "constant",
-        )
-        for name, chances, colour in zip(FITTED_LEARNERS, curves.predicted.T, _COLOURS, strict=True)
-    ]
-    return Chart(
-        "Choices of people and learners",
-        "The share of risky choices over the trials, and what each fitted learner predicts.",
-        Axis(f"{trial} (blocks of {curves.size})" if curves.size > 1 else trial, 0),
-        Axis("Share of risky choices", 0, 1, 0.25, "0%"),
-        [*learners, replace(people, marker="circle", size=5)],
-    )

@@ -1,23 +1,20 @@
 """The workbook of the confidence analysis."""
 
-from dataclasses import replace
-from math import ceil, floor
-
 import numpy as np
 
 from xlbayes.analysis.confidence.compute import ConfidenceResult
+from xlbayes.analysis.confidence.figure import efficiency_chart, main_chart
 from xlbayes.analysis.ratings.one_group import OneGroup
+from xlbayes.analysis.results.answer import answered
 from xlbayes.analysis.results.report import finish
 from xlbayes.charts.detection import diagonal
 from xlbayes.formula.expr import Num
 from xlbayes.formula.sheet import if_error
 from xlbayes.workbook import style
 from xlbayes.workbook.cell import Whole
-from xlbayes.workbook.chart import Axis, Chart, Marker, Series, points, share
+from xlbayes.workbook.chart import Chart, Series, share
 from xlbayes.workbook.dashboard import SQUARE, Dashboard
 from xlbayes.workbook.page import Book
-
-_MARKERS: tuple[Marker, ...] = ("circle", "diamond", "square", "triangle")
 
 
 def report(found: ConfidenceResult) -> Book:
@@ -25,7 +22,8 @@ def report(found: ConfidenceResult) -> Book:
     view = OneGroup(found, "Confidence", "How confidence follows right and wrong answers")
     _type2_roc(view)
     pages = [view.results, _efficiency(found), view.board, view.counts]
-    return finish(found, "Confidence and metacognition", pages)
+    book = finish(found, "Confidence and metacognition", pages)
+    return answered(found, book, main_chart)
 
 
 def _efficiency(found: ConfidenceResult) -> Dashboard:
@@ -36,38 +34,8 @@ def _efficiency(found: ConfidenceResult) -> Dashboard:
         "is 1. Below it, confidence tells right answers from wrong ones less well than it could.",
         lines=5,
     )
-    at = found.table[0].index("dprime"), found.table[0].index("meta_d")
-    pairs = np.array([[row[each] for each in at] for row in found.table[1:]], float)
-    fitted = ~np.isnan(pairs).any(axis=1)
-    low, high = floor(pairs[fitted].min(initial=0)), ceil(pairs[fitted].max(initial=1))
-    series = [diagonal(board, "M-ratio of 1", low, high)]
-    names = np.array(_conditions(found))
-    for number, name in enumerate(dict.fromkeys(names[fitted].tolist())):
-        dprime, meta_d = pairs[fitted & (names == name)].T
-        table = board.table("Groups", len(dprime))
-        x, y = table.column("d′", dprime), table.column("Meta-d′", meta_d)
-        marker = _MARKERS[number % len(_MARKERS)]
-        series.append(replace(points(x, y, name, style.SERIES[number], marker, 7), opacity=0.75))
-    chart = Chart(
-        "Meta-d′ against d′",
-        "A point for each group, beside the line on which meta-d′ equals d′.",
-        Axis("Sensitivity of the answers, d′", low, high),
-        Axis("Sensitivity of confidence, meta-d′", low, high),
-        series,
-    )
-    board.show([chart], within=SQUARE)
+    board.show([efficiency_chart(board, found)], within=SQUARE)
     return board
-
-
-def _conditions(found: ConfidenceResult) -> list[str]:
-    """Each group's entry in the legend. Where there would be too many, all share one."""
-    columns, start = found.groups.columns, 1 if found.request.participant else 0
-    names = [
-        ", ".join(map("{}: {}".format, columns[start:], key[start:])) for key in found.groups.keys
-    ]
-    if all(names) and len(set(names)) <= len(style.SERIES):
-        return names
-    return [f"Each {' × '.join(columns)}" if columns else "All rows"] * len(names)
 
 
 def _type2_roc(view: OneGroup) -> None:

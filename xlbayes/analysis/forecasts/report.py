@@ -2,14 +2,12 @@
 
 from itertools import islice, product
 
-import numpy as np
-
 from xlbayes.analysis.forecasts.compute import ForecastsResult
+from xlbayes.analysis.forecasts.figure import diagram, main_chart, records_of
 from xlbayes.analysis.forecasts.updating import updating_page
+from xlbayes.analysis.results.answer import answered
 from xlbayes.analysis.results.report import COMPUTED, check_size, finish, fixed_page
-from xlbayes.charts.detection import diagonal
 from xlbayes.workbook import style
-from xlbayes.workbook.chart import Chart, Series, points, share
 from xlbayes.workbook.dashboard import SQUARE, Dashboard
 from xlbayes.workbook.page import Book, Page
 
@@ -26,17 +24,21 @@ def report(found: ForecastsResult) -> Book:
     diagrams = list(islice(wanted, MOST_DIAGRAMS))
     if next(wanted, None):
         methods.append(f"Only the first {MOST_DIAGRAMS} reliability diagrams are drawn.")
-    lead = f"Lower is better for brier, miscalibration and log_score. {COMPUTED}"
-    pages: list[Page] = [fixed_page("Results", lead, found.table)[0]]
+    lead = f"Lower is better for the Brier score, miscalibration and the log score. {COMPUTED}"
+    pages: list[Page] = [fixed_page("Results", lead, found.table, found.groups.columns)[0]]
     if len(found.comparisons) > 1:
-        lead = "brier_a less brier_b, on the cases that have both forecasts. Below 0, a was better."
-        pages.append(fixed_page("Comparisons", lead, found.comparisons)[0])
+        lead = "A's Brier score less B's, on the cases that have both. Below 0, A was better."
+        pages.append(fixed_page("Comparisons", lead, found.comparisons, found.groups.columns)[0])
     lead = "Each range of forecasts, and how often the event followed."
-    pages += [updating_page(found), fixed_page("Reliability", lead, found.reliability)[0]]
+    pages += [
+        updating_page(found),
+        fixed_page("Reliability", lead, found.reliability, found.groups.columns)[0],
+    ]
     for number, (group, first) in enumerate(diagrams, 1):
         name = f"Diagram {number}" if len(diagrams) > 1 else "Diagram"
         pages.append(_diagram(name, found, group, slice(first, first + _CURVES)))
-    return finish(found, "Probability forecasts", pages, methods)
+    book = finish(found, "Probability forecasts", pages, methods)
+    return answered(found, book, main_chart)
 
 
 def _diagram(name: str, found: ForecastsResult, group: int, shown: slice) -> Page:
@@ -55,38 +57,5 @@ def _diagram(name: str, found: ForecastsResult, group: int, shown: slice) -> Pag
         "thin dashed lines 95% of the time.",
         lines=5,
     )
-    series = [diagonal(board, "Perfect calibration")]
-    for forecast, records, colour in zip(
-        found.forecasts[shown], found.records[shown], style.SERIES, strict=False
-    ):
-        owners, steps = records.calibration
-        if not (own := owners == group).any():
-            continue
-        if band := found.bands.get((group, forecast.name)):
-            edges = board.table("Its 95% consistency band", len(band.forecast))
-            x = edges.column("Forecast", band.forecast)
-            low, high = edges.column("Low", band.low), edges.column("High", band.high)
-            label = "95% band if calibrated" if len(series) == 1 else ""
-            series += [
-                Series(x, y, named, colour, width=1, dashed=True, opacity=0.6)
-                for y, named in [(low, label), (high, "")]
-            ]
-        rates = steps.event_rate[own]
-        line = board.table(forecast.name, 2 * len(rates))
-        x = line.column("Forecast", np.ravel([steps.lowest[own], steps.highest[own]], "F"))
-        y = line.column("Event rate", rates.repeat(2))
-        dots = board.table("Its steps", len(rates))
-        means = dots.column("Mean forecast", steps.mean_forecast[own])
-        series += [
-            Series(x, y, f"forecast: {forecast.name}", colour),
-            points(means, dots.column("Event rate", rates), "", colour, size=6),
-        ]
-    chart = Chart(
-        "Reliability diagram",
-        "How often the event followed each forecast, beside the diagonal of perfect calibration.",
-        share("Forecast probability"),
-        share("How often the event happened"),
-        series,
-    )
-    board.show([chart], within=SQUARE)
+    board.show([diagram(board, records_of(found, group)[shown])], within=SQUARE)
     return board

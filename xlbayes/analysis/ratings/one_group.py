@@ -20,9 +20,11 @@ class OneGroup:
         groups, size = len(found.groups), len(found.categories)
         check_size(groups * max(1, size // 10))
         names = [found.groups.name(at) for at in range(groups)]
-        self.results, self.columns = fixed_page("Results", COMPUTED, found.table)
-        header = [f"{kind}: {category}" for kind in _KINDS for category in found.categories]
-        table: list[Row] = [["number", "group", *header]]
+        self.results, self.columns = fixed_page(
+            "Results", COMPUTED, found.table, found.groups.columns
+        )
+        header = [f"{kind.title()}: {category}" for kind in _KINDS for category in found.categories]
+        table: list[Row] = [["Number", "Group", *header]]
         table += [
             [at + 1, names[at], *both.ravel().tolist()] for at, both in enumerate(found.counts)
         ]

@@ -3,7 +3,9 @@
 import numpy as np
 
 from xlbayes.analysis.ratings.compute import RatingsResult
+from xlbayes.analysis.ratings.figure import main_chart
 from xlbayes.analysis.ratings.one_group import OneGroup
+from xlbayes.analysis.results.answer import answered
 from xlbayes.analysis.results.report import MAX_ROWS, finish, fixed_page
 from xlbayes.charts.detection import roc_chart, roc_curve, z_roc_chart
 from xlbayes.engine.detection import z_roc
@@ -28,8 +30,9 @@ def report(found: RatingsResult) -> Book:
         sentences.append(f"The criteria are too many for a sheet. Write a .csv file with {table}.")
     elif len(criteria) > 1:
         lead = "Each is measured from the midpoint of the means, in noise standard deviations."
-        pages.insert(2, fixed_page("Criteria", lead, criteria)[0])
-    return finish(found, "Signal detection in ratings", pages, sentences)
+        pages.insert(2, fixed_page("Criteria", lead, criteria, found.groups.columns)[0])
+    book = finish(found, "Signal detection in ratings", pages, sentences)
+    return answered(found, book, main_chart)
 
 
 def _curves(view: OneGroup) -> None:
@@ -38,7 +41,7 @@ def _curves(view: OneGroup) -> None:
     labels = {
         "mu": "Signal's mean",
         "sigma": "Signal's standard deviation",
-        "da": "Sensitivity da",
+        "da": "Sensitivity dₐ",
         "auc": "Area under the curve",
     }
     mu, sigma, *_ = (view.result(label, name) for name, label in labels.items())

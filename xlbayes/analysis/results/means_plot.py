@@ -1,42 +1,53 @@
 """The report's plot of means, their intervals and the participants behind them."""
 
+import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from math import prod
+from typing import TypeAlias
 
 import numpy as np
 
 from xlbayes.analysis.inference.method import GROUP, Key
 from xlbayes.analysis.inference.participants import ParticipantTables
+from xlbayes.analysis.results.estimates_plot import (
+    MOST_POINTS,
+    estimates_chart,
+    evenly,
+    named,
+    spoken,
+)
+from xlbayes.analysis.results.labels import label
+from xlbayes.catalog.arguments import Floats
 from xlbayes.charts.parts import by_category, error_bars
+from xlbayes.errors import count
 from xlbayes.workbook import style
-from xlbayes.workbook.chart import Axis, Chart, Series, points
+from xlbayes.workbook.chart import Axis, Chart, Series
 from xlbayes.workbook.dashboard import STAGE, Dashboard
 from xlbayes.workbook.page import Box
 
-_SPOKEN = {
-    "dprime": "d′", "meta_d": "meta-d′", "m_ratio": "M-ratio", "type2_auc": "type 2 AUC",
-    "hit_rate": "hit rate", "fa_rate": "false-alarm rate", "auc": "AUC", "bic": "BIC",
-    "brier": "Brier score",
-}  # fmt: skip
+Span: TypeAlias = tuple[float, float]
+
 MOST_CATEGORIES, MOST_CHARTS = 12, 24
+_MOST_LINES = 40  # of participants
 _HEIGHT = 19  # of a chart, in rows
+_ALL = "All participants"
+_ANYWHERE = -np.inf, np.inf
 
 
 def means_page(across: ParticipantTables, lead: str) -> tuple[Dashboard, list[str]]:
     """A chart for each measure, and sentences on any that are not drawn."""
     board = Dashboard("Means", lead)
     board.note(
-        f"Each small point is one {across.who}. Beside them are the summary's figure and its 95% "
+        "Each small point is one participant. Beside them are the summary's figure and its 95% "
         "interval. Intervals that overlap do not show that conditions are alike: see the "
         "comparisons.",
         lines=4,
     )
-    categories, colours = _layout(across)
-    if len(categories) > MOST_CATEGORIES or len(colours) > len(style.SERIES):
+    if not _fits(across):
         return board, [
             f"Means are drawn for up to {MOST_CATEGORIES} values of one factor and "
-            f"{len(style.SERIES)} of the others, so there is no chart of them."
+            f"{len(style.SERIES)} of the others, so there is no sheet of them."
         ]
     panels = defaultdict(list)
     for measure in range(len(across.measures)):
@@ -60,7 +71,7 @@ def _axis(across: ParticipantTables) -> int:
 
 def _split(key: Sequence[str], axis: int, factors: int) -> tuple[str, Key]:
     """A condition's place along the axis, and the other factors, which choose its colour."""
-    return key[axis] if factors else "All", (*key[:axis], *key[axis + 1 : factors])
+    return key[axis] if factors else _ALL, (*key[:axis], *key[axis + 1 : factors])
 
 
 def _layout(across: ParticipantTables) -> tuple[list[str], list[Key]]:
@@ -69,26 +80,67 @@ def _layout(across: ParticipantTables) -> tuple[list[str], list[Key]]:
     return list(dict.fromkeys(categories)), list(dict.fromkeys(colours))
 
 
-def _named(columns: Sequence[str], values: Key) -> list[str]:
-    return [f"{column}: {value}" for column, value in zip(columns, values, strict=False)]
+def _fits(across: ParticipantTables) -> bool:
+    categories, colours = _layout(across)
+    return len(categories) <= MOST_CATEGORIES and len(colours) <= len(style.SERIES)
+
+
+def main_means(
+    board: Dashboard, across: ParticipantTables, name: str, people_within: Span = _ANYWHERE
+) -> Chart | None:
+    """A measure in every condition, as a main figure. There is none if it has no mean."""
+    measure = across.measures.index(name)
+    keys = [key for key, means in across.means.items() if np.isfinite(means[measure].mean)]
+    if not keys:
+        return None
+    if _fits(across):
+        return means_chart(board, across, measure, keys, people_within)
+    title, axis = _title(across, measure), Axis(label(name).text)
+    figures = np.array(_figures(across, measure, keys))
+    return estimates_chart(board, title, axis, across.columns, keys, figures)
+
+
+def _title(across: ParticipantTables, measure: int) -> str:
+    words = label(across.measures[measure]).text
+    is_plain = re.match("[A-Z][a-z]", words) and not words.startswith("Brier")
+    return f"{across.estimates[measure]} {words[0].lower() + words[1:] if is_plain else words}"
+
+
+def _figures(across: ParticipantTables, measure: int, keys: Iterable[Key]) -> list[list[float]]:
+    means = (across.means[key][measure] for key in keys)
+    return [[each.mean, each.low, each.high] for each in means]
 
 
 def means_chart(
-    board: Dashboard, across: ParticipantTables, measure: int, keys: list[Key]
+    board: Dashboard,
+    across: ParticipantTables,
+    measure: int,
+    keys: list[Key],
+    people_within: Span | None = None,
 ) -> Chart:
-    """One measure in these conditions: each participant, the mean and its interval."""
-    name, estimate, by = across.measures[measure], across.estimates[measure], across.by
-    categories, colours = _layout(across)
-    axis = _axis(across)
+    """One measure in these conditions: each participant, the mean and its interval.
+
+    A main figure has `people_within`. It draws the people in that span, even beside an estimate
+    that is not their mean, and joins each one's conditions by a line if there is room.
+    """
+    by, is_group = across.by, across.estimates[measure] == GROUP
+    (categories, colours), axis = _layout(across), _axis(across)
     along, coloured = _split(across.columns, axis, by)
-    room = 0.7 / len(colours)  # across, for one condition
-    figure = "Estimate" if estimate == GROUP else estimate
-    shown = (
-        f"The group's {name}"
-        if estimate == GROUP
-        else f"Each participant's {name}, beside the mean"
-    )
-    series = []
+    figures = _figures(across, measure, keys)
+    has_interval = np.isfinite(figures).all(axis=1).any()
+    figure = "Group estimate" if is_group else across.estimates[measure]
+    figure += " and 95% CI" if has_interval else ""
+    people = {
+        key: across.conditions[key].values[measure]
+        for key in (keys if people_within or not is_group else ())
+    }
+    low, high = people_within or _ANYWHERE
+    beyond = sum(int(((own < low) | (own > high)).sum()) for own in people.values())
+    people = {key: np.where((own < low) | (own > high), np.nan, own) for key, own in people.items()}
+    each = "Each participant" + (f" ({count(beyond, 'value')} off the scale)" if beyond else "")
+    lines = _lines(across, people) if people_within and len(colours) == 1 else []
+    room = 0 if lines else min(0.7 / len(colours), 0.5)  # across, for one condition
+    series: list[Series] = []
     for turn, (rest, colour) in enumerate(zip(colours, style.SERIES, strict=False)):
         shift = 1 + room * (turn - (len(colours) - 1) / 2)
         places = {
@@ -97,49 +149,98 @@ def means_chart(
             for category, others in [_split(key, axis, by)]
             if others == rest
         }
-        if places:
-            label = ", ".join(_named(coloured, rest)) or f"{figure} and 95% interval"
-            series += _series(board, across, measure, places, room, label, colour)
+        if not places:
+            continue
+        legend = each if people_within and (beyond or not rest) and not series else ""
+        if lines:
+            series += _joined(board, list(places.values()), lines, legend)
+        elif people:
+            series.append(
+                _crowd(board, {x: people[k] for k, x in places.items()}, room, legend, colour)
+            )
+        series += _means(
+            board,
+            [x + bool(people) * room / 4 for x in places.values()],
+            _figures(across, measure, places),
+            ", ".join(named(coloured, rest)) or figure,
+            colour if rest else style.NAVY,
+            joined=bool(people_within and (lines or rest)) and _is_within(across, places),
+        )
+    words = label(across.measures[measure]).text
+    beside = ", beside each participant as a thin line" if lines else ""
+    beside = beside or (", beside each participant as a small point" if people else "")
+    if any(len(own) > MOST_POINTS for own in people.values()):
+        beside += f" (at most {MOST_POINTS} in a condition, evenly spread by rank)"
     chart = Chart(
-        ", ".join(
-            [f"{estimate} {_SPOKEN.get(name, name)}", *_named(across.columns[by:], keys[0][by:])]
-        ),
-        f"{shown} and its 95% interval, for each condition.",
-        Axis(along if by else across.who),
-        Axis(_SPOKEN.get(name, name)),
+        ", ".join([_title(across, measure), *named(across.columns[by:], keys[0][by:])]),
+        f"{figure}{beside}. " + spoken([", ".join(key[:by]) or _ALL for key in keys], figures),
+        Axis(along if by else ""),
+        Axis(f"{words} ({figure[0].lower()}{figure[1:]})" if len(colours) > 1 else words),
         series,
     )
     return by_category(board, chart, categories)
 
 
-def _series(
-    board: Dashboard,
-    across: ParticipantTables,
-    measure: int,
-    places: dict[Key, float],
-    room: float,
-    label: str,
-    colour: str,
-) -> list[Series]:
-    """The participants, intervals and means of conditions, each around its place on the axis."""
-    is_group = across.estimates[measure] == GROUP
-    means = {x + (not is_group) * room / 4: across.means[key][measure] for key, x in places.items()}
+def _is_within(across: ParticipantTables, keys: Iterable[Key]) -> bool:
+    """Whether anyone did several of these conditions."""
+    people = np.concatenate([across.conditions[key].people for key in keys])
+    return len(np.unique(people)) < len(people)
+
+
+def _lines(across: ParticipantTables, people: dict[Key, Floats]) -> list[Floats]:
+    """Each participant's value in each condition, if they are few and some did several."""
+    if len(across.people) > _MOST_LINES or not _is_within(across, people):
+        return []
+    values = np.full((len(across.people), len(people)), np.nan)
+    for at, (key, own) in enumerate(people.items()):
+        values[across.conditions[key].people, at] = own
+    return list(values[np.isfinite(values).any(axis=1)])
+
+
+def _joined(board: Dashboard, xs: list[float], lines: list[Floats], name: str) -> list[Series]:
     series = []
-    if not is_group:
-        values = [across.conditions[key].values[measure] for key in places]
-        values = [own[own == own] for own in values]
-        # Each has a place of its own across, so that equal values do not hide each other.
-        spread = [
-            x - room * np.linspace(0.2, 0.6, len(own)) for x, own in zip(means, values, strict=True)
-        ]
-        table = board.table(across.measures[measure], sum(map(len, spread)))
-        each = table.column("x", np.concatenate(spread)), table.column("y", np.concatenate(values))
-        series.append(Series(*each, "", colour, width=0, opacity=0.5, marker="circle", size=4))
-    table = board.table(label, len(means))
-    centres = table.column("x", list(means)), table.column("y", [m.mean for m in means.values()])
-    intervals = [(x, mean.low, mean.high) for x, mean in means.items() if mean.low == mean.low]
+    for at, values in enumerate(lines):
+        known = np.isfinite(values)
+        table = board.table("One participant", int(known.sum()))
+        own = table.column("x", np.array(xs)[known]), table.column("y", values[known])
+        series.append(
+            Series(*own, "" if at else name, style.SKY, 0.75, opacity=0.8, marker="circle", size=3)
+        )
+    return series
+
+
+def _crowd(
+    board: Dashboard, people: dict[float, Floats], room: float, name: str, colour: str
+) -> Series:
+    """Each has a place of its own across, so that equal values do not hide each other."""
+    values = [own[own == own] for own in people.values()]
+    values = [own[evenly(own)] for own in values]
+    # Steps of the golden ratio spread them evenly, with no slope where they come in order.
+    spread = [
+        x + room * (0.05 - 0.4 * (np.arange(len(own)) * 0.618034 % 1))
+        for x, own in zip(people, values, strict=True)
+    ]
+    table = board.table("Participants", sum(map(len, spread)))
+    each = table.column("x", np.concatenate(spread)), table.column("y", np.concatenate(values))
+    return Series(*each, name, colour, width=0, opacity=0.45, marker="circle", size=4)
+
+
+def _means(
+    board: Dashboard,
+    xs: list[float],
+    figures: list[list[float]],
+    name: str,
+    colour: str,
+    joined: bool,
+) -> list[Series]:
+    table = board.table(name, len(xs))
+    centres = table.column("x", xs), table.column("y", [mean for mean, *_ in figures])
+    intervals = [
+        (x, low, high)
+        for x, (_, low, high) in zip(xs, figures, strict=True)
+        if np.isfinite([low, high]).all()
+    ]
     return [
-        *series,
         *error_bars(board, intervals, colour),
-        points(*centres, label, colour, size=8),
+        Series(*centres, name, colour, 1.5 if joined else 0, marker="circle", size=8),
     ]

@@ -1,12 +1,14 @@
 """What the reports share."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import takewhile
 
 import numpy as np
 
 from xlbayes import __version__
 from xlbayes.analysis.inference.participants import ParticipantTables
+from xlbayes.analysis.results.labels import Label, label
 from xlbayes.analysis.results.means_plot import means_page
 from xlbayes.analysis.results.result import Result
 from xlbayes.errors import InputError
@@ -24,10 +26,12 @@ COMPUTED = "Computed from the data when this report was made."
 
 TEXT = replace(style.DATUM, align="left", number="General")
 COUNT = style.DATUM.showing(style.WHOLE)
+_P_VALUES = "p", "p_holm", "p_fit", "p_equal_variance"
 #: Of the columns of floats that three decimals would not suit, by header.
 _FORMATS = {
-    **dict.fromkeys(["p", "p_holm", "p_fit", "p_equal_variance", "auc_se"], style.ANY_SIZE),
+    **dict.fromkeys(_P_VALUES, style.ANY_SIZE),
     **dict.fromkeys(["best_for", "risky_top", "safe_top"], "General"),
+    "auc_se": "0.0000",
     **dict.fromkeys(["df", "df1", "df2"], "#,##0.0"),
 }
 
@@ -41,28 +45,56 @@ def check_size(rows: int) -> None:
         )
 
 
-def table_page(name: str, lead: str, table: Sequence[Row], has_input: bool = False) -> Page:
-    """A page with the table's header, and columns that suit its rows."""
-    header, *rows = table
+class TablePage(Page):
+    """A page of one table."""
+
+    #: What its columns and measures are called and mean, by their names in a CSV file.
+    terms: list[tuple[str, Label]]
+
+
+def table_page(
+    name: str, lead: str, table: Sequence[Row], has_input: bool = False, theirs: Iterable[str] = ()
+) -> TablePage:
+    """A page with the table's header under readers' names, and columns that suit its rows.
+
+    The table may begin with any of the user's own columns, `theirs`, which keep their names.
+    """
+    names, rows = list(map(str, table[0])), table[1:]
+    users = _users(names, theirs)
+    terms = [(each, label(each, names[users:])) for each in names[users:]]
+    header = [*names[:users], *(named.text for _, named in terms)]
+    if "measure" in names[users:]:
+        at = names.index("measure", users)
+        terms += [(each, label(each, names)) for each in dict.fromkeys(str(r[at]) for r in rows)]
     widths = []
     for title, *values in zip(header, *rows[:500], strict=True):
         texts = (f"{value:,}" if isinstance(value, int) else value for value in values)
         longest = max((len(text) for text in texts if isinstance(text, str)), default=0)
-        widths.append(int(np.clip(LETTER * max(len(str(title)), longest) + 16, 66, 640)))
-    page = Page(name, name, widths)
-    page.long = True
+        widths.append(int(np.clip(LETTER * max(_in_two_lines(str(title)), longest) + 16, 66, 640)))
+    page = TablePage(name, name, widths)
+    page.long, page.terms = True, terms
     page.put(2, 2, lead, style.LEAD)
     page.row = page.frozen_rows = 5 if has_input else 4
     for column, title in enumerate(header, 2):
         is_text = bool(rows) and isinstance(rows[0][column - 2], str)
         page.put(
-            page.row,
-            column,
-            title,
-            replace(style.HEADER, wrap=False, align="left" if is_text else "center"),
+            page.row, column, title, replace(style.HEADER, align="left" if is_text else "center")
         )
+    page.heights[page.row] = 34
     page.row += 1
     return page
+
+
+def _users(header: Row, theirs: Iterable[str]) -> int:
+    """How many columns, from the left, are the user's own. They come in the order of `theirs`."""
+    remaining = iter(theirs)
+    return len(list(takewhile(lambda name: name in remaining, map(str, header))))
+
+
+def _in_two_lines(title: str) -> int:
+    """The fewest letters across."""
+    breaks = (max(at, len(title) - at - 1) for at, letter in enumerate(title) if letter == " ")
+    return min(breaks, default=len(title)) if len(title) > 8 else len(title)
 
 
 def table_input(page: Page, field: Field) -> tuple[Cell, Num]:
@@ -110,18 +142,32 @@ class Block:
 
 
 def fixed_page(
-    name: str, lead: str, table: Sequence[Row], undefined: str = UNDEFINED
+    name: str,
+    lead: str,
+    table: Sequence[Row],
+    theirs: Sequence[str] = (),
+    undefined: str = UNDEFINED,
 ) -> tuple[Page, dict[str, Cell]]:
     """A table of plain values, and its columns by header."""
-    page = table_page(name, lead, table)
-    block = Block(page, len(table) - 1)
+    page = table_page(name, lead, table, theirs=theirs)
+    block, users = Block(page, len(table) - 1), _users(table[0], theirs)
     columns = {
-        str(title): block.fixed(values, undefined) for title, *values in zip(*table, strict=True)
+        str(title): block.fixed(values if at < users else _as_read(title, values), undefined)
+        for at, (title, *values) in enumerate(zip(*table, strict=True))
     }
     for title, cell in columns.items():
         if title in _FORMATS and _has_floats(cell):
             cell.style = style.DATUM.showing(_FORMATS[title])
     return page, columns
+
+
+def _as_read(title: float | str, values: Row) -> Row:
+    """Measures under readers' names, and 0 for what differs from it only by rounding."""
+    if title == "measure":
+        return [label(str(each)).text for each in values]
+    if title in _P_VALUES:
+        return values
+    return [0.0 if isinstance(each, float) and abs(each) < 1e-14 else each for each in values]
 
 
 def _has_floats(column: Cell) -> bool:
@@ -132,7 +178,7 @@ def summary_lead(across: ParticipantTables) -> str:
     """The line above a summary."""
     lead = f"Each {across.who} counts once."
     if any(mean.low == mean.low for means in across.means.values() for mean in means):
-        return f"{lead} low and high are the mean's 95% interval."
+        return lead
     return f"{lead} The means have no interval."
 
 
@@ -142,8 +188,8 @@ def _across_pages(across: ParticipantTables, summary: Page | None) -> tuple[list
     pages: list[Page] = []
     for table, lead in [
         (across.summary, summary_lead(across)),
-        (across.anova, f"p is after any correction by epsilon. {COMPUTED}"),
-        (across.comparisons, f"Each difference is a − b. {COMPUTED}"),
+        (across.anova, f"p is after any correction by ε. {COMPUTED}"),
+        (across.comparisons, f"Each difference is A − B. {COMPUTED}"),
         (across.wide, f"A row for each participant, for other statistics programs. {COMPUTED}"),
     ]:
         if summary and table is across.summary:
@@ -153,7 +199,8 @@ def _across_pages(across: ParticipantTables, summary: Page | None) -> tuple[list
         elif len(table.rows) > 1:
             # Other programs would read a word as text, and many effects have no epsilon.
             undefined = "" if table is across.wide or table is across.anova else UNDEFINED
-            pages.append(fixed_page(table.title, lead, table.rows, undefined)[0])
+            theirs = list(map(str, table.rows[0])) if table is across.wide else across.columns
+            pages.append(fixed_page(table.title, lead, table.rows, theirs, undefined)[0])
     return [*pages, plot] if plot.charts else pages, sentences
 
 
@@ -177,4 +224,15 @@ def finish(
     for text in [*sentences, f"The analysis was made with xlbayes {__version__}."]:
         methods.paragraph(text)
         methods.heights.setdefault(methods.row - 1, 46)
-    return Book(title, [*pages, methods])
+    return Book(title, [*pages, _terms(pages), methods])
+
+
+def _terms(pages: Sequence[Page]) -> Page:
+    terms = (term for page in pages if isinstance(page, TablePage) for term in page.terms)
+    rows = dict.fromkeys((text, meaning, name) for name, (text, meaning) in terms if meaning)
+    table = [("Term", "Meaning", "In CSV files and Python"), *sorted(rows, key=_by_term)]
+    return fixed_page("Terms", "What the tables' columns and measures mean.", table)[0]
+
+
+def _by_term(row: Sequence[str]) -> str:
+    return row[0].casefold()

@@ -158,9 +158,15 @@ class Result:
         return images.zipped(self._book(), progress)
 
     def svgs(self, most: int | None = None) -> list["Figure"]:
-        """The same charts without files: each one's `title`, `alt` text and `svg` text."""
+        """The same charts, shaped for a screen: each one's `title`, `alt` text and `svg` text.
+
+        The first is the main figure, which is quick to draw alone.
+        """
         from xlbayes.charts import images
 
+        if most == 1 and type(self)._book is Result._book:  # a pool has a book of its own
+            figure = import_module(".figure", type(self.request).__module__)
+            return images.alone(lambda board: figure.main_chart(board, self))
         return images.svgs(self._book(), most)
 
     def __str__(self) -> str:

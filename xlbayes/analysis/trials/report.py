@@ -6,6 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from xlbayes.analysis.inference.participants import SHARES, ParticipantTables
+from xlbayes.analysis.results.answer import answered
+from xlbayes.analysis.results.labels import label
 from xlbayes.analysis.results.report import (
     COUNT,
     TEXT,
@@ -17,6 +19,7 @@ from xlbayes.analysis.results.report import (
     table_page,
 )
 from xlbayes.analysis.trials.compute import CORRECTED, COUNTS, INTERVAL, TrialsResult, raw_rates
+from xlbayes.analysis.trials.figure import main_chart
 from xlbayes.analysis.trials.forced import ForcedChoiceResult
 from xlbayes.analysis.trials.forced_report import forced_report
 from xlbayes.catalog import unchecked
@@ -61,6 +64,7 @@ def report(found: TrialsResult | ForcedChoiceResult) -> Book:
         "The measures are formulas on the counts, and follow the correction.",
         found.table,
         True,
+        columns,
     )
     correction, ok = table_input(
         results, Field("correction", found.correction, "Correction", choices=CORRECTIONS)
@@ -79,11 +83,12 @@ def report(found: TrialsResult | ForcedChoiceResult) -> Book:
     if found.across:
         summary = _summary(found.across, conditions, ok)
         methods.append(
-            "The summary follows the correction cell. The other sheets across participants keep "
-            f"the correction “{found.correction}”."
+            "The summary follows the correction cell. The first sheet and the other sheets across "
+            f"participants keep the correction “{found.correction}”."
         )
     task = "forced-choice" if found.task == "2afc" else "yes/no"
-    return finish(found, f"Signal detection in {task} trials", pages, methods, summary)
+    book = finish(found, f"Signal detection in {task} trials", pages, methods, summary)
+    return answered(found, book, main_chart)
 
 
 def _condition(
@@ -125,12 +130,14 @@ def _condition(
 
 def _summary(across: ParticipantTables, conditions: list[Condition], ok: Num) -> Page:
     """The table `summary`, as formulas on the results."""
-    page = table_page(across.summary.title, summary_lead(across), across.summary.rows)
+    page = table_page(
+        across.summary.title, summary_lead(across), across.summary.rows, theirs=across.columns
+    )
     cells = {each.key: each.measures for each in conditions if not each.omitted}
     for key in across.conditions:
         for name in across.measures:
             block, values = Block(page, 1, ok), Whole(getattr(cells[key], name))
-            for text in (*key, name):
+            for text in (*key, label(name).text):
                 block.fixed([text])
             n = block.live(how_many(values), look=COUNT)
             mean, sd = block.live(average(values)), block.live(spread(values))

@@ -1,0 +1,58 @@
+"""The main figure of the ratings analysis."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from xlbayes.analysis.ratings.compute import RatingsResult
+from xlbayes.analysis.results.estimates_plot import (
+    columns_of,
+    estimates_chart,
+    named,
+    spoken,
+    with_level,
+)
+from xlbayes.analysis.results.means_plot import main_means
+from xlbayes.charts.detection import roc_chart, roc_curve
+from xlbayes.workbook import style
+from xlbayes.workbook.chart import Axis, Chart, Series, points
+from xlbayes.workbook.dashboard import Dashboard
+
+
+def main_chart(board: Dashboard, found: RatingsResult) -> Chart | None:
+    """The participants' sensitivity; or else each group's curve, if they are few."""
+    for name, chance in [("da", 0), ("auc_empirical", 0.5)]:
+        if found.across and (chart := main_means(board, found.across, name)):
+            return with_level(board, chart, chance, "Chance")
+    groups = found.groups
+    if len(groups) <= len(style.SERIES):
+        return _curves(board, found)
+    figures = columns_of(found, "da", "da_low", "da_high")
+    chart = estimates_chart(board, "Sensitivity", Axis("dₐ"), groups.columns, groups.keys, figures)
+    return with_level(board, chart, 0, "Chance")
+
+
+def _curves(board: Dashboard, found: RatingsResult) -> Chart | None:
+    series, names, areas = [], [], []
+    fits = columns_of(found, "mu", "sigma", "auc_empirical")
+    for at, (counts, (mu, sigma, area)) in enumerate(zip(found.counts, fits, strict=True)):
+        above, colour = counts[:, ::-1].cumsum(axis=1), style.SERIES[at]
+        if not above[:, -1].all():
+            continue
+        name = ", ".join(named(found.groups.columns, found.groups.keys[at])) or "All rows"
+        is_alone = len(fits) == 1
+        if np.isfinite(mu + sigma):
+            series.append(Series(*roc_curve(board, mu, sigma), "Fitted" * is_alone, colour))
+        noise, signal = (above / above[:, -1:])[:, : max(above.shape[1] - 1, 1)]
+        table = board.table(name, len(noise))
+        observed = table.column("False alarms", noise), table.column("Hits", signal)
+        series.append(points(*observed, "Observed" if is_alone else name, colour, size=7))
+        names.append(name)
+        areas.append([area, np.nan, np.nan])
+    if not series:
+        return None
+    return replace(
+        roc_chart(board, series, "Observed and fitted ROC"),
+        description="Hit rate against false-alarm rate at each rating, with any fitted curve. "
+        + spoken(names, areas, "Areas under the points"),
+    )

@@ -1,0 +1,114 @@
+"""A report's first sheet: the headline, the one figure that shows it, and the main tables."""
+
+import re
+import textwrap
+from collections.abc import Callable
+from dataclasses import replace
+from itertools import zip_longest
+from typing import TypeVar
+
+import numpy as np
+
+from xlbayes.analysis.results.excerpt import Excerpt
+from xlbayes.analysis.results.result import Result
+from xlbayes.workbook import style
+from xlbayes.workbook.chart import Chart
+from xlbayes.workbook.dashboard import Dashboard
+from xlbayes.workbook.page import LETTER, LINE, Book, Box, Page
+from xlbayes.workbook.style import Style
+
+_Found = TypeVar("_Found", bound=Result)
+
+#: In pixels and rows. They fit a window of 1366 × 768, under a ribbon.
+_WORDS, _SQUARE, _OBLONG, _TOP, _ROWS = 500, 520, 660, 3, 21
+_NARROWEST, _WIDEST = 76, 200
+_MOST_ROWS = 40  # of a table
+_ONLY_IN_FULL = "wide", "reliability", "criteria"
+_OF_THE_GROUP = "Panel", "Learners", "Summary", "ANOVA", "Conditions compared"  # sheets
+_NUMBER = re.compile(r"[−-]?(0|[1-9]\d{0,8}|(?=\.))(\.\d{1,6})?")
+_HEADER = replace(style.HEADER, align="left")
+_DATUM = replace(style.DATUM, align="left", number="General", wrap=True, shrink=False)
+_MEANING = replace(style.NOTE, size=9, wrap=False)
+_LEAD = "This sheet is fixed. The next ones have every row and column, and the methods."
+
+
+def answered(
+    result: _Found, book: Book, main_chart: Callable[[Dashboard, _Found], Chart | None]
+) -> Book:
+    """The book with its answer in front, and then the group's tables."""
+    board = Dashboard("Chart data", "The numbers behind the first sheet's chart are to the right.")
+    chart = main_chart(board, result)
+    tables = [
+        each for name, each in result.excerpts(_MOST_ROWS).items() if name not in _ONLY_IN_FULL
+    ]
+    page = Page("Answer", book.title, _widths(tables))
+    page.long, page.groups = True, board.groups
+    page.put(2, 2, _LEAD, style.LEAD)
+    _open(page, result.headline, chart)
+    for table in tables:
+        _add(page, table, result.groups.columns)
+    rest = sorted(book.pages, key=lambda each: each.name not in _OF_THE_GROUP)
+    return replace(book, pages=[page, *rest, *([board] if chart else [])])
+
+
+def _widths(tables: list[Excerpt]) -> list[int]:
+    """The tables share their columns. More are added where the figure needs them."""
+    lengths = (
+        [max(map(len, each)) for each in zip(t.header, *t.rows, strict=True)] for t in tables
+    )
+    longest = map(max, zip_longest(*lengths, fillvalue=0))
+    widths = [int(np.clip(LETTER * each + 12, _NARROWEST, _WIDEST)) for each in longest]
+    return widths + [_NARROWEST] * ((_WORDS + _OBLONG - sum(widths)) // _NARROWEST + 1)
+
+
+def _open(page: Page, headline: str, chart: Chart | None) -> None:
+    edges = np.cumsum([0, *(page.widths[at] for at in range(2, page.last_column + 1))])
+
+    def columns(pixels: int) -> int:
+        return int(np.abs(edges - pixels).argmin())
+
+    across = columns(_WORDS if chart else _WORDS + _OBLONG)
+    for size in range(14, 9, -1):
+        scale = size / style.PROSE.size
+        lines = len(textwrap.wrap(headline, int(edges[across] / (LETTER * scale))))
+        if (rows := int(lines * scale) + 1) <= _ROWS:
+            break
+    rows = max(rows, _ROWS) if chart else rows
+    look = replace(style.PROSE, size=size, colour=style.NAVY)
+    page.put(_TOP + 1, 2, headline, look, across=across, down=rows)
+    page.heights[_TOP] = LINE // 2
+    if chart:
+        is_square = (chart.x.low, chart.x.high) == (chart.y.low, chart.y.high)
+        end = columns(edges[across] + (_SQUARE if is_square else _OBLONG))
+        page.charts.append((chart, Box(_TOP + 1, 2 + across, _ROWS, end - across)))
+    page.row = _TOP + 1 + rows
+
+
+def _add(page: Page, table: Excerpt, theirs: list[str]) -> None:
+    """A table under its title, and then what its columns mean, but for `theirs`, the user's own."""
+    cut = len(table.rows) < table.total
+    title = table.title + (f" (the first {len(table.rows)} of {table.total:,} rows)" if cut else "")
+    page.gap()
+    page.put(page.row, 2, title, replace(style.HEADING, size=13, edges=""))
+    page.row += 1
+    for at, row in enumerate([table.header, *table.rows]):
+        for column, text in enumerate(row, 2):
+            page.put(page.row, column, *(_cell(text) if at else (text, _HEADER)))
+            if LETTER * len(text) > page.widths[column]:
+                tall = page.height_of(text, column)
+                page.heights[page.row] = max(page.heights.get(page.row, LINE), tall)
+        page.row += 1
+    for name, meaning in dict(zip(table.header, table.meanings, strict=True)).items():
+        if meaning and name not in theirs:
+            page.put(page.row, 2, f"{name}: {meaning}", _MEANING)
+            page.heights[page.row] = 15
+            page.row += 1
+
+
+def _cell(text: str) -> tuple[float | str, Style]:
+    """A rounded figure as a number that looks the same, since Excel marks digits kept as text."""
+    if not (number := _NUMBER.fullmatch(text)):
+        return text, _DATUM
+    whole, decimals = number[1], number[2] or ""
+    shown = ("0" if whole else "#") + re.sub(r"\d", "0", decimals)
+    return float(text.replace("−", "-")), _DATUM.showing(shown)

@@ -1,0 +1,119 @@
+"""The main figure of the roc analysis: sensitivity against 1 − specificity."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from xlbayes.analysis.results.estimates_plot import (
+    columns_of,
+    estimates_chart,
+    named,
+    spoken,
+    with_level,
+)
+from xlbayes.analysis.results.means_plot import main_means
+from xlbayes.analysis.roc.compute import RocResult, curve, mean_curve
+from xlbayes.analysis.roc.cutoffs import BEFOREHAND, YOUDEN
+from xlbayes.catalog.arguments import Floats
+from xlbayes.charts.detection import diagonal
+from xlbayes.workbook import style
+from xlbayes.workbook.chart import Axis, Chart, Marker, Series, points, share
+from xlbayes.workbook.dashboard import Dashboard
+
+_MOST_CURVES = 2 * len(style.SERIES)  # that colours and dashes tell apart
+_MOST_THIN = 24
+#: By how a cut-off was chosen. The smaller are drawn later, so that none hides another.
+_MARKS: dict[str, tuple[str, str, Marker, int]] = {
+    BEFOREHAND: ("Chosen beforehand", style.ORANGE, "diamond", 13),
+    "specificity": ("At the specificity", style.SKY, "triangle", 10),
+    YOUDEN: ("Best cut-off", style.CHOSEN, "circle", 5),
+}
+
+
+def main_chart(board: Dashboard, found: RocResult) -> Chart | None:
+    """The curves, or the participants' mean curves; or the areas, where curves are too many."""
+    groups, chart = found.groups, None
+    if has_mean_curves(found):
+        return _mean_curves(board, found)
+    if found.across:
+        chart = main_means(board, found.across, "auc")
+    elif len(groups) == 1 or len(found.table) - 1 <= _MOST_CURVES:
+        board.groups = [groups.name(0)] if groups.columns and len(groups) == 1 else []
+        return curves_chart(board, found, range(len(groups)))
+    if chart is None:
+        columns = [*groups.columns, "score"][: len(groups.columns) + (len(found.scores) > 1)]
+        keys = [list(map(str, row[: len(columns)])) for row in found.table[1:]]
+        figures = columns_of(found, "auc", "auc_low", "auc_high")
+        chart = estimates_chart(board, "Area under the curve", Axis("AUC"), columns, keys, figures)
+    return with_level(board, chart, 0.5, "Chance")
+
+
+def has_mean_curves(found: RocResult) -> bool:
+    """Whether there are participants, in few enough conditions to tell apart."""
+    return bool(found.across and len(found.across.conditions) <= _MOST_CURVES)
+
+
+def curves_chart(board: Dashboard, found: RocResult, groups: Sequence[int]) -> Chart:
+    """Each score's curve in these groups, with its cut-offs."""
+    series: list[Series] = []
+    names, areas = [], []
+    for at in groups:
+        sample = found.samples[at]
+        for score, area in sample.areas.items():
+            name = named(found.groups.columns, sample.key) if len(groups) > 1 else []
+            names.append(", ".join([*name, score] if len(found.scores) > 1 else name) or score)
+            areas.append([area.auc, area.auc_low, area.auc_high])
+            drawn = curve(sample.labels, sample.scores[score], sample.counts)
+            series.append(_line(board, len(series), f"{names[-1]} (AUC {area.auc:.2f})", drawn))
+    keys = {found.samples[at].key for at in groups}
+    for kind, (title, shade, marker, size) in _MARKS.items():
+        if marked := [c for c in found.rules if c.key in keys and c.chosen.startswith(kind)]:
+            table = board.table(title, len(marked))
+            hits, rejections = np.transpose([each.measures.estimate[:2] for each in marked])
+            x, y = table.column("x", 1 - rejections), table.column("y", hits)
+            series.append(points(x, y, title, shade, marker, size))
+    said = f" {spoken(names, areas, 'Areas')}" if names else ""
+    return _chart(board, "ROC curves", said, series)
+
+
+def _mean_curves(board: Dashboard, found: RocResult) -> Chart:
+    across, scores = found.across, list(found.scores)
+    assert across
+    thin: list[Series] = []
+    bold: list[Series] = []
+    names, areas = [], []
+    for key, condition in across.conditions.items():
+        score, samples = key[-1], [found.samples[row // len(scores)] for row in condition.members]
+        own = [curve(s.labels, s.scores[score], s.counts) for s in samples if score in s.areas]
+        if not own:
+            continue
+        name = named(across.columns[:-1], key)
+        names.append(", ".join([*name, score] if len(scores) > 1 else name) or score)
+        (mean,) = across.means[key]
+        areas.append([mean.mean, mean.low, mean.high])
+        if len(found.table) - 1 <= _MOST_THIN:
+            for drawn in own:
+                line = _line(board, len(bold), "" if thin else "Each participant", drawn)
+                thin.append(replace(line, width=0.75, opacity=0.35))
+        line = _line(board, len(bold), f"{names[-1]} (AUC {mean.mean:.2f})", mean_curve(own))
+        bold.append(replace(line, width=2.5))
+    said = f" {spoken(names, areas, 'Mean areas')}" if names else ""
+    return _chart(board, "Mean ROC curves", said, [*thin, *bold])
+
+
+def _line(board: Dashboard, at: int, name: str, drawn: tuple[Floats, Floats]) -> Series:
+    table = board.table(name or "One participant", len(drawn[0]))
+    x, y = table.column("1 − specificity", drawn[0]), table.column("Sensitivity", drawn[1])
+    lap, colour = divmod(at, len(style.SERIES))
+    return Series(x, y, name, style.SERIES[colour], dashed=bool(lap))
+
+
+def _chart(board: Dashboard, title: str, said: str, series: list[Series]) -> Chart:
+    return Chart(
+        title,
+        f"Sensitivity against 1 − specificity, beside the diagonal of chance.{said}",
+        share("1 − specificity"),
+        share("Sensitivity"),
+        [diagonal(board, "Chance"), *series],
+    )
