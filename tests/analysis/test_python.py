@@ -137,7 +137,7 @@ def test_what_cannot_be_meant_is_refused(frame):
 def test_a_result_shows_itself_safely(frame):
     result = trials(frame.with_columns(note=pl.lit("<b>")), **YES, by="note")
     assert repr(result).startswith("<TrialsResult: 1 row of results;")
-    assert "<td>&lt;b&gt;</td><td>8</td>" in result._repr_html_()
+    assert "<tr><td>&lt;b&gt;</td>" in result._repr_html_()
     assert result.tables["results"].select("note_", "note").rows() == [("<b>", "")]
     named = trials(frame.rename({"said": "<b>"}), **YES | {"response": "<b>"})
     assert "<b>" not in named._repr_html_()
@@ -149,7 +149,8 @@ def test_other_tables_bring_their_methods_and_keep_their_numbers(run):
     frame = pl.DataFrame({"y": y, "a": rng.normal(3 * y), "b": rng.normal(0 * y)})
     result = roc(frame, score=["a", "b"], label="y", positive=1)
     assert result.tables["comparisons"]["p"].to_list() == [1e-300]
-    assert "< 1e-300" in str(result)
+    assert b"< 1e-300" in result.csv("comparisons")
+    assert "p < .001" in result.headline
     assert "Youden" in result.methods
     frame.write_csv("d.csv")
     command = shlex.split("analyze roc d.csv --score a --label y --positive 1 -o r.csv")

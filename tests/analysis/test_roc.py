@@ -247,10 +247,10 @@ def test_a_printed_rule_gives_the_printed_rates(tmp_path_factory, steps, start, 
 
 def test_a_comparison_gives_its_own_cases_and_areas(run):
     data = "y,x,w\n0,1,1\n0,2,4\n0,6,\n1,3,2\n1,4,3\n1,5,5\n"
-    header, row = printed(run, data, "--score w").split("comparisons\n")[1].splitlines()[:2]
-    found = dict(zip(header.split(), row.split(), strict=True))
-    assert [found[key] for key in ("auc_a", "auc_b", "difference", "positives", "negatives")] == [
-        "1.0000", "0.6667", "0.3333", "3", "2",
+    lines = printed(run, data, "--score w").split("comparisons\n")[1].splitlines()[:2]
+    found = dict(zip(*(re.split("  +", line) for line in lines), strict=True))
+    assert [found[key] for key in ("AUC A", "AUC B", "Difference", "Positives", "Negatives")] == [
+        "1.000", "0.667", "0.333", "3", "2",
     ]  # fmt: skip
 
 

@@ -97,3 +97,14 @@ def test_a_wide_table_is_wrapped_and_loses_nothing():
     assert "-1.000 to -0.500" in lines[1]
     assert "".join(lines).count("x") == 150
     assert [word for line in lines for word in line.split() if "word" in word] == note.split()
+
+
+def test_columns_that_do_not_fit_follow_beside_those_that_name_the_rows():
+    rows = [
+        [who, task, *(f"{at}{task:.>9}" for at in range(12))] for who, task in ["hH", "ax", "ay"]
+    ]
+    first, second = (
+        [line.split() for line in each.splitlines()] for each in to_text(rows).split("\n\n")
+    )
+    assert [one + other[2:] for one, other in zip(first, second, strict=True)] == rows
+    assert [row[:2] for row in second] == [row[:2] for row in rows]

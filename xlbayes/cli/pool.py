@@ -36,7 +36,7 @@ def pool(
     with options.progress_bar() as progress:
         pooled = xlbayes.pool(sources, game=game, names=names, ignore=[output], progress=progress)
     pooled.save(output, force, table=table)
-    click.echo("\n".join([f"Wrote {output}", *pooled.sentences]))
+    click.echo("\n".join([pooled.headline, "", f"Wrote {output}", *pooled.sentences[1:]]))
     for file, _, why in pooled.left_out:
         click.echo(f"  {file}: {why}")
     if table and table.strip().lower() == "trials":

@@ -20,7 +20,7 @@ from xlbayes.pooling.forecaster import Forecaster
 from xlbayes.pooling.gambler import Gambler
 from xlbayes.pooling.observer import Observer
 from xlbayes.pooling.plays import LeftOut, Play, Sifted
-from xlbayes.pooling.result import Pool, rows_of
+from xlbayes.pooling.result import SAME_SEED, Pool, rows_of
 from xlbayes.progress import Progress, unwatched
 
 GAMES = {game.name: game for game in (Observer(), Forecaster(), Gambler())}
@@ -131,7 +131,7 @@ def _pooled(
             f"{each.name}: {count(each.size, 'player')}, with {each.inputs}." for each in groups
         ]
     if len(counted) > 1 and len(set(played[SEED.name])) == 1:
-        sentences.append("All had the same seed, so the results are those of that one game's luck.")
+        sentences.append(SAME_SEED)
     if left_out:
         sentences.append(_tally(left_out))
     if alike := sum(n for n in Counter(tuple(p.typed.values()) for p in counted).values() if n > 1):

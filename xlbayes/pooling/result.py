@@ -2,21 +2,32 @@
 
 from collections.abc import Sequence, Set
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 
 from xlbayes import analyze
 from xlbayes.analysis.options import calls
+from xlbayes.analysis.results.findings import Measure
+from xlbayes.analysis.results.headline import finding
 from xlbayes.analysis.results.report import COMPUTED, finish, fixed_page
 from xlbayes.analysis.results.result import Result
-from xlbayes.errors import InputError, option
+from xlbayes.analysis.results.wording import Wordings, fitted, short, were
+from xlbayes.analysis.trials.headline import CRITERION, DPRIME
+from xlbayes.errors import InputError, count, option
 from xlbayes.pooling.conditions import OTHER, Condition
 from xlbayes.pooling.game import Columns, Game
 from xlbayes.pooling.plays import LeftOut
 from xlbayes.pooling.slides import Deck
 from xlbayes.tables.output import OtherTable, Row
 from xlbayes.workbook.page import Book
+
+SAME_SEED = "All had the same seed, so the results are those of that one game's luck."
+_GAP = Measure("bayes_gap", "the gap from Bayes' theorem", is_error=True)
+_GAMBLES = Measure("risky_share", "the share of gambles")
+#: Those that a headline gives.
+_MEASURES = {each.name: each for each in (DPRIME, CRITERION, _GAP, _GAMBLES)}
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -29,6 +40,28 @@ class Pool(Result):
     by_player: Columns
     by_trial: Columns
     has_names: bool
+
+    @cached_property
+    def headline(self) -> str:
+        groups = [each for each in self.conditions if each.name != OTHER]
+        inputs = [f"{each.name} ({each.size:,}) had {short(each.inputs, 12)}" for each in groups]
+        compared = f"{len(groups)} groups with different inputs were compared between players."
+        first, *others = (_MEASURES[name] for name in self.measures if name in _MEASURES)
+        parts: list[Wordings] = [
+            [self.sentences[0]],
+            [f"{'; '.join(inputs)}.", compared] if groups[1:] else [],
+        ]
+        if groups:
+            parts += finding(self, first)
+            parts += [[" ".join(each[0] for each in finding(self, m) if each), ""] for m in others]
+        if omitted := len(self.omitted):
+            whom = count(omitted, "player") if groups else "all of them"
+            parts.append([f"The summary omits {whom}, whose inputs few others shared."])
+        if SAME_SEED in self.sentences:
+            parts.append([SAME_SEED])
+        if files := len(self.left_out):
+            parts.append([f"{count(files, 'file')} {were(files)} left out."])
+        return fitted(parts)
 
     @property
     def measures(self) -> Sequence[str]:
@@ -69,6 +102,9 @@ class Pool(Result):
         if 0 < len(alike) < len(self.conditions):
             keywords["where"] = f"condition!={OTHER}"
         return calls.command(name, analyze.ANALYSES[name], [trials], keywords)
+
+    def _keys(self, name: str) -> tuple[int, bool]:
+        return 0, name not in self._across_tables
 
     def _content(self, path: Path, table: str | None) -> bytes:
         if table and path.suffix.lower() == ".xlsx":

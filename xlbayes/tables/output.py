@@ -56,20 +56,37 @@ def _safe(value: float | str) -> str:
 
 
 def to_text(rows: Sequence[Sequence[str]]) -> str:
-    """Aligned columns under their header. The widest are wrapped, so that lines fit a terminal."""
+    """Aligned columns under their header, in lines that fit a terminal.
+
+    The widest are wrapped. Those that still do not fit follow below, beside the first ones again.
+    """
     columns = list(zip(*rows, strict=True))
     widths = [max(map(len, column)) for column in columns]
-    narrowest = [
-        min(max(*map(len, column[1:]), *map(len, column[0].split()), 1), _NARROWEST)
-        for column in columns
+    least = [
+        min(max(map(len, [*cells, *name.split()]), default=0), _NARROWEST)
+        for name, *cells in columns
     ]
-    while sum(widths) + 2 * (len(widths) - 1) > _WIDTH and widths != narrowest:
-        at = max(range(len(widths)), key=lambda at: widths[at] - narrowest[at])
-        widths[at] -= 1
+    if _span(least) > _WIDTH:
+        fitting = max(n for n in range(len(least)) if _span(least[:n]) <= _WIDTH)
+        keys = _naming(rows, max(n for n in range(fitting) if _span(least[:n]) <= _WIDTH // 2))
+        parts = [row[:fitting] for row in rows], [[*row[:keys], *row[fitting:]] for row in rows]
+        return "\n\n".join(map(to_text, parts))
+    while _span(widths) > _WIDTH:
+        widths[max(range(len(widths)), key=lambda at: widths[at] - least[at])] -= 1
     lines = (
         line for row in rows for line in zip_longest(*map(_wrapped, row, widths), fillvalue="")
     )
     return "\n".join("  ".join(map(str.ljust, line, widths)).rstrip() for line in lines)
+
+
+def _span(widths: Sequence[int]) -> int:
+    return sum(widths) + 2 * (len(widths) - 1)
+
+
+def _naming(rows: Sequence[Sequence[str]], most: int) -> int:
+    """How many of the first columns tell the rows apart."""
+    enough = (n for n in range(1, most) if len({tuple(row[:n]) for row in rows}) == len(rows))
+    return next(enough, most)
 
 
 def _wrapped(cell: str, width: int) -> list[str]:

@@ -15,6 +15,7 @@ from xlbayes.analysis.inference.method import Method
 from xlbayes.analysis.reading.dataset import Dataset
 from xlbayes.analysis.reading.design import Design
 from xlbayes.analysis.reading.groups import Groups
+from xlbayes.analysis.results.account import account_of, meant
 from xlbayes.analysis.results.result import Result
 from xlbayes.catalog.arguments import Floats
 from xlbayes.engine.choice_rule import HIGHEST, LOWEST
@@ -162,7 +163,10 @@ def compute(dataset: Dataset[ChoicesRequest]) -> ChoicesResult:
         sentences.append(
             f"Series of fewer than {FEWEST_CHOICES} choices were not fitted ({short:,} of them)."
         )
-    return ChoicesResult(request, design, table, sentences, problems, fits, risky, chances, afresh)
+    assert dataset.truth
+    account = account_of(dataset.rows, int(lengths.sum()), "choice", meant("risky", dataset.truth))
+    found = problems, fits, risky, chances, afresh
+    return ChoicesResult(request, design, table, sentences, *found, account=account)
 
 
 def _table(

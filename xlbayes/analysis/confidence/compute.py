@@ -14,6 +14,7 @@ from xlbayes.errors import InputError, count, option
 
 _NEAR_CHANCE = "d′ is near 0 (its 95% interval includes 0), so meta_d and m_ratio are unreliable"
 _BELOW_CHANCE = "d′ is below 0: the keys may be swapped, and m_ratio has no usual meaning"
+DOUBTFUL = _NEAR_CHANCE, _BELOW_CHANCE
 _BACKWARDS = "surer of wrong answers than of right ones: by chance, or the scale runs the other way"
 
 
@@ -50,7 +51,7 @@ def compute(dataset: Dataset[ConfidenceRequest]) -> ConfidenceResult:
         f"and m_ratio is meta-d′ / d′. With {size // 2} levels of confidence, 1/{size} was added "
         "to every count, for d′ and the criterion too. type2_auc is from the counts as they were.",
     ]
-    if doubtful := notes.count(_NEAR_CHANCE) + notes.count(_BELOW_CHANCE):
+    if doubtful := sum(note in DOUBTFUL for note in notes):
         methods.append(
             f"In {count(doubtful, 'group')}, d′ was below 0 or not clearly above it, which can "
             "make m_ratio extreme. None was left out for that."
@@ -61,7 +62,15 @@ def compute(dataset: Dataset[ConfidenceRequest]) -> ConfidenceResult:
             f"{people} apart, add {option('participant', people)}."
         )
     table = results_table(design.groups, tally, found._asdict(), note=notes)
-    return ConfidenceResult(dataset.request, design, table, methods, tally.categories, tally.counts)
+    return ConfidenceResult(
+        dataset.request,
+        design,
+        table,
+        methods,
+        tally.categories,
+        tally.counts,
+        account=tally.account,
+    )
 
 
 def _note(reason: str, near_chance: bool, dprime: float, meta_d: float) -> str:

@@ -21,6 +21,7 @@ from xlbayes.analysis.reading.dataset import Dataset
 from xlbayes.analysis.reading.groups import Groups
 from xlbayes.analysis.reading.measures import Measure
 from xlbayes.analysis.reading.observations import Mask, Observations
+from xlbayes.analysis.results.account import account_of, meant
 from xlbayes.analysis.results.result import Result
 from xlbayes.catalog import unchecked
 from xlbayes.catalog.arguments import Floats
@@ -268,8 +269,10 @@ def compute(dataset: Dataset[ForecastsRequest]) -> ForecastsResult:
     figures = _with_limits(BrierSummary._fields, ["brier_low", "brier_high"])
     table: list[Row] = [[*grouped.columns, "forecast", *figures, "note"]]
     table += [[*key, *rows[group]] for group, key in enumerate(grouped.keys) for rows in results]
+    lacking_each = {each.name: np.isnan(each.values) for each in forecasts}
+    data = data.with_gaps("forecast", lacking_each)
     methods = [
-        *data.methods_with_gaps("forecast", {f.name: np.isnan(f.values) for f in forecasts}),
+        *data.methods(),
         f"The event happened if {outcome.name} was {outcome.words(ONE)}, and did not if it was "
         f"{outcome.words(OTHER)}.",
         *(sentence for each in forecasts for sentence in each.methods),
@@ -285,9 +288,11 @@ def compute(dataset: Dataset[ForecastsRequest]) -> ForecastsResult:
             f"Paired comparisons are left out, since there would be over {MOST_COMPARISONS:,}."
         )
     event = f"{outcome.name} is {outcome.words(ONE)}"
-    return ForecastsResult(
-        request, design, table, methods, forecasts, happened, records, dependence, threshold, event
-    )
+    used = data.total(~np.all(list(lacking_each.values()), axis=0))
+    in_percent = "forecasts were read as percentages" * all(m.is_percent for m in dataset.measures)
+    account = account_of(data, used, "case", meant("the event", outcome), in_percent)
+    found = forecasts, happened, records, dependence, threshold, event
+    return ForecastsResult(request, design, table, methods, *found, account=account)
 
 
 def _probabilities(dataset: Dataset[ForecastsRequest], forecast: Measure) -> Forecast:

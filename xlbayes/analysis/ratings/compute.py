@@ -120,7 +120,14 @@ def compute(dataset: Dataset[RatingsRequest]) -> RatingsResult:
         note=list(notes),
     )
     return RatingsResult(
-        dataset.request, design, table, methods, found.categories, found.counts, fits
+        dataset.request,
+        design,
+        table,
+        methods,
+        found.categories,
+        found.counts,
+        fits,
+        account=found.account,
     )
 
 

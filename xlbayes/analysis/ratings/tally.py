@@ -12,6 +12,8 @@ from xlbayes.analysis.reading.classes import MISSING, ONE, OTHER
 from xlbayes.analysis.reading.dataset import Dataset
 from xlbayes.analysis.reading.groups import Groups
 from xlbayes.analysis.reading.measures import Role, Scale
+from xlbayes.analysis.results.account import Account, account_of, answered, meant
+from xlbayes.analysis.results.wording import short
 from xlbayes.engine.binormal import MAX_CATEGORIES
 from xlbayes.errors import InputError, listing
 
@@ -25,6 +27,7 @@ class Rated:
     categories: list[str]
     counts: NDArray[np.int64]  # by group, noise then signal, and category
     sentences: list[str]
+    account: Account
 
 
 def rated(dataset: Dataset[Request]) -> Rated:
@@ -37,6 +40,7 @@ def rated(dataset: Dataset[Request]) -> Rated:
         kinds = np.where(scale.rank < 0, 2 * size, (truth.side == ONE) * size + scale.rank)
         counts = grouped.tally(kinds, 2 * size + 1, data.weight)[:, :-1].reshape(-1, 2, size)
         data = data.counting(scale.rank < 0, f"{column} is missing")
+        coded = meant("signal", truth)
         how = (
             f"A trial had a signal if {truth.name} was {truth.words(ONE)}, and noise if it was "
             f"{truth.words(OTHER)}. {how}"
@@ -44,13 +48,18 @@ def rated(dataset: Dataset[Request]) -> Rated:
     else:
         noise, signal = both = dataset.with_role(Role.COUNT)
         counts = np.stack([grouped.tally(scale.rank, size, each.values) for each in both], axis=1)
+        coded = f"signal trials were counted in {short(signal.name)}"
         how = f"{noise.name} counted the noise trials, and {signal.name} the signal trials."
     has_commas = any("," in name for name in scale.names)
     listed = listing(f"“{name}”" if has_commas else name for name in scale.names)
     categories = f"From surest noise to surest signal, the categories were: {listed}."
-    return Rated(
-        scale.names, counts, [*data.methods(), how, *on_bins(dataset), categories, grouped.pooled]
+    sentences = [*data.methods(), how, *on_bins(dataset), categories, grouped.pooled]
+    ends = (
+        f"ratings ran from “{short(scale.names[0])}” (surest noise) to “{short(scale.names[-1])}”"
     )
+    read = answered(dataset.answers) if dataset.answers else ends
+    account = account_of(data, int(counts.sum()), "trial", coded, read)
+    return Rated(scale.names, counts, sentences, account)
 
 
 def _scale(dataset: Dataset[Request]) -> tuple[Scale, str, str]:

@@ -38,6 +38,9 @@ class Observations:
     unfilterable: pl.DataFrame = field(default_factory=pl.DataFrame)
     #: For a filtered column, the numbers that it holds where no key was pressed.
     stand_ins: Mapping[str, list[str]] = field(default_factory=dict)
+    #: How many of the rows that count lack each of several columns, and what those columns hold.
+    gaps: Mapping[str, int] = field(default_factory=dict)
+    gaps_in: str = ""
 
     def __len__(self) -> int:
         return len(self.frame)
@@ -146,6 +149,12 @@ class Observations:
         """The files that had rows to read."""
         return [path for path in self.request.files if path not in self.files.aborted]
 
+    @property
+    def unused(self) -> list[Path]:
+        """The files of which no row is left."""
+        used = set(self.frame[FILE].unique())
+        return [path for at, path in enumerate(self.request.files) if at not in used]
+
     def methods(self) -> list[str]:
         """Sentences for a methods section."""
         names = listing((path.name for path in self.paths), 12)
@@ -158,11 +167,9 @@ class Observations:
             if left_out
             else "None was left out."
         )
-        used = set(self.frame[FILE].unique())
         unused = [
             f"{path.name}, which {self.files.aborted.get(path, 'has no row that was kept')}"
-            for at, path in enumerate(self.request.files)
-            if at not in used
+            for path in self.unused
         ]
         read = f"The data were {count(len(self.files.frame), 'row')} from {names}{sheet}"
         if WEIGHT in self.read:
@@ -174,19 +181,20 @@ class Observations:
         ]
         if unused:
             sentences.append(f"Files left out: {'; '.join(unused)}.")
+        if gaps := listing(f"{rows:,} for {name}" for name, rows in self.gaps.items()):
+            sentences.append(
+                f"Rows that lacked a {self.gaps_in} counted for the others only: {gaps}."
+            )
         return sentences
 
-    def methods_with_gaps(self, noun: str, lacking: Mapping[str, Mask]) -> list[str]:
-        """As `methods`, where a row counts unless it is `lacking` in each of several columns."""
+    def with_gaps(self, noun: str, lacking: Mapping[str, Mask]) -> "Observations":
+        """As `counting`, where a row counts unless it is `lacking` in each of several columns."""
         none = np.all(list(lacking.values()), axis=0)
         what = next(iter(lacking)) if len(lacking) == 1 else f"every {noun}"
         if none.all():
             raise no_rows_left(len(self), f"{what} is missing")
-        sentences = self.counting(none, f"{what} is missing").methods()
-        alone = {name: self.total(rows & ~none) for name, rows in lacking.items()}
-        gaps = [f"{rows:,} for {name}" for name, rows in alone.items() if rows]
-        counted = f"Rows that lacked a {noun} counted for the others only: {listing(gaps)}."
-        return [*sentences, counted] if gaps else sentences
+        alone = {name: n for name, rows in lacking.items() if (n := self.total(rows & ~none))}
+        return replace(self.counting(none, f"{what} is missing"), gaps=alone, gaps_in=noun)
 
 
 def no_rows_left(rows: int, reason: str) -> InputError:

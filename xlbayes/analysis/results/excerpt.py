@@ -1,24 +1,34 @@
 """A table as people read it: its main columns, rounded, under their readers' names."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
+from itertools import product
+from math import isfinite
 from typing import NamedTuple, cast
 
 from xlbayes.analysis.results.labels import Label, label
 from xlbayes.analysis.results.rounding import amount, figure, p_value
+from xlbayes.analysis.results.wording import factors_in
 from xlbayes.tables.output import Below, Row, printable
 
+#: These are details in a table of each person.
+_COUNTS = ["hits", "misses", "false_alarms", "correct_rejections"]
 #: The columns that only files and frames have.
 _DETAILS = {
-    *("raw_hit_rate", "raw_fa_rate", "beta", "aprime", "bppd", "misses", "correct_rejections"),
-    *("discriminators", "effective_trials", "loglik", "g2", "categories", "auc_a", "auc_b"),
-    *("noise_trials", "signal_trials", "uncertainty", "log_score", "p_if_true", "p_if_false"),
-    *("log_likelihood", "risky_top", "safe_top", "seed", "ideal_dprime", "ideal_criterion"),
-}
+    "raw_hit_rate", "raw_fa_rate", "beta", "aprime", "bppd", "discriminators", "effective_trials",
+    "loglik", "g2", "categories", "noise_trials", "signal_trials", "uncertainty",
+    "log_score", "p_if_true", "p_if_false", "log_likelihood", "risky_top", "safe_top", "seed",
+    "ideal_dprime", "ideal_criterion",
+}  # fmt: skip
 #: Those that are details in a table that also has the second column.
 _DETAILS_BESIDE = {
-    *(("df", "g2"), ("mu", "g2"), ("hits", "payoff"), ("false_alarms", "payoff")),
-    *((count, other) for count in ("positives", "negatives") for other in ("rule", "difference")),
+    *product(["df", "mu"], ["g2"]),
+    *product(["a", "b"], ["score_a"]),
+    *product(["positives", "negatives"], ["rule"]),
 }
+#: These follow the main estimates, in this order.
+_LAST = ["sigma", "hit_rate", "fa_rate", *_COUNTS, "missing", "flag", "note"]
+_NAME = re.compile(r"(?<![^ (])(?:auc|[a-z]+_[a-z]+)(?![^ ,])")  # of a column, in a note
 _AMOUNTS = {"n", "df", "df1", "df2", "best_for", "best", "payoff"}
 _P_VALUES = {"p", "p_holm", "p_fit", "p_equal_variance"}
 #: Where an estimate's limits are not named after it.
@@ -45,17 +55,25 @@ class _Column(NamedTuple):
 
 
 def excerpt(
-    title: str, table: Sequence[Row], most: int | None, *, users: int, each_person: bool
+    title: str,
+    table: Sequence[Row],
+    most: int | None,
+    users: int,
+    each_person: bool,
+    factors: Sequence[str],
 ) -> Excerpt:
-    """The `most` first rows. The user named the first `users` columns, which stay as they are."""
+    """The `most` first rows. The user named the first `users` columns, and an ANOVA's `factors`."""
     header, rows = list(map(str, table[0])), table[1:]
     if "measure" in header[users:]:
         at = header.index("measure", users)
         measures = list(dict.fromkeys(row[at] for row in rows))
         rows = sorted(rows, key=lambda row: measures.index(row[at]))
+    places = {name: at for at, name in enumerate(header) if at >= users}
+    if each_person:
+        places = {name: at for name, at in places.items() if name not in _COUNTS}
     columns = [
         *(_plain(Label(printable(header[at]), _USERS), at) for at in range(users)),
-        *_main({name: at for at, name in enumerate(header) if at >= users}, rows),
+        *_main(places, rows, factors),
     ]
     return _of(title, columns, rows, most, each_person)
 
@@ -84,23 +102,25 @@ def _of(
     return Excerpt(title, header, shown, len(rows), meanings, each_person)
 
 
-def _main(places: dict[str, int], rows: Sequence[Row]) -> Iterator[_Column]:
+def _main(places: dict[str, int], rows: Sequence[Row], factors: Sequence[str]) -> Iterator[_Column]:
     """The main columns that have something to say, each estimate followed by its interval."""
 
     def has_any(name: str) -> bool:
         at, nothing = places[name], 0 if name == "missing" else ""
         return any(row[at] == row[at] and row[at] != nothing for row in rows)
 
-    for name, at in places.items():
-        if _is_detail(name, places) or not has_any(name):
+    for name in sorted(places, key=lambda name: _LAST.index(name) if name in _LAST else -1):
+        at = places[name]
+        low, high = (_LIMITS.get(name, f"{name}_") + end for end in ("low", "high"))
+        has_interval = low in places and (has_any(low) or has_any(high))
+        if _is_detail(name, places) or not (has_interval or has_any(name)):
             continue
         if name == "p_holm" and all(
             row[at] == row[places["p"]] or row[at] != row[at] for row in rows
         ):
             continue
-        yield _column(name, places)
-        low, high = (_LIMITS.get(name, f"{name}_") + end for end in ("low", "high"))
-        if low in places and (has_any(low) or has_any(high)):
+        yield _column(name, places, factors)
+        if has_interval:
             yield _interval(_BAND if low == "band_low" else _INTERVAL, places[low], places[high])
 
 
@@ -109,20 +129,26 @@ def _is_detail(name: str, places: dict[str, int]) -> bool:
         name in _DETAILS
         or name.rpartition("_")[2] in ("low", "high", "se")
         or name.startswith("game_")
-        or name.endswith("_loss")
+        or (name.endswith(("_loss", "_gap")) and name != "bayes_gap")
         or any((name, other) in _DETAILS_BESIDE for other in places)
     )
 
 
-def _column(name: str, places: dict[str, int]) -> _Column:
+def _column(name: str, places: dict[str, int], factors: Sequence[str]) -> _Column:
     named, at = label(name, places), places[name]
     if name == "measure":
         return _Column(named, lambda row: label(str(row[at]), places).text)
-    if name == "test":
-        return _Column(named, lambda row: str(row[at]).replace("share_right", "share right"))
+    if name == "effect":
+        return _Column(named, lambda row: printable(" × ".join(factors_in(str(row[at]), factors))))
+    if name in ("note", "test"):
+        return _Column(named, lambda row: printable(_NAME.sub(_spoken, str(row[at]))))
     return _plain(
         named, at, p_value if name in _P_VALUES else amount if name in _AMOUNTS else figure
     )
+
+
+def _spoken(name: re.Match[str]) -> str:
+    return label(name[0]).text
 
 
 def _plain(named: Label, at: int, written: Callable[[float], str] = figure) -> _Column:
@@ -139,7 +165,11 @@ def _plain(named: Label, at: int, written: Callable[[float], str] = figure) -> _
 
 def _interval(named: Label, low: int, high: int) -> _Column:
     def cell(row: Row) -> str:
-        ends = [figure(cast(float, row[at])) for at in (low, high)]
-        return "-" if ends == ["-", "-"] else " to ".join(ends)
+        lower, upper = (cast(float, row[at]) for at in (low, high))
+        if not isfinite(upper):
+            return f"{figure(lower)} or more" if isfinite(lower) else "-"
+        return (
+            f"{figure(lower)} to {figure(upper)}" if isfinite(lower) else f"{figure(upper)} or less"
+        )
 
     return _Column(named, cell)

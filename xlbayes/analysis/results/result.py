@@ -1,11 +1,10 @@
 """What every analysis gives."""
 
 from collections.abc import Iterable, Mapping, Sequence, Set
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from html import escape
 from importlib import import_module
-from itertools import takewhile
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -21,6 +20,7 @@ if TYPE_CHECKING:
     from xlbayes.analysis.options.request import Request
     from xlbayes.analysis.reading.design import Design
     from xlbayes.analysis.reading.groups import Groups
+    from xlbayes.analysis.results.account import Account
     from xlbayes.charts.images import Figure
     from xlbayes.workbook.page import Book
 
@@ -36,11 +36,13 @@ class Result:
     design: "Design"
     table: list[Row]  # the main one, under its header; NaN where a figure is undefined
     sentences: list[str]  # on how that table was made
+    account: "Account | None" = field(default=None, kw_only=True)  # of the rows, if any were read
 
-    @property
+    @cached_property
     def headline(self) -> str:
         """The answer, in at most 120 words that could go in a paper."""
-        return self.sentences[0]
+        text: str = import_module(".headline", type(self.request).__module__).headline(self)
+        return text
 
     @property
     def measures(self) -> Sequence[str]:
@@ -192,15 +194,23 @@ class Result:
         return dict(sorted(found.items(), key=lambda each: each[1].each_person))
 
     def _excerpt(self, name: str, most: int | None) -> Excerpt:
-        table, theirs = self._rows[name], iter(self.groups.columns)
         if name == "wide":
-            return wide_excerpt(self._others[name].title, table, most, self.measures)
-        # Every table begins with some of the groups' columns, in their order.
-        keys = list(takewhile(lambda column: column in theirs, table[0]))
-        each_person = self.design.unit_name in keys
+            return wide_excerpt("Wide", self._rows[name], most, self.measures)
+        users, each_person = self._keys(name)
         main = "Each participant" if each_person else "Results"
         title = self._others[name].title if name in self._others else main
-        return excerpt(title, table, most, users=len(keys), each_person=each_person)
+        factors = self.across.columns if self.across else []
+        return excerpt(title, self._rows[name], most, users, each_person, factors)
+
+    def _keys(self, name: str) -> tuple[int, bool]:
+        """How many of a table's first columns are the user's, and whether one is of people."""
+        header, columns = list(self._rows[name][0]), self.groups.columns
+        if name in self._across_tables:
+            before = max(at for at, each in enumerate(header) if each == "measure")
+            return max(before - len(self.apart), 0), False
+        if header[: len(columns)] == columns:
+            return len(columns), self.design.unit is not None
+        return len(self.design.factors), False
 
     def _content(self, path: Path, table: str | None) -> bytes:
         return self.csv(table) if self.request.check_output(path, table) == ".csv" else self.xlsx()
@@ -225,8 +235,16 @@ class Result:
 
     @cached_property
     def _others(self) -> dict[str, OtherTable]:
-        tables = {name: each for name, each in self.other_tables.items() if len(each.rows) > 1}
-        if self.across:
-            for name in ("summary", "anova", "comparisons", "wide"):
-                tables[f"condition_{name}" if name in tables else name] = getattr(self.across, name)
-        return tables
+        return self._own_tables | self._across_tables
+
+    @cached_property
+    def _own_tables(self) -> dict[str, OtherTable]:
+        return {name: each for name, each in self.other_tables.items() if len(each.rows) > 1}
+
+    @cached_property
+    def _across_tables(self) -> dict[str, OtherTable]:
+        names = ("summary", "anova", "comparisons", "wide") if self.across else ()
+        return {
+            f"condition_{name}" if name in self._own_tables else name: getattr(self.across, name)
+            for name in names
+        }

@@ -16,6 +16,11 @@ def figure(value: float, decimals: int = 3) -> str:
     return f"{value:z.{next(telling, decimals) if abs(value) < 1 else decimals}f}"
 
 
+def percent(share: float) -> str:
+    """Whole, unless that would show 0% or 100% for a share that only comes near it."""
+    return f"{share:.{len(figure(share, 2)) - len('0.00')}%}"
+
+
 def amount(value: float) -> str:
     """A count or degrees of freedom, which has decimals only if it is not whole."""
     return "-" if isnan(value) else f"{value:.2f}".rstrip("0").rstrip(".")

@@ -9,7 +9,9 @@ import numpy as np
 from xlbayes.analysis.inference.method import Method
 from xlbayes.analysis.reading.classes import MISSING, ONE, OTHER
 from xlbayes.analysis.reading.dataset import Dataset
+from xlbayes.analysis.results.account import account_of, meant
 from xlbayes.analysis.results.result import Result
+from xlbayes.analysis.results.wording import series, short
 from xlbayes.analysis.roc import RocRequest, chosen_cutoffs, clusters, comparisons, cutoffs
 from xlbayes.analysis.roc.chosen_cutoffs import ChosenCutoffs
 from xlbayes.analysis.roc.clusters import Dependence, SharedCases
@@ -107,8 +109,9 @@ def compute(dataset: Dataset[RocRequest]) -> RocResult:
         for sample in samples
         for name, each in scores.items()
     ]
+    data = data.with_gaps("score", unscored)
     methods = [
-        *data.methods_with_gaps("score", unscored),
+        *data.methods(),
         f"A case was positive if {truth.name} was {truth.words(ONE)}, and negative if it was "
         f"{truth.words(OTHER)}.",
         *(sentence for each in scores.values() for sentence in each.methods),
@@ -127,7 +130,17 @@ def compute(dataset: Dataset[RocRequest]) -> RocResult:
     prevalence = data.total(used & (labels == 1)) / data.total(used)
     shared = clusters.shared_cases(dataset, used)
     found = samples, scores, prevalence, chosen, dependence, pairs, shared
-    return RocResult(request, design, table, methods, *found)
+    noun = "reading" if shared else "observation" if dependence.cluster else "case"
+    account = account_of(data, data.total(used), noun, meant("positive", truth), _direction(scores))
+    return RocResult(request, design, table, methods, *found, account=account)
+
+
+def _direction(scores: dict[str, Score]) -> str:
+    """A clause on which scores point to a positive case."""
+    lower = [short(name) for name, each in scores.items() if each.lower]
+    if 0 < len(lower) < len(scores):
+        return f"higher scores pointed to it, but lower for {series(lower, 2)}"
+    return f"{'lower' if lower else 'higher'} scores pointed to it"
 
 
 def _of_areas(samples: list[Sample], dependence: Dependence) -> list[str]:

@@ -11,7 +11,9 @@ from xlbayes.analysis.reading.dataset import Dataset
 from xlbayes.analysis.reading.design import Design, without_intervals
 from xlbayes.analysis.reading.groups import Groups
 from xlbayes.analysis.reading.observations import Observations
+from xlbayes.analysis.results.account import account_of, answered, meant
 from xlbayes.analysis.results.result import Result
+from xlbayes.analysis.results.wording import series, short
 from xlbayes.analysis.trials import TrialsRequest
 from xlbayes.analysis.trials.forced import compute_forced
 from xlbayes.analysis.trials.outcomes import OUTCOMES, far_below_chance, outcomes_of, unlucky
@@ -98,8 +100,19 @@ def _detection(dataset: Dataset[TrialsRequest]) -> TrialsResult:
     assert answers
     lacking = data.header[request.response or request.correct]
     counts = grouped.tally(outcomes_of(dataset), OUTCOMES, design.weight)
+    data = data.counting(answers.side == MISSING, f"{lacking} is missing")
+    swapped = series((short(each) for each in request.swap_keys), 3)
+    account = account_of(
+        data,
+        int(counts[:, :4].sum()),
+        "trial" if request.task == "yes-no" else "two-alternative trial",
+        meant("signal", truth),
+        answered(answers),
+        swapped and f"yes and no were swapped for {swapped}",
+        "conditions shared their noise trials" * bool(request.shared_noise),
+    )
     methods = [
-        *data.counting(answers.side == MISSING, f"{lacking} is missing").methods(),
+        *data.methods(),
         f"A trial had a signal if {truth.name} was {truth.words(ONE)}, and noise if it was "
         f"{truth.words(OTHER)}. {answers.how}",
         grouped.pooled,
@@ -131,7 +144,7 @@ def _detection(dataset: Dataset[TrialsRequest]) -> TrialsResult:
     omitted, sentences = _summary(data, design, below, request.below_chance)
     return TrialsResult(
         request, design, table, methods + sentences, counts, request.correction, request.task,
-        omitted, notes,
+        omitted, notes, account=account,
     )  # fmt: skip
 
 

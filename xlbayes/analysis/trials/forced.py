@@ -10,6 +10,7 @@ from xlbayes.analysis.inference.method import Method
 from xlbayes.analysis.reading.classes import MISSING
 from xlbayes.analysis.reading.dataset import Dataset
 from xlbayes.analysis.reading.design import without_intervals
+from xlbayes.analysis.results.account import account_of, answered
 from xlbayes.analysis.results.result import Result
 from xlbayes.analysis.trials import TrialsRequest
 from xlbayes.analysis.trials.panel import Panel, PanelDPrime, PanelShare, measured
@@ -80,8 +81,9 @@ def compute_forced(dataset: Dataset[TrialsRequest]) -> ForcedChoiceResult:
         *([*key, *n, *values, flag] for key, n, values, flag in zip(*columns, strict=True)),
     ]
     lacking = data.header[request.response or request.correct]
+    data = data.counting(unanswered, f"{lacking} is missing")
     sentences = [
-        *data.counting(unanswered, f"{lacking} is missing").methods(),
+        *data.methods(),
         answers.how,
         grouped.pooled,
         f"The task was a {task_in_words(request.task)}, in which a guess is right 1 time in "
@@ -90,7 +92,8 @@ def compute_forced(dataset: Dataset[TrialsRequest]) -> ForcedChoiceResult:
         "below chance.",
         without_intervals(design.pooled) if design.pooled else _of_the_test(dataset),
     ]
-    return ForcedChoiceResult(request, design, table, sentences, panel)
+    account = account_of(data, int(trials.sum()), "trial", answered(answers))
+    return ForcedChoiceResult(request, design, table, sentences, panel, account=account)
 
 
 def _of_the_test(dataset: Dataset[TrialsRequest]) -> str:

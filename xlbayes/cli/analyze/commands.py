@@ -55,7 +55,7 @@ def _command(name: str, declared: type[Request]) -> click.Command:
         if output:
             is_csv = output.suffix.lower() == ".csv"
             sentences = result.sentences if is_csv and not table else result.all_sentences
-            click.echo("\n".join([f"Wrote {output}", "", *sentences]))
+            click.echo("\n".join([result.headline, "", f"Wrote {output}", "", *sentences]))
         else:
             click.echo(str(result))
         if figures:
