@@ -290,15 +290,15 @@ def test_choices():
 def study(rng):
     """A design of any shape with gaps in it, whose labels may be long and nearly alike."""
     long = "a label of far too many words to be quoted " * rng.integers(2)
-    sizes = rng.choice([2, 2, 3, 6], rng.choice([0, 1, 1, 1, 2, 3]))
-    people = rng.choice([1, 2, 5, 8])
+    sizes = [[], [2], [2], [2], [2], [3], [9], [2, 3], [2, 2, 2]][rng.integers(9)]
+    people = rng.choice([1, 2, 8, 8])
     cells = np.indices([people, *sizes]).reshape(len(sizes) + 1, -1)
-    if len(sizes) and rng.random() < 0.3:
+    if sizes and rng.random() < 0.3:
         cells[0] += people * cells[1]
     kept = (rng.random(cells.shape[1]) > rng.choice([0, 0.1])) | (np.arange(cells.shape[1]) == 0)
     who, *levels = cells[:, kept].repeat(40, axis=1)
     old = np.arange(len(who)) % 2
-    strength = rng.normal(old * (1.3 + rng.normal(0, 0.7) * (sum(levels) % 2)))
+    strength = rng.normal(old * (1.5 + rng.choice([-1.2, 0, 1.5]) * (sum(levels) % 2)))
     by = {
         f"{long}factor{at}": [f"{long}level{n} {long}" for n in own]
         for at, own in enumerate(levels)
@@ -333,7 +333,7 @@ CALLS = {
 @pytest.mark.parametrize("measure", CALLS)
 def test_any_design_fits_and_agrees_with_its_tables(measure):
     rng, verdicts = np.random.default_rng(list(CALLS).index(measure)), set()
-    for _ in range(25):
+    for _ in range(30):
         frame, shared, kind, signal = study(rng)
         result = CALLS[measure](frame, kind, signal, **shared)
         said, tables = result.headline, result.tables
