@@ -7,8 +7,9 @@ from typing import NamedTuple
 import polars as pl
 
 from xlbayes.analysis.options.request import Request
+from xlbayes.analysis.reading import items
 from xlbayes.analysis.reading.names import person_column
-from xlbayes.errors import InputError, brief, fold, option
+from xlbayes.errors import InputError, brief, fold, listing, option
 from xlbayes.tables.table import ROW, EmptyTable, Table, column, read_table
 
 FILE = "file"  # what `by` calls the file's name
@@ -120,10 +121,14 @@ class Files:
             self.aborted[path] = "is empty"
             return None
         of_file = {name for name in names if self._is_file(table, name)}
-        if absent := [name for name in names if name not in of_file and not table.has(name)]:
+        of_items = {name for name in names if fold(name) in items.COLUMNS}
+        kinds = items.items_of(table.header) if of_items else {}
+        of_items = of_items if kinds else set()
+        own = [name for name in names if name not in of_file | of_items]
+        if absent := [name for name in own if not table.has(name)]:
             self._set_aside(table, absent)
             return None
-        at = {name: table.find(name) for name in names if name not in of_file}
+        at = {name: table.find(name) for name in own}
         cells = {
             name: column(at[name]) if name in at else pl.lit(self.names[number]) for name in names
         }
@@ -135,15 +140,20 @@ class Files:
             self.people = self.header[people] = people
             known = column(table.header.index(people)) if people in table.header else pl.lit("")
             wanted[f"code {people}"] = known  # as text, since there may be one for each row
+        wanted |= {f"answer {name}": column(table.header.index(name)) for name in kinds}
         frame = table.read(pl.lit(number).alias(FILE), *(e.alias(n) for n, e in wanted.items()))
         frame = without_footer(table, frame)
         if frame.is_empty():
             self.aborted[path] = "has no rows"
             return None
+        if kinds:
+            frame = _stacked(frame, kinds, of_items)
+            self.notes.append(f"Each of the columns {listing(kinds, 4)} was read as an item.")
+            self.header |= {name: fold(name) for name in of_items}
         for name in names:
             self.header.setdefault(name, table.header[at[name]] if name in at else FILE)
         if not self._seen:
-            self.glimpse = _glimpse(table, number, set(at.values()))
+            self.glimpse = _glimpse(table, number, {*at.values(), *map(table.header.index, kinds)})
         self.file_columns |= of_file
         self.others = others
         self._seen |= set(map(fold, table.header))
@@ -179,6 +189,18 @@ class Files:
                 f"Write {option('by', other)} for the file's name, or rename the column."
             )
         return not table.has(name)
+
+
+def _stacked(frame: pl.DataFrame, kinds: dict[str, str], named: set[str]) -> pl.DataFrame:
+    """A row for each item, in which the `named` columns of the items have their cells."""
+    answers = {f"answer {name}": name for name in kinds}
+    frame = items.stacked(frame.drop(answers), frame.select(list(answers)).rename(answers), kinds)
+    return frame.with_columns(
+        pl.col(fold(name)).cast(frame.schema[key]).alias(key)
+        for name in named
+        for key in (f"code {name}", f"text {name}")
+        if key in frame
+    ).drop(items.COLUMNS)
 
 
 def _glimpse(table: Table, number: int, named: set[int]) -> pl.DataFrame:

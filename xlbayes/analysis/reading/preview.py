@@ -9,6 +9,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from xlbayes.analysis.reading import items
 from xlbayes.analysis.reading.files import FILE, without_footer
 from xlbayes.errors import fold
 from xlbayes.progress import Progress, unwatched
@@ -29,6 +30,7 @@ class Preview:
     head: Any  # a data frame of its first rows, as text
     rows: int  # in all
     #: For each named column, how many rows have each code. Empty if there are over MOST_CODES.
+    #: A survey also has the columns of its stacked `items`.
     codes: dict[str, dict[str, int]]
     notes: list[str]
     encoding: str  # empty unless it is a text file
@@ -62,26 +64,44 @@ def pooled(
             notes += table.notes
             encodings.append(table.encoding)
             alike = Counter(map(fold, set(table.header)))
-            sampled, own = _spread(len(frame), max(_SAMPLED // len(sources), _FEWEST)), {}
+            own = {}
             for name, each in dict(zip(table.header, frame, strict=True)).items():
                 first = name if alike[fold(name)] > 1 else names.setdefault(fold(name), name)
                 cells[first] = _with(cells.get(first, Counter()), each)
-                own[first] = each.gather(sampled)
-            samples.append(pl.DataFrame(own).drop("", strict=False))
+                own[first] = each
+            sampled = _spread(len(frame), max(_SAMPLED // len(sources), _FEWEST))
+            samples.append(pl.DataFrame(own)[sampled])
             origins += [str(table.path)] * len(sampled)
         progress(done, len(sources))
     if head is None:
         raise empty[0]
+    cells |= _of_items(cells, rows)
     codes = {name: _by_code(name, counts) for name, counts in cells.items() if name}
-    sample = pl.concat(samples, how="diagonal").fill_null("").rechunk()
+    sample = pl.concat(samples, how="diagonal").drop("", strict=False).rechunk().fill_null("")
     files = pl.Series("filename" if FILE in names else FILE, origins, pl.String)
     notes += map(str, empty)
     return Preview(head, rows, codes, notes, min(encodings, key=is_unicode), sample, files)
 
 
+def _of_items(cells: dict[str, Counter[str] | None], rows: int) -> dict[str, Counter[str] | None]:
+    kinds = items.items_of(list(cells))
+    answers = sum((cells[name] or Counter() for name in kinds), Counter[str]())
+    found: dict[str, Counter[str] | None] = {
+        items.NAME: Counter(dict.fromkeys(kinds, rows)),
+        items.KIND: Counter({kind: n * rows for kind, n in Counter(kinds.values()).items()}),
+        items.ANSWER: answers if len(answers) <= MOST_CODES else None,
+    }
+    return found if kinds else {}
+
+
 def _spread(rows: int, most: int) -> NDArray[np.int64]:
-    """Some rows, in order. They are drawn, since even steps could keep time with a design."""
-    return np.sort(np.random.default_rng(0).choice(rows, min(rows, most), replace=False))
+    """Some rows, in order. They are drawn, since even steps could keep time with a design.
+
+    A large sample begins with the first rows, and so has all the trials of a few people.
+    """
+    first = min(rows, max(0, most - _SAMPLED // 2))
+    drawn = np.random.default_rng(0).choice(rows - first, min(rows, most) - first, replace=False)
+    return np.concatenate([np.arange(first), first + np.sort(drawn)])
 
 
 def is_unicode(encoding: str) -> bool:

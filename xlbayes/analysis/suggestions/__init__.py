@@ -11,6 +11,7 @@ from xlbayes.analysis.reading.preview import Preview
 from xlbayes.analysis.suggestions.calls import CALLS, likeliest
 from xlbayes.analysis.suggestions.sample import Column, Sample
 from xlbayes.analysis.suggestions.study import Study
+from xlbayes.analysis.suggestions.surveys import survey_of
 from xlbayes.errors import pick
 
 
@@ -23,7 +24,8 @@ class Suggestion(NamedTuple):
 
 def suggest(preview: Preview, analysis: str | None = None) -> Suggestion:
     """For the analysis that is named, or else for the likeliest."""
-    study = Study(Sample.of(preview.sample, preview.sample_files))
+    plain = Study(Sample.of(preview.sample, preview.sample_files), preview.rows)
+    study = survey_of(preview, plain) or plain
     name = pick(analysis, CALLS, "analysis") if analysis else likeliest(study)
     keywords = CALLS[name](study) | study.filters
     return Suggestion(name, {key: _plain(value) for key, value in keywords.items() if value})

@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Callable
+from itertools import permutations
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from xlbayes.analysis.reading.classes import Level
 from xlbayes.analysis.suggestions import roles
@@ -14,6 +16,7 @@ from xlbayes.analysis.suggestions.study import CLEAR, Keywords, Study
 _TASK = re.compile(r"\b([2-9] afc|triangle|duo trio|tetrad)\b")
 _DATE = r"^\d{4}(-\d\d-\d\d| ?Q[1-4])$"
 _CASES = r"(case|image|patient|lesion|question|event|quarter|week|date)( id| no| number)?"
+_MISCALIBRATED = 0.1
 _MOST_MEASURES = 4  # that are compared, unless their names say what they are
 
 
@@ -29,7 +32,7 @@ def _design(study: Study, *taken: Column | None) -> Keywords:
 def _answers(study: Study, signal: Level | None) -> Keywords:
     """The stimuli and the answers. Scoring, where there is any, also holds for swapped keys."""
     response, correct, yes = study.response, study.correct, study.yes
-    found = {"stimulus": study.truth, "signal": _one(signal), "response": response}
+    found: Keywords = {"stimulus": study.truth, "signal": _one(signal), "response": response}
     blanks = [each for each in response.levels if each.is_absence] if response else []
     if correct:
         found |= {"correct": correct}
@@ -40,6 +43,8 @@ def _answers(study: Study, signal: Level | None) -> Keywords:
     else:
         found["yes"] = _one(yes) if yes and signal and yes.code != signal.code else []
         no = blanks if response and yes and not response.pair else []
+        if response and study.meaning == roles.BINARY and study.lead(response.numbers) < 0:
+            found["signal"] = []  # The same numbers seem to mean other things in the two columns.
     return found | {"no": no, "missing": study.missing(study.truth, None if no else response)}
 
 
@@ -82,17 +87,24 @@ def _bins(scale: Column | None, levels: int) -> str | None:
 def ratings(study: Study) -> Keywords:
     if not study.truth and (table := _table_of_counts(study)):
         return table
-    found = {"stimulus": study.truth, "signal": _one(study.signal)}
+    found: Keywords = {"stimulus": study.truth, "signal": _one(study.signal)}
     sure, response = roles.CONFIDENCE.best(study.sample), study.response
     rating = roles.RATING.best(study.sample)
-    if sure and response and response.pair and not (rating and abs(study.lead(rating)) > CLEAR):
+    if (
+        sure
+        and response
+        and response.pair
+        and not (rating and abs(study.lead(rating.numbers)) > CLEAR)
+    ):
         found |= {"response": response, "yes": _one(study.yes), "confidence": sure}
         found |= {"bins": _bins(sure, 3), "missing": study.missing(study.truth, response)}
         return found | _design(study, sure)
     # Under another name, a scale is a rating only if it runs from noise to signal.
     scales = (c for c in (sure, response) if c and c.distinct > 2 and not c.pair)
-    rating = rating or next((each for each in scales if abs(study.lead(each)) > CLEAR), None)
-    if rating and study.lead(rating) < -CLEAR:
+    rating = rating or next(
+        (each for each in scales if abs(study.lead(each.numbers)) > CLEAR), None
+    )
+    if rating and study.lead(rating.numbers) < -CLEAR:
         if rating.distinct > roles.SCALE:
             return found | _design(study)
         found["order"] = rating.values[::-1]
@@ -101,19 +113,8 @@ def ratings(study: Study) -> Keywords:
 
 def _table_of_counts(study: Study) -> Keywords:
     """A row for each rating, with its counts under the names of the two classes."""
-    counted = {
-        Level(re.sub(r"\b(n|counts?|freq|items|trials)\b", "", c.words).strip(), "", 0, False): c
-        for c in study.sample
-    }
-    meanings = [each for each in roles.MEANINGS if each not in (roles.BINARY, roles.YES_NO)]
-    pairs = [
-        [counted[noise], counted[signal]]
-        for noise in counted
-        for signal in counted
-        if len(counted) < 10
-        and (found := roles.meant([noise, signal], meanings))
-        and found[0] == signal != noise
-    ]
+    columns = permutations(study.sample, 2) if len(study.sample.columns) < 10 else ()
+    pairs = [[noise, one] for noise, one in columns if roles.name_classes(one.name, noise.name)]
     if len(pairs) != 1 or not all(map(roles.are_counts, pairs[0])):
         return {}
     scale = roles.RATING.best(study.sample) or roles.CONFIDENCE.best(study.sample)
@@ -131,8 +132,10 @@ def _as_listed(column: Column) -> list[Level]:
     return sorted(column.values, key=lambda each: int(column.among(each).argmax()))
 
 
-def _rises(ranks: object, noise: Column, signal: Column) -> bool:
-    means = [np.nansum(each.numbers * ranks) / each.known.sum() for each in (noise, signal)]
+def _rises(ranks: ArrayLike, noise: Column, signal: Column) -> bool:
+    means = [
+        np.nansum(np.multiply(each.numbers, ranks)) / each.known.sum() for each in (noise, signal)
+    ]
     return bool(means[1] > means[0])
 
 
@@ -143,12 +146,13 @@ def _measures(study: Study, role: roles.Role) -> list[Column]:
     named = [each for each in found if has(role.names, each.words)]
     named = named or [each for each in found if has(role.hints, each.words)]
     is_log = study.is_experiment or study.response or study.correct
-    return named or ([] if is_log or not study.truth or len(found) > _MOST_MEASURES else found)
+    has_classes = roles.TRUTH.ranked(study.sample)
+    return named or (found if has_classes and not is_log and len(found) <= _MOST_MEASURES else [])
 
 
 def _cases(study: Study, *measures: Column) -> Keywords:
     """Those who judge many cases are participants, and rows that share a case are a cluster."""
-    truth, rows, person = study.truth, len(study.sample), study.participant
+    truth, rows, person = study.truth, study.size, study.participant
     judges = truth and person and person is study.person and rows >= 10 * person.distinct
     judge = person if judges and person and not has("patient", person.words) else None
     shared = [
@@ -163,7 +167,7 @@ def _cases(study: Study, *measures: Column) -> Keywords:
 
 def roc(study: Study) -> Keywords:
     scores = _measures(study, roles.SCORE)
-    lower = [each for each in scores if study.lead(each) < -CLEAR]
+    lower = [each for each in scores if study.lead(each.numbers) < -CLEAR]
     direction = {"lower_is_positive": bool(lower)} if lower == scores else {"lower": lower}
     found = {"score": scores, "label": study.truth, "positive": _one(study.signal)}
     return found | direction | {"missing": study.missing(study.truth)} | _cases(study, *scores)
@@ -172,9 +176,9 @@ def roc(study: Study) -> Keywords:
 def forecasts(study: Study) -> Keywords:
     """Probabilities that fall as the event comes are those of something else."""
     every = _measures(study, roles.FORECAST)
-    given = [each for each in every if study.lead(each) > -CLEAR]
+    given = [each for each in every if study.lead(each.numbers) > -CLEAR]
     event = _one(study.signal) if given or not every else []
-    found = {"forecast": given or every, "outcome": study.truth, "event": event}
+    found: Keywords = {"forecast": given or every, "outcome": study.truth, "event": event}
     found["percent"] = [
         each
         for each in given
@@ -187,10 +191,18 @@ def forecasts(study: Study) -> Keywords:
     return found | ({"time": series, "cluster": None} if series else {})
 
 
+def _is_calibrated(study: Study, column: Column) -> bool:
+    """Whether its mean is near how often the event came, as that of a mere ratio need not be."""
+    if not (study.truth and study.signal):
+        return False
+    mean = column.known.mean() / (100 if column.cells.str.contains("%").any() else 1)
+    return bool(abs(mean - study.truth.among(study.signal).mean()) < _MISCALIBRATED)
+
+
 def choices(study: Study) -> Keywords:
     choice, payoff = roles.CHOICE.best(study.sample), roles.PAYOFF.best(study.sample)
     who, by = study.participant, study.conditions(choice, payoff)
-    found = {"choice": choice, "payoff": payoff, "participant": who, "by": by}
+    found: Keywords = {"choice": choice, "payoff": payoff, "participant": who, "by": by}
     numbered = [each for each in study.sample if each.words in ("block", "trial", "round")]
     order = sorted((c for c in numbered if len(c.known)), key=lambda each: each.words != "block")
     if order and combinations(who or study.sample.files, *by, *order) == len(study.sample):
@@ -214,9 +226,9 @@ CALLS: dict[str, Callable[[Study], Keywords]] = {
 def likeliest(study: Study) -> str:
     """The analysis whose columns the study has. Where several would do, the usual first step."""
     sample, response = study.sample, study.response
-    if not study.is_experiment and roles.CHOICE.best(sample) and roles.PAYOFF.best(sample):
+    if not study.is_experiment and roles.CHOICE.ranked(sample) and roles.PAYOFF.ranked(sample):
         return "choices"
-    if study.correct or (response and len(response.values) < 3) or (response and response.pair):
+    if study.correct or (response and (response.pair or len(response.values) == 1)):
         is_detection = study.meaning and study.meaning.is_detected
         is_rated = study.truth and roles.CONFIDENCE.best(sample)
         return "confidence" if is_rated and not is_detection else "trials"
@@ -224,7 +236,9 @@ def likeliest(study: Study) -> str:
     if rated.get("counts") or (study.is_experiment and rated.get("rating")):
         return "ratings"
     scores, given = _measures(study, roles.SCORE), _measures(study, roles.FORECAST)
-    is_scored = any(has(roles.SCORE.names, each.words) or each not in given for each in scores)
-    if given and not is_scored:
+    are_named = any(has(f"{roles.FORECAST.names}|{roles.FORECAST.hints}", c.words) for c in given)
+    are_chances = given == scores and all(_is_calibrated(study, each) for each in given)
+    is_scored = any(has(roles.SCORE.names, each.words) for each in scores)
+    if given and not is_scored and (are_named or are_chances):
         return "forecasts"
     return "roc" if scores else "trials"

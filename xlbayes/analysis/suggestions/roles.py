@@ -15,6 +15,7 @@ from xlbayes.analysis.reading.classes import Level
 from xlbayes.analysis.reading.names import participant_among
 from xlbayes.analysis.reading.observations import Mask
 from xlbayes.analysis.suggestions.sample import Column, has, words_of
+from xlbayes.codes import PLAIN_NUMBER
 
 SCALE = 12  # values at most; one with more is a slider
 PRACTICE = r"prac\w*|warm ?up|fillers?|buffers?|attention ?checks?"
@@ -35,12 +36,13 @@ _LABEL = (
     r"truth|true|actual|diagnosis|dx|diseased?|outcome|label|class|status|gold|reference|observed"
     r"|pathology|histology|biopsy|event|happened|occurred|resolution|resolved"
 )
-_ANSWER = r"resp|responses?|keys?|key ?press|button|pressed|clicked|answer|judge?ment|decision"
+_ANSWER = r"resp|responses?|keys?|key ?press|button|pressed|clicked|answer|judge?ment|decision|said"
 SAID = r"(say|said) ?(old|yes|present|signal)"
 _CONFIDENCE = r"conf|confidence|certainty|sure|sureness"
-PERCENT = r"prob|probability|chance|percent|pct|%|pop"
-_FORECAST = rf"forecasts?|predicted|prediction|pred|p|risk|{PERCENT}"
+_FORECAST = r"forecasts?|predicted|prediction|pred|risk|prob|probability|chance|pop"
+PERCENT = r"prob|probability|chance|pop|percent|pct|%"
 _COUNT = r"(n|num|number|count|freq|frequency)( ?(of )?(trials|cases|obs))?s?"
+_NOUNS = r"counts?|freq|items?|trials?|words?|faces?|stim|btn|button"
 ERRORS = r"errors?|incorrect|wrong"
 
 
@@ -72,7 +74,10 @@ _CLASSES = [
         "ill|sick|diseased?|case|patient|abnormal|malignant|cancer|positive|pos|poor|dead|died",
         "well|healthy|no disease|control|normal|benign|negative|neg|good|alive|survived",
     ),
-    Meaning("rain|wet|event|win|won|fraud|spam", "dry|no (rain|event)|loss|lost|legit\\w*|ham"),
+    Meaning(
+        "rain|wet|event|win|won|fraud|spam|phish(ing)?",
+        "dry|no (rain|event)|loss|lost|legit\\w*|ham",
+    ),
 ]
 RISKY = Meaning("risky?|gamble|lottery", "safe|sure|certain")
 MEANINGS = [*STIMULI, *_CLASSES, YES_NO, BINARY]
@@ -82,13 +87,24 @@ def meant(pair: list[Level], meanings: Iterable[Meaning]) -> tuple[Level, Meanin
     """Which of two codes is the signal, and by which meaning, if their words say."""
     for meaning in meanings:
         for one, other in (pair, pair[::-1]) if pair else ():
-            if _is(meaning.one, one) and _is(meaning.other, other):
+            if _is(meaning.one, _text(one)) and _is(meaning.other, _text(other)):
                 return one, meaning
     return None
 
 
-def _is(pattern: str, level: Level) -> bool:
-    return bool(re.fullmatch(pattern, re.sub(r"[\s_-]+(?=\D)", " ", level.code)))
+def _text(level: Level) -> str:
+    return level.code if PLAIN_NUMBER.fullmatch(level.code) else level.label
+
+
+def name_classes(one: str, other: str) -> bool:
+    """Whether two columns are named for the signal and for the noise, in that order."""
+    return any(_is(each.one, one) and _is(each.other, other) for each in (*STIMULI, *_CLASSES))
+
+
+def _is(pattern: str, text: str) -> bool:
+    """Whether a code or a name is one of these, as n_old and oldWord are old."""
+    words = text if PLAIN_NUMBER.fullmatch(text) else words_of(text)
+    return bool(re.fullmatch(rf"((n|q|num) )?({pattern})( ?({_NOUNS}))?", words))
 
 
 class Role(NamedTuple):
@@ -186,6 +202,7 @@ CORRECT = Role(
     _right_and_wrong,
     f"{CLERICAL}|{_EXPECTED}",
     ERRORS,
+    lambda column: any(each.code in ("incorrect", "miss") for each in column.values),
 )
 CONFIDENCE = Role(_CONFIDENCE, _scale)
 RATING = Role("ratings?", _scale, hints="slider|scale")
@@ -196,7 +213,7 @@ SCORE = Role(
     f"{_FORECAST}|{_CONFIDENCE}",
     lambda _: True,
 )
-FORECAST = Role(_FORECAST, _probabilities, f"{CLERICAL}|{_PERSONAL}", unnamed=lambda _: True)
+FORECAST = Role(_FORECAST, _probabilities, f"{CLERICAL}|{_PERSONAL}", "^p", lambda _: True)
 CHOICE = Role(
     "choices?|chosen|choose|chose",
     lambda column: 1 < len(column.values) <= 8,
@@ -210,12 +227,22 @@ PAYOFF = Role(
 )
 COUNT = Role(f"^({_COUNT})$", are_counts, "(?!)")
 CONDITION = Role(
-    "conditions?|cond|group|treatment|problem|product",
+    "conditions?|cond|group|treatment|problem|game|product",
     lambda column: 1 < column.distinct <= 12,
     rf"{CLERICAL}|file|counterbalanc\w*|list|keys?",
     r"difficulty|^task$|^cue$|load|set ?size|coherence|contrast|horizon|modality|emotion|valence"
-    r"|congruen\w*|dose|drug|delay|soa|snr|frame|^site$|encoding|frequency|^session$",
+    r"|congruen\w*|dose|drug|delay|soa|snr|frame|^site$|encoding|frequency|^session$|^sample$",
 )
+
+
+def could_be_truth(column: Column) -> bool:
+    """Whether nothing speaks against a column, though its name and codes may say nothing."""
+    return not has(TRUTH.never, column.words) and bool(column.pair) and not is_person(column)
+
+
+def is_surely_truth(column: Column) -> bool:
+    """Whether more speaks for a column than that it holds 0 and 1, or yes and no."""
+    return TRUTH.score(column) > 1.5
 
 
 def named(pattern: str, level: Level) -> bool:

@@ -22,6 +22,7 @@ _NO_TRIAL = (
 )
 _LOOP = re.compile(r".+\.this(Trial)?N")  # PsychoPy fills it in the rows of that loop alone
 _ASIDE = 0.3  # of the rows at most, for practice that is named in any other column
+_LIST = 20  # rows at least, which do not all have one stimulus by chance
 _MAIN = 0.75  # of the answers at least, in the one loop that holds the trials
 
 
@@ -38,7 +39,8 @@ def trials_of(sample: Sample) -> tuple[Sample, dict[str, list[str]]]:
     filters = list(_by_words(sample))
     answered = _answered(sample, np.all([sample.files.rows, *(f.passes for f in filters)], axis=0))
     if answered.any():
-        filters += [*_by_answers(sample, answered), *_by_loops(sample, answered)]
+        rules = _by_loops, _by_answers, _by_classes
+        filters[:0] = [each for rule in rules for each in rule(sample, answered)]
     kept = np.ones(len(sample), bool)
     keywords: dict[str, list[str]] = {}
     for parameter, values, passes in sorted(filters, key=lambda each: each.passes.sum()):
@@ -59,6 +61,8 @@ def _only(column: Column, kept: list[Level]) -> Filter:
 def _by_words(sample: Sample) -> Iterator[Filter]:
     """Rows that are called practice or the like, and second tries."""
     for column in sample:
+        if _LOOP.fullmatch(column.name) and has(_NO_TRIAL, column.words):
+            yield Filter("where", [f"{column.name}="], ~column.filled)
         is_part, levels = _PART.fullmatch(column.words), column.levels
         if re.fullmatch(r"(is )?(practi[cs]e|training)( trial)?", column.words):
             aside = [v for v in levels if v.code in ("1", "yes", "y", "practice")]
@@ -80,6 +84,8 @@ def _answered(sample: Sample, kept: Mask) -> Mask:
         rows[kept] = roles.rightly(correct)
     elif response := roles.RESPONSE.best(rest):
         rows[kept] = response.among(*sorted(response.values, key=lambda each: each.rows)[-2:])
+    elif rating := roles.RATING.best(rest):
+        rows[kept] = rating.filled
     return rows
 
 
@@ -92,15 +98,22 @@ def _by_answers(sample: Sample, answered: Mask) -> Iterator[Filter]:
                 yield _only(column, kept)
 
 
+def _by_classes(sample: Sample, answered: Mask) -> Iterator[Filter]:
+    """Phases that show one of the two stimuli alone, as when a list is learned."""
+    truths = (each for each in roles.TRUTH.ranked(sample) if not roles.RESPONSE.score(each))
+    if not (truth := next(filter(roles.is_surely_truth, truths), None)):
+        return
+    shown = [truth.among(each) & answered for each in truth.pair]
+    for column in (each for each in sample if has("phase|part|task|display", each.words)):
+        rows = {v: sorted((column.among(v) & each).sum() for each in shown) for v in column.levels}
+        kept = [each for each, (fewer, more) in rows.items() if fewer or more < _LIST]
+        if any(fewer for fewer, _ in rows.values()):
+            yield _only(column, kept)
+
+
 def _by_loops(sample: Sample, answered: Mask) -> Iterator[Filter]:
-    """The innermost loop that has the answers, or else all loops but those of practice."""
-    loops = [each for each in sample if _LOOP.fullmatch(each.name)][::-1]
-    practice = [each for each in loops if has(_NO_TRIAL, each.words)]
-    for each in practice:
-        answered = answered & ~each.filled
-    held = {each: (each.filled & answered).sum() for each in loops if each not in practice}
-    if main := [each for each in held if held[each] >= max(1, _MAIN * answered.sum())]:
+    """The innermost loop that has most of the answers."""
+    loops = (each for each in sample.columns[::-1] if _LOOP.fullmatch(each.name))
+    if main := [each for each in loops if each.filled[answered].mean() >= _MAIN]:
         loop = min(main, key=lambda each: each.filled.sum())
         yield Filter("require", [loop.name], loop.filled)
-    for each in practice:
-        yield Filter("where", [f"{each.name}="], ~each.filled)

@@ -127,12 +127,3 @@ def combinations(*columns: Column, rows: Mask | None = None) -> int:
     """How many different rows these columns have between them."""
     frame = pl.DataFrame({str(at): each.cells for at, each in enumerate(columns)})
     return (frame if rows is None else frame.filter(rows)).n_unique()
-
-
-def lead(numbers: NDArray[np.float64], one: Mask, other: Mask) -> float:
-    """By how many standard errors the numbers rank higher in some rows than in others."""
-    used = (one | other) & ~np.isnan(numbers)
-    ranks, side = pl.Series(numbers[used]).rank().to_numpy(), one[used]
-    if len(set(side)) < 2 or not ranks.std():
-        return 0.0
-    return float(np.corrcoef(ranks, side)[0, 1] * np.sqrt(len(side) - 1))

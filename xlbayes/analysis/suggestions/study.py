@@ -4,71 +4,81 @@ from functools import cached_property
 from typing import Any, TypeAlias
 
 import numpy as np
+import polars as pl
+from numpy.typing import NDArray
 
 from xlbayes.analysis.reading.classes import Level
-from xlbayes.analysis.reading.names import participant_among
 from xlbayes.analysis.reading.observations import Mask
 from xlbayes.analysis.suggestions import roles
+from xlbayes.analysis.suggestions.roles import TRUTH
 from xlbayes.analysis.suggestions.rows import trials_of
-from xlbayes.analysis.suggestions.sample import Column, Sample, combinations, has, lead
+from xlbayes.analysis.suggestions.sample import Column, Sample, combinations, has
 
 #: A call's keywords. A column or a level stands for its name, and None for what is not settled.
 Keywords: TypeAlias = dict[str, Any]
 
 CLEAR = 3  # standard errors, by which the data must show which way a scale runs
-_FEWEST_ROWS = 4  # of a person or a condition, on average
-_SESSIONS = r"response id|(run|session) id|student( id)?|name|initials|animal|mouse|rat|player"
+_SLACK = 1.1  # since a key may have two spellings, or change hands for a few people
+_TELLING = 8  # right answers of one person
+_FEWEST_ROWS = 2  # of a participant, on average
+_PEOPLE = (
+    r"(response|run|session) id|name|initials"
+    r"|(student|child|player|user|respondent|radiologist|clinician|animal|mouse|rat)( id| name)?"
+)
+_MOST_COUNTED = 20_000  # observations, to which a table of counts is scaled down
 
 
 class Study:
     """What a sample's names and values settle."""
 
-    def __init__(self, sample: Sample) -> None:
+    def __init__(self, sample: Sample, rows: int) -> None:
+        """The whole table has so many `rows`."""
         self.sample, self.filters = trials_of(sample)
+        self.size = rows * len(self.sample) / max(len(sample), 1)  # of its trials, roughly
         self.correct = roles.CORRECT.best(self.sample)
         self.response = roles.RESPONSE.best(self.sample)
 
     @cached_property
     def person(self) -> Column | None:
         """The column that tells people apart, if there are several people."""
-        several = [c for c in self.sample if roles.is_person(c) or has(f"^({_SESSIONS})$", c.words)]
+        several = [c for c in self.sample if roles.is_person(c) or has(f"^({_PEOPLE})$", c.words)]
         several = [c for c in several if c.distinct > 1 and c.filled.mean() > 0.5]
-        if not several:
-            return None
-        at = participant_among([each.name for each in several])
-        return max(several, key=roles.is_person) if at is None else several[at]
+        return max(several, key=_as_participant, default=None)
 
     @cached_property
     def participant(self) -> Column | None:
         """The people, if each has several rows. Failing that, each file is a person's."""
         found = self.person or self.sample.files
-        return found if 1 < found.distinct <= len(self.sample) / _FEWEST_ROWS else None
+        return found if 1 < found.distinct <= self.size / _FEWEST_ROWS else None
 
     @cached_property
     def truth(self) -> Column | None:
         """The column of two stimuli or classes. Where answers were scored, it explains how."""
         others = [each for each in self.sample if each not in (self.response, self.correct)]
-        found = [each for each in roles.TRUTH.ranked(others) if not roles.is_person(each)]
+        possible = list(filter(roles.could_be_truth, others))
         if self.correct and self.response:
-            return next(filter(self._explains_scoring, found), None)
+            possible.sort(key=lambda c: (not roles.meant(c.pair, roles.MEANINGS), -TRUTH.score(c)))
+            return next(filter(self._explains_scoring, possible), None)
+        found = TRUTH.ranked(possible)
         if self.correct or self.response:  # An experiment has other columns of 0 and 1.
-            found = [each for each in found if roles.TRUTH.score(each) > 1.5]
+            found = list(filter(roles.is_surely_truth, found))
         if len(found) > 1 and combinations(*found[:2]) == combinations(found[0]):
             del found[1]  # which says the same in other words
-        return roles.TRUTH.best(found)
+        return TRUTH.best(found)
 
     def _explains_scoring(self, truth: Column) -> bool:
-        """Whether each person has one right key for each stimulus, and another for the other."""
+        """Whether each person has a key of its own for each stimulus, which is always right."""
         assert self.correct
         assert self.response
-        right = roles.rightly(self.correct) & truth.filled
-        who = self.person or self.sample.files
-        counts = [
-            combinations(who, *each, rows=right)
-            for each in ([truth], [self.response], [truth, self.response])
-        ]
-        # A ratio, since a key may have two spellings or change hands for a few people.
-        return bool(right.any()) and counts[2] <= 1.1 * min(counts[:2])
+        who, right = self.person or self.sample.files, roles.rightly(self.correct) & truth.filled
+        seen = who.cells.to_frame("who").select(pl.lit(pl.Series(right)).sum().over("who"))
+        times = seen.to_series().to_numpy()  # A person with few rows fits any column.
+        right &= times >= min(_TELLING, times.max())
+        each = min(combinations(who, column, rows=right) for column in (truth, self.response))
+        both = who, truth, self.response
+        is_paired = combinations(*both, rows=right) <= _SLACK * each
+        is_decided = combinations(*both, self.correct) <= _SLACK * combinations(*both)
+        return bool(right.any()) and is_paired and is_decided
 
     @cached_property
     def _meant(self) -> tuple[Level, roles.Meaning] | None:
@@ -89,12 +99,18 @@ class Study:
         named = self.truth and has(roles.STIMULUS, self.truth.words)
         return bool(named) or self.meaning in roles.STIMULI
 
-    def lead(self, column: Column) -> float:
-        """By how many standard errors a column's numbers are higher with the signal."""
+    def lead(self, numbers: NDArray[np.float64]) -> float:
+        """By how many standard errors each row's number ranks higher with the signal."""
         if not (self.truth and self.signal):
             return 0
-        signal = self.truth.among(self.signal)
-        return lead(column.numbers, signal, self.truth.among(*self.truth.pair) & ~signal)
+        times = np.nan_to_num(self.count.numbers) if self.count else np.ones(len(numbers))
+        times = np.ceil(times * min(1, _MOST_COUNTED / times.sum())).astype(int)
+        times *= self.truth.among(*self.truth.pair) & ~np.isnan(numbers)
+        ranks = pl.Series(numbers.repeat(times)).rank().to_numpy()
+        side = self.truth.among(self.signal).repeat(times)
+        if side.all() or not side.any() or not ranks.std():
+            return 0
+        return float(np.corrcoef(ranks, side)[0, 1] * np.sqrt(len(side) - 1))
 
     @cached_property
     def yes(self) -> Level | None:
@@ -113,8 +129,11 @@ class Study:
             meanings += [each for each in (*roles.STIMULI, roles.YES_NO) if each.is_detected]
             # Otherwise 0 and 1 may be the places of two buttons.
             meanings += [roles.BINARY] if has(roles.SAID, response.words) else []
-        found = roles.meant(response.pair, meanings)
-        return found[0] if found else None
+        if not (found := roles.meant(response.pair, meanings)):
+            return None
+        # The question may have been "Is it new?", and then the signal gets fewer of these.
+        is_borne_out = self.lead(response.among(found[0]).astype(float)) > 0
+        return found[0] if found[1] == self.meaning or is_borne_out else None
 
     @cached_property
     def count(self) -> Column | None:
@@ -148,6 +167,12 @@ class Study:
             for level in column.levels
             if level.is_absence and not level.blank
         ]
+
+
+def _as_participant(column: Column) -> tuple[bool, bool]:
+    """Readers judge patients, and Gorilla's public id may be the same for several people."""
+    is_plain = not has("patient|public", column.words) and column.words != "id"
+    return is_plain, roles.is_person(column)
 
 
 def _is_filled(column: Column, rows: Mask) -> bool:
