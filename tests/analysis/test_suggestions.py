@@ -112,6 +112,15 @@ def test_no_key_is_an_answer_in_go_no_go(scored):
     assert counts(pl.DataFrame(data), of_frame(**data).keywords) == [(27, 3, 2, 8)]
 
 
+def test_the_id_of_an_item_is_no_participant():
+    data = {
+        "id": [1, 2, 3, 4] * 5,
+        "stimulus": ["old", "new"] * 10,
+        "response": ["new", "old"] * 10,
+    }
+    assert "participant" not in of_frame(**data).keywords
+
+
 def test_a_phase_with_one_stimulus_is_no_test():
     rows = [("learning", "old", key) for key in "yn" * 15]
     rows += [("recognition", t.kind, "yn"[t.said == "new"]) for t in exports.trials(0, False)]

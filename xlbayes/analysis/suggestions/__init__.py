@@ -1,7 +1,8 @@
 """The likely analysis, columns and codes of a table, for a user to confirm.
 
-`roles` says what speaks for a column, `rows` finds the trials, `study` settles what the analyses
-share, and `calls` makes each one's keywords. What names and values leave open is left out.
+`roles` says what speaks for a column, `rows` finds the trials, `surveys` stacks items, `study`
+settles what the analyses share, and `calls` makes each one's keywords.
+What names and values leave open is left out.
 """
 
 from typing import Any, NamedTuple

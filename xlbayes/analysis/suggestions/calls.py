@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import ArrayLike
 
+from xlbayes.analysis.reading.answers import RIGHT
 from xlbayes.analysis.reading.classes import Level
 from xlbayes.analysis.suggestions import roles
 from xlbayes.analysis.suggestions.sample import Column, combinations, has, words_of
@@ -37,7 +38,7 @@ def _answers(study: Study, signal: Level | None) -> Keywords:
     if correct:
         found |= {"correct": correct}
         if has(roles.ERRORS, correct.words):
-            found["incorrect"] = [v for v in correct.values if v.code in roles.RIGHT]
+            found["incorrect"] = [v for v in correct.values if v.code in RIGHT]
         right = roles.rightly(correct)
         no = [each for each in blanks if response and (response.among(each) & right).any()]
     else:
@@ -74,8 +75,8 @@ def confidence(study: Study) -> Keywords:
     """Meta-d′ is the same whichever stimulus is the signal, so the second will do."""
     truth, response, scale = study.truth, study.response, roles.CONFIDENCE.best(study.sample)
     codes = [[level.code for level in each.pair] for each in (truth, response) if each]
-    is_symmetric = truth and (study.correct or (len(codes) == 2 and codes[0] == codes[1]))
-    signal = study.signal or (truth.pair[1] if truth and is_symmetric else None)
+    is_symmetric = study.correct or (len(codes) == 2 and codes[0] == codes[1])
+    signal = study.signal or (truth.pair[1] if truth and truth.pair and is_symmetric else None)
     scaled = {"confidence": scale, "bins": _bins(scale, 4)}
     return _answers(study, signal) | scaled | _design(study, scale)
 

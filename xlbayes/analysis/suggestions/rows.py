@@ -17,11 +17,12 @@ _PART = re.compile(
     r"|(trial|response|event|row) ?type|trial (name|tag|id)|status|distribution channel"
 )
 _NO_TRIAL = (
-    rf"{roles.PRACTICE}|train\w*|demo|examples?|tutorial|instr\w*|fixation|feedback|study|encoding"
+    rf"{roles.PRACTICE}|train\w*|demo|examples?|tutorial|instr\w*|fixation|study|encoding"
     r"|preview|survey test"
 )
 _LOOP = re.compile(r".+\.this(Trial)?N")  # PsychoPy fills it in the rows of that loop alone
 _ASIDE = 0.3  # of the rows at most, for practice that is named in any other column
+_MOST_PARTS = 15  # More are items, and an item that nobody got right is still a trial.
 _LIST = 20  # rows at least, which do not all have one stimulus by chance
 _MAIN = 0.75  # of the answers at least, in the one loop that holds the trials
 
@@ -92,10 +93,9 @@ def _answered(sample: Sample, kept: Mask) -> Mask:
 def _by_answers(sample: Sample, answered: Mask) -> Iterator[Filter]:
     """Screens and parts on which nobody answers."""
     for column in sample:
-        if _PART.fullmatch(column.words) and column.levels and not len(column.known):
-            kept = [each for each in column.levels if (column.among(each) & answered).any()]
-            if not roles.meant(column.pair, roles.STIMULI):
-                yield _only(column, kept)
+        is_part = _PART.fullmatch(column.words) and 0 < len(column.levels) <= _MOST_PARTS
+        if is_part and not len(column.known) and not roles.meant(column.pair, roles.STIMULI):
+            yield _only(column, [v for v in column.levels if (column.among(v) & answered).any()])
 
 
 def _by_classes(sample: Sample, answered: Mask) -> Iterator[Filter]:
@@ -106,7 +106,7 @@ def _by_classes(sample: Sample, answered: Mask) -> Iterator[Filter]:
     shown = [truth.among(each) & answered for each in truth.pair]
     for column in (each for each in sample if has("phase|part|task|display", each.words)):
         rows = {v: sorted((column.among(v) & each).sum() for each in shown) for v in column.levels}
-        kept = [each for each, (fewer, more) in rows.items() if fewer or more < _LIST]
+        kept = [each for each, (fewer, more) in rows.items() if fewer or 0 < more < _LIST]
         if any(fewer for fewer, _ in rows.values()):
             yield _only(column, kept)
 

@@ -48,8 +48,12 @@ class Study:
     @cached_property
     def participant(self) -> Column | None:
         """The people, if each has several rows. Failing that, each file is a person's."""
-        found = self.person or self.sample.files
-        return found if 1 < found.distinct <= self.size / _FEWEST_ROWS else None
+        for each in filter(None, [self.person, self.sample.files]):
+            # An id that always has the same stimulus is an item's.
+            is_item = self.truth and combinations(each, self.truth) == combinations(each)
+            if 1 < each.distinct <= self.size / _FEWEST_ROWS and not is_item:
+                return each
+        return None
 
     @cached_property
     def truth(self) -> Column | None:
@@ -71,7 +75,7 @@ class Study:
         assert self.correct
         assert self.response
         who, right = self.person or self.sample.files, roles.rightly(self.correct) & truth.filled
-        seen = who.cells.to_frame("who").select(pl.lit(pl.Series(right)).sum().over("who"))
+        seen = pl.DataFrame({"who": who.cells, "n": right}).select(pl.col("n").sum().over("who"))
         times = seen.to_series().to_numpy()  # A person with few rows fits any column.
         right &= times >= min(_TELLING, times.max())
         each = min(combinations(who, column, rows=right) for column in (truth, self.response))
@@ -103,8 +107,8 @@ class Study:
         """By how many standard errors each row's number ranks higher with the signal."""
         if not (self.truth and self.signal):
             return 0
-        times = np.nan_to_num(self.count.numbers) if self.count else np.ones(len(numbers))
-        times = np.ceil(times * min(1, _MOST_COUNTED / times.sum())).astype(int)
+        counts = np.nan_to_num(self.count.numbers) if self.count else np.ones(len(numbers))
+        times = np.ceil(counts * min(1, _MOST_COUNTED / counts.sum())).astype(int)
         times *= self.truth.among(*self.truth.pair) & ~np.isnan(numbers)
         ranks = pl.Series(numbers.repeat(times)).rank().to_numpy()
         side = self.truth.among(self.signal).repeat(times)
