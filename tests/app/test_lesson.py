@@ -140,6 +140,17 @@ def test_cleared_evidence_is_an_error_and_no_old_file_is_offered(app, page):
     assert [cell(data, "Evidence", name) for name in names] == ["=A rash", 0.8, 0.1, None, None]
 
 
+def test_evidence_is_typed_row_after_row_without_waiting(app, page):
+    page.goto(f"{app.address}lesson/bayes?view=Evidence")
+    expect(box(page, "Piece 5: what was seen")).to_be_hidden()
+    box(page, "Piece 4: what was seen").focus()
+    for text in ["A rash", "0,5", "0,1", "A cough", "0,4", "0,2"]:
+        page.keyboard.insert_text(text)
+        page.keyboard.press("Tab")
+    expect(figure(page, "every likelihood ratio")).to_have_text("28.000")  # 2.8 × 5 × 2
+    expect(box(page, "Piece 6: what was seen")).to_be_focused()
+
+
 def test_two_tabs_that_make_at_once_both_keep_their_file(app, page):
     tabs = {"0.1": page, "0.3": page.context.new_page()}
     for prior, tab in tabs.items():
@@ -164,7 +175,7 @@ def test_lessons_are_listed_by_title_and_can_be_renamed_and_deleted(app, page):
     page.get_by_role("link", name="your lessons").click()
     expect(page.get_by_role("link", name="Download Damaged")).to_be_visible()
     audit(page)
-    assert downloaded(page, "Download Phantom vibrations (2)") == old.read_bytes()
+    assert downloaded(page, "Download Phantom vibrations") == old.read_bytes()
 
     def menu(title):
         item = page.get_by_role("listitem").filter(has_text=title)

@@ -81,11 +81,10 @@ def test_a_scenario_is_its_template(tmp_path, name):
 def test_every_sheet_shows_something_and_labels_its_own_inputs(lesson):
     for page in lesson.book("", lesson.sheet_names, "native").pages:
         view = Draft.of(lesson.name).view(page.name)
-        assert view.figures or view.sections
+        assert view.sections[0].lines
         boxes = [*view.boxes, *(box for row in view.rows for box in row)]
         assert len({box.label for box in boxes} - {""}) == len(boxes)
-        unused_rows = 16 * 3 if page.name == "Evidence" else 0
-        assert [box.field.name for box in boxes] == list(page.inputs)[: -unused_rows or None]
+        assert [box.field.name for box in boxes] == list(page.inputs)
 
 
 def test_results_are_written_as_the_sheet_writes_them():

@@ -43,9 +43,10 @@ class View(NamedTuple):
     name: str
     lead: str
     is_live: bool
+    is_game: bool
     boxes: list[Box]
     columns: list[str]
-    rows: list[list[Box]]  # of its table of inputs: those in use, and one more
+    rows: list[list[Box]]  # of its table of inputs
     faults: dict[str, Fault]  # by the input's name, or by the sheet's if no one input is at fault
     figures: list[Figure]
     sections: list[Section]
@@ -99,15 +100,14 @@ class Draft:
         def box(each: Field, label: str) -> Box:
             return Box(each, label, self._text(each))
 
-        rows = [[box(each, each.label) for each in row] for row in _grid(page)]
-        used = max((at for at, row in enumerate(rows, 1) if any(b.text for b in row)), default=0)
         return View(
             sheet,
             preview.lead,
             preview.is_live,
+            preview.is_game,
             [box(page.inputs[name], label) for name, label in preview.labels.items()],
             preview.columns,
-            rows[: used + 1],
+            [[box(each, each.label) for each in row] for row in _grid(page)],
             faults,
             [] if faults else list(preview.figures()),
             [] if faults else preview.sections,

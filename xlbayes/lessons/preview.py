@@ -42,6 +42,8 @@ class Preview:
     def __init__(self, page: Page, inputs: Mapping[str, Value]) -> None:
         self._page, self._values = page, CellValues([inputs])
         self.is_live = isinstance(page, Dashboard)
+        has_entries = any(cell.accepts and cell.name not in page.inputs for cell in page.cells)
+        self.is_game = self.is_live and has_entries
 
     @property
     def lead(self) -> str:
@@ -71,10 +73,10 @@ class Preview:
 
     @property
     def sections(self) -> list[Section]:
-        """A live sheet's results, and any other's words. A game has none until it is played."""
-        inputs = self._page.inputs
-        if self.is_live and any(c.accepts and c.name not in inputs for c in self._page.cells):
-            return []
+        """A live sheet's results, and any other's words. An unplayed game has only its notes."""
+        if self.is_game:
+            notes = [self._text(row[0]) for row in self._rows if row[0].style == style.NOTE]
+            return [Section("", [Line(note, []) for note in notes if note])]
         self._work_out()
         sections = [Section("", [])]
         for first, *rest in self._rows:
@@ -88,7 +90,8 @@ class Preview:
         """Each chart that has something to show, drawn when it is asked for."""
         self._work_out()
         for number, (chart, _) in enumerate(self._page.charts, 1):
-            if (plot := plot_of(chart, "", self._values, 0)).traces:
+            plot = plot_of(chart, "", self._values, 0)
+            if any(each.width or each.marker or each.filled for each, *_ in plot.traces):
                 yield Figure(str(number), chart.title, plot.alt, render(plot, "svg")[0].decode())
 
     def _result(self, first: Cell, rest: list[Cell]) -> Line | None:

@@ -1,6 +1,7 @@
 """Make a lesson. All that was chosen is in the page's address."""
 
 import re
+from collections import Counter
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -29,13 +30,17 @@ def choose() -> ResponseReturnValue:
     from xlbayes.generator.scenarios import scenarios
     from xlbayes.workbook.titles import titled
 
+    titles = titled(folder() / LESSONS)
+    uses = Counter(titles.values())
+
     def listed(path: Path, title: str) -> str:
         """The title, unless the file was renamed. Older files are named after their scenario."""
         stem = re.sub(r" \(\d+\)$", "", path.stem)
-        is_as_made = title and stem in (tidy_name(title), *scenarios())
-        return title + path.stem.removeprefix(stem) if is_as_made else path.stem
+        if not title or stem not in (tidy_name(title), *scenarios()):
+            return path.stem
+        return title + path.stem.removeprefix(stem) if uses[title] > 1 else title
 
-    made = {path: listed(path, title) for path, title in titled(folder() / LESSONS).items()}
+    made = {path: listed(path, title) for path, title in titles.items()}
     return render_template(
         "lesson_choose.html", lessons=lessons.LESSONS, scenarios=scenarios(), made=made
     )
