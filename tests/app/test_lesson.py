@@ -168,6 +168,7 @@ def test_lessons_are_listed_by_title_and_can_be_renamed_and_deleted(app, page):
     page.goto(f"{app.address}lesson/component-testing")
     box(page, "Title").fill("Week 3: <i>A/B</i>")
     made = download(page)
+    expect(page.get_by_role("heading", level=1)).to_have_text("Week 3: <i>A/B</i>")
     # The app of version 0.3.0 named a file after its scenario.
     old = ROOT / "workbooks" / "phantom-vibrations.xlsx"
     shutil.copy(old, app.folder / "Lessons" / "sdt (2).xlsx")

@@ -1,11 +1,17 @@
 "use strict";
 
 // The workbook that was just made is saved once, and its link does not stay to go stale.
+// The line that says so outlasts a preview that comes late, until the next change.
+let saved = null;
 addEventListener("htmx:afterSwap", () => {
   const link = document.querySelector("#status [download]");
-  link?.click();
-  link?.remove();
+  if (!link) return;
+  saved = link.parentElement;
+  link.click();
+  link.remove();
 });
+addEventListener("input", () => (saved = null));
+Idiomorph.defaults.callbacks.beforeNodeMorphed = (node) => node !== saved;
 
 // An answer to a question is typed into its box.
 on("click", "[data-box]", (answer) => {
@@ -23,5 +29,6 @@ on("input", "#inputs [id^=box-]", (box) => {
 
 on("click", "#only", ({ form: { elements } }) => {
   for (const tick of elements.sheets) tick.checked = tick.value === elements.view.value;
+  saved = null;
   htmx.trigger("#lesson", "submit");
 });
