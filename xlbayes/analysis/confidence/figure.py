@@ -21,7 +21,7 @@ _USUAL_RATIOS = -0.5, 2.5
 
 def main_chart(board: Dashboard, found: ConfidenceResult) -> Chart | None:
     """The group's M-ratio, or else each meta-d′ against its d′."""
-    if found.across and (chart := main_means(board, found.across, "m_ratio", _USUAL_RATIOS)):
+    if chart := main_means(board, found, "m_ratio", _USUAL_RATIOS):
         return with_level(board, chart, 1, "Meta-d′ equals d′")
     return efficiency_chart(board, found)
 

@@ -7,29 +7,26 @@ import numpy as np
 from xlbayes.analysis.ratings.compute import RatingsResult
 from xlbayes.analysis.results.estimates_plot import (
     columns_of,
-    estimates_chart,
     named,
+    rows_chart,
     spoken,
     with_level,
 )
 from xlbayes.analysis.results.means_plot import main_means
 from xlbayes.charts.detection import roc_chart, roc_curve
 from xlbayes.workbook import style
-from xlbayes.workbook.chart import Axis, Chart, Series, points
+from xlbayes.workbook.chart import Chart, Series, points
 from xlbayes.workbook.dashboard import Dashboard
 
 
 def main_chart(board: Dashboard, found: RatingsResult) -> Chart | None:
     """The participants' sensitivity; or else each group's curve, if they are few."""
     for name, chance in [("da", 0), ("auc_empirical", 0.5)]:
-        if found.across and (chart := main_means(board, found.across, name)):
+        if chart := main_means(board, found, name):
             return with_level(board, chart, chance, "Chance")
-    groups = found.groups
-    if len(groups) <= len(style.SERIES):
+    if len(found.groups) <= len(style.SERIES):
         return _curves(board, found)
-    figures = columns_of(found, "da", "da_low", "da_high")
-    chart = estimates_chart(board, "Sensitivity", Axis("dₐ"), groups.columns, groups.keys, figures)
-    return with_level(board, chart, 0, "Chance")
+    return with_level(board, rows_chart(board, found, "da"), 0, "Chance")
 
 
 def _curves(board: Dashboard, found: RatingsResult) -> Chart | None:

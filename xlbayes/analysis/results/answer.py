@@ -20,8 +20,9 @@ from xlbayes.workbook.style import Style
 _Found = TypeVar("_Found", bound=Result)
 
 #: In pixels and rows. They fit a window of 1366 × 768, under a ribbon.
-_WORDS, _SQUARE, _OBLONG, _TOP, _ROWS = 500, 520, 660, 3, 21
-_NARROWEST, _WIDEST = 76, 200
+_WORDS, _SQUARE, _OBLONG, _TOP, _ROWS = 520, 560, 660, 3, 21
+_NARROWEST, _WIDEST = 76, 220
+_DRAWN = 0.9  # the least share of a column's width that Calc gives it beside a chart
 _MOST_ROWS = 40  # of a table
 _ONLY_IN_FULL = "wide", "reliability", "criteria"
 _OF_THE_GROUP = "Panel", "Learners", "Summary", "ANOVA", "Conditions compared"  # sheets
@@ -29,7 +30,14 @@ _NUMBER = re.compile(r"[−-]?(0|[1-9]\d{0,8}|(?=\.))(\.\d{1,6})?")
 _HEADER = replace(style.HEADER, align="left")
 _DATUM = replace(style.DATUM, align="left", number="General", wrap=True, shrink=False)
 _MEANING = replace(style.NOTE, size=9, wrap=False)
-_LEAD = "This sheet is fixed. The next ones have every row and column, and the methods."
+_LEAD = "The main results, as they were when this report was made. The other sheets have the rest."
+
+
+class _Answer(Page):
+    def size(self, box: Box) -> tuple[int, int]:
+        """At its narrowest, so that a legend has lines enough."""
+        width, height = super().size(box)
+        return int(_DRAWN * width), height
 
 
 def answered(
@@ -41,7 +49,7 @@ def answered(
     tables = [
         each for name, each in result.excerpts(_MOST_ROWS).items() if name not in _ONLY_IN_FULL
     ]
-    page = Page("Answer", book.title, _widths(tables))
+    page = _Answer("Answer", book.title, _widths(tables))
     page.long, page.groups = True, board.groups
     page.put(2, 2, _LEAD, style.LEAD)
     _open(page, result.headline, chart)
@@ -57,7 +65,7 @@ def _widths(tables: list[Excerpt]) -> list[int]:
         [max(map(len, each)) for each in zip(t.header, *t.rows, strict=True)] for t in tables
     )
     longest = map(max, zip_longest(*lengths, fillvalue=0))
-    widths = [int(np.clip(LETTER * each + 12, _NARROWEST, _WIDEST)) for each in longest]
+    widths = [int(np.clip(LETTER * each / _DRAWN + 14, _NARROWEST, _WIDEST)) for each in longest]
     return widths + [_NARROWEST] * ((_WORDS + _OBLONG - sum(widths)) // _NARROWEST + 1)
 
 
@@ -68,15 +76,17 @@ def _open(page: Page, headline: str, chart: Chart | None) -> None:
         return int(np.abs(edges - pixels).argmin())
 
     across = columns(_WORDS if chart else _WORDS + _OBLONG)
-    for size in range(14, 9, -1):
+    for size in range(13, 7, -1):
         scale = size / style.PROSE.size
-        lines = len(textwrap.wrap(headline, int(edges[across] / (LETTER * scale))))
+        lines = _lines(headline, edges[across] / scale)
         if (rows := int(lines * scale) + 1) <= _ROWS:
             break
     rows = max(rows, _ROWS) if chart else rows
     look = replace(style.PROSE, size=size, colour=style.NAVY)
     page.put(_TOP + 1, 2, headline, look, across=across, down=rows)
-    page.heights[_TOP] = LINE // 2
+    page.heights[_TOP] = LINE if page.groups else LINE // 2
+    for group in page.groups:
+        page.put(_TOP, 2 + across, f"The figure: {group}", style.LEAD)
     if chart:
         is_square = (chart.x.low, chart.x.high) == (chart.y.low, chart.y.high)
         end = columns(edges[across] + (_SQUARE if is_square else _OBLONG))
@@ -94,15 +104,19 @@ def _add(page: Page, table: Excerpt, theirs: list[str]) -> None:
     for at, row in enumerate([table.header, *table.rows]):
         for column, text in enumerate(row, 2):
             page.put(page.row, column, *(_cell(text) if at else (text, _HEADER)))
-            if LETTER * len(text) > page.widths[column]:
-                tall = page.height_of(text, column)
-                page.heights[page.row] = max(page.heights.get(page.row, LINE), tall)
+            if (lines := _lines(text, page.widths[column])) > 1:
+                page.heights[page.row] = max(page.heights.get(page.row, 0), min(lines, 27) * LINE)
         page.row += 1
     for name, meaning in dict(zip(table.header, table.meanings, strict=True)).items():
         if meaning and name not in theirs:
             page.put(page.row, 2, f"{name}: {meaning}", _MEANING)
             page.heights[page.row] = 15
             page.row += 1
+
+
+def _lines(text: str, width: float) -> int:
+    letters = int(_DRAWN * width / LETTER)
+    return 1 if len(text) <= letters else len(textwrap.wrap(text, letters))
 
 
 def _cell(text: str) -> tuple[float | str, Style]:

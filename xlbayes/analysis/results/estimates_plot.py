@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
+from xlbayes.analysis.results.labels import label
 from xlbayes.analysis.results.result import Result
 from xlbayes.catalog.arguments import Floats
 from xlbayes.charts.parts import by_category, error_bars
@@ -22,6 +23,11 @@ def columns_of(result: Result, *names: str) -> Floats:
     header, *rows = result.table
     places = [header.index(name, len(result.groups.columns)) for name in names]
     return np.array([[row[at] for at in places] for row in rows], float)
+
+
+def axis_of(measure: str) -> Axis:
+    """A lone symbol would be hard to read on its side, so it has a word before it."""
+    return Axis("Sensitivity " * (measure in ("dprime", "da")) + label(measure).text)
 
 
 def evenly(values: Floats) -> NDArray[np.intp]:
@@ -48,11 +54,21 @@ def spoken(
         estimates = np.asarray(figures)[:, 0]
         return f"{what} run from {number(estimates.min())} to {number(estimates.max())}."
     parts = [
-        f"{name}, {number(estimate)}"
+        number(estimate)
         + (f" ({number(low)} to {number(high)})" if np.isfinite([low, high]).all() else "")
+        + f" for {name}"
         for name, (estimate, low, high) in zip(names, figures, strict=True)
     ]
     return f"{what}: {'; '.join(parts)}."
+
+
+def rows_chart(board: Dashboard, result: Result, measure: str, apart: int = 0) -> Chart | None:
+    """A measure in each row of the results, named by its group and `apart` more columns."""
+    width = len(result.groups.columns) + apart
+    columns, *keys = (list(map(str, row[:width])) for row in result.table)
+    stem = measure.removesuffix("_right")  # the limits of share_right have a shorter name
+    figures, axis = columns_of(result, measure, f"{stem}_low", f"{stem}_high"), axis_of(measure)
+    return estimates_chart(board, axis.title, axis, columns, keys, figures)
 
 
 def estimates_chart(

@@ -12,12 +12,15 @@ from xlbayes.analysis.inference.method import GROUP, Key
 from xlbayes.analysis.inference.participants import ParticipantTables
 from xlbayes.analysis.results.estimates_plot import (
     MOST_POINTS,
+    axis_of,
     estimates_chart,
     evenly,
     named,
     spoken,
 )
+from xlbayes.analysis.results.headline import group_of
 from xlbayes.analysis.results.labels import label
+from xlbayes.analysis.results.result import Result
 from xlbayes.catalog.arguments import Floats
 from xlbayes.charts.parts import by_category, error_bars
 from xlbayes.errors import count
@@ -39,9 +42,9 @@ def means_page(across: ParticipantTables, lead: str) -> tuple[Dashboard, list[st
     """A chart for each measure, and sentences on any that are not drawn."""
     board = Dashboard("Means", lead)
     board.note(
-        "Each small point is one participant. Beside them are the summary's figure and its 95% "
-        "interval. Intervals that overlap do not show that conditions are alike: see the "
-        "comparisons.",
+        f"Each small point is one participant, up to {MOST_POINTS} in a condition. Beside them are "
+        "the summary's figure and its 95% interval. Intervals that overlap do not show that "
+        "conditions are alike: see the comparisons.",
         lines=4,
     )
     if not _fits(across):
@@ -86,16 +89,18 @@ def _fits(across: ParticipantTables) -> bool:
 
 
 def main_means(
-    board: Dashboard, across: ParticipantTables, name: str, people_within: Span = _ANYWHERE
+    board: Dashboard, result: Result, name: str, people_within: Span = _ANYWHERE
 ) -> Chart | None:
-    """A measure in every condition, as a main figure. There is none if it has no mean."""
+    """A measure in every condition, as a main figure. There is none without a group's mean."""
+    if not (across := group_of(result)):
+        return None
     measure = across.measures.index(name)
     keys = [key for key, means in across.means.items() if np.isfinite(means[measure].mean)]
     if not keys:
         return None
     if _fits(across):
         return means_chart(board, across, measure, keys, people_within)
-    title, axis = _title(across, measure), Axis(label(name).text)
+    title, axis = _title(across, measure), axis_of(name)
     figures = np.array(_figures(across, measure, keys))
     return estimates_chart(board, title, axis, across.columns, keys, figures)
 
@@ -137,7 +142,9 @@ def means_chart(
     low, high = people_within or _ANYWHERE
     beyond = sum(int(((own < low) | (own > high)).sum()) for own in people.values())
     people = {key: np.where((own < low) | (own > high), np.nan, own) for key, own in people.items()}
-    each = "Each participant" + (f" ({count(beyond, 'value')} off the scale)" if beyond else "")
+    is_thinned = any(np.isfinite(own).sum() > MOST_POINTS for own in people.values())
+    each = f"Up to {MOST_POINTS} participants, at even ranks" if is_thinned else "Each participant"
+    each += f" ({count(beyond, 'value')} off the scale)" if beyond else ""
     lines = _lines(across, people) if people_within and len(colours) == 1 else []
     room = 0 if lines else min(0.7 / len(colours), 0.5)  # across, for one condition
     series: list[Series] = []
@@ -151,12 +158,13 @@ def means_chart(
         }
         if not places:
             continue
-        legend = each if people_within and (beyond or not rest) and not series else ""
+        legend = each if people_within and (beyond or is_thinned or not rest) and not series else ""
+        pale = colour if rest else style.SKY
         if lines:
             series += _joined(board, list(places.values()), lines, legend)
         elif people:
             series.append(
-                _crowd(board, {x: people[k] for k, x in places.items()}, room, legend, colour)
+                _crowd(board, {x: people[k] for k, x in places.items()}, room, legend, pale)
             )
         series += _means(
             board,
@@ -166,14 +174,11 @@ def means_chart(
             colour if rest else style.NAVY,
             joined=bool(people_within and (lines or rest)) and _is_within(across, places),
         )
-    words = label(across.measures[measure]).text
-    beside = ", beside each participant as a thin line" if lines else ""
-    beside = beside or (", beside each participant as a small point" if people else "")
-    if any(len(own) > MOST_POINTS for own in people.values()):
-        beside += f" (at most {MOST_POINTS} in a condition, evenly spread by rank)"
+    words = axis_of(across.measures[measure]).title
+    beside = f" {each}: {'thin lines' if lines else 'small points'}." if people else ""
     chart = Chart(
         ", ".join([_title(across, measure), *named(across.columns[by:], keys[0][by:])]),
-        f"{figure}{beside}. " + spoken([", ".join(key[:by]) or _ALL for key in keys], figures),
+        f"{figure}.{beside} " + spoken([", ".join(key[:by]) or _ALL for key in keys], figures),
         Axis(along if by else ""),
         Axis(f"{words} ({figure[0].lower()}{figure[1:]})" if len(colours) > 1 else words),
         series,
@@ -222,7 +227,7 @@ def _crowd(
     ]
     table = board.table("Participants", sum(map(len, spread)))
     each = table.column("x", np.concatenate(spread)), table.column("y", np.concatenate(values))
-    return Series(*each, name, colour, width=0, opacity=0.45, marker="circle", size=4)
+    return Series(*each, name, colour, width=0, opacity=0.55, marker="circle", size=4)
 
 
 def _means(

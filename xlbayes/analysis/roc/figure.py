@@ -6,19 +6,19 @@ from dataclasses import replace
 import numpy as np
 
 from xlbayes.analysis.results.estimates_plot import (
-    columns_of,
-    estimates_chart,
     named,
+    rows_chart,
     spoken,
     with_level,
 )
+from xlbayes.analysis.results.headline import group_of
 from xlbayes.analysis.results.means_plot import main_means
 from xlbayes.analysis.roc.compute import RocResult, curve, mean_curve
 from xlbayes.analysis.roc.cutoffs import BEFOREHAND, YOUDEN
 from xlbayes.catalog.arguments import Floats
 from xlbayes.charts.detection import diagonal
 from xlbayes.workbook import style
-from xlbayes.workbook.chart import Axis, Chart, Marker, Series, points, share
+from xlbayes.workbook.chart import Chart, Marker, Series, points, share
 from xlbayes.workbook.dashboard import Dashboard
 
 _MOST_CURVES = 2 * len(style.SERIES)  # that colours and dashes tell apart
@@ -33,25 +33,21 @@ _MARKS: dict[str, tuple[str, str, Marker, int]] = {
 
 def main_chart(board: Dashboard, found: RocResult) -> Chart | None:
     """The curves, or the participants' mean curves; or the areas, where curves are too many."""
-    groups, chart = found.groups, None
+    groups = found.groups
     if has_mean_curves(found):
         return _mean_curves(board, found)
-    if found.across:
-        chart = main_means(board, found.across, "auc")
-    elif len(groups) == 1 or len(found.table) - 1 <= _MOST_CURVES:
+    if len(groups) == 1 or len(found.table) - 1 <= _MOST_CURVES:
         board.groups = [groups.name(0)] if groups.columns and len(groups) == 1 else []
         return curves_chart(board, found, range(len(groups)))
-    if chart is None:
-        columns = [*groups.columns, "score"][: len(groups.columns) + (len(found.scores) > 1)]
-        keys = [list(map(str, row[: len(columns)])) for row in found.table[1:]]
-        figures = columns_of(found, "auc", "auc_low", "auc_high")
-        chart = estimates_chart(board, "Area under the curve", Axis("AUC"), columns, keys, figures)
+    chart = main_means(board, found, "auc")
+    chart = chart or rows_chart(board, found, "auc", apart=len(found.scores) > 1)
     return with_level(board, chart, 0.5, "Chance")
 
 
 def has_mean_curves(found: RocResult) -> bool:
     """Whether there are participants, in few enough conditions to tell apart."""
-    return bool(found.across and len(found.across.conditions) <= _MOST_CURVES)
+    across = group_of(found)
+    return bool(across and len(across.conditions) <= _MOST_CURVES)
 
 
 def curves_chart(board: Dashboard, found: RocResult, groups: Sequence[int]) -> Chart:

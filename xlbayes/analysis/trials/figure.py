@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from xlbayes.analysis.results.estimates_plot import columns_of, estimates_chart, spoken, with_level
+from xlbayes.analysis.results.estimates_plot import columns_of, rows_chart, spoken, with_level
 from xlbayes.analysis.results.means_plot import main_means
 from xlbayes.analysis.trials.compute import TrialsResult
 from xlbayes.analysis.trials.forced import ForcedChoiceResult
@@ -15,25 +15,20 @@ from xlbayes.workbook import style
 from xlbayes.workbook.chart import Axis, Chart, Series
 from xlbayes.workbook.dashboard import Dashboard
 
-_DPRIME = "dprime", "dprime_low", "dprime_high"
-
 
 def main_chart(board: Dashboard, found: TrialsResult | ForcedChoiceResult) -> Chart | None:
     """d′, or the share of right answers, beside chance."""
     if isinstance(found, ForcedChoiceResult):
         return _shares(board, found)
-    chart = main_means(board, found.across, "dprime") if found.across else None
-    if chart is None:
-        groups, figures = found.groups, columns_of(found, *_DPRIME)
-        if len(groups) == 1 and np.isfinite(figures[0, 0]):
-            return _one_group(board, found)
-        axis = Axis("d′")
-        chart = estimates_chart(board, "Sensitivity d′", axis, groups.columns, groups.keys, figures)
+    if len(found.groups) == 1 and np.isfinite(columns_of(found, "dprime")).all():
+        return _one_group(board, found)
+    chart = main_means(board, found, "dprime") or rows_chart(board, found, "dprime")
     return with_level(board, chart, 0, "Chance")
 
 
 def _one_group(board: Dashboard, found: TrialsResult) -> Chart:
-    ((fa_rate, hit_rate, dprime, *ends),) = columns_of(found, "fa_rate", "hit_rate", *_DPRIME)
+    names = "fa_rate", "hit_rate", "dprime", "dprime_low", "dprime_high"
+    ((fa_rate, hit_rate, dprime, *ends),) = columns_of(found, *names)
     scale, said = separation(found.task), spoken(["d′"], [[dprime, *ends]])
     series = [Series(*roc_curve(board, dprime * scale), "Curve of this d′", style.BLUE)]
     series += [
@@ -51,12 +46,8 @@ def _one_group(board: Dashboard, found: TrialsResult) -> Chart:
 def _shares(board: Dashboard, found: ForcedChoiceResult) -> Chart | None:
     """The panel's mean share of right answers, or else each group's."""
     title, axis = "Share of right answers", Axis("Right answers", 0, 1, 0.2, "0%")
-    chart = main_means(board, found.across, "share_right") if found.across else None
-    if chart:
+    if chart := main_means(board, found, "share_right") or rows_chart(board, found, "share_right"):
         chart = replace(chart, title=title, y=axis)
-    else:
-        groups, figures = found.groups, columns_of(found, "share_right", "share_low", "share_high")
-        chart = estimates_chart(board, title, axis, groups.columns, groups.keys, figures)
     model = protocol(found.panel.task)
     if (similar := found.panel.similar) is not None:
         name = f"If {100 * similar:g}% can tell"
