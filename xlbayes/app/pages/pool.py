@@ -8,9 +8,8 @@ from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 import xlbayes
-from xlbayes.app import tasks, words
-from xlbayes.app.folder import GAMES, inside, keep, new_folder, plain_name
-from xlbayes.app.pages.analyse import MOST_ROWS
+from xlbayes.app import memory, tasks, uploads, words
+from xlbayes.app.folder import GAMES, inside, keep, latest_first, new_folder
 from xlbayes.app.pages.home import folder
 from xlbayes.errors import AmbiguityError, InputError
 from xlbayes.progress import Progress
@@ -18,61 +17,64 @@ from xlbayes.progress import Progress
 pages = Blueprint("pool", __name__, url_prefix="/pool")
 
 _HANDED_IN = "handed in"
+_MOST_ROWS, _MOST_FIGURES = 50, 4
 
 
 @pages.get("/")
-def index() -> ResponseReturnValue:
+def index(errors: dict[str, str] | None = None) -> ResponseReturnValue:
     """A place to drop played workbooks, and the earlier classes."""
-    found = [path.parent for path in (folder() / GAMES).glob(f"*/{_HANDED_IN}")]
-    found.sort(key=lambda path: path.stat().st_mtime, reverse=True)
-    return render_template("pool_start.html", classes=found)
+    found = latest_first(path.parent for path in (folder() / GAMES).glob(f"*/{_HANDED_IN}"))
+    earlier = [(path, url_for("pool.results", name=path.name), None) for path in found]
+    return render_template("pool_start.html", earlier=earlier, errors=errors)
 
 
 @pages.post("/")
 @pages.post("/<name>/")
 def add(name: str = "") -> ResponseReturnValue:
     """Keep files with a class's others. A new class is named after its first file."""
-    sent = [
-        (each.filename, each.stream) for each in request.files.getlist("files") if each.filename
-    ]
-    if not sent:
-        raise InputError("No file was chosen. Drop one in, or choose it.")
-    home = _class(name) if name else new_folder(folder() / GAMES, Path(plain_name(sent[0][0])).stem)
-    for filename, stream in sent:
-        keep(home / _HANDED_IN, filename, stream)
+    sent = uploads.sent("files", zip_folders=True)
+    if not (sent or name):
+        return index({"files": "No file was chosen. Drop one in, or choose it."})
+    home = _class(name) if name else new_folder(folder() / GAMES, Path(sent[0].name).stem)
+    for each in sent:
+        keep(home / _HANDED_IN, *each)
     return redirect(url_for("pool.results", name=home.name, game=request.args.get("game")), 303)
 
 
 @pages.get("/<name>/")
 def results(name: str) -> ResponseReturnValue:
-    """The class's charts, and the workbook to project."""
+    """The class's answer and charts, and the workbook to project."""
     home, game, names = _class(name), request.args.get("game"), "names" in request.args
 
-    def work(progress: Progress) -> dict[str, Any]:
-        pooled = xlbayes.pool(home / _HANDED_IN, game=game, names=names, progress=progress)
-        stem = f"{pooled.game.name}{' with names' * names}"
-        trials = keep(home, f"{stem} trials.csv", pooled.csv("trials"))
+    def pooled(progress: Progress) -> dict[str, Any]:
+        result = xlbayes.pool(home / _HANDED_IN, game=game, names=names, progress=progress)
+        stem = f"{result.game.name}{' with names' * names}"
+        trials = keep(home, f"{stem} trials.csv", result.csv("trials"))
+        figures = result.svgs(_MOST_FIGURES)
         return {
-            "pooled": pooled,
-            "workbook": keep(home, f"{stem}.xlsx", pooled.xlsx()),
+            "pooled": result,
+            "workbook": keep(home, f"{stem}.xlsx", result.xlsx()),
             "trials": trials,
-            "command": pooled.command(trials),
-            "table": pooled.excerpts(MOST_ROWS)["results"],
-            "figures": [(each, b64encode(each.svg.encode()).decode()) for each in pooled.svgs(3)],
+            "command": result.command(Path(trials.name)),
+            "table": result.excerpts(_MOST_ROWS)["results"],
+            "figures": [(each, b64encode(each.svg.encode()).decode()) for each in figures],
         }
+
+    def work(progress: Progress) -> dict[str, Any]:
+        inputs = memory.state(sorted((home / _HANDED_IN).rglob("*"))), game, names
+        return memory.remembered("pool", inputs, lambda: pooled(progress))
 
     def page(shown: dict[str, Any]) -> str:
         return render_template(
-            "pool_results.html", name=name, game=game, names=names, said=said, **shown
+            "pool_results.html", home=home, game=game, names=names, said=said, **shown
         )
 
     def said(message: object) -> str:
         return words.said(message, home / _HANDED_IN)
 
     def failed(error: InputError) -> str:
-        return page(
-            {"question": error} if isinstance(error, AmbiguityError) else {"problem": said(error)}
-        )
+        asks = isinstance(error, AmbiguityError)
+        return page({"question": error} if asks else {"errors": {"files": said(error)}})
 
     return tasks.run("Pooling the games", work, page, failed)
 
