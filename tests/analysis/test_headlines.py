@@ -95,7 +95,7 @@ def test_the_direction_is_that_of_the_test_where_the_means_point_the_other_way()
     said = trials(tasks(one=one, two=two), **PEOPLE, by="task").headline
     assert "3 lacked some condition" in said
     assert "Where both were measured" in said
-    assert "with the first lower, t(3) = −" in said
+    assert "was significant (one was lower), t(3) = −" in said
 
 
 def test_three_groups_get_the_anova_and_no_pair():
@@ -258,6 +258,10 @@ def test_clusters_and_readers(scores):
     mean = np.mean([area(each, "fair") for each in scores.partition_by("who")])
     assert f"from 3 people (who). Mean AUC was {mean:.3f}" in said
     assert "both the readers and 80 shared cases" in said
+    pair = scores.head(2).with_columns(slide=0)
+    said = roc(pl.concat([pair, pair]), score="fair", **ILL, cluster="slide").headline
+    assert "There is no interval" in said
+    assert "Intervals" not in said
 
 
 def test_forecasts():
@@ -342,7 +346,7 @@ def test_any_design_fits_and_agrees_with_its_tables(measure):
         assert "left out" in said or "None was left out" in result.methods, said
         printed = str(result).removeprefix(said).partition("\nMethods\n")[0]
         assert max(map(len, printed.splitlines())) <= 120
-        way = re.search(r"(?:was|first) (higher|lower)\b", said)
+        way = re.search(r"was (higher|lower)\b", said)
         means = tables["summary"].filter(measure=measure) if "summary" in tables else []
         if len(means) != 2 or "comparisons" not in tables or len(tables["wide"]) == 1:
             assert not way, said

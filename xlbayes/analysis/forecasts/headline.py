@@ -45,6 +45,8 @@ def _dependence(result: ForecastsResult) -> Wordings:
     cases, _, unit, tested, _ = result.dependence
     if not tested:
         return shared.pooled(result)
+    if not shared.has_interval(result, _BRIER):
+        return []
     if cases.units is None:
         return ["Cases were taken as independent.", ""]
     kind = "a time series" if cases.in_series else "clusters"

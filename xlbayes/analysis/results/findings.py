@@ -138,7 +138,7 @@ def compared(measure: Measure, a: Estimate, b: Estimate, test: Record) -> Wordin
         ]
     both = described(measure, [a, b])[0]
     lead = "The" if is_of_all else "Where both were measured, the"
-    verdict = f"significant, with the first {way}" if p < ALPHA else "not significant"
+    verdict = f"significant ({a.name} was {way})" if p < ALPHA else "not significant"
     stated = measure.stated(difference)
     return [
         f"{both} {lead} difference{size} was {verdict}, {figures}."

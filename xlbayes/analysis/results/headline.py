@@ -46,6 +46,11 @@ def is_estimated(result: Result, measure: Measure) -> bool:
     return not all(isnan(each.value) for each in _estimates(result, measure))
 
 
+def has_interval(result: Result, measure: Measure) -> bool:
+    """Whether any condition has one."""
+    return any(map(measure.interval, _estimates(result, measure)))
+
+
 def finding(
     result: Result, measure: Measure, tests: Sequence[Record] = (), adjustment: str = ""
 ) -> list[Wordings]:
@@ -91,7 +96,8 @@ def caution(result: Result, rows: Iterable[bool], clause: str) -> Wordings:
         return []
     if len(result.table) == 2:
         return [f"Note that {clause}."]
-    return [f"In {_some(number, result)}, {clause}."]
+    said = f"In {_some(number, result)}, {clause}."
+    return [said, said, said, ""] if group_of(result) else [said]
 
 
 def pooled(result: Result) -> Wordings:
@@ -155,7 +161,7 @@ def _undefined(result: Result, measure: Measure) -> Wordings:
 
 def _some(number: int, result: Result) -> str:
     total = len(result.table) - 1
-    kind = "results" if result.design.unit is None else "individual results"
+    kind = "individual results" if group_of(result) else "results"
     return f"{number:,} of the {total:,} {kind}"
 
 

@@ -30,6 +30,8 @@ def headline(result: RocResult) -> str:
 
 def _dependence(result: RocResult) -> Wordings:
     """What the intervals allow for."""
+    if not shared.has_interval(result, _AUC):
+        return []
     if result.shared:
         name, index = result.shared.name, result.shared.index
         allowed = "Intervals take both the readers and {} as samples."

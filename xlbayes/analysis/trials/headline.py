@@ -30,7 +30,8 @@ def _detection(result: TrialsResult) -> list[Wordings]:
     names = dict.fromkeys(map(design.person, np.flatnonzero(below & is_omitted).tolist()))
     who = [series(map(short, names), 4), people(len(names))]
     if omitted and not result.across and len(omitted) > 1:
-        return [[f"The summary is withheld, because {each} scored {_REVERSED}." for each in who]]
+        withheld = [f"The summary is withheld, because {each} scored {_REVERSED}." for each in who]
+        return [withheld, ["To get it, swap their keys, or choose to keep or omit them.", ""]]
     if omitted and result.across:
         amiss: Wordings = [f"The summary omits {each}, who scored {_REVERSED}." for each in who]
     else:
