@@ -108,3 +108,13 @@ def test_a_users_column_keeps_its_name_and_values(name):
     assert shown["comparisons"].rows[0][:3] == ["d′", "dprime", "low"]
     assert shown["results"].header[:4] == ["participant", name, "d′", "95% CI"]
     assert shown["wide"].header[:3] == ["participant", "d′, dprime", "d′, low"]
+
+
+def test_several_comparisons_show_holms_p_and_fit_side_by_side():
+    path = ROOT / "docs" / "samples" / "simulated-memory.csv"
+    result = analyze.trials(path, **MEMORY, response="response", by=["condition", "block"])
+    shown = result.excerpts(1)["comparisons"]
+    first = dict(zip(shown.header, shown.rows[0], strict=True))
+    assert "p" not in first
+    assert first["p (Holm)"] == f"{result.tables['comparisons']['p_holm'][0]:.3f}"[1:]
+    assert len(str(result).split("\n\n")) == 6  # the headline, four tables and the methods

@@ -24,12 +24,13 @@ _DETAILS = {
 _DETAILS_BESIDE = {
     *product(["df", "mu"], ["g2"]),
     *product(["a", "b"], ["score_a"]),
-    *product(["positives", "negatives"], ["rule"]),
+    *product(["positives", "negatives"], ["rule", "a"]),
+    ("file", "player"),
 }
 #: These follow the main estimates, in this order.
 _LAST = ["sigma", "hit_rate", "fa_rate", *_COUNTS, "missing", "flag", "note"]
 _NAME = re.compile(r"(?<![^ (])(?:auc|[a-z]+_[a-z]+)(?![^ ,])")  # of a column, in a note
-_AMOUNTS = {"n", "df", "df1", "df2", "best_for", "best", "payoff"}
+_AMOUNTS = {"n", "df", "df1", "df2", "best_for", "best"}
 _P_VALUES = {"p", "p_holm", "p_fit", "p_equal_variance"}
 #: Where an estimate's limits are not named after it.
 _LIMITS = {"mean": "", "difference": "", "share_right": "share_", "event_rate": "band_"}
@@ -109,15 +110,16 @@ def _main(places: dict[str, int], rows: Sequence[Row], factors: Sequence[str]) -
         at, nothing = places[name], 0 if name == "missing" else ""
         return any(row[at] == row[at] and row[at] != nothing for row in rows)
 
+    repeated = set()
+    if "p_holm" in places:
+        tests = ((row[places["p"]], row[places["p_holm"]]) for row in rows)
+        repeated.add("p" if any(p != holm and p == p for p, holm in tests) else "p_holm")
+    if "test" in places and len({row[places["test"]] for row in rows}) == 1:
+        repeated.add("test")  # The methods name it.
     for name in sorted(places, key=lambda name: _LAST.index(name) if name in _LAST else -1):
-        at = places[name]
         low, high = (_LIMITS.get(name, f"{name}_") + end for end in ("low", "high"))
         has_interval = low in places and (has_any(low) or has_any(high))
-        if _is_detail(name, places) or not (has_interval or has_any(name)):
-            continue
-        if name == "p_holm" and all(
-            row[at] == row[places["p"]] or row[at] != row[at] for row in rows
-        ):
+        if name in repeated or _is_detail(name, places) or not (has_interval or has_any(name)):
             continue
         yield _column(name, places, factors)
         if has_interval:
@@ -143,7 +145,13 @@ def _column(name: str, places: dict[str, int], factors: Sequence[str]) -> _Colum
     if name in ("note", "test"):
         return _Column(named, lambda row: printable(_NAME.sub(_spoken, str(row[at]))))
     return _plain(
-        named, at, p_value if name in _P_VALUES else amount if name in _AMOUNTS else figure
+        named,
+        at,
+        p_value
+        if name in _P_VALUES
+        else amount
+        if name in _AMOUNTS or name.endswith("payoff")
+        else figure,
     )
 
 

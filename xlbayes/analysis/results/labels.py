@@ -152,6 +152,7 @@ _GAMES = {
     "best_criterion": ("Best criterion", "The criterion that pays most in the long run."),
     "ideal_dprime": ("Ideal d′", "The ideal observer's d′ on the same readings."),
     "ideal_criterion": ("Ideal criterion", "The ideal observer's criterion on the same readings."),
+    "ideal_payoff": ("Ideal payoff", "What the ideal observer earned on the same readings."),
     "resembles": ("Resembles", "The method whose estimates are nearest to the player's."),
     "loss": ("Loss", "The utility lost, against forecasting as Bayes does."),
     "prior": ("Prior", "How often it rains in the town."),
@@ -168,6 +169,10 @@ _GAMES = {
         "Whether the player gave the gamble up after an early loss.",
     ),
     "true_chance": ("True chance", "The probability that the gamble pays."),
+    "bayes_payoff": ("Bayesian's payoff", "What that learner earned with the player's luck."),
+    "hot_stove_payoff": ("Hot-stove payoff", "What that learner earned with the player's luck."),
+    "bayes_choice": ("Bayesian's choice", "What that learner chose with the player's luck."),
+    "hot_stove_choice": ("Hot-stove choice", "What that learner chose with the player's luck."),
     "gamble": ("Gamble", "What the gamble can pay, and what the safe option pays."),
     "choice": ("Choice", "The option that was taken. A is the gamble."),
 }
@@ -190,8 +195,6 @@ _OF_AN_ESTIMATE = {
 _OF_A_RIVAL = {
     "gap": ("Gap from {}", "The mean distance of the player's estimates from this method's."),
     "loss": ("Loss of {}", "The utility that this method loses, against Bayes' theorem."),
-    "payoff": ("Payoff of {}", "What this rival earned with the player's own luck."),
-    "choice": ("Choice of {}", "What this learner chose with the player's own luck."),
 }
 _ESTIMATES = {"share": "share_right"}  # whose limits have a shorter name
 
