@@ -69,8 +69,8 @@ def to_text(rows: Sequence[Sequence[str]]) -> str:
     if _span(least) > _WIDTH:
         fitting = max(n for n in range(len(least)) if _span(least[:n]) <= _WIDTH)
         keys = _naming(rows, max(n for n in range(fitting) if _span(least[:n]) <= _WIDTH // 2))
-        parts = [row[:fitting] for row in rows], [[*row[:keys], *row[fitting:]] for row in rows]
-        return "\n\n".join(map(to_text, parts))
+        rest = [[*row[:keys], *row[fitting:]] for row in rows]
+        return f"{to_text([row[:fitting] for row in rows])}\n\n{to_text(rest)}"
     while _span(widths) > _WIDTH:
         widths[max(range(len(widths)), key=lambda at: widths[at] - least[at])] -= 1
     lines = (

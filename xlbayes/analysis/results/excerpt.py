@@ -144,15 +144,9 @@ def _column(name: str, places: dict[str, int], factors: Sequence[str]) -> _Colum
         return _Column(named, lambda row: printable(" × ".join(factors_in(str(row[at]), factors))))
     if name in ("note", "test"):
         return _Column(named, lambda row: printable(_NAME.sub(_spoken, str(row[at]))))
-    return _plain(
-        named,
-        at,
-        p_value
-        if name in _P_VALUES
-        else amount
-        if name in _AMOUNTS or name.endswith("payoff")
-        else figure,
-    )
+    if name in _P_VALUES:
+        return _plain(named, at, p_value)
+    return _plain(named, at, amount if name in _AMOUNTS or name.endswith("payoff") else figure)
 
 
 def _spoken(name: re.Match[str]) -> str:
