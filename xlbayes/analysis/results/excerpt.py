@@ -25,7 +25,6 @@ _DETAILS_BESIDE = {
     *product(["df", "mu"], ["g2"]),
     *product(["a", "b"], ["score_a"]),
     *product(["positives", "negatives"], ["rule", "a"]),
-    ("file", "player"),
 }
 #: These follow the main estimates, in this order.
 _LAST = ["sigma", "hit_rate", "fa_rate", *_COUNTS, "missing", "flag", "note"]
