@@ -1,6 +1,7 @@
 """The kinds of decision, and the codes that tie each to the work on which it was made."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import ClassVar
@@ -210,10 +211,15 @@ def content(entries: Entries) -> str:
 
 def options(marked: StudentResult) -> dict[str, CandidateFile]:
     """The different files that the teacher may choose, by their content."""
-    found: dict[str, CandidateFile] = {}
+    alike = defaultdict[str, dict[str, CandidateFile]](dict)
     for each in marked.options:
-        found.setdefault(content(each.work.entries), each)
-    return found
+        alike[content(each.work.entries)].setdefault(digest(each.work.entries.beside_essays), each)
+    # Stored codes leave out the words beside an essay, so those count only where they decide.
+    return {
+        code + (words if len(files) > 1 else ""): each
+        for code, files in alike.items()
+        for words, each in files.items()
+    }
 
 
 def file_code(marked: StudentResult, contents: list[str]) -> str:

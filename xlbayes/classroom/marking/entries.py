@@ -40,6 +40,15 @@ class Entries:
     #: Every text on the sheet.
     texts: set[str] = field(default_factory=set)
 
+    @property
+    def beside_essays(self) -> dict[str, list[str]]:
+        """For each answer in words, what goes on beside and below its cell."""
+        return {
+            label: [" ".join(each.split()) for each in words if each != IN_WORDS]
+            for label, words in self.further.items()
+            if IN_WORDS in words
+        }
+
     def includes(self, other: "Entries") -> bool:
         """Whether this is the same work as `other`, or that work taken further."""
         essays = {label: words for label, words in other.further.items() if IN_WORDS in words}

@@ -101,7 +101,7 @@ def _items(
         yield _Item("Your answer", "(none)" if mark.typed == "" else mark.typed)
         if mark.is_percentage:
             yield _Item("Read as", f"{shown(mark.typed)}%, since the answer is a share.")
-        yield _Item("Right answer", _right(asked.question, result.variant.answers[at]))
+        yield _Item("Right answer", right_answer(asked.question, result.variant.answers[at]))
         yield _earned(asked, mark)
         yield from _rubric(asked.question, mark)
         yield _Item("Solution", own.solutions[student])
@@ -109,7 +109,7 @@ def _items(
     yield _Item("", reference(result.variant), "note")
 
 
-def _right(question: Question, answer: Value) -> Value:
+def right_answer(question: Question, answer: Value) -> Value:
     """A choice as it is listed, or a number to six digits if they are enough."""
     if not question.is_numeric:
         return question.understood(answer) or ""
@@ -117,11 +117,15 @@ def _right(question: Question, answer: Value) -> Value:
     return short if abs(short) < 1e5 and question.is_right(short, answer) else answer
 
 
+def verdict(mark: Mark) -> str:
+    """What the student is told of one entry."""
+    return mark.feedback or _VERDICTS.get(mark.verdict, "Marked by your teacher.")
+
+
 def _earned(asked: Asked, mark: Mark) -> _Item:
     points = f"{shown(mark.points or 0)} of {shown(asked.question.points)}."
-    verdict = mark.feedback or _VERDICTS.get(mark.verdict, "Marked by your teacher.")
     room = max((len(_lines(f"{points} {text.longest}")) for _, text in asked.mistakes), default=1)
-    return _Item("Points", f"{points} {verdict}", "strong", min(room, 2))
+    return _Item("Points", f"{points} {verdict(mark)}", "strong", min(room, 2))
 
 
 def _rubric(question: Question, mark: Mark) -> Iterator[_Item]:

@@ -231,6 +231,9 @@ class Grades:
         if late := [r for r in self.results if any("late" in n.split()[-1:] for n in r.notes)]:
             lines.append(f"{len(late):,} late: {_ids(late)}")
         lines += summarised(self._marking.matches)
+        if copied := [r for r in self.results if r.copies]:
+            lines.append(f"{len(copied):,} whose workbook came under another name:")
+            lines += [f"  {r.variant.student.id}: {listing(r.copies)}" for r in copied[:_FEW]]
         if penalised := [r for r in marked if r.penalty]:
             lines.append(f"{len(penalised):,} with a late penalty: {_ids(penalised)}")
         if absent := [r for r in marked if r.is_by_missing_rule]:
@@ -289,6 +292,7 @@ def grade(
     latest: bool = False,
     encoding: str | None = None,
     ignore: Sequence[AnyPath] = (),
+    root: AnyPath | None = None,
     progress: Progress = unwatched,
 ) -> Grades:
     """Mark the workbooks that students handed in. Nothing is written until `save`.
@@ -301,6 +305,7 @@ def grade(
     latest : of a student's files that contradict each other, mark the last one handed in
     encoding : that of a list which is not Unicode
     ignore : files among them that are nobody's work, such as an earlier gradebook
+    root : a folder that holds them, whose own path is no part of their names or their senders'
     progress : called with the files read so far, and how many there are
     """
     key = Path(key)
@@ -308,7 +313,10 @@ def grade(
     answers = read_key(key)
     decided = [] if decisions is None else stored.read(decisions)
     source = Path(decisions).resolve() if is_path(decisions) else None
-    found = collect(paths, [key, source or key, *map(Path, ignore)], progress, encoding)
+    ignored = [key, source or key, *map(Path, ignore)]
+    found = collect(paths, ignored, progress, encoding, Path(root) if root else None)
+    if found.lists and not found.files:
+        raise InputError(f"{found.lists[0].table.path} is a list. Give the students' files too.")
     marking = Marking(answers, found, latest=latest)
     results, strays = marking.results, marking.strays
     if not any(result.work or result.options for result in results):

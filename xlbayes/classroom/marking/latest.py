@@ -1,6 +1,8 @@
 """When a file was handed in, as far as anything tells."""
 
 import re
+from collections import Counter
+from collections.abc import Mapping
 from contextlib import suppress
 from datetime import UTC, datetime
 from io import BytesIO
@@ -13,6 +15,7 @@ from xlbayes.workbook.zipping import EPOCH
 _SAVED = re.compile(rb"<(?:dcterms:modified|dc:date)\b[^>]*>([^<]+)<")
 #: Files that are downloaded or unpacked together get times that differ a little, in any order.
 _MARGINS = (0, 0, 60)
+_ZONE_STEP, _SLACK = 15 * 60, 120  # seconds
 
 
 class Times(NamedTuple):
@@ -42,3 +45,15 @@ def last(files: list[Times]) -> list[int]:
         if len(times) == len(left):
             left = [at for at in left if times[at] >= max(times.values()) - margin]
     return left
+
+
+def after_their_list(gaps: Mapping[int, float]) -> set[int]:
+    """Those whose file is later than a list knows, given the seconds from its time to the file's.
+
+    A list and a download may have different time zones. The gap that most students share is that
+    difference, and without such a gap the files' times are not those of handing in.
+    """
+    zones = ((round(gap / _ZONE_STEP) * _ZONE_STEP, gap) for gap in gaps.values())
+    shared = Counter(zone for zone, gap in zones if abs(gap - zone) <= _SLACK)
+    usual = next((zone for zone, n in shared.items() if 2 * n > len(gaps)), None)
+    return {at for at, gap in gaps.items() if usual is not None and gap > usual + _SLACK}

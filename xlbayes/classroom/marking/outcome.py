@@ -26,7 +26,7 @@ from xlbayes.classroom.marking.results import (
     checks,
     earned,
 )
-from xlbayes.classroom.marking.store import FILE, LATE, PERSONAL, TOTAL, DecisionRow
+from xlbayes.classroom.marking.store import FILE, LATE, PERSONAL, TOTAL, DecisionRow, digest
 from xlbayes.errors import count
 from xlbayes.formula.sheet import shown
 from xlbayes.questions.question import Mark, RubricLine, Verdict
@@ -75,6 +75,16 @@ class Item:
     def token(self) -> str:
         """Tells it from the student's other items, and changes when it does."""
         return f"{self.kind}{self.code}{self.row.seal}"
+
+    @property
+    def place(self) -> str:
+        """Stands for the student and the question, without showing who the student is."""
+        return digest([self.id, self.question])
+
+    @property
+    def handle(self) -> str:
+        """Tells it from every other item of the class, and changes when it does."""
+        return digest([self.place, self.token])
 
 
 class Outcome(NamedTuple):

@@ -63,6 +63,9 @@ class StudentResult:
 
     variant: Variant
     work: list[Work] = field(default_factory=list)
+    files: list[str] = field(default_factory=list)  # all that they sent, readable or not
+    #: The names of further files with their workbook, which a classmate may have handed in.
+    copies: list[str] = field(default_factory=list)
     faults: list[Fault] = field(default_factory=list)  # each leaves the total empty
     remarks: list[Fault] = field(default_factory=list)  # faults only if there is no answer
     marks: list[Mark] = field(default_factory=list)

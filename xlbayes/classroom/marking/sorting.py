@@ -4,13 +4,14 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from xlbayes.classroom import filenames
 from xlbayes.classroom.key import Key
 from xlbayes.classroom.lists import ClassList
 from xlbayes.classroom.marking.entries import Entries, NoQuestionsError, fullest
-from xlbayes.classroom.marking.latest import last
+from xlbayes.classroom.marking.latest import after_their_list, last
 from xlbayes.classroom.marking.marks import mark_all
 from xlbayes.classroom.marking.one_file import OneFileCopies
 from xlbayes.classroom.marking.results import (
@@ -110,8 +111,10 @@ def _to_mark(result: StudentResult, latest: bool) -> Work | None:
 
 def _apply_standings(results: Sequence[StudentResult], lists: Sequence[ClassList]) -> None:
     """Hold back drafts, and note lateness. A list of another assignment says nothing of either."""
-    register, standings = Register([each.variant.student for each in results]), defaultdict(set)
+    register = Register([each.variant.student for each in results])
+    standings, outdated = defaultdict[int, set[Standing]](set), defaultdict[int, set[Standing]](set)
     for listed in lists:
+        of_work: dict[int, Standing] = {}
         of_rows = listed.platform.standings(listed.table, [row.cells for row in listed.rows])
         for at, (row, person) in listed.rows_of(register).items():
             own = (work.sender for work in results[at].work if not work.is_of_group)
@@ -124,20 +127,40 @@ def _apply_standings(results: Sequence[StudentResult], lists: Sequence[ClassList
                 else "the platform's list says that they uploaded something"
             )
             if not said.is_awaited and (not numbers or person.newest(PARTICIPANT) in numbers):
-                standings[at].add(said)
-                # A list without groups is of another assignment than a group's work.
-                if listed.groups is not None or not any(w.is_of_group for w in results[at].work):
-                    results[at].standings.append(said)
+                of_work[at] = said
+        resent = after_their_list(_gaps(results, of_work))
+        for at, said in of_work.items():
+            (outdated if at in resent else standings)[at].add(said)
+            # A list without groups is of another assignment than a group's work.
+            is_its = listed.groups is not None or not any(w.is_of_group for w in results[at].work)
+            if is_its and at not in resent:
+                results[at].standings.append(said)
     for at, result in enumerate(results):
         if not result.work:
             continue
-        # Of an earlier and a later list, the one in which a draft has been submitted is the later.
-        standing = min(standings[at], key=lambda each: each[:2], default=Standing())
+        standing = min(standings[at] or outdated[at], key=_later_first, default=Standing())
         result.notes += standing.notes
+        if outdated[at] and not standings[at]:
+            result.notes.append("handed in again since the platform's list was downloaded")
         if standing.is_draft:
             result.faults.append(Fault(Status.DRAFT, ": it was uploaded, but never submitted"))
         if any(work.sender and work.sender.is_late for work in result.work):
             result.notes.append("late")
+
+
+def _gaps(results: Sequence[StudentResult], said: dict[int, Standing]) -> dict[int, float]:
+    """The seconds from each time in a list to that of the student's last file in a download."""
+    gaps = {}
+    for at, standing in said.items():
+        times = [each.times.file for each in results[at].work if each.sender and each.times.file]
+        if times and standing.time:
+            gaps[at] = (datetime.fromtimestamp(max(times)) - standing.time).total_seconds()
+    return gaps
+
+
+def _later_first(standing: Standing) -> tuple[bool, timedelta, tuple[str, ...]]:
+    """The later of two lists has a draft submitted, a resubmission, or lateness excused."""
+    return standing.is_draft, datetime.max - (standing.time or datetime.min), standing.notes
 
 
 class _Workbook(NamedTuple):
@@ -180,6 +203,7 @@ class _Sorter:
             else:
                 self._copied(_Workbook(submission, submission.entries, origin, author))
         self.origins = found
+        self._note_loose_copies()
         _choose_leaders(self.results, found)
         _note_namesakes(self.results, found)
         _note_unknown_groups(self.results, found)
@@ -215,6 +239,7 @@ class _Sorter:
         has_other_id = not why and self._register.with_id(entries.id) != author
         for at in origin.students if origin.is_group else [author]:
             result = self.results[at]
+            result.files.append(submission.where)
             if has_other_id:
                 why = f"its student ID was changed to {entries.id!r}"
                 result.doubtful.append(self._work(book, at))
@@ -238,9 +263,8 @@ class _Sorter:
             owner.doubtful.append(work)
             self.copies += [(self.results[at], work) for at in origin.students]
         owner.remarks.append(Fault(status, f"{lead} another student handed in this one's workbook"))
-        self._blame(
-            origin, Fault(status, f"{lead} it is the workbook of {owner.variant.student.id}")
-        )
+        fault = Fault(status, f"{lead} it is the workbook of {owner.variant.student.id}")
+        self._blame(origin, where, fault)
 
     def _unmarkable(self, submission: Submission, origin: Origin) -> None:
         where = submission.where
@@ -251,20 +275,40 @@ class _Sorter:
             )
         else:
             fault = Fault(Status.UNREADABLE, f" file {where}: {submission.fault}")
-        stems = (fold(part.rpartition(".")[0] or part) for part in reversed(where.split("/")))
-        named = next((self._by_file[stem] for stem in stems if stem in self._by_file), None)
+        named = self._named(where)
         if not origin.students and named is not None:
             origin = Origin(students=frozenset({named}))
         is_attachment = not submission.entries and not _SPREADSHEET.search(where)
         is_workings = isinstance(submission.fault, NoQuestionsError) and named is None
-        self._blame(origin, fault, is_harmless=is_attachment or is_workings)
+        self._blame(origin, where, fault, is_harmless=is_attachment or is_workings)
         if not origin.students:
             self.strays.append(str(fault))
 
-    def _blame(self, origin: Origin, fault: Fault, *, is_harmless: bool = False) -> None:
+    def _named(self, where: str) -> int | None:
+        """The student whose workbook was issued under the name of this file, or of its folder."""
+        stems = (fold(part.rpartition(".")[0] or part) for part in reversed(where.split("/")))
+        return next((self._by_file[stem] for stem in stems if stem in self._by_file), None)
+
+    def _note_loose_copies(self) -> None:
+        """Without a sender, only a file's name can show that it came from a classmate."""
+        for at, result in enumerate(self.results):
+            owner = result.variant.student.id
+            names = {each.where.rpartition("/")[2] for each in result.work}
+            loose = (w.where.rpartition("/")[2] for w in result.work if not w.has_known_sender)
+            for name in dict.fromkeys(loose):
+                if (named := self._named(name)) not in (None, at):
+                    self.results[named].unsure = f"{name} is the workbook of {owner}"
+                    result.copies.append(name)
+                elif named is None and len(names) > 1:
+                    result.copies.append(name)
+
+    def _blame(
+        self, origin: Origin, where: str, fault: Fault, *, is_harmless: bool = False
+    ) -> None:
         """What either of two namesakes may have sent holds up neither."""
         is_sure = origin.is_group or len(origin.students) == 1
         for result in (self.results[at] for at in origin.students):
+            result.files.append(where)
             (result.faults if is_sure and not is_harmless else result.remarks).append(fault)
 
 

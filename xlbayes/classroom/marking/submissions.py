@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import partial
 from io import BytesIO
@@ -57,8 +57,9 @@ def collect(
     ignore: Iterable[Path] = (),
     progress: Progress = unwatched,
     encoding: str | None = None,
+    root: Path | None = None,
 ) -> HandedIn:
-    """Every file in these files, folders and zips, read once."""
+    """Every file in these files, folders and zips, read once, and named from `root`."""
     paths = paths_in(sources, ignore)
     submissions: list[Submission] = []
     lists = []
@@ -72,7 +73,9 @@ def collect(
                 submissions.append(each)
             progress(min(len(submissions), total), total)
     progress(total, total)
-    return HandedIn(submissions, lists, litter)
+    above = f"{root.as_posix()}/" if root else ""
+    named = [replace(each, where=each.where.removeprefix(above)) for each in submissions]
+    return HandedIn(named, lists, [each.removeprefix(above) for each in litter])
 
 
 def paths_in(sources: Iterable[Path], ignore: Iterable[Path] = ()) -> list[Path]:
@@ -98,6 +101,16 @@ def unpacked(path: Path, on_litter: Callable[[str], None] = lambda _: None) -> I
             yield sent
         else:
             on_litter(sent)
+
+
+def content_of(root: Path, where: str) -> bytes:
+    """One of the files that were handed in, by its name from `root`."""
+    whole = f"{root.as_posix()}/{where}"
+    holders = (path for path in paths_in([root]) if whole.startswith(path.as_posix()))
+    for sent in (each for path in holders for each in unpacked(path)):
+        if sent.where == whole and isinstance(sent.content, bytes):
+            return sent.content
+    raise InputError(f"{where} cannot be read.")
 
 
 def _list(path: Path, encoding: str | None) -> ClassList | None:
