@@ -147,17 +147,17 @@ def run_a_class(tab: Page, folder: Path, sets: Path) -> None:
     press(tab, "Make the set")
     ZipFile(BytesIO(downloaded(tab, "Download the workbooks"))).extractall(folder)
     hand_in(sets / "Week 3" / "Week 3 workbooks", folder / "returned")
-    follow(tab, "2. Mark")
     tab.get_by_label("The submissions").set_input_files(sorted((folder / "returned").iterdir()))
-    follow(tab, "Decide the rest", "why")
-    for points, comment in [("3", "Just so."), ("1", "What about the criterion?")]:
+    follow(tab, "Mark the answers")
+    for _ in ESSAYS:  # which come in no fixed order
+        is_good = tab.locator("blockquote").inner_text() == ESSAYS[0]
+        points, comment = ("3", "Just so.") if is_good else ("1", "What about the criterion?")
         tab.get_by_label("Points").fill(points)
         tab.get_by_label("Comment").fill(comment)
-        if points == "3":
+        if is_good:
             photograph(tab, "app-decide", 660)
         press(tab, "Save and go on")
-    follow(tab, "4. Results")
-    press(tab, "Make the gradebook")
+    follow(tab, "Get grades and feedback")
     (folder / "grades.xlsx").write_bytes(downloaded(tab, "Download the gradebook"))
     press(tab, "Make the feedback")
     ZipFile(BytesIO(downloaded(tab, "Download all the feedback"))).extractall(folder)

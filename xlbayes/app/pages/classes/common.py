@@ -1,14 +1,15 @@
 """What the pages of a class share."""
 
-from flask import Blueprint, abort, redirect, request, url_for
+from io import BytesIO
+
+from flask import Blueprint, abort, redirect, send_file, url_for
 from flask.typing import ResponseReturnValue
-from werkzeug.datastructures import FileStorage
 
 from xlbayes.app import words
 from xlbayes.app.folder import CLASSES, inside
 from xlbayes.app.pages.classes.sets import RECORD, ClassSet
 from xlbayes.app.pages.home import folder
-from xlbayes.errors import SPELLING, OtherSetError, Setting
+from xlbayes.errors import SPELLING, OtherSetError, Setting, count
 
 pages = Blueprint("classes", __name__, url_prefix="/classes")
 
@@ -45,10 +46,21 @@ def within(message: object, group: ClassSet) -> str:
     return words.said(text, group.path)
 
 
+pages.add_app_template_filter(count, "counted")
+
+
 @pages.app_template_filter()
-def figure(value: object) -> object:
-    """A number to six digits, and anything else as it is."""
-    return f"{value:.6g}" if isinstance(value, float) and abs(value) < 1e5 else value
+def figure(value: object, digits: int = 6) -> object:
+    """A number to so many digits, or a large one whole. Anything else stays as it is."""
+    if not isinstance(value, float):
+        return value
+    return f"{value:.{digits if abs(value) < 1e5 else 15}g}"
+
+
+@pages.app_template_filter()
+def sentence(words: str) -> str:
+    """With a capital letter first, and the rest as it is."""
+    return words[:1].upper() + words[1:]
 
 
 def opened(name: str) -> ClassSet:
@@ -57,9 +69,9 @@ def opened(name: str) -> ClassSet:
     return ClassSet(path) if (path / RECORD).is_file() else abort(404)
 
 
-def dropped(control: str) -> list[FileStorage]:
-    """The files that were chosen there."""
-    return [each for each in request.files.getlist(control) if each.filename]
+def download(name: str, content: bytes) -> ResponseReturnValue:
+    """A file that is made as it is asked for."""
+    return send_file(BytesIO(content), as_attachment=True, download_name=name)
 
 
 def go(page: str, group: ClassSet, **arguments: str) -> ResponseReturnValue:

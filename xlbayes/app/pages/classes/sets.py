@@ -1,17 +1,23 @@
 """A set's folder: what was dropped in, what was chosen, and what was made of them."""
 
+import hashlib
 import json
 import secrets
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field, replace
-from datetime import datetime
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from xlbayes import files
-from xlbayes.app.folder import inside
-from xlbayes.errors import InputError
+from xlbayes.app.folder import inside, keep
+from xlbayes.errors import InputError, count
+from xlbayes.files.zips import zipped
+
+if TYPE_CHECKING:
+    from xlbayes.generator.variants import Variant
 
 RECORD = "set.json"
+_CHOICES = "assignment", "class_list", "id", "sheet", "encoding", "kind", "force"
 
 
 @dataclass(frozen=True)
@@ -28,6 +34,9 @@ class Record:
     kind: str = "each"  # or "moodle" or "one"
     force: bool = False
     is_current: bool = False  # whether the set was made from these choices
+    made_from: str = ""  # a code of those two files as they then were
+    #: The choices that the set was made from, while there are others.
+    earlier: dict[str, Any] = field(default_factory=dict)
     handout: str = ""
     notes: list[str] = field(default_factory=list)  # on the last making
     latest: bool = False
@@ -58,6 +67,24 @@ class ClassSet:
 
     def change(self, **choices: Any) -> None:
         self.store(replace(self.record, **choices))
+
+    def revise(self, **choices: Any) -> None:
+        """Change what the set is to be made from. The earlier choices need no update."""
+        record = self.record
+        now = {name: getattr(record, name) for name in _CHOICES}
+        earlier = now if record.is_current else record.earlier
+        self.change(**choices, earlier=earlier, is_current=now | choices == earlier)
+
+    @property
+    def sources(self) -> str:
+        """A code of the assignment and the class list, which may be edited where they lie."""
+        paths = map(self.file, (self.record.assignment, self.record.class_list))
+        return hashlib.sha256(b"".join(p.read_bytes() for p in paths if p.is_file())).hexdigest()
+
+    @property
+    def is_made(self) -> bool:
+        """Whether the key is that of the assignment and the class list as they are now."""
+        return self.record.is_current and self.record.made_from in ("", self.sources)
 
     def file(self, relative: str) -> Path:
         return inside(self.path, relative)
@@ -92,12 +119,28 @@ class ClassSet:
     def results(self) -> Path:
         return self.path / "Results"
 
-    @property
-    def changed(self) -> datetime:
-        return datetime.fromtimestamp(self.path.stat().st_mtime)
+    def workbook(self, variant: "Variant") -> Path:
+        """The file that a student was given."""
+        from xlbayes.classroom.handout.folder import Folder, OneFileFolder
+
+        kind = OneFileFolder if self.record.kind == "one" else Folder
+        return kind(self.file(self.record.workbooks)).workbook(variant)
+
+    def receive(self, sent: Iterable[tuple[str, bytes]]) -> None:
+        """Keep files to mark. Their names tell who sent them, and in a zip any name is safe."""
+        from xlbayes.classroom.platforms import senders
+
+        loose = []
+        for name, content in sorted(sent):
+            if name.lower().endswith((".zip", ".csv")) and not any(senders(name)):
+                keep(self.inbox, name, content)
+            else:
+                loose.append((name, content))
+        if loose:
+            keep(self.inbox, f"{count(len(loose), 'file')}.zip", zipped(loose, undated=True))
 
 
 def sets_in(folder: Path) -> list[ClassSet]:
     """The most recently used first."""
     found = (ClassSet(path.parent) for path in folder.glob(f"*/{RECORD}"))
-    return sorted(found, key=lambda each: each.changed, reverse=True)
+    return sorted(found, key=lambda each: each.path.stat().st_mtime, reverse=True)

@@ -1,21 +1,21 @@
 """From an assignment and a class list to what the students get."""
 
 from contextlib import suppress
-from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
 
-from flask import abort, render_template, request, send_file
+from flask import abort, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 import xlbayes
 from xlbayes import files
 from xlbayes.app import tasks
 from xlbayes.app.folder import CLASSES, keep, new_folder
-from xlbayes.app.pages.classes.common import dropped, go, opened, pages, within
+from xlbayes.app.pages.classes.common import download, go, opened, pages, within
 from xlbayes.app.pages.classes.sets import ClassSet, Record, sets_in
 from xlbayes.app.pages.home import folder
+from xlbayes.app.uploads import Upload, sent
 from xlbayes.errors import InputError
 from xlbayes.files.zips import zipped
 from xlbayes.progress import Progress
@@ -30,14 +30,23 @@ _being_made: set[Path] = set()
 @pages.get("/")
 def index() -> ResponseReturnValue:
     """The sets so far, and how to begin another."""
+    return _index()
+
+
+def _index(**shown: object) -> str:
     from xlbayes.generator.scenarios import assignments
     from xlbayes.lessons import LESSONS
 
-    sets = sets_in(folder() / CLASSES)
-    return render_template("classes.html", sets=sets, lessons=LESSONS, shipped=assignments())
+    sets = [
+        (each.path, url_for("classes.overview", name=each.name), "")
+        for each in sets_in(folder() / CLASSES)
+    ]
+    return render_template(
+        "classes.html", sets=sets, lessons=LESSONS, shipped=assignments(), **shown
+    )
 
 
-@pages.get("/starter/<source>")
+@pages.get("/.starter/<source>")  # No set's name begins with a dot.
 def starter(source: str) -> ResponseReturnValue:
     """An assignment to edit: a lesson's small one, or one that is shipped."""
     from xlbayes.generator.scenarios import assignments
@@ -46,17 +55,18 @@ def starter(source: str) -> ResponseReturnValue:
     template = source if source in LESSONS else assignments().get(source) or abort(404)
     with TemporaryDirectory() as scratch:
         data = xlbayes.template(template, Path(scratch, "starter.xlsx")).read_bytes()
-    return send_file(BytesIO(data), as_attachment=True, download_name=f"{source}.xlsx")
+    return download(f"{source}.xlsx", data)
 
 
 @pages.post("/")
 def begin() -> ResponseReturnValue:
     """A new set. A class list from Moodle is handed out there, unless the teacher says not."""
-    if not all(map(dropped, _FILES)):
-        raise InputError("Choose both the assignment and the class list.")
-    name = request.form.get("title", "").strip() or Path(dropped(_FILES[0])[0].filename or "").stem
+    given = {control: each for control in _FILES for each in sent(control)}
+    if errors := {control: "Choose this file." for control in _FILES if control not in given}:
+        return _index(errors=errors)
+    name = request.form.get("title", "").strip() or Path(given["assignment"].name).stem
     group = ClassSet(new_folder(folder() / CLASSES, name))
-    group.store(Record(workbooks=f"{group.name} workbooks", **_kept(group)))
+    group.store(Record(workbooks=f"{group.name} workbooks", **_kept(group, given)))
 
     def work(_: Progress) -> None:
         from xlbayes.classroom.handout.roster import read_roster
@@ -70,7 +80,7 @@ def begin() -> ResponseReturnValue:
     return tasks.run("Reading the class list", work, show, show)
 
 
-@pages.get("/set/<name>")
+@pages.get("/<name>/hand-out")
 def check(name: str) -> ResponseReturnValue:
     """One student's questions or what is wrong, and what there is to hand out."""
     group, student = opened(name), request.args.get("student")
@@ -82,21 +92,29 @@ def check(name: str) -> ResponseReturnValue:
     )
 
 
-@pages.post("/set/<name>")
+@pages.post("/<name>/hand-out")
 def revise(name: str) -> ResponseReturnValue:
     """Take a corrected assignment, a newer class list, or other choices."""
     group = _idle(opened(name))
-    choices: dict[str, Any] = _kept(group)
+    choices: dict[str, Any] = _kept(group, {c: each for c in _FILES for each in sent(c)})
     if "class_list" in choices:
         choices["sheet"] = ""
     if not choices:
         choices = {key: request.form.get(key, "") for key in ("id", "sheet", "encoding", "kind")}
         choices["force"] = "force" in request.form
-    group.change(**choices, is_current=False)
+    group.revise(**choices)
     return go("check", group)
 
 
-@pages.post("/set/<name>/make")
+@pages.post("/<name>/go-back")
+def go_back(name: str) -> ResponseReturnValue:
+    """Keep the set as it was handed out."""
+    group = _idle(opened(name))
+    group.revise(**group.record.earlier)
+    return go("overview", group)
+
+
+@pages.post("/<name>/make")
 def make(name: str) -> ResponseReturnValue:
     """Write the key and the workbooks, and pack what the platform needs."""
     group = _idle(opened(name))
@@ -109,14 +127,21 @@ def make(name: str) -> ResponseReturnValue:
             _being_made.discard(group.path)
 
     return tasks.run(
-        "Making the set", work, lambda _: go("check", group), lambda e: _page(group, error=e)
+        "Making the set", work, lambda _: go("overview", group), lambda e: _page(group, error=e)
     )
 
 
 def _make(group: ClassSet, progress: Progress) -> None:
     from xlbayes.classroom.handout.batch import make_set
 
-    made = make_set(lambda: _plan(group), progress=progress)
+    sources = group.sources
+
+    def planned() -> "Plan":
+        plan = _plan(group)
+        group.change(is_current=False, earlier={})  # From here on, the key may be another.
+        return plan
+
+    made = make_set(planned, progress=progress)
     workbooks = list(made.workbooks.values())
     if group.record.kind == "one":
         handout = workbooks[0]
@@ -126,7 +151,10 @@ def _make(group: ClassSet, progress: Progress) -> None:
         handout = made.folder.with_name(f"{made.folder.name}.zip")
         files.write(handout, zipped((p.name, p.read_bytes()) for p in workbooks), force=True)
     notes = [within(note, group) for note in made.notes]
-    group.change(handout=group.relative(handout), notes=notes, is_current=True, force=False)
+    group.change(
+        handout=group.relative(handout), notes=notes, force=False,
+        is_current=True, made_from=sources,
+    )  # fmt: skip
 
 
 def _idle(group: ClassSet) -> ClassSet:
@@ -135,12 +163,8 @@ def _idle(group: ClassSet) -> ClassSet:
     return group
 
 
-def _kept(group: ClassSet) -> dict[str, Any]:
-    return {
-        control: group.relative(keep(group.given, each.filename or "", each.stream))
-        for control in _FILES
-        for each in dropped(control)
-    }
+def _kept(group: ClassSet, given: dict[str, Upload]) -> dict[str, Any]:
+    return {control: group.relative(keep(group.given, *each)) for control, each in given.items()}
 
 
 def _plan(group: ClassSet) -> "Plan":
@@ -174,6 +198,10 @@ def _page(
     with suppress(InputError):  # `error` says why
         sheets = sheet_names(path := group.file(record.class_list))
         columns = read_table(path, HEADERS, record.sheet or None, record.encoding or None).header
+    message, errors = error and within(error, group), {}
+    for control in _FILES:  # A message begins with the file that it is about.
+        if message and message.startswith(group.file(getattr(record, control)).name):
+            errors = {control: message}
     variants = plan.variants if plan else []
     variant = next((v for v in variants if v.student.id == student), next(iter(variants), None))
     return render_template(
@@ -184,5 +212,6 @@ def _page(
         variant=variant,
         sheets=sheets,
         columns=columns,
-        problem=error and within(error, group),
+        errors=errors,
+        problem=None if errors else message,
     )
