@@ -122,6 +122,19 @@ def test_a_crowd_is_thinned_with_its_extremes_and_says_so():
     assert [len(drawn), min(drawn), max(drawn)] == pytest.approx([500, every.min(), every.max()])
 
 
+def test_areas_of_two_scores_do_not_share_a_place():
+    result = analyze.roc(study(3, 7, 20), **SCORED | {"score": ["x", "k"]}, **WITHIN)
+    plot = main_plot(result)
+    assert list(plot.categories.values())[:3] == ["0, x", "0, k", "1, x"]
+    assert trace(plot, "Estimate and 95% CI").y == pytest.approx(result.tables["summary"]["mean"])
+
+
+def test_a_result_with_nothing_to_draw_still_opens_with_its_headline():
+    result = analyze.roc(study(1, 1).with_columns(site="s"), **SCORED, by="site")
+    assert result.svgs(1) == []
+    assert load(result.xlsx()).worksheets[0]["B4"].value == result.headline
+
+
 def test_forecasters_are_pooled_within_their_conditions():
     data = study()
     plot = main_plot(analyze.forecasts(data, **FORECAST, **WITHIN))
@@ -149,5 +162,6 @@ def test_the_groups_tables_come_first_and_only_our_columns_are_renamed():
     assert firsts.index("Summary") < firsts.index("Conditions compared") < firsts.index("000")
     shown = [cell.value for cell in book["Answer"][firsts.index("000") + 1]]
     assert round(dprime(data.filter(who="000", mean=0)), 3) in shown
+    assert sum(str(text).startswith("B″D: Donaldson") for text in firsts) == 1
     terms = {term: name for _, term, _, name in book["Terms"].values}
     assert (terms["B″D"], terms["False-alarm rate"]) == ("bppd", "fa_rate")

@@ -20,10 +20,13 @@ _USUAL_RATIOS = -0.5, 2.5
 
 
 def main_chart(board: Dashboard, found: ConfidenceResult) -> Chart | None:
-    """The group's M-ratio, or else each meta-d′ against its d′."""
+    """The group's M-ratio or, failing that, type 2 AUC; or else each meta-d′ against its d′."""
     if chart := main_means(board, found, "m_ratio", _USUAL_RATIOS):
         return with_level(board, chart, 1, "Meta-d′ equals d′")
-    return efficiency_chart(board, found)
+    if chart := main_means(board, found, "type2_auc"):
+        return with_level(board, chart, 0.5, "Chance")
+    has_fit = np.isfinite(columns_of(found, "meta_d")).any()
+    return efficiency_chart(board, found) if has_fit else None
 
 
 def efficiency_chart(board: Dashboard, found: ConfidenceResult) -> Chart:

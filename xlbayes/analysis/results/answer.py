@@ -10,6 +10,7 @@ from typing import TypeVar
 import numpy as np
 
 from xlbayes.analysis.results.excerpt import Excerpt
+from xlbayes.analysis.results.labels import label
 from xlbayes.analysis.results.result import Result
 from xlbayes.workbook import style
 from xlbayes.workbook.chart import Chart
@@ -53,8 +54,15 @@ def answered(
     page.long, page.groups = True, board.groups
     page.put(2, 2, _LEAD, style.LEAD)
     _open(page, result.headline, chart)
+    header = list(map(str, result.table[0]))
+    measures = dict(label(name, header) for name in result.measures)
+    known = set(result.groups.columns)
     for table in tables:
-        _add(page, table, result.groups.columns)
+        _add(page, table)
+        terms = dict(zip(table.header, table.meanings, strict=True))
+        terms |= {text: measures[text] for row in table.rows for text in row if text in measures}
+        _explain(page, {term: meaning for term, meaning in terms.items() if term not in known})
+        known |= terms.keys()
     rest = sorted(book.pages, key=lambda each: each.name not in _OF_THE_GROUP)
     return replace(book, pages=[page, *rest, *([board] if chart else [])])
 
@@ -94,8 +102,7 @@ def _open(page: Page, headline: str, chart: Chart | None) -> None:
     page.row = _TOP + 1 + rows
 
 
-def _add(page: Page, table: Excerpt, theirs: list[str]) -> None:
-    """A table under its title, and then what its columns mean, but for `theirs`, the user's own."""
+def _add(page: Page, table: Excerpt) -> None:
     cut = len(table.rows) < table.total
     title = table.title + (f" (the first {len(table.rows)} of {table.total:,} rows)" if cut else "")
     page.gap()
@@ -107,9 +114,12 @@ def _add(page: Page, table: Excerpt, theirs: list[str]) -> None:
             if (lines := _lines(text, page.widths[column])) > 1:
                 page.heights[page.row] = max(page.heights.get(page.row, 0), min(lines, 27) * LINE)
         page.row += 1
-    for name, meaning in dict(zip(table.header, table.meanings, strict=True)).items():
-        if meaning and name not in theirs:
-            page.put(page.row, 2, f"{name}: {meaning}", _MEANING)
+
+
+def _explain(page: Page, terms: dict[str, str]) -> None:
+    for term, meaning in terms.items():
+        if meaning:
+            page.put(page.row, 2, f"{term}: {meaning}", _MEANING)
             page.heights[page.row] = 15
             page.row += 1
 

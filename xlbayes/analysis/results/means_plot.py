@@ -98,7 +98,7 @@ def main_means(
     keys = [key for key, means in across.means.items() if np.isfinite(means[measure].mean)]
     if not keys:
         return None
-    if _fits(across):
+    if _fits(across) and len({key[across.by :] for key in keys}) == 1:
         return means_chart(board, across, measure, keys, people_within)
     title, axis = _title(across, measure), axis_of(name)
     figures = np.array(_figures(across, measure, keys))

@@ -34,6 +34,8 @@ _MARKS: dict[str, tuple[str, str, Marker, int]] = {
 def main_chart(board: Dashboard, found: RocResult) -> Chart | None:
     """The curves, or the participants' mean curves; or the areas, where curves are too many."""
     groups = found.groups
+    if not any(sample.areas for sample in found.samples):
+        return None
     if has_mean_curves(found):
         return _mean_curves(board, found)
     if len(groups) == 1 or len(found.table) - 1 <= _MOST_CURVES:
