@@ -92,9 +92,8 @@ def test_every_design_opens_with_its_headline_and_figure(analysis, keywords, siz
     assert words.style.wrap
     assert words.column + words.span[1] <= box.column
     assert words.row + words.span[0] <= box.row + box.rows
-    corner = box._replace(row=1, column=1, rows=box.row + box.rows - 1)
-    width, height = page.size(corner._replace(columns=box.column + box.columns - 1))
-    assert (width < 1310, height <= 500) == (True, True)
+    assert sum(page.widths[at] for at in range(1, box.column + box.columns)) < 1310
+    assert sum(page.heights.get(at, 20) for at in range(1, box.row + box.rows)) <= 500
 
 
 def test_the_figure_has_each_person_and_the_mean_and_its_alt_text_says_them():

@@ -97,7 +97,7 @@ def _open(page: Page, headline: str, chart: Chart | None) -> None:
         page.put(_TOP, 2 + across, f"The figure: {group}", style.LEAD)
     if chart:
         is_square = (chart.x.low, chart.x.high) == (chart.y.low, chart.y.high)
-        end = columns(edges[across] + (_SQUARE if is_square else _OBLONG))
+        end = columns(min(edges[across] + (_SQUARE if is_square else _OBLONG), _WORDS + _OBLONG))
         page.charts.append((chart, Box(_TOP + 1, 2 + across, _ROWS, end - across)))
     page.row = _TOP + 1 + rows
 
