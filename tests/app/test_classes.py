@@ -311,15 +311,22 @@ def test_essays_are_marked_from_the_keyboard_without_names(app, page):
     assert (folder / "decisions.csv").read_text().count("Be 1 brief") == 2
 
 
-def test_a_decision_reads_no_workbook_again(app, page):
+def test_a_decision_reads_no_workbook_again_and_no_older_tab_undoes_it(app, page):
     folder = handed_in(page, app, "Once", "Because.")
     (path,) = (folder / "Submissions").iterdir()
     before = path.stat()
     path.write_bytes(bytes(before.st_size))
     os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
     follow(page, "Mark the answers")
+    other = page.context.new_page()
+    other.goto(page.url)
     keys(page, "2", "Enter")
     assert totals(page) == ["2", "", ""]
+
+    other.get_by_label("Comment").fill("From an older tab")
+    press(other, "Save and go on")
+    assert "From an older tab" in other.get_by_role("alert").inner_text()
+    assert other.get_by_label("Points").input_value() == "2"
 
 
 def test_the_same_work_again_and_a_renamed_set_keep_their_decisions(app, page, tmp_path):

@@ -1,6 +1,9 @@
 "use strict";
 // `on` is from app.js.
 
+// The browser's Back shows no grade that has changed since.
+addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
+
 // Finding a student, whatever the accents and the order of their names
 
 const plain = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
@@ -34,7 +37,9 @@ function showSum(form, changed) {
 on("input", "form:has([data-rubric])", (form, { target }) => showSum(form, target));
 document.querySelectorAll("form:has([data-rubric])").forEach((form) => showSum(form));
 
-on("click", "[data-nothing]", ({ form }) => {
+on("click", "[data-nothing]", (button, { detail: byMouse }) => {
+  const { form } = button;
+  if (byMouse) button.blur(); // so that Enter saves
   form.elements.points.value = 0;
   showSum(form, form.elements.points);
 });

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from flask import abort, render_template, request
+from flask import render_template, request
 from flask.typing import ResponseReturnValue
 
 from xlbayes.app import tasks
@@ -72,7 +72,7 @@ def decide(name: str) -> ResponseReturnValue:
 def decide_in_turn(name: str) -> ResponseReturnValue:
     """Store one decision, and go on or back."""
     group, is_back = opened(name), "back" in request.form
-    topic, place = request.args.get("topic") or abort(404), request.args.get("at")
+    topic, place = request.args.get("topic", ""), request.args.get("at")
 
     def onward(before: "Overview", item: "Item") -> ResponseReturnValue:
         pile = before.piles[topic]
