@@ -241,7 +241,7 @@ def _standing(key: Key, result: StudentResult) -> Standing:
     unmarked = [question.id for question, mark in marks if mark.points is None]
     on_entries = tuple(f" {each}:" for each in unmarked)
     notes = [
-        f"{'' if fault.status is Status.CHECK else fault.status}{fault.words}".strip()
+        f"{'' if fault.status is Status.CHECK else fault.status}{fault.words}".strip(" .")
         for fault in (*result.faults, *result.remarks)
         if fault.status is not Status.MISSING and not fault.words.startswith(on_entries)
     ]
