@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from xlbayes.analysis.options.parameters import Condition
 from xlbayes.errors import Setting
 
 if TYPE_CHECKING:
@@ -19,10 +20,12 @@ def command(
     name: str, declared: "type[Request]", paths: Sequence[Path], keywords: Mapping[str, Any]
 ) -> str:
     """The command that runs an analysis and writes its report."""
-    repeatable = {each.name for each in declared.parameters() if each.repeatable}
-    words = ["xlbayes analyze", name, *(_quoted(str(path)) for path in paths)]
+    repeatable = {each.name: each for each in declared.parameters() if each.repeatable}
+    words = ["xlbayes analyze", name, *(_quoted(re.sub("^-", "./-", str(p))) for p in paths)]
     for key, value in keywords.items():
-        if isinstance(value, list) and key not in repeatable:
+        if key in repeatable:
+            words.append(spelled(key, list(map(str, repeatable[key].convert(value)))))
+        elif isinstance(value, list):
             words += [spelled(key, None), *map(_quoted, value)]
         else:
             words.append(spelled(key, value))
@@ -33,7 +36,9 @@ def python(name: str, paths: Sequence[Path], keywords: Mapping[str, Any]) -> str
     """The program that does the same."""
 
     def literal(value: object) -> str:
-        return repr(value[0] if isinstance(value, list) and len(value) == 1 else value)
+        if isinstance(value, list):
+            return literal(value[0]) if len(value) == 1 else f"[{', '.join(map(literal, value))}]"
+        return repr(tuple(value) if isinstance(value, Condition) else value)
 
     data = literal(list(map(str, paths)))
     arguments = [data, *(f"{key}={literal(value)}" for key, value in keywords.items())]

@@ -6,7 +6,7 @@ tells a front end how to ask for it.
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, ClassVar, Generic, NamedTuple, TypeAlias, TypeVar
@@ -76,6 +76,12 @@ class Parameter(ABC, Generic[Given, Held]):
         several = _is_several(value) and not isinstance(value, Mapping)
         return [self._text(each) for each in (value if several else [value])]
 
+    def _pairs(self, given: Mapping[Any, Any]) -> Iterator[tuple[str, str]]:
+        for column, values in given.items():
+            if not (texts := self._texts("" if values is None else values)):
+                raise InputError(f"{option(self.name)} has no value for {column}.")
+            yield from ((str(column), each) for each in texts)
+
 
 def _is_several(value: object) -> bool:
     return isinstance(value, Iterable) and not isinstance(value, str)
@@ -130,24 +136,6 @@ class Codes(_Several[Code | Sequence[Code | None] | None]):
     word, accepts = "VALUE", "Code | list[Code]"
 
 
-class Condition(NamedTuple):
-    """One of `where`, such as rt>150."""
-
-    column: str
-    sign: str
-    value: str
-
-    @classmethod
-    def of(cls, typed: str) -> "Condition":
-        """From the user's text."""
-        if not (match := re.fullmatch(r"(.+?)(!=|<=|>=|==|=|<|>)(.*)", typed, re.S)):
-            raise InputError(
-                f"{option('where')} {brief(typed)} is not a condition. Write COLUMN=VALUE, or use "
-                "!=, < or >."
-            )
-        return cls(match[1].strip(), match[2].replace("==", "="), match[3].strip())
-
-
 class Conditions(_Several[Code | Sequence[Code] | Mapping[str, Code | Sequence[Code]] | None]):
     """Any number of texts such as COLUMN=VALUE, or a mapping from columns to their values."""
 
@@ -156,12 +144,67 @@ class Conditions(_Several[Code | Sequence[Code] | Mapping[str, Code | Sequence[C
     def convert(self, value: object) -> list[str]:
         if not isinstance(value, Mapping):
             return self._texts(value)
-        conditions = []
-        for column, values in value.items():
-            if not (texts := self._texts("" if values is None else values)):
-                raise InputError(f"{option(self.name)} has no value for {column}.")
-            conditions += [f"{column}={each}" for each in texts]
-        return conditions
+        return [f"{column}={each}" for column, each in self._pairs(value)]
+
+
+SIGNS = ("!=", "<=", ">=", "==", "=", "<", ">")
+_SIGN = "|".join(SIGNS)
+
+
+class Condition(NamedTuple):
+    """One of `where`, such as rt>150. As text, a name that holds a sign is in square brackets."""
+
+    column: str
+    sign: str
+    value: str
+
+    @classmethod
+    def of(cls, given: Sequence[str]) -> "Condition":
+        """From its three fields, or from the user's text."""
+        if isinstance(given, str):
+            bracketed = re.fullmatch(rf"\[([^\]]*[<=>].*?)\] *({_SIGN})(.*)", given, re.S)
+            if not (match := bracketed or re.fullmatch(rf"(.+?)({_SIGN})(.*)", given, re.S)):
+                raise InputError(
+                    f"{option('where')} {brief(given)} is not a condition. Write COLUMN=VALUE, or "
+                    "use !=, < or >."
+                )
+            given = match.groups()
+        column, sign, value = given
+        return cls(column.strip(), sign.replace("==", "="), value.strip())
+
+    def __str__(self) -> str:
+        column = f"[{self.column}]" if re.search("[<=>]", self.column) else self.column
+        gap = " " if column.endswith("!") or self.value.startswith("=") else ""
+        return gap.join([column, self.sign, self.value])
+
+
+#: A condition as text, or as its column, sign and value.
+Filter: TypeAlias = str | tuple[str, str, Code]
+
+
+class Filters(
+    Parameter[
+        Filter | Sequence[Filter] | Mapping[str, Code | Sequence[Code]] | None, list[Condition]
+    ]
+):
+    """Any number of conditions, or a mapping from columns to their values."""
+
+    word, accepts, repeatable = "COLUMN=VALUE", "str | tuple | list | dict", True
+
+    def convert(self, value: Any) -> list[Condition]:
+        if value is None:
+            return []
+        if isinstance(value, Mapping):
+            return [Condition.of((name, "=", each)) for name, each in self._pairs(value)]
+        several = _is_several(value) and not _is_fields(value)
+        return [
+            Condition.of(self._texts(each) if _is_fields(each) else self._text(each))
+            for each in (value if several else [value])
+        ]
+
+
+def _is_fields(value: object) -> bool:
+    return isinstance(value, tuple | list) and len(value) == 3 and value[1] in SIGNS
 
 
 class Probability(Parameter[Code | None, float | None]):

@@ -14,6 +14,7 @@ from xlbayes.analysis.options.parameters import (
     Column,
     Columns,
     Conditions,
+    Filters,
     Flag,
     Parameter,
     Text,
@@ -61,7 +62,7 @@ class Request:
     participant: Column = Column("Group by it, and summarise and compare across it.")
     by: Columns = Columns("A result for each value. `file` is the file's name.")
     between: Columns = Columns("As `by`, where each value has its own people, however numbered.")
-    where: Conditions = Conditions("Keep these rows; also != < > <= >=")
+    where: Filters = Filters("Keep these rows; also != < > <= >=")
     require: Columns = Columns("Leave out rows where it is empty.", rare=True)
     keep_empty: Columns = Columns("Rows where it is empty pass its filter.", rare=True)
     drop_empty: Columns = Columns("Rows where it is empty fail its filter, unasked.", rare=True)

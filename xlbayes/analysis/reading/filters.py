@@ -45,7 +45,7 @@ def observations(
     """
     counts = [request.weights] if request.weights else []
     taken = set(map(fold, [*codes, *numbers, *counts, *also, *request.by]))
-    conditions = list(map(Condition.of, request.where))
+    conditions = request.where
     compared = [each.column for each in conditions if each.sign in _COMPARE]
     matched = [each.column for each in conditions if each.sign not in _COMPARE]
     files = Files(
