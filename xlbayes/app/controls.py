@@ -1,101 +1,198 @@
-"""An analysis's parameters as the controls of a form, and a filled form as keywords."""
+"""An analysis's parameters as the controls of a form, in the page's own words."""
 
 import re
-from collections.abc import Iterator, Mapping
-from typing import Any, NamedTuple
+from collections.abc import Collection, Mapping
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from werkzeug.datastructures import MultiDict
-
-from xlbayes.analysis.options import parameters as kinds
-from xlbayes.analysis.options.parameters import Condition, Parameter
-from xlbayes.analysis.reading.files import FILE
-from xlbayes.analysis.reading.preview import Preview
+from xlbayes.analyze import ANALYSES
 from xlbayes.app import words
-from xlbayes.app.study import READING, AnalysisCall
-from xlbayes.errors import fold
-from xlbayes.tables.columns import shown
+from xlbayes.app.choices import READING, Choices, kind
+from xlbayes.errors import Setting, fold, listing
 
-_PICKED = "="  # before a code from a list, so that the empty cell differs from no choice
+if TYPE_CHECKING:
+    from xlbayes.analysis.reading.preview import Preview
+
+_TITLES = {
+    "trials": "Detection: d′ and bias",
+    "ratings": "Ratings: ROC model",
+    "confidence": "Metacognition: meta-d′",
+    "roc": "Scores: ROC and cut-offs",
+    "forecasts": "Forecasts: calibration",
+    "choices": "Repeated choices: learning",
+}
+#: The label and hint of each control that is shown from the start.
+_FIRST = {
+    "task": ("Task", ""),
+    "stimulus": ("Stimulus", "what was presented"),
+    "signal": ("Signal", "which is the target"),
+    "response": ("Response", "what was answered"),
+    "yes": ("Yes", "if it differs from the signal"),
+    "correct": ("Correct", "right or wrong"),
+    "rating": ("Rating", "higher is surer of a signal"),
+    "confidence": ("Confidence", "higher is surer"),
+    "score": ("Score", "a test or marker"),
+    "label": ("True state", "what each case is"),
+    "positive": ("Positive", "what the test is to find"),
+    "lower_is_positive": ("Lower scores point to a positive case", ""),
+    "forecast": ("Forecast", "a probability"),
+    "outcome": ("Outcome", "what happened"),
+    "event": ("Event", "what was forecast"),
+    "choice": ("Choice", "the option taken"),
+    "risky": ("Risky option", ""),
+    "payoff": ("Payoff", "what it paid"),
+    "participant": ("Participant", "who it was"),
+    "by": ("Conditions", "a result for each"),
+    "where": ("Where", "keep only these rows"),
+}
+#: Those under More choices. One that is not here has its name, and the library's help.
+_MORE = {
+    "noise": ("Noise", "if there are other stimuli too"),
+    "no": ("No", "if there are other responses too"),
+    "negative": ("Negative", "if there are other states too"),
+    "nonevent": ("Not the event", "if there are other outcomes too"),
+    "safe": ("Safe option", "if there are other choices too"),
+    "incorrect": ("Wrong", "besides the usual codes"),
+    "between": ("Groups", "each with its own people"),
+    "count": ("Count", "trials or cases in each row"),
+    "counts": ("Table of counts", "lowest rating first"),
+    "similar": ("Similarity limit", "a share who can tell, such as 20%"),
+    "correction": ("Correction", "for rates of 0 and 1"),
+    "swap_keys": ("Swap keys", "yes and no swap in these rows"),
+    "below_chance": ("Far below chance", "such people, in the summary"),
+    "shared_noise": ("Shared noise", "conditions with the same noise trials"),
+    "bins": ("Slider levels", "cut it into this many"),
+    "two_sided": ("Confidence runs from one answer to the other", ""),
+    "order": ("Order of words", "lowest first, with commas between"),
+    "lower": ("Reversed score", "lower is positive for this one"),
+    "cutoff": ("Cut-off", "such as 4, or marker=4"),
+    "specificity": ("At specificity", "such as 90%"),
+    "cluster": ("Cluster", "its rows are not independent"),
+    "threshold": ("Threshold", "calls the event; usually 50%"),
+    "time": ("Time", "the order of a series"),
+    "trial": ("Trial order", "block first, then trial"),
+    "reset": ("Game", "learning starts afresh in each"),
+    "risky_top": ("Largest risky payoff", "if it never came up"),
+    "safe_top": ("Largest safe payoff", "if it never came up"),
+    "require": ("Not empty", "leave out rows that lack it"),
+    "missing": ("Missing", "a code such as 99, or age=99"),
+}
+#: The analysis asks about these when they matter, so they are shown only if they have a value.
+_ASKED = {
+    *("keep_empty", "drop_empty", "exact", "merge", "skip_check", "real", "bare", "thousands"),
+    *("limits", "up_to_one", "no_payoff", "percent", "one_scale"),
+}
+#: The first is under More choices while the second does its work.
+_INSTEAD = [("response", "rating"), ("confidence", "rating"), ("yes", "correct")]
+_INSTEAD += [(name, "counts") for name in ("stimulus", "response", "confidence", "rating")]
+_OPTIONS = {
+    "yes-no": "Yes or no",
+    **{f"{m}afc": f"Forced choice among {m}" for m in range(2, 9)},
+    "loglinear": "Log-linear",
+    "half": "Half a trial",
+    "omit": "Leave out",
+}
 
 
 class Control(NamedTuple):
     """One parameter on the form."""
 
-    parameter: Parameter[Any, Any]
+    name: str
     kind: str
-    help: str
+    label: str
+    hint: str
     values: list[Any]
+    several: bool
+    options: dict[str, str]  # of a choice: each value's words
+    column: str  # whose codes are chosen
+    is_first: bool  # or else it is under More choices
+    is_suggested: bool
 
 
-def controls(call: AnalysisCall) -> list[Control]:
-    """One for each parameter, holding the call's value."""
-    found = []
-    for each in _asked(call):
-        kind, value = _kind(each), call.keywords.get(each.name)
-        values = value if isinstance(value, list) else [value] if value else []
-        if kind == "condition":
-            values = list(map(Condition.of, values))
-        help = re.sub(r"`(\w+)`", lambda name: words.spelled(name[1], None), each.help)
-        found.append(Control(each, kind, help, values))
+def titles() -> dict[str, str]:
+    """What the list of analyses calls each."""
+    return {name: _TITLES.get(name, words.label(name)) for name in ANALYSES}
+
+
+def label(name: str) -> str:
+    """What the page calls a parameter."""
+    return (_FIRST.get(name) or _MORE.get(name) or [words.label(name)])[0]
+
+
+def spelled(name: str, value: Setting) -> str:
+    """A parameter in the library's messages, as the control that sets it."""
+    if value is None or isinstance(value, bool):
+        return f"“{label(name)}”"
+    values = [value] if isinstance(value, str) else value
+    return f"“{label(name)}: {listing(_OPTIONS.get(each, each) for each in values)}”"
+
+
+def named(text: str, choices: Choices) -> list[str]:
+    """The parameters that a message of the library's speaks of, in its order."""
+    names = {label(name): name for name in choices.parameters if name not in READING}
+    return [names[each] for each in re.findall("“([^”:]+)", text) if each in names]
+
+
+def at_fault(message: str, choices: Choices) -> str | None:
+    """The control beside which an error stands: one that it names, or whose column it is about."""
+    about = (
+        name
+        for name, values in choices.entries.items()
+        if kind(choices.parameters[name]) in ("column", "pair", "filter")
+        for column in (re.escape(getattr(each, "column", each)) for each in values if each)
+        if re.search(rf"(^|: ){column} |column '{column}'", message)
+    )
+    return next(filter(choices.applies, [*named(message, choices), *about]), None)
+
+
+def controls(
+    choices: Choices, suggested: Choices | None, wanted: Collection[str], more: Collection[str]
+) -> list[Control]:
+    """Those that apply. One with a value, or that is `wanted`, is in sight.
+
+    Those in `more` were under More choices when the form was sent, and stay there.
+    """
+    found, entries = [], choices.entries
+    second = {name for name, other in _INSTEAD if other in entries}
+    for name, each in sorted(choices.parameters.items(), key=lambda each: each[0] != "task"):
+        values, is_wanted = entries.get(name, []), name in wanted
+        if name in READING or not choices.applies(name):
+            continue
+        if name in _ASKED and not (values or is_wanted):
+            continue
+        help = re.sub(r"`(\w+)`", lambda quoted: spelled(quoted[1], None), each.help)
+        is_usual = name in _FIRST or not (name in _MORE or each.rare)
+        offered = [*([] if each.default else [""]), *getattr(each, "choices", []), *values]
+        found.append(
+            Control(
+                name,
+                kind(each),
+                *(_FIRST.get(name) or _MORE.get(name) or (label(name), help)),
+                values,
+                each.repeatable,
+                {v: _OPTIONS.get(v, words.label(v)) for v in offered if kind(each) == "choice"},
+                entries.get(getattr(each, "of", ""), [""])[0],
+                name not in more if values else is_wanted or (is_usual and name not in second),
+                bool(values and suggested and suggested.entries.get(name) == values),
+            )
+        )
     return found
 
 
-def columns(preview: Preview, files: int) -> dict[str, list[tuple[str, str]]]:
-    """For each column that can be chosen, the values and texts of its list of codes."""
-    found = {
-        name: [(_PICKED + code, f"{shown(code)} ({rows:,})") for code, rows in counts.items()]
-        for name, counts in preview.codes.items()
-    }
-    if files > 1 and FILE not in map(fold, found):
-        found[FILE] = []
-    return found
+def columns(preview: "Preview", files: int) -> Mapping[str, Mapping[str, int]]:
+    """The codes of each column that can be chosen. The files' names are one, if there are several."""
+    from xlbayes.analysis.reading.files import FILE
+
+    is_offered = files > 1 and FILE not in map(fold, preview.codes)
+    return preview.codes | ({FILE: {}} if is_offered else {})
 
 
-def keywords(call: AnalysisCall, form: "MultiDict[str, str]") -> Mapping[str, Any]:
-    """What a form of the call's analysis was filled in with."""
-    found: dict[str, Any] = {}
-    for each in _asked(call):
-        kind, values = _kind(each), list(_entered(each, form))
-        if kind == "flag":
-            found[each.name] = bool(values)
-        elif values:
-            found[each.name] = values if each.repeatable or kind == "pair" else values[0]
-    return found
-
-
-def _asked(call: AnalysisCall) -> list[Parameter[Any, Any]]:
-    return [each for each in call.declared.parameters() if each.name not in READING]
-
-
-def _kind(parameter: Parameter[Any, Any]) -> str:
-    match parameter:
-        case kinds.Column() | kinds.Columns():
-            return "column"
-        case kinds.ColumnPair():
-            return "pair"
-        case kinds.Codes() if parameter.of:
-            return "code"
-        case kinds.Conditions() if not parameter.placeholder:
-            return "condition"
-        case kinds.Choice():
-            return "choice"
-        case kinds.Flag():
-            return "flag"
-    return "text"
-
-
-def _entered(parameter: Parameter[Any, Any], form: "MultiDict[str, str]") -> Iterator[str]:
-    def parts(*names: str) -> Iterator[tuple[str, ...]]:
-        return zip(*(form.getlist(f"{parameter.name} {name}") for name in names), strict=False)
-
-    match _kind(parameter):
-        case "code":
-            for picked, typed in parts("picked", "typed"):
-                if picked or typed:
-                    yield picked.removeprefix(_PICKED) or typed
-        case "condition":
-            for column, sign, picked, typed in parts("column", "sign", "picked", "typed"):
-                if column:
-                    yield column + sign + (picked.removeprefix(_PICKED) or typed)
-        case _:
-            yield from filter(None, form.getlist(parameter.name))
+def roles(shown: Collection[Control], header: Collection[str]) -> list[tuple[int, str]]:
+    """The place of each column with the labels that it is chosen under, those with any first."""
+    chosen = [
+        (fold(getattr(value, "column", value)), each.label)
+        for each in shown
+        if each.kind in ("column", "pair", "filter", "match")
+        for value in each.values
+    ]
+    labels = (dict.fromkeys(text for name, text in chosen if name == fold(c)) for c in header)
+    return sorted(enumerate(map(listing, labels)), key=lambda each: not each[1])

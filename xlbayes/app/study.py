@@ -1,122 +1,132 @@
 """A study: a folder of data files, with the choices that were made about them."""
 
 import json
-from collections.abc import Callable, Mapping
+import os
+import re
+from collections import defaultdict, deque
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, reduce
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, cast
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
-from xlbayes import files
-from xlbayes.app.folder import keep, plain_name
-from xlbayes.errors import InputError, fold, pick
+from xlbayes import analyze, files
+from xlbayes.analysis.options.answers import Outcome, settle
+from xlbayes.analysis.steps import run
+from xlbayes.app import shelf
+from xlbayes.app.choices import READING, Choices
+from xlbayes.app.folder import keep, new_folder
+from xlbayes.errors import AmbiguityError, InputError, Reading, fold
 from xlbayes.progress import Progress, unwatched
 
 if TYPE_CHECKING:
-    from xlbayes.analysis.options.request import Request
     from xlbayes.analysis.reading.preview import Preview
-    from xlbayes.analysis.results.result import Result
 
 T = TypeVar("T")
 
-#: The parameters that say how the files are read, whatever the analysis.
-READING = ("sheet", "encoding")
+MOST_PREVIEWED = 12  # files
 
-_latest: dict[str, tuple[object, object]] = {}  # of each kind of work: its inputs, and its outcome
-
-
-class AnalysisCall(NamedTuple):
-    """An analysis with its keywords."""
-
-    analysis: str
-    keywords: dict[str, Any]
-
-    @classmethod
-    def of(cls, analysis: str, given: Mapping[str, Any]) -> "AnalysisCall":
-        """With only those of its parameters that are set, in their order."""
-        keywords = {
-            each.name: value
-            for each in cls(analysis, {}).declared.parameters()
-            if (value := given.get(each.name)) and value != each.default
-        }
-        return cls(analysis, keywords)
-
-    @property
-    def declared(self) -> "type[Request]":
-        """The analysis's declaration."""
-        from xlbayes.analyze import ANALYSES
-
-        return ANALYSES[pick(self.analysis, ANALYSES, "analysis")]
+#: For each kind of work, the inputs and outcomes of the last few times.
+_latest = defaultdict[str, deque[tuple[object, object]]](lambda: deque(maxlen=6))
 
 
 @dataclass
 class SavedChoices:
     """What choices.json holds."""
 
-    analysis: str = ""  # the one that was run last
+    analysis: str = ""  # the one that opens
     reading: dict[str, str] = field(default_factory=dict)
     keywords: dict[str, dict[str, Any]] = field(default_factory=dict)  # by analysis
-
-    def call(self, analysis: str) -> AnalysisCall:
-        """An analysis as it was last set up."""
-        return AnalysisCall.of(analysis, self.keywords.get(analysis, {}) | self.reading)
+    answers: dict[str, list[str]] = field(default_factory=dict)  # by analysis
+    drafts: list[str] = field(default_factory=list)  # the analyses that were never confirmed
 
 
-def _files_in(folder: Path) -> list[Path]:
-    return sorted(p for p in folder.glob("*") if p.is_file() and not p.name.startswith((".", "~$")))
+def files_in(folder: Path) -> list[Path]:
+    """Without hidden files, and those that Excel keeps while a workbook is open."""
+    with suppress(FileNotFoundError), os.scandir(folder) as entries:
+        names = sorted(each.name for each in entries if each.is_file())
+        return [folder / name for name in names if not name.startswith((".", "~$"))]
+    return []
 
 
 class StudyFolder:
-    """The folder holds data/, choices.json, and what was made in results/.
+    """The folder holds data/ and choices.json.
 
-    A file with the name of an earlier one is in waiting/ until the user says what it is.
+    A file with the name of an earlier one is under waiting/ until the user says what it is.
     """
 
     def __init__(self, folder: Path) -> None:
         self.folder, self.name, self.data = folder, folder.name, folder / "data"
-        self.paths, self.waiting = _files_in(self.data), _files_in(folder / "waiting")
-        self._record, self.choices = folder / "choices.json", SavedChoices()
+        self._record, self.saved = folder / "choices.json", SavedChoices()
         with suppress(FileNotFoundError, ValueError, TypeError):
-            self.choices = SavedChoices(**json.loads(self._record.read_bytes()))
+            self.saved = SavedChoices(**json.loads(self._record.read_bytes()))
 
     @cached_property
-    def _by_name(self) -> dict[str, Path]:
-        return {fold(path.name): path for path in reversed(self.paths)}
+    def paths(self) -> list[Path]:
+        """The data files."""
+        return files_in(self.data)
 
-    def add(self, name: str, content: bytes) -> None:
-        """Keep a file. If an earlier one has its name, it may be a correction, so it waits."""
-        earlier = self._by_name.get(fold(plain_name(name)))
-        if not earlier:
-            keep(self.data, name, content)
-        elif earlier.read_bytes() != content:
-            (self.folder / "waiting").mkdir(exist_ok=True)
-            files.write(self.folder / "waiting" / earlier.name, content, force=True)
+    @cached_property
+    def waiting(self) -> list[Path]:
+        """Namesakes lie in folders of their own, so that each keeps its name."""
+        top = self.folder / "waiting"
+        return [path for each in (top, *sorted(top.glob("*/"))) for path in files_in(each)]
 
-    def remove(self, path: Path) -> None:
-        """Set a file aside."""
-        keep(self.folder / "removed", path.name, path.read_bytes())
+    def namesakes(self, name: str) -> list[Path]:
+        """The file of that name, and those that were numbered because they had it too."""
+        return self._by_name.get(fold(name), [])
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[Path]]:
+        found = {fold(path.name): [path] for path in self.paths}
+        for path in self.paths:
+            if (stem := re.sub(r" \(\d+\)$", "", path.stem)) != path.stem:
+                found.get(fold(stem + path.suffix), []).append(path)
+        return found
+
+    @property
+    def is_one_to_one(self) -> bool:
+        """Whether each waiting file could replace only one file, which no other could."""
+        pairs = [self.namesakes(path.name) for path in self.waiting]
+        return all(len(each) == 1 for each in pairs) and len({*map(tuple, pairs)}) == len(pairs)
+
+    def add(self, uploads: Iterable[tuple[str, bytes]]) -> None:
+        """Keep files. One with the name of an earlier one may be a correction, so it waits."""
+        for name, content in uploads:
+            if not (earlier := self.namesakes(name)):
+                keep(self.data, name, content)
+                continue
+            others = [path for path in self.waiting if fold(path.name) == fold(name)]
+            if all(path.read_bytes() != content for path in (*earlier, *others)):
+                top = self.folder / "waiting"
+                self.waiting.append(keep(new_folder(top, "again") if others else top, name, content))
+
+    def admit(self, root: Path, path: Path, replaced: Path | None = None) -> None:
+        """Take a waiting file in. One that it replaces is deleted within the app's `root`."""
+        if replaced:
+            shelf.delete(root, replaced)
+        keep(self.data, (replaced or path).name, path.read_bytes())
         path.unlink()
 
-    def admit(self, *, replace: bool) -> None:
-        """Take the waiting files in, in place of their namesakes or beside them."""
-        for path in self.waiting:
-            if replace and self.data / path.name in self.paths:
-                self.remove(self.data / path.name)
-            keep(self.data, path.name, path.read_bytes())
-            path.unlink()
+    def choices(self, analysis: str) -> Choices | None:
+        """An analysis as it was last set up, if it ever was."""
+        saved = self.saved
+        if analysis not in saved.keywords:
+            return None
+        given, answers = saved.keywords[analysis] | saved.reading, saved.answers.get(analysis, [])
+        return Choices.of(analysis, given, answers, is_draft=analysis in saved.drafts)
 
-    def read_as(self, given: Mapping[str, Any]) -> None:
-        """Keep the sheet and the encoding."""
-        self.choices.reading = {name: given[name] for name in READING if given.get(name)}
-        text = json.dumps(vars(self.choices), indent=2, ensure_ascii=False)
+    def save(self, choices: Choices) -> None:
+        """Keep the choices, and make them those that open. A draft never undoes confirmed ones."""
+        name, saved, given = choices.analysis, self.saved, choices.keywords
+        if choices.is_draft and name in saved.keywords and name not in saved.drafts:
+            return
+        saved.analysis, saved.reading, saved.answers[name] = name, choices.reading, choices.answers
+        saved.keywords[name] = {key: given[key] for key in given if key not in READING}
+        saved.drafts = sorted({*saved.drafts, name} if choices.is_draft else {*saved.drafts} - {name})
+        text = json.dumps(vars(saved), indent=2, ensure_ascii=False)
         files.write(self._record, text.encode(), force=True)
-
-    def choose(self, call: AnalysisCall) -> None:
-        """Keep an analysis's keywords, and make it the one that opens."""
-        own = {name: value for name, value in call.keywords.items() if name not in READING}
-        self.choices.analysis, self.choices.keywords[call.analysis] = call.analysis, own
-        self.read_as(call.keywords)
 
     def sheets(self) -> list[str]:
         """Those of the first file, if it is a workbook that can be opened."""
@@ -126,32 +136,63 @@ class StudyFolder:
             return self.remembered("sheets", None, lambda: sheet_names(self.paths[0]))
         return []
 
-    def preview(self, progress: Progress) -> "Preview":
+    @property
+    def is_previewed_whole(self) -> bool:
+        """Otherwise the preview is of some files, from the first to the last."""
+        return len(self.paths) <= MOST_PREVIEWED
+
+    def preview(self, reading: Mapping[str, str], progress: Progress = unwatched) -> "Preview":
         """The files as they are read."""
         from xlbayes.analysis.reading.preview import pooled
 
         if not self.paths:
             raise InputError("There are no data yet. Add a file.")
-        sheet, encoding = map(self.choices.reading.get, READING)
+        last, (sheet, encoding) = len(self.paths) - 1, map(reading.get, READING)
+        places = {at * last // (MOST_PREVIEWED - 1) for at in range(MOST_PREVIEWED)}
+        some = [self.paths[at] for at in sorted(places)]
         return self.remembered(
-            "preview", (sheet, encoding), lambda: pooled(self.paths, sheet, encoding, progress)
+            "preview", (sheet, encoding), lambda: pooled(some, sheet, encoding, progress)
         )
 
-    def result(self, call: AnalysisCall, progress: Progress = unwatched) -> "Result":
-        """The library's result for these files."""
-        from xlbayes.analysis.steps import run
-
-        return self.remembered(
-            "result",
-            call,
-            lambda: run(call.declared(self.paths, **call.keywords, progress=progress)),
+    def suggested(self, analysis: str, reading: Mapping[str, str]) -> Choices:
+        """The likely choices for an analysis, or for the likely one."""
+        likely = self.remembered(
+            "suggestion",
+            (analysis, reading),
+            lambda: analyze.suggest(self.preview(reading), analysis or None),
         )
+        return Choices.of(likely.analysis, {**likely.keywords, **reading}, is_draft=True)
+
+    def outcome(self, choices: Choices, progress: Progress = unwatched) -> Outcome[analyze.Result]:
+        """What the library makes of these files."""
+        given = choices.keywords
+        unset = {each.name: None for each in choices.parameters.values() if each.required}
+
+        def attempt(readings: Sequence[Reading]) -> analyze.Result:
+            keywords = unset | reduce(analyze.with_reading, readings, given)
+            return self.remembered(
+                "result",
+                (choices.analysis, keywords),
+                lambda: run(choices.declared(self.paths, **keywords, progress=progress)),
+            )
+
+        return settle(attempt, choices.answers)
+
+    @cached_property
+    def state(self) -> tuple[object, ...]:
+        """Differs once any of the files has changed."""
+        found = ((path.name, path.stat()) for path in self.paths)
+        return self.data, *((name, each.st_mtime_ns, each.st_size) for name, each in found)
 
     def remembered(self, kind: str, inputs: object, work: Callable[[], T]) -> T:
-        """The work's outcome. It is not done again while the files and `inputs` stay the same."""
-        key = inputs, [(path, (s := path.stat()).st_mtime_ns, s.st_size) for path in self.paths]
-        known, outcome = _latest.get(kind, (None, None))
-        if known != key:
-            outcome = work()
-            _latest[kind] = key, outcome
-        return cast(T, outcome)
+        """The work's outcome or question, which is kept while the files and `inputs` are the same."""
+        key = inputs, self.state
+        if not (found := [outcome for known, outcome in list(_latest[kind]) if known == key]):
+            try:
+                found.append(work())
+            except AmbiguityError as question:
+                found.append(AmbiguityError(*question.args))  # without the frames that hold the data
+            _latest[kind].append((key, found[0]))
+        if isinstance(found[0], AmbiguityError):
+            raise AmbiguityError(*found[0].args)
+        return cast(T, found[0])

@@ -1,117 +1,169 @@
-"""Analyse data."""
+"""Analyse data. A page's address holds its choices."""
 
-import json
-from base64 import b64encode
+from dataclasses import replace
+from functools import reduce
 from io import BytesIO
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from flask import Blueprint, abort, redirect, render_template, request, send_file, url_for
+from flask import Blueprint, Response, abort, redirect, render_template, request, send_file, url_for
 from flask.typing import ResponseReturnValue
 
-from xlbayes.app import tasks, words
-from xlbayes.app.folder import ANALYSES, inside, keep, new_folder, plain_name
+from xlbayes import analyze
+from xlbayes.analysis.options import calls
+from xlbayes.analysis.options.answers import answers_to
+from xlbayes.app import controls, shelf, tasks, uploads, words
+from xlbayes.app.choices import READING, Choices
+from xlbayes.app.folder import ANALYSES, inside, latest_first, new_folder
 from xlbayes.app.pages.home import folder
-from xlbayes.app.study import AnalysisCall, StudyFolder
-from xlbayes.errors import AmbiguityError, InputError, Reading
+from xlbayes.app.study import StudyFolder
+from xlbayes.codes import code
+from xlbayes.errors import SPELLING, AmbiguityError, InputError, count
 from xlbayes.progress import Progress
 
 if TYPE_CHECKING:
     from xlbayes.analysis.reading.preview import Preview
 
 pages = Blueprint("analyse", __name__, url_prefix="/analyse")
+pages.add_app_template_filter(code)
 
-MOST_ROWS, MOST_FIGURES = 50, 6  # on the page
+MOST_ROWS = 50  # of a table on the page
+_DRAWING = "default-src 'none'; style-src 'unsafe-inline'"  # what an SVG file may do
+
+
+@pages.before_request
+def _in_the_pages_words() -> None:
+    SPELLING.set(controls.spelled)
+
+
+@pages.app_template_filter()
+def visible(label: str) -> str:
+    """A code, in words if it is blank."""
+    from xlbayes.tables.columns import shown
+
+    return shown(label)
+
+
+@pages.app_template_filter()
+def size(path: Path) -> str:
+    """To the byte, so that namesakes can be told apart."""
+    return count(path.stat().st_size, "byte")
 
 
 @pages.get("/")
-def index() -> ResponseReturnValue:
+def index(**problems: Any) -> ResponseReturnValue:
     """A place to drop files, and the earlier studies."""
-    found = [path.parent for path in (folder() / ANALYSES).glob("*/data")]
-    found.sort(key=lambda path: path.stat().st_mtime, reverse=True)
-    return render_template("analyse_start.html", studies=map(StudyFolder, found))
+    found = latest_first(path.parent for path in (folder() / ANALYSES).glob("*/data"))
+    titles, studies = controls.titles(), []
+    for study in map(StudyFolder, found):
+        about = filter(None, [titles.get(study.saved.analysis), count(len(study.paths), "file")])
+        studies.append((study.folder, url_for(".opened", name=study.name), " · ".join(about)))
+    return render_template("analyse_start.html", studies=studies, **problems)
 
 
 @pages.post("/")
 def start() -> ResponseReturnValue:
     """A new study, named after its first file."""
-    first = next((each.filename for each in request.files.getlist("files") if each.filename), None)
-    if not first:
-        raise InputError("No file was chosen. Drop one in, or choose it.")
-    return _added(StudyFolder(new_folder(folder() / ANALYSES, Path(plain_name(first)).stem)))
+    if not (sent := uploads.sent("files")):
+        return index(errors={"files": "No file was chosen. Drop one in, or choose it."})
+    study = StudyFolder(new_folder(folder() / ANALYSES, Path(sent[0].name).stem))
+    study.add(sent)
+    return _to("opened", study)
+
+
+@pages.get("/<name>/files")
+def files(name: str) -> ResponseReturnValue:
+    """The study's files, and the question about any that are waiting."""
+    return render_template("analyse_files.html", study=_study(name))
 
 
 @pages.post("/<name>/files")
 def change_files(name: str) -> ResponseReturnValue:
-    """Add files, set one aside, or say what a file with an earlier one's name is."""
-    study = _study(name)
-    for path in study.paths:
-        if path.name == request.form.get("remove"):
-            study.remove(path)
-    if "waiting" in request.form:
-        study.admit(replace=request.form["waiting"] == "replace")
-    return _added(study)
-
-
-@pages.post("/<name>/reading")
-def read_as(name: str) -> ResponseReturnValue:
-    """Choose the sheet or the encoding."""
-    study = _study(name)
-    study.read_as(request.form)
-    return _to("form", study, analysis=request.args.get("analysis"))
+    """Add files, remove one, or say what those with an earlier one's name are."""
+    study, form = _study(name), request.form
+    by_name = {path.name: path for path in study.paths}
+    if removed := by_name.get(form.get("remove", "")):
+        return _to("files", study, deleted=shelf.delete(folder(), removed).ticket)
+    for path in study.waiting:
+        if path.relative_to(study.folder).as_posix() not in form.getlist("waiting"):
+            continue
+        if "discard" in form:
+            shelf.delete(folder(), path)
+        elif "replace" in form:
+            earlier = by_name.get(form["replace"]) or next(iter(study.namesakes(path.name)), None)
+            study.admit(folder(), path, earlier)
+        else:
+            study.admit(folder(), path)
+    study.add(uploads.sent("files"))
+    return _to("opened", study)
 
 
 @pages.get("/<name>/")
-def form(name: str) -> ResponseReturnValue:
-    """The table as it was read, and an analysis's form."""
-    study = _study(name)
-    return _form(study, request.args.get("analysis", study.choices.analysis))
+def opened(name: str) -> ResponseReturnValue:
+    """On to an analysis as it was left, or else to the suggestions for it."""
+    study, query = _study(name), request.args
+    if study.waiting:
+        return _to("files", study)
+    analysis = query.get("analysis", study.saved.analysis)
+    reading = {key: value for key in READING if (value := query.get(key))}
+    reading = reading if query else study.saved.reading
+    left = None if "afresh" in query else study.choices(analysis)
+    if left and not (left.is_draft and left.reading != reading):
+        entries = {key: values for key, values in left.entries.items() if key not in READING}
+        entries |= {key: [value] for key, value in reading.items()}
+        return redirect(_address("page", study, replace(left, entries=entries)), 303)
 
+    def suggested(progress: Progress) -> Choices:
+        study.preview(reading, progress)
+        return study.suggested(analysis, reading)
 
-@pages.post("/<name>/")
-def choose(name: str) -> ResponseReturnValue:
-    """Keep what the form says, and go on to the results."""
-    from xlbayes.app.controls import keywords
-
-    study, call = _study(name), AnalysisCall(request.args["analysis"], {})
-    study.choose(
-        AnalysisCall.of(call.analysis, {**keywords(call, request.form), **study.choices.reading})
+    return tasks.run(
+        "Reading the data",
+        suggested,
+        lambda choices: redirect(_address("page", study, choices), 303),
+        lambda error: _unread(study, reading, error),
     )
-    return _to("results", study)
 
 
-@pages.post("/<name>/answer")
-def answer(name: str) -> ResponseReturnValue:
-    """Add one reading of the data to the choices."""
-    from xlbayes.analyze import with_reading
-
-    study, call = _study(name), _shown_call()
-    reading = Reading("", json.loads(request.form["reading"]))
-    study.choose(AnalysisCall.of(call.analysis, with_reading(call.keywords, reading)))
-    return _to("results", study)
-
-
-@pages.get("/<name>/results")
-def results(name: str) -> ResponseReturnValue:
-    """The results of the choices that were kept."""
-    study = _study(name)
-    if study.waiting or not study.choices.analysis:
-        return _to("form", study)
-    return _results(study, study.choices.call(study.choices.analysis))
+@pages.get("/<name>/analysis")
+def page(name: str) -> ResponseReturnValue:
+    """The choices, beside the data until they are confirmed, and then beside their result."""
+    study, choices = _study(name), Choices.sent(request.args)
+    if study.waiting:
+        return _to("files", study)
+    more = request.args.get("more", "").split()
+    return tasks.run(
+        "Reading the data" if choices.is_draft else "Analysing the data",
+        lambda progress: _worked_out(study, choices, progress),
+        lambda shown: _page(study, more, **shown),
+        lambda error: _unread(study, choices.reading, error),
+    )
 
 
-@pages.post("/<name>/results")
-def make(name: str) -> ResponseReturnValue:
-    """The same, once the report or the figures are in the study's folder."""
-    return _results(_study(name), _shown_call(), request.form["make"])
+@pages.get("/<name>/figure")
+def figure(name: str) -> ResponseReturnValue:
+    """The main figure of the result that was kept, if it has one."""
+    study, choices = _study(name), Choices.sent(request.args)
+    try:
+        result = _result(study, choices)
+        figures = study.remembered("figure", result, lambda: result.svgs(1))
+    except InputError:  # The tables stand even where there are too many rows to draw.
+        figures = []
+    if not figures:
+        return Response(status=204)
+    headers = {"Content-Security-Policy": _DRAWING}
+    return Response(figures[0].svg, mimetype="image/svg+xml", headers=headers)
 
 
-@pages.get("/<name>/table")
-def table(name: str) -> ResponseReturnValue:
-    """One whole table, as CSV."""
-    call, wanted = _shown_call(), request.args["table"]
-    content = BytesIO(_study(name).result(call).csv(wanted))
-    return send_file(content, as_attachment=True, download_name=f"{call.analysis} {wanted}.csv")
+@pages.get("/<name>/download/<what>")
+def download(name: str, what: str) -> ResponseReturnValue:
+    """The report, all the figures, or one whole table. Each is made only now."""
+    study, choices = _study(name), Choices.sent(request.args)
+    result = _result(study, choices)
+    makers = {"report.xlsx": result.xlsx, "figures.zip": result.zipped_figures}
+    content = makers[what]() if what in makers else result.csv(what.removesuffix(".csv"))
+    title = f"{study.name} {choices.analysis} {what}"
+    return send_file(BytesIO(content), as_attachment=True, download_name=title)
 
 
 def _study(name: str) -> StudyFolder:
@@ -119,97 +171,101 @@ def _study(name: str) -> StudyFolder:
     return StudyFolder(path) if (path / "data").is_dir() else abort(404)
 
 
-def _shown_call() -> AnalysisCall:
-    """The call behind the page that was clicked on. Another tab may have changed the choices."""
-    return AnalysisCall.of(*json.loads(request.values["call"]))
+def _to(endpoint: str, study: StudyFolder, **query: Any) -> ResponseReturnValue:
+    return redirect(url_for(f"analyse.{endpoint}", name=study.name, **query), 303)
 
 
-def _to(page: str, study: StudyFolder, **query: Any) -> ResponseReturnValue:
-    return redirect(url_for(f"analyse.{page}", name=study.name, **query), 303)
+def _address(endpoint: str, study: StudyFolder, choices: Choices, **parts: Any) -> str:
+    return f"{url_for(f'analyse.{endpoint}', name=study.name, **parts)}?{choices.query}"
 
 
-def _added(study: StudyFolder) -> ResponseReturnValue:
-    for each in request.files.getlist("files"):
-        if each.filename:
-            study.add(each.filename, each.read())
-    return _to("form", study, analysis=request.args.get("analysis"))
+def _result(study: StudyFolder, choices: Choices) -> analyze.Result:
+    if study.waiting or not (result := study.outcome(choices).result):
+        raise InputError("The study's files have changed. Reload the page to go on.")
+    return result
 
 
-def _analyses() -> dict[str, tuple[str, str]]:
-    """Each one's title and summary."""
-    from xlbayes import analyze
+def _worked_out(study: StudyFolder, choices: Choices, progress: Progress) -> dict[str, Any]:
+    """All that takes time, for `_page`. The choices are saved."""
+    if choices.is_draft:
+        preview = study.preview(choices.reading, progress)
+        suggested = study.suggested(choices.analysis, choices.reading)
+        if choices != suggested:
+            study.save(choices)
+        return {"choices": choices, "preview": preview, "suggested": suggested}
+    result, error, answers = study.outcome(choices, progress)
+    keywords = reduce(analyze.with_reading, (each.reading for each in answers), choices.keywords)
+    preview = study.preview({name: keywords[name] for name in READING if name in keywords})
+    shown: dict[str, Any] = {"preview": preview, "error": error, "answers": answers}
+    if result:  # An answer whose question did not come up is forgotten.
+        choices = replace(choices, answers=[each.key for each in answers])
+        names = [Path(path.name) for path in study.paths]
+        shown |= {
+            "headline": result.headline,
+            "tables": result.excerpts(MOST_ROWS),
+            "methods": result.methods,
+            "command": calls.command(choices.analysis, choices.declared, names, keywords),
+            "python": calls.python(choices.analysis, names, keywords),
+        }
+    study.save(choices)
+    return shown | {"choices": choices}
 
-    return {
-        name: (each.title or words.label(name), each.about()[0])
-        for name, each in analyze.ANALYSES.items()
-    }
 
+def _page(
+    study: StudyFolder,
+    more: list[str],
+    choices: Choices,
+    preview: "Preview",
+    suggested: Choices | None = None,
+    error: InputError | None = None,
+    **shown: Any,
+) -> str:
+    question = error if isinstance(error, AmbiguityError) else None
+    message = words.said(error, study.data) if error and not question else ""
+    fault = controls.at_fault(message, choices)
+    wanted = controls.named(message + shown.get("headline", ""), choices)
+    fields = controls.controls(choices, suggested, {fault or "", *wanted}, more)
 
-def _form(
-    study: StudyFolder, analysis: str, error: InputError | None = None
-) -> ResponseReturnValue:
-    from xlbayes.analysis.reading.preview import is_unicode
-    from xlbayes.app import controls
-    from xlbayes.tables.text import USUAL_ENCODINGS
+    def address(endpoint: str, keys: list[str] = choices.answers, **parts: Any) -> str:
+        return _address(endpoint, study, replace(choices, answers=keys), **parts)
 
-    call = study.choices.call(analysis) if analysis else None
-
-    def page(preview: "Preview | None", error: InputError | None) -> str:
-        question = error if preview and call and isinstance(error, AmbiguityError) else None
-        return render_template(
-            "analyse_form.html",
-            study=study,
-            preview=preview,
-            sheets=study.sheets(),
-            encodings={} if preview and is_unicode(preview.encoding) else USUAL_ENCODINGS,
-            analyses=_analyses(),
-            call=call,
-            controls=controls.controls(call) if call else [],
-            columns=controls.columns(preview, len(study.paths)) if preview else {},
-            question=question,
-            problem=words.said(error, study.data) if error and not question else None,
-            said=lambda text: words.said(text, study.data),
-        )
-
-    return tasks.run(
-        "Reading the data",
-        study.preview,
-        lambda preview: page(preview, error),
-        lambda unread: page(None, unread),
+    return render_template(
+        "analyse_study.html",
+        **_reading(study, choices.reading, preview),
+        choices=choices,
+        controls=fields,
+        columns=controls.columns(preview, len(study.paths)),
+        roles=controls.roles(fields, preview.head.columns),
+        question=question,
+        offered=answers_to(question),
+        message=message,
+        errors={fault: message} if fault else {},
+        address=address,
+        edition=hash((study.state, choices.query)),
+        **shown,
     )
 
 
-def _results(study: StudyFolder, call: AnalysisCall, wanted: str = "") -> ResponseReturnValue:
-    from xlbayes.analysis.options import calls
+def _unread(study: StudyFolder, reading: dict[str, str], error: InputError) -> str:
+    problem = words.said(error, study.data)
+    return render_template("analyse_files.html", **_reading(study, reading), problem=problem)
 
-    def work(progress: Progress) -> dict[str, Any]:
-        result = study.result(call, progress)
-        shown: dict[str, Any] = {"tables": result.excerpts(MOST_ROWS), "methods": result.methods}
-        try:  # the tables stand even where there are too many rows for a report
-            figures = study.remembered("figures", call, lambda: result.svgs(MOST_FIGURES))
-            shown["figures"] = [(each, b64encode(each.svg.encode()).decode()) for each in figures]
-            if wanted == "report":
-                shown["made"] = kept("report.xlsx", result.xlsx())
-            elif wanted == "figures":
-                shown["made"] = kept("figures.zip", result.zipped_figures(progress))
-        except InputError as error:
-            shown["problem"] = error
-        return shown
 
-    def kept(name: str, content: bytes) -> Path:
-        return keep(study.folder / "results", f"{call.analysis} {name}", content)
+def _reading(
+    study: StudyFolder, reading: dict[str, str], preview: "Preview | None" = None
+) -> dict[str, Any]:
+    """What a page needs to offer another sheet or encoding."""
+    from xlbayes.analysis.reading.preview import is_unicode
+    from xlbayes.tables.text import USUAL_ENCODINGS
 
-    def page(shown: dict[str, Any]) -> str:
-        return render_template(
-            "analyse_results.html",
-            study=study,
-            call=call,
-            title=_analyses()[call.analysis][0],
-            most_figures=MOST_FIGURES,
-            command=calls.command(call.analysis, call.declared, study.paths, call.keywords),
-            python=calls.python(call.analysis, study.paths, call.keywords),
-            **shown,
-        )
-
-    title = f"Making the {wanted}" if wanted else "Analysing the data"
-    return tasks.run(title, work, page, lambda error: _form(study, call.analysis, error))
+    sheets = study.sheets()
+    is_settled = is_unicode(preview.encoding) if preview else sheets or not study.paths
+    return {
+        "study": study,
+        "preview": preview,
+        "reading": reading,
+        "sheets": sheets,
+        "encodings": {} if is_settled and "encoding" not in reading else USUAL_ENCODINGS,
+        "titles": controls.titles(),
+        "said": lambda text: words.said(text, study.data),
+    }
