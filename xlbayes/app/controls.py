@@ -28,12 +28,12 @@ _FIRST = {
     "response": ("Response", "what was answered"),
     "yes": ("Yes", "if it differs from the signal"),
     "correct": ("Correct", "right or wrong"),
-    "rating": ("Rating", "higher is surer of a signal"),
+    "rating": ("Rating", "higher means signal"),
     "confidence": ("Confidence", "higher is surer"),
     "score": ("Score", "a test or marker"),
     "label": ("True state", "what each case is"),
-    "positive": ("Positive", "what the test is to find"),
-    "lower_is_positive": ("Lower scores point to a positive case", ""),
+    "positive": ("Positive", "what is to be found"),
+    "lower_is_positive": ("Lower scores mean positive", ""),
     "forecast": ("Forecast", "a probability"),
     "outcome": ("Outcome", "what happened"),
     "event": ("Event", "what was forecast"),
@@ -73,7 +73,7 @@ _MORE = {
     "reset": ("Game", "learning starts afresh in each"),
     "risky_top": ("Largest risky payoff", "if it never came up"),
     "safe_top": ("Largest safe payoff", "if it never came up"),
-    "require": ("Not empty", "leave out rows that lack it"),
+    "require": ("Not empty", "drop rows that lack it"),
     "missing": ("Missing", "a code such as 99, or age=99"),
 }
 #: The analysis asks about these when they matter, so they are shown only if they have a value.
@@ -91,6 +91,8 @@ _OPTIONS = {
     "half": "Half a trial",
     "omit": "Leave out",
 }
+SIGNS = {"=": "is", "!=": "is not", "<": "is below", "<=": "is at most"}
+SIGNS |= {">": "is above", ">=": "is at least"}
 
 
 class Control(NamedTuple):
@@ -106,6 +108,16 @@ class Control(NamedTuple):
     column: str  # whose codes are chosen
     is_first: bool  # or else it is under More choices
     is_suggested: bool
+
+    @property
+    def in_words(self) -> str:
+        """Its values, as they are read out."""
+        from xlbayes.tables.columns import shown
+
+        if self.kind in ("filter", "match"):
+            return listing(f"{c} {SIGNS[sign]} {shown(v.strip())}" for c, sign, v in self.values)
+        texts = (self.options.get(each) or shown(each) for each in self.values)
+        return "" if self.kind == "flag" else listing(texts)
 
 
 def titles() -> dict[str, str]:

@@ -1,5 +1,6 @@
 """Analyse data. A page's address holds its choices."""
 
+from contextlib import suppress
 from dataclasses import replace
 from functools import reduce
 from io import BytesIO
@@ -115,7 +116,14 @@ def opened(name: str) -> ResponseReturnValue:
 
     def suggested(progress: Progress) -> Choices:
         study.preview(reading, progress)
-        return study.suggested(analysis, reading)
+        first = study.suggested(analysis, reading)
+        if "sheet" in reading or first.entries.keys() > reading.keys():
+            return first
+        for sheet in study.sheets()[1:]:  # The first may hold only notes.
+            with suppress(InputError):
+                if len((other := study.suggested(analysis, {"sheet": sheet})).entries) > 1:
+                    return other
+        return first
 
     return tasks.run(
         "Reading the data",
@@ -234,6 +242,7 @@ def _page(
         **_reading(study, choices.reading, preview),
         choices=choices,
         controls=fields,
+        signs=controls.SIGNS,
         columns=controls.columns(preview, len(study.paths)),
         roles=controls.roles(fields, preview.head.columns),
         question=question,
