@@ -25,6 +25,7 @@ GROUPS = [
     "choices",
     "commands",
     "jobs",
+    "answers",
     "catalogue",
 ]
 PAGE = Path(__file__).resolve().parent.parent / "docs" / "speed.md"

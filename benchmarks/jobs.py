@@ -1,6 +1,6 @@
 """Every job through Python, the command line and the app, small and tenfold, in CPU time"""
 
-import json
+import re
 import tempfile
 from contextlib import chdir
 from contextvars import copy_context
@@ -15,8 +15,8 @@ from werkzeug.test import Client
 import xlbayes
 from benchmarks import analysis, choices, classroom, ratings
 from benchmarks.timing import XLBAYES, cpu_time, process, race, seconds
+from xlbayes.app.choices import Choices
 from xlbayes.app.server import create_app
-from xlbayes.app.study import AnalysisCall, StudyFolder
 
 ANSWERED = {"stimulus": "stimulus", "signal": "1", "response": "response"}
 ANSWERED |= {"participant": "participant"}
@@ -28,6 +28,7 @@ KEYWORDS = {
     "forecasts": {"forecast": "forecast", "outcome": "label", "event": "1"},
     "choices": {"choice": "choice", "risky": "1", "payoff": "payoff", "participant": "id"},
 }
+LIVE = {"HX-Request": "true"}  # so that a page waits for its work
 
 
 @dataclass
@@ -60,14 +61,20 @@ class App:
     def visit(self, address, form=None):
         """Open a page or send a form, and wait for the work to finish."""
         client = self._client
-        page = client.get(address) if form is None else client.post(address, data=form)
+        page = (
+            client.get(address, headers=LIVE) if form is None else client.post(address, data=form)
+        )
         while page.status_code == 303:
             address = page.location
             while "/task/" in address and not client.get(f"{address}/progress").json["finished"]:
                 pass
-            page = client.get(address)
+            page = client.get(address, headers=LIVE)
         assert page.status_code == 200, page.text
-        assert 'role="alert"' not in page.text, page.text
+        assert not re.search(rb'role="alert"(?! hidden)', page.data), page.text
+
+    def analyse(self, page, name, keywords, study="data 0"):
+        """Open one of a study's addresses with these choices."""
+        self.visit(f"/t/analyse/{study}/{page}?{Choices.of(name, keywords, is_draft=False).query}")
 
 
 def uploads(*paths):
@@ -89,24 +96,24 @@ def data(name, rng, people):
     return pl.DataFrame({"score": scores.round(3), "label": labels, "forecast": forecasts})
 
 
+def written(frame, parts):
+    """The paths of so many files that share the rows."""
+    paths = [f"data {at}.csv" for at in range(parts)]
+    for path, part in zip(paths, frame.iter_slices(len(frame) // parts), strict=True):
+        part.write_csv(path)
+    return paths
+
+
 def analysed(name, rng, people, apart=False):
     """From files to an xlsx report. `apart` gives each person a file."""
-    frame, keywords, paths = data(name, rng, people), KEYWORDS[name], []
-    for part in frame.iter_slices(len(frame) // people if apart else len(frame)):
-        paths.append(f"data {len(paths)}.csv")
-        part.write_csv(paths[-1])
+    paths, keywords = written(data(name, rng, people), people if apart else 1), KEYWORDS[name]
     options = [word for key, value in keywords.items() for word in (f"--{key}", value)]
     app = App()
 
     def in_app():
         app.visit("/t/analyse/", {"files": uploads(*paths)})
-        study, call = (
-            StudyFolder(next(app.folder.glob("*/*/data")).parent),
-            AnalysisCall.of(name, keywords),
-        )
-        study.choose(call)
-        app.visit(f"/t/analyse/{study.name}/results", {"call": json.dumps(call), "make": "report"})
-        assert list(study.folder.glob("results/*.xlsx"))
+        for page in ("analysis", "download/report.xlsx"):
+            app.analyse(page, name, keywords)
 
     return timed(
         lambda: getattr(xlbayes.analyze, name)(paths, **keywords).save("python.xlsx"),

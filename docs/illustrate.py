@@ -27,7 +27,6 @@ from playwright.sync_api import Page, sync_playwright
 
 import xlbayes
 from tests.app.conftest import QUIET, downloaded, running
-from tests.app.test_analyse import control, fill, made
 from tests.app.test_classes import members, press
 from tests.headless.calc import sandbox, uno_python
 from xlbayes.classroom.key import read_key
@@ -166,14 +165,11 @@ def run_a_class(tab: Page, folder: Path, sets: Path) -> None:
 def analyse_data(tab: Page, folder: Path) -> None:
     follow(tab, "Analyse data")
     tab.get_by_label("Your data").set_input_files(DOCS / "samples" / "simulated-memory.csv")
-    columns = {name: name for name in ("stimulus", "response", "participant")}
-    fill(tab, "trials", columns | {"signal": "old", "by": "condition"})
-    control(tab, "Where: column").select_option("block")
-    control(tab, "Where: value").select_option("=main")
-    photograph(tab, "app-analyse", 890)
     tab.get_by_role("button", name="Analyse", exact=True).click()
-    (folder / "report.xlsx").write_bytes(made(tab, "Get the report"))
-    figure = Image.open(BytesIO(members(made(tab, "Get the figures"))["mean-d.png"]))
+    tab.locator("#result img").evaluate("image => image.decode()")
+    photograph(tab, "app-analyse", 890)
+    (folder / "report.xlsx").write_bytes(downloaded(tab, "Download the report"))
+    figure = Image.open(BytesIO(members(downloaded(tab, "Download the figures"))["mean-d.png"]))
     figure.thumbnail((480, 480), Image.Resampling.LANCZOS)
     save(figure, "figure")
 

@@ -1,3 +1,4 @@
+import json
 import os
 import subprocess
 import sys
@@ -9,136 +10,282 @@ from zipfile import ZipFile
 
 import openpyxl
 import pytest
+from playwright.sync_api import expect
 from werkzeug.test import Client
 
-from tests.app.conftest import downloaded
+from tests.app.conftest import audit, downloaded, running
 from tests.support import ROOT, contents, load
 from xlbayes import analyze
 from xlbayes.analysis.options.parameters import Column, Flag
 from xlbayes.analysis.options.request import Request
+from xlbayes.analysis.reading import files as reading
 from xlbayes.app.server import create_app
 
-SHOWN = {"stimulus": "stimulus", "participant": "participant"}
-ANSWERED = SHOWN | {"response": "response"}
+MEMORY = ROOT / "docs/samples/simulated-memory.csv"
+MAIN = {"stimulus": "stimulus", "signal": "old", "participant": "participant"}
+MAIN |= {"by": "condition", "where": "block=main"}
+ANSWERED = MAIN | {"response": "response"}
 SAMPLES = {
-    "trials": ("memory", ANSWERED | {"signal": "old", "by": ["condition", "block"]}),
-    "ratings": ("memory", SHOWN | {"signal": "old", "rating": "rating"}),
-    "confidence": ("confidence", ANSWERED | {"signal": "right", "confidence": "confidence"}),
-    "roc": (
-        "markers",
-        {"score": ["marker_b", "marker_a"], "label": "diagnosis", "positive": "ill"},
+    "memory": ("trials", ANSWERED),
+    "markers": (
+        "roc",
+        {"score": ["marker_a", "marker_b"], "label": "diagnosis", "positive": "ill"},
     ),
     "forecasts": (
         "forecasts",
-        {"forecast": "bold", "outcome": "weather", "event": "rain", "threshold": "30%"},
+        {"forecast": ["careful", "bold"], "outcome": "weather", "event": "rain"},
     ),
-    "choices": (
-        "choices",
-        {"choice": "choice", "risky": "risky", "payoff": "payoff", "by": "problem"}
-        | {"participant": "participant"},
-    ),
+    "triangle": ("trials", {"task": "triangle", "correct": "correct", "participant": "assessor"}),
 }
 
 
-def drop(page, files):
-    page.get_by_role("link", name="Analyse data").first.click()
-    page.get_by_label("Your data").set_input_files(
-        [{"name": name, "mimeType": "text/plain", "buffer": data} for name, data in files.items()]
-    )
-    page.get_by_role("region", name="The data").wait_for()
+def reversed_keys():
+    """Three people who are right in 18 of 20 trials of each kind. The last had the keys swapped."""
+    rows = ["participant,stimulus,response,scored as"]
+    for who in ("p1", "p2", "p3"):
+        for shown, other in [("old", "new"), ("new", "old")]:
+            for right in [1] * 18 + [0] * 2:
+                rows.append(f"{who},{shown},{shown if right == (who != 'p3') else other},{right}")
+    return "\n".join(rows).encode()
 
 
-def control(page, label):
-    return page.get_by_label(label, exact=True).locator("visible=true").last
+def payload(files):
+    pairs = files.items() if isinstance(files, dict) else files
+    return [{"name": name, "mimeType": "text/plain", "buffer": data} for name, data in pairs]
 
 
-def fill(page, analysis, keywords):
-    page.locator(f"nav a[href$='={analysis}']").click()
+def settled(page):
     page.wait_for_load_state()
-    for name, values in keywords.items():
-        label = name.capitalize()
-        for at, value in enumerate(values if isinstance(values, list) else [values]):
-            if at:
-                page.get_by_role("button", name=f"Add another to {label}").click()
-            box = control(page, label)
-            if box.evaluate("box => box.tagName") == "INPUT":
-                box.fill(value)
-            else:
-                box.select_option(value if box.get_attribute("name") == name else f"={value}")
+    page.wait_for_function("() => !waiting.size && !document.querySelector('[data-task]')")
 
 
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
+def click(page, name, role="button"):
+    page.get_by_role(role, name=name, exact=True).first.click()
+    settled(page)
 
 
-def made(page, name):
+def drop(page, files):
+    click(page, "Analyse data", "link")
+    with page.expect_navigation():
+        page.get_by_label("Your data").set_input_files(payload(files))
+    settled(page)
+
+
+def add(page, files):
+    page.get_by_role("link", name="Files (").click()
+    with page.expect_navigation():
+        page.get_by_label("Add files").set_input_files(payload(files))
+    settled(page)
+
+
+def box(page, label):
+    return page.get_by_label(label, exact=True)
+
+
+def choose(page, label, value):
+    control = box(page, label)
+    if control.evaluate("box => box.tagName") == "INPUT":
+        control.fill(value)
+        control.blur()
+    else:
+        control.select_option(value)
+    settled(page)
+
+
+def tick(page, group, code):
+    page.locator(f"#control-{group}").get_by_label(code, exact=True).click()
+    settled(page)
+
+
+def table(page):
     with page.expect_download() as download:
-        press(page, name)
+        page.locator("#table-results").get_by_text("Download as CSV").click()
     return Path(download.value.path()).read_bytes()
 
 
-def assert_repeats(page, folder):
+def cells(page, *columns):
+    header, *rows = (line.split(",") for line in table(page).decode("utf-8-sig").splitlines())
+    return [[row[header.index(name)] for name in columns] for row in rows]
+
+
+def assert_repeats(page, files, folder):
     """The command and the program, run as they are shown, write the page's report."""
-    report = contents(load(made(page, "Get the report")))
+    report = contents(load(downloaded(page, "Download the report")))
     command, program = (page.locator(name).text_content() for name in ("#command", "#python"))
     env = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+    for name, data in files.items():
+        (folder / name).write_bytes(data)
     for args in (command, [sys.executable, "-c", program]):
         subprocess.run(args, shell=args is command, cwd=folder, env=env, check=True)
         assert contents(load(folder / "report.xlsx")) == report
         (folder / "report.xlsx").unlink()
 
 
-@pytest.mark.parametrize("analysis", SAMPLES)
-def test_each_analysis_gives_what_the_library_does(page, analysis):
-    sample, keywords = SAMPLES[analysis]
-    path = ROOT / "docs" / "samples" / f"simulated-{sample}.csv"
+@pytest.fixture
+def visit(tmp_path, monkeypatch):
+    """Pages without a browser. The app's spelling of parameters must not outlast a visit."""
+    monkeypatch.setattr("xlbayes.app.tasks._QUICK", 60)
+    client = Client(create_app(tmp_path, "t", "localhost", print))
+
+    def opened(address, form=None):
+        method = client.get if form is None else client.post
+        return copy_context().run(method, f"/t/analyse/{address}", data=form, follow_redirects=True)
+
+    return opened
+
+
+@pytest.mark.parametrize("sample", SAMPLES)
+def test_one_click_gives_what_the_library_does(page, sample):
+    path, (analysis, keywords) = MEMORY.with_stem(f"simulated-{sample}"), SAMPLES[sample]
     drop(page, {path.name: path.read_bytes()})
-    fill(page, analysis, keywords)
-    press(page, "Analyse")
+    assert page.get_by_role("list", name="Suggestions").is_visible()
+    assert page.locator("#result").count() == 0
+    click(page, "Analyse")
     expected = getattr(analyze, analysis)(path, **keywords)
-    assert downloaded(page, "Download results as CSV") == expected.csv()
+    assert page.locator("#headline").text_content() == expected.headline
+    assert table(page) == expected.csv()
     assert page.locator("#methods p").all_text_contents() == expected.methods.splitlines()
-    assert page.locator("img").first.evaluate("image => image.naturalWidth") > 0
-    assert contents(load(made(page, "Get the report"))) == contents(load(expected.xlsx()))
+    figure = page.request.get(page.locator("#result img").evaluate("image => image.src"))
+    assert figure.text() == expected.svgs(1)[0].svg
 
 
-def test_a_sensory_test_needs_no_stimulus(page):
-    path = ROOT / "docs/samples/simulated-triangle.csv"
-    given = {"task": "triangle", "correct": "correct", "participant": "assessor", "similar": "0.3"}
-    drop(page, {path.name: path.read_bytes()})
-    fill(page, "trials", given)
-    press(page, "Analyse")
-    assert downloaded(page, "Download results as CSV") == analyze.trials(path, **given).csv()
+@pytest.mark.parametrize("analysis", ["confidence", "choices"])
+def test_the_suggestions_for_the_other_analyses_give_an_answer(visit, analysis):
+    data = MEMORY.with_stem(f"simulated-{analysis}").read_bytes()
+    draft = visit("", {"files": (BytesIO(data), "d.csv")}).request.query_string.decode()
+    assert draft.startswith(f"analysis={analysis}&")
+    assert 'id="headline"' in visit(f"d/analysis?{draft}&go=").text
 
 
-def test_pooled_files_with_odd_codes_a_filter_and_a_question(page, tmp_path):
+def test_each_state_is_accessible_and_can_be_copied(page):
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    drop(page, {"keys.csv": reversed_keys()})
+    audit(page)
+    page.locator("#go").press("Enter")
+    page.get_by_text("What the columns mean").first.press("Enter")
+    assert page.get_by_role("term").filter(has_text="Hit rate").is_visible()
+    click(page, "Copy the methods")
+    assert page.evaluate("navigator.clipboard.readText()").startswith("The data were 120 rows")
+    page.get_by_text("More choices").click()
+    audit(page)
+    click(page, "Leave them out of the summary", "link")
+    tick(page, "signal", "old")
+    audit(page)
+    add(page, {"keys.csv": b"a,b\n1,2\n"})
+    audit(page)
+    click(page, "Analyse data", "link")
+    audit(page)
+
+
+def test_choices_outlast_back_reload_another_analysis_and_a_restart(page, tmp_path):
+    pooled = {name: value for name, value in ANSWERED.items() if name != "by"}
+    apart, together = (analyze.trials(MEMORY, **each).headline for each in (ANSWERED, pooled))
+    with page.context.browser.new_page() as tab:
+        headline = expect(tab.locator("#headline"))
+        with running(tmp_path) as app:
+            tab.goto(app.address)
+            drop(tab, {"m.csv": MEMORY.read_bytes()})
+            click(tab, "Analyse")
+            box(tab, "Conditions").focus()
+            choose(tab, "Conditions", "")
+            headline.to_have_text(together)
+            expect(box(tab, "Conditions")).to_be_focused()
+            for step, text in [(tab.go_back, apart), (tab.go_forward, together)]:
+                with tab.expect_event("load"):
+                    step()
+                headline.to_have_text(text)
+            tab.reload()
+            headline.to_have_text(together)
+            choose(tab, "Analysis", "ratings")
+            click(tab, "Analyse")
+            assert table(tab) == analyze.ratings(MEMORY, **MAIN, rating="rating").csv()
+            choose(tab, "Analysis", "trials")
+            headline.to_have_text(together)
+        with running(tmp_path) as app:
+            tab.goto(f"{app.address}analyse/")
+            click(tab, "m", "link")
+            headline.to_have_text(together)
+
+
+@pytest.mark.parametrize("participant", ["participant", ""])
+def test_an_answer_lasts_only_while_its_question_would_be_asked(page, participant):
+    drop(page, {"keys.csv": reversed_keys()})
+    choose(page, "Correct", "")
+    choose(page, "Participant", participant)
+    click(page, "Analyse")
+    right = [["18", "2"]] * 3 if participant else [["54", "6"]]
+    if participant:
+        assert "withheld" in page.locator("#headline").inner_text()
+    swap, answers = (page.get_by_role("link", name="They were").first, box(page, "Your answers"))
+    for _ in range(2):
+        assert "p3 is far below chance" in page.get_by_role("alert").inner_text()
+        swap.click()
+        expect(answers).to_contain_text("the other way round? They were")
+        assert cells(page, "hits", "false_alarms") == right
+        page.get_by_role("link", name="Undo").click()
+        expect(answers).to_have_count(0)
+        settled(page)
+    with page.expect_navigation():
+        swap.click()
+    settled(page)
+    choose(page, "Correct", "scored as")
+    assert answers.count() == 0
+    assert cells(page, "hits", "false_alarms") == right
+    choose(page, "Correct", "")
+    assert "p3 is far below chance" in page.get_by_role("alert").inner_text()
+
+
+def test_namesakes_in_other_groups_are_not_offered_a_swap(visit):
+    header, *rows = reversed_keys().decode().splitlines()
+    others = [row.replace("p1", "p3") for row in rows if not row.startswith("p3")]
+    lines = [f"{header},group", *(f"{r},A" for r in rows), *(f"{r},B" for r in others)]
+    visit("", {"files": (BytesIO("\n".join(lines).encode()), "d.csv")})
+    query = "stimulus=stimulus&signal=old&response=response&participant=participant&between=group"
+    text = visit(f"d/analysis?analysis=trials&{query}").text
+    assert "p3 (A) is far below chance" in text
+    assert "so swap them" not in text
+
+
+def test_where_on_a_column_whose_name_holds_a_sign(page, tmp_path):
+    rows = zip(range(1, 8), "0101100", "1111100", strict=True)
+    text = "score,ill,WFNS>=4\n" + "".join(f"{a},{b},{c}\n" for a, b, c in rows)
+    drop(page, files := {"cases.csv": text.encode()})
+    choose(page, "Analysis", "roc")
+    choose(page, "Score", "score")
+    choose(page, "True state", "ill")
+    page.locator("#control-positive").get_by_label("1", exact=True).check()
+    settled(page)
+    choose(page, "Where: column", "WFNS>=4")
+    choose(page, "Where: value", "1")
+    click(page, "Analyse")
+    assert float(cells(page, "auc")[0][0]) == pytest.approx(5 / 6)
+    assert_repeats(page, files, tmp_path)
+    choose(page, "Where: column", "ill")
+    assert box(page, "Where: value").input_value() == ""
+    assert float(cells(page, "auc")[0][0]) == pytest.approx(5 / 12)
+
+
+def test_pooled_files_with_odd_codes_a_filter_and_a_question(page):
     rows = ["<b>$x</b>, ,300"] * 3 + ["<b>$x</b>,,300", "it's, ,300", "it's, ,90"]
     rows += ["it's,,300"] * 4
     files = {
-        f"{at}.csv": "\n".join(["who,shown,key,rt", *(f"{who},{row}" for row in rows)]).encode()
+        f"{at}.csv": "\n".join(["who,aa,bb,rt", *(f"{who},{row}" for row in rows)]).encode()
         for at, who in enumerate(["1.1", "1.10"])
     }
     drop(page, files)
-    given = {"stimulus": "shown", "signal": "<b>$x</b>", "response": "key", "yes": " ", "no": ""}
-    fill(page, "trials", given | {"participant": "who"})
-    codes = control(page, "Yes").locator("option").all_text_contents()
-    assert sorted(codes) == ["", "(empty) (10)", "(space) (10)"]
-    control(page, "Where: column").select_option("rt")
-    control(page, "Where: comparison").select_option("is above")
-    control(page, "Where: value").fill("150")
-    press(page, "Analyse")
-    press(page, "They are different")
-    table = downloaded(page, "Download results as CSV")
-    assert [line.split(",")[:5] for line in table.decode().splitlines()[1:]] == [
-        [who, "3", "1", "1", "4"] for who in ("1.1", "1.10")
-    ]
-    assert_repeats(page, tmp_path)
-
-    page.get_by_role("link", name="Analyse data").click()
-    page.get_by_role("link", name="0", exact=True).click()
-    page.wait_for_load_state()
-    press(page, "Analyse")
-    assert downloaded(page, "Download results as CSV") == table
+    choose(page, "Analysis", "trials")
+    page.get_by_text("More choices").click()
+    for label, column in [("Stimulus", "aa"), ("Response", "bb"), ("Participant", "who")]:
+        choose(page, label, column)
+    for group, code in [("signal", "<b>$x</b>"), ("yes", "(space)"), ("no", "(empty)")]:
+        page.locator(f"#control-{group}").get_by_label(code, exact=True).check()
+        settled(page)
+    for part, value in [("column", "rt"), ("comparison", "is above"), ("value", "150")]:
+        choose(page, f"Where: {part}", value)
+    click(page, "Analyse")
+    click(page, "They are different", "link")
+    counted = cells(page, "who", "hits", "misses", "false_alarms", "correct_rejections")
+    assert counted == [[who, "3", "1", "1", "4"] for who in ("1.1", "1.10")]
 
 
 def test_counts_on_a_second_sheet_with_their_figures(page, tmp_path):
@@ -150,79 +297,127 @@ def test_counts_on_a_second_sheet_with_their_figures(page, tmp_path):
         sheet.append(row)
     book.save(path := tmp_path / "counts.xlsx")
     drop(page, {path.name: path.read_bytes()})
-    page.get_by_label("Sheet").select_option("My counts")
-    press(page, "Read again")
-    page.get_by_role("columnheader", name="old items").wait_for()
-    fill(page, "ratings", {})
-    control(page, "Counts: noise column").select_option("new items")
-    control(page, "Counts: signal column").select_option("old items")
-    press(page, "Analyse")
-    archive = ZipFile(BytesIO(made(page, "Get the figures")))
+    choose(page, "Sheet", "My counts")
+    choose(page, "Analysis", "ratings")
+    page.get_by_text("More choices").click()
+    choose(page, "Table of counts: noise", "new items")
+    choose(page, "Table of counts: signal", "old items")
+    click(page, "Analyse")
+    archive = ZipFile(BytesIO(downloaded(page, "Download the figures")))
     drawn = analyze.ratings(path, counts=("new items", "old items")).figures(tmp_path / "figures")
     assert {name: archive.read(name) for name in archive.namelist()} == {
         each.name: each.read_bytes() for each in drawn
     }
-    assert_repeats(page, tmp_path)
 
 
 def test_a_bad_file_an_encoding_and_a_bad_value(app, page):
-    text = "šance,výsledek\n0.2,ne\n0.9,déšť\n0.4,ne\n"
+    text = "forecast,outcome\n0.2,ne\n0.9,déšť\n0.4,ne\n"
     drop(page, {"a.pdf": b"%PDF-1.7\n\0\0", "b.csv": text.encode("cp1250")})
     assert page.get_by_role("alert").inner_text().startswith("a.pdf")
-    press(page, "Remove a.pdf")
-    page.get_by_role("button", name="Remove a.pdf").wait_for(state="detached")
-    page.get_by_label("Encoding").select_option("cp1250")
-    press(page, "Read again")
-    page.get_by_role("cell", name="déšť").wait_for()
-    assert (app.folder / "Analyses/a/removed/a.pdf").is_file()
-    given = {"forecast": "šance", "outcome": "výsledek", "event": "déšť", "threshold": "<i>7"}
-    fill(page, "forecasts", given)
-    press(page, "Analyse")
-    assert "“Threshold: <i>7” must be" in page.get_by_role("alert").inner_text()
-    page.wait_for_load_state()
-    assert control(page, "Threshold").input_value() == "<i>7"
-    assert control(page, "Event").input_value() == "=déšť"
+    click(page, "Remove a.pdf")
+    assert list(app.folder.glob("Deleted/*/a.pdf"))
+    click(page, "Back to the analysis", "link")
+    choose(page, "Alphabet", "cp1250")
+    choose(page, "Analysis", "forecasts")
+    page.locator("#control-event").get_by_label("déšť").check()
+    settled(page)
+    click(page, "Analyse")
+    page.get_by_text("More choices").click()
+    choose(page, "Threshold", "<i>7")
+    assert "“Threshold: <i>7” must be" in page.locator("#control-threshold .error").inner_text()
+    assert box(page, "Threshold").input_value() == "<i>7"
+    assert page.locator("#result, [download]").count() == 0
+    choose(page, "Threshold", "30%")
+    assert page.get_by_role("alert").count() == 0
+    assert float(cells(page, "brier")[0][0]) == pytest.approx((0.04 + 0.01 + 0.16) / 3)
 
 
-def test_a_new_analysis_needs_no_page(tmp_path, monkeypatch):
+@pytest.mark.parametrize(
+    ("answer", "counts"),
+    [("A correction", ["18", "2"]), ("More data", ["20", "20"]), ("Neither", ["2", "18"])],
+)
+def test_a_file_with_an_earlier_ones_name_is_asked_about(page, answer, counts):
+    header, *rows = reversed_keys().splitlines(keepends=True)
+    wrong, right = (header + b"".join(part) for part in (rows[80:], rows[:40]))
+    drop(page, {"same.csv": wrong})
+    choose(page, "Correct", "")
+    choose(page, "Participant", "")
+    click(page, "Analyse")
+    result = page.url
+    add(page, {"Same.csv": right.replace(b"p1", b"p3")})
+    page.goto(result)
+    assert "already has Same.csv" in page.get_by_role("alert").inner_text()
+    page.get_by_role("button", name=answer).click()
+    page.locator("#result, #question").first.wait_for()
+    if answer == "More data":
+        click(page, "They were not, so pool them", "link")
+    assert cells(page, "hits", "false_alarms") == [counts]
+
+
+def test_two_files_of_one_name_in_a_later_drop_are_both_offered(app, page):
+    drop(page, {"twice.csv": b"a,b\n1,2\n"})
+    add(page, [("twice.csv", b"a,b\n" + row) for row in (b"3,4\n", b"1,2\n", b"5,6\n", b"3,4\n")])
+    assert "the first of 2 files" in page.get_by_role("alert").inner_text()
+    click(page, "A correction: replace twice.csv")
+    click(page, "More data: use both")
+    add(page, {"twice.csv": b"a,b\n7,8\n"})
+    click(page, "A correction: replace twice (2).csv")
+    kept = {p.name: p.read_text()[4:7] for p in (app.folder / "Analyses/twice/data").iterdir()}
+    assert kept == {"twice.csv": "3,4", "twice (2).csv": "7,8"}
+    assert {p.read_text()[4:7] for p in app.folder.glob("Deleted/*/twice*")} == {"1,2", "5,6"}
+
+
+def test_a_study_is_renamed_deleted_and_brought_back(page):
+    drop(page, {"first name.csv": MEMORY.read_bytes()})
+    click(page, "Analyse")
+    answer = page.locator("#headline").inner_text()
+    box(page, "Rename or delete first name").click()
+    page.get_by_label("New name").fill("Pilot #2")
+    click(page, "Rename")
+    box(page, "Rename or delete Pilot #2").click()
+    click(page, "Delete")
+    assert page.get_by_role("link", name="Pilot #2").count() == 0
+    click(page, "Bring back Pilot #2")
+    click(page, "Pilot #2", "link")
+    assert page.locator("#headline").inner_text() == answer
+
+
+def test_a_study_of_the_last_release_opens_whole(visit, tmp_path):
+    keywords = ANSWERED | {"signal": ["old"], "by": ["condition"], "where": ["block=main"]}
+    keywords |= {"swap_keys": ["participant=p2"], "below_chance": "keep"}
+    stored = {"analysis": "trials", "reading": {}, "keywords": {"trials": keywords}}
+    (tmp_path / "Analyses/m/data").mkdir(parents=True)
+    (tmp_path / "Analyses/m/data/m.csv").write_bytes(MEMORY.read_bytes())
+    (tmp_path / "Analyses/m/choices.json").write_text(json.dumps(stored))
+    for _ in range(2):  # and as it is then stored
+        query = visit("m/").request.query_string.decode()
+        whole = visit(f"m/download/results.csv?{query}").data
+        assert whole == analyze.trials(MEMORY, **keywords).csv()
+
+
+def test_a_changed_choice_reads_no_file_again_unless_it_needs_another_column(visit, monkeypatch):
+    visit("", {"files": (BytesIO(reversed_keys()), "d.csv")})
+    query = "analysis=trials&stimulus=stimulus&signal=old&response=response&participant=participant"
+    visit(f"d/analysis?{query}")
+    with monkeypatch.context() as patch:
+        patch.setattr(reading, "read_table", None)
+        patch.setattr("xlbayes.analysis.reading.preview.read_table", None)
+        assert 'id="headline"' in visit(f"d/analysis?{query}&correction=half").text
+    assert "scored as" in visit(f"d/download/results.csv?{query}&by=scored+as").text
+
+
+def test_a_new_analysis_needs_no_page(visit, monkeypatch):
     @dataclass(kw_only=True, eq=False)
     class Latencies(Request):
         """How long the answers took."""
 
-        time: Column = Column("When it came.", required=True)  # noqa: RUF009
-        logged: Flag = Flag("Take the logarithm of `time`.")  # noqa: RUF009
+        onset: Column = Column("When it came.", required=True)  # noqa: RUF009
+        logged: Flag = Flag("Take the logarithm of `onset`.")  # noqa: RUF009
 
+    visit("", {"files": (BytesIO(b",rt,key\n0,1,a\n"), "d.csv")})
     monkeypatch.setitem(analyze.ANALYSES, "latencies", Latencies)
-    monkeypatch.setattr("xlbayes.app.tasks._QUICK", 60)
-    client = Client(create_app(tmp_path, "t", "localhost", print))
-    upload = {"files": (BytesIO(b"rt,key\n1,a\n"), "d.csv")}
-
-    def visit():
-        study = client.post("/t/analyse/", data=upload).location
-        return client.get(study).text, client.get(f"{study}?analysis=latencies").text
-
-    listed, form = copy_context().run(visit)  # the app's spelling of parameters must not outlast it
-    assert "How long the answers took." in listed
-    assert '<select name="time" aria-label="Time" required>' in form
-    assert "Take the logarithm of “Time”." in form
-
-
-def test_a_first_column_without_a_name_keeps_its_header(page):
-    drop(page, {"pandas.csv": b",stimulus,response\n0,old,old\n1,new,old\n2,new,new\n"})
-    header = page.get_by_role("region", name="The data").locator("thead")
-    assert header.inner_text().split() == ["stimulus", "response"]
-
-
-@pytest.mark.parametrize(
-    ("answer", "rows"), [("A correction", "3 rows."), ("More data", "5 rows in")]
-)
-def test_a_file_with_an_earlier_ones_name_is_asked_about(page, answer, rows):
-    drop(page, {"same.csv": b"a,b\n1,2\n3,4\n"})
-    page.get_by_text("Files (1)").click()
-    again = {"name": "Same.csv", "mimeType": "text/plain", "buffer": b"a,b\n1,2\n3,5\n6,7\n"}
-    page.get_by_label("Add files").set_input_files(again)
-    page.get_by_text("already has same.csv").wait_for()
-    assert page.get_by_text("of 2 rows.").is_visible()
-    page.get_by_role("button", name=answer).click()
-    page.get_by_text(f"of {rows}").wait_for()
-    assert page.get_by_role("alert").count() == 0
+    form = visit("d/analysis?analysis=latencies").text
+    assert "How long the answers took." in form
+    assert 'name="onset" aria-label="Onset" aria-invalid="true"' in form
+    assert "Take the logarithm of “Onset”." in form
+    assert "</small>rt</th>" in form

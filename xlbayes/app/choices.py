@@ -17,6 +17,8 @@ from xlbayes.errors import pick
 #: The parameters that say how the files are read, whatever the analysis.
 READING = ("sheet", "encoding")
 BLANK = " "  # the value of a condition on empty cells, since no value means that none is chosen
+#: The first says something of the second's columns, and goes when they do.
+_AMONG = {"percent": "forecast", "lower": "score"}
 
 
 @cache
@@ -55,7 +57,12 @@ class Choices:
 
     @classmethod
     def of(
-        cls, analysis: str, keywords: Mapping[str, Any], answers: Sequence[str] = (), *, is_draft: bool
+        cls,
+        analysis: str,
+        keywords: Mapping[str, Any],
+        answers: Sequence[str] = (),
+        *,
+        is_draft: bool,
     ) -> Self:
         """From a call's keywords."""
         choices = cls(pick(analysis, ANALYSES, "analysis"), {}, list(answers), is_draft)
@@ -74,6 +81,10 @@ class Choices:
                 choices.entries[name] = values
         for name in [name for name in choices.entries if not choices.applies(name)]:
             del choices.entries[name]
+        for name, among in _AMONG.items():
+            columns = choices.entries.get(among, [])
+            if kept := [each for each in choices.entries.pop(name, []) if each in columns]:
+                choices.entries[name] = kept
         return choices
 
     @property
@@ -160,7 +171,9 @@ def _entered(parameter: Parameter[Any, Any], query: "MultiDict[str, str]") -> li
             )
             return [
                 Condition(column, sign, code if column == offered else "")
-                for column, sign, code, offered in zip(columns, signs, codes, of or columns, strict=False)
+                for column, sign, code, offered in zip(
+                    columns, signs, codes, of or columns, strict=False
+                )
                 if column
             ]
         case "code":

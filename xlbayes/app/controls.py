@@ -68,6 +68,8 @@ _MORE = {
     "specificity": ("At specificity", "such as 90%"),
     "cluster": ("Cluster", "its rows are not independent"),
     "threshold": ("Threshold", "calls the event; usually 50%"),
+    "encoding": ("Alphabet", ""),
+    "percent": ("In percent", "though it has no sign"),
     "time": ("Time", "the order of a series"),
     "trial": ("Trial order", "block first, then trial"),
     "reset": ("Game", "learning starts afresh in each"),

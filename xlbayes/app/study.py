@@ -6,14 +6,16 @@ import re
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
+from contextvars import copy_context
 from dataclasses import dataclass, field
-from functools import cached_property, reduce
+from functools import cached_property, partial, reduce
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from xlbayes import analyze, files
 from xlbayes.analysis.options.answers import Outcome, settle
 from xlbayes.analysis.steps import run
+from xlbayes.analysis.trials.withheld import withheld_summary
 from xlbayes.app import shelf
 from xlbayes.app.choices import READING, Choices
 from xlbayes.app.folder import keep, new_folder
@@ -29,6 +31,7 @@ MOST_PREVIEWED = 12  # files
 
 #: For each kind of work, the inputs and outcomes of the last few times.
 _latest = defaultdict[str, deque[tuple[object, object]]](lambda: deque(maxlen=6))
+_latest["files"] = deque(maxlen=2)  # These may be large.
 
 
 @dataclass
@@ -100,7 +103,9 @@ class StudyFolder:
             others = [path for path in self.waiting if fold(path.name) == fold(name)]
             if all(path.read_bytes() != content for path in (*earlier, *others)):
                 top = self.folder / "waiting"
-                self.waiting.append(keep(new_folder(top, "again") if others else top, name, content))
+                self.waiting.append(
+                    keep(new_folder(top, "again") if others else top, name, content)
+                )
 
     def admit(self, root: Path, path: Path, replaced: Path | None = None) -> None:
         """Take a waiting file in. One that it replaces is deleted within the app's `root`."""
@@ -124,7 +129,9 @@ class StudyFolder:
             return
         saved.analysis, saved.reading, saved.answers[name] = name, choices.reading, choices.answers
         saved.keywords[name] = {key: given[key] for key in given if key not in READING}
-        saved.drafts = sorted({*saved.drafts, name} if choices.is_draft else {*saved.drafts} - {name})
+        saved.drafts = sorted(
+            {*saved.drafts, name} if choices.is_draft else {*saved.drafts} - {name}
+        )
         text = json.dumps(vars(saved), indent=2, ensure_ascii=False)
         files.write(self._record, text.encode(), force=True)
 
@@ -161,10 +168,18 @@ class StudyFolder:
             (analysis, reading),
             lambda: analyze.suggest(self.preview(reading), analysis or None),
         )
-        return Choices.of(likely.analysis, {**likely.keywords, **reading}, is_draft=True)
+        choices = Choices.of(likely.analysis, {**likely.keywords, **reading}, is_draft=True)
+        if not (likely.keywords or "sheet" in reading):  # The first sheet may hold only notes.
+            for sheet in self.sheets()[1:]:
+                with suppress(InputError):
+                    if len((other := self.suggested(analysis, {"sheet": sheet})).entries) > 1:
+                        return other
+        return choices
 
     def outcome(self, choices: Choices, progress: Progress = unwatched) -> Outcome[analyze.Result]:
         """What the library makes of these files."""
+        from xlbayes.analysis.reading.filters import KEEPING
+
         given = choices.keywords
         unset = {each.name: None for each in choices.parameters.values() if each.required}
 
@@ -176,7 +191,9 @@ class StudyFolder:
                 lambda: run(choices.declared(self.paths, **keywords, progress=progress)),
             )
 
-        return settle(attempt, choices.answers)
+        context = copy_context()
+        context.run(KEEPING.set, partial(self.remembered, "files"))
+        return context.run(settle, attempt, withheld_summary, choices.answers)
 
     @cached_property
     def state(self) -> tuple[object, ...]:
@@ -191,7 +208,9 @@ class StudyFolder:
             try:
                 found.append(work())
             except AmbiguityError as question:
-                found.append(AmbiguityError(*question.args))  # without the frames that hold the data
+                found.append(
+                    AmbiguityError(*question.args)
+                )  # without the frames that hold the data
             _latest[kind].append((key, found[0]))
         if isinstance(found[0], AmbiguityError):
             raise AmbiguityError(*found[0].args)

@@ -23,7 +23,7 @@ class Answer(NamedTuple):
 
 
 class Outcome(NamedTuple, Generic[T]):
-    """A result, or what stands in its way; and the answers that led there."""
+    """A result, an error, or a result with a question that it leaves open; and the answers used."""
 
     result: T | None
     error: InputError | None
@@ -37,16 +37,20 @@ def answers_to(error: InputError | None) -> list[Answer]:
     return [Answer(error, each) for each in error.readings if each.options]
 
 
-def settle(attempt: Callable[[Sequence[Reading]], T], keys: Collection[str]) -> Outcome[T]:
+def settle(
+    attempt: Callable[[Sequence[Reading]], T],
+    left_open: Callable[[T], AmbiguityError | None],
+    keys: Collection[str],
+) -> Outcome[T]:
     """Try with no reading, and add each of those that `keys` name when its question comes up."""
     used: dict[str, Answer] = {}
     while True:
+        error: InputError | None
         try:
             result = attempt([each.reading for each in used.values()])
-        except InputError as error:
-            known = [each for each in answers_to(error) if each.key in {*keys} - {*used}]
-            if not known:
-                return Outcome(None, error, list(used.values()))
-            used[known[0].key] = known[0]
-        else:
-            return Outcome(result, None, list(used.values()))
+            error = left_open(result)
+        except InputError as raised:
+            result, error = None, raised
+        if not (known := [each for each in answers_to(error) if each.key in {*keys} - {*used}]):
+            return Outcome(result, error, list(used.values()))
+        used[known[0].key] = known[0]

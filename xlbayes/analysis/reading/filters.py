@@ -2,7 +2,9 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from contextvars import ContextVar
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -19,6 +21,12 @@ from xlbayes.tables.numbers import blank, numbers
 
 _COMPARE = {"<": np.less, ">": np.greater, "<=": np.less_equal, ">=": np.greater_equal}
 _NO_TIME = (0, -1, -99, -999)  # what programs log as the time of a key that was never pressed
+
+#: Reads a request's files, given all that decides what is read from them. A front end that runs many
+#: requests on the same files may set one that keeps them.
+KEEPING = ContextVar[Callable[[object, Callable[[], Files]], Files]](
+    "keeping", default=lambda _, read: read()
+)
 
 
 class _Filter(NamedTuple):
@@ -48,14 +56,12 @@ def observations(
     conditions = request.where
     compared = [each.column for each in conditions if each.sign in _COMPARE]
     matched = [each.column for each in conditions if each.sign not in _COMPARE]
-    files = Files(
-        request,
-        [*codes, *request.by, *matched, *also],
-        [*numbers, *compared, *request.require, *counts],
-        [*codes, *numbers],
-        others and (lambda name: fold(name) not in taken and others(name)),
-        are_logs,
-    )
+    coded = list(dict.fromkeys([*codes, *request.by, *matched, *also]))
+    texts, analysed = [*numbers, *compared, *request.require, *counts], [*codes, *numbers]
+    is_wanted = others and (lambda name: fold(name) not in taken and others(name))
+    read = partial(Files, request, coded, texts, analysed, is_wanted, are_logs)
+    how = request.by, request.participant, request.sheet, request.encoding, is_wanted, are_logs
+    files = KEEPING.get()((coded, texts, analysed, *how), read)
     data = Observations(request, files, files.frame, files.frame)
     data.missing("")  # which refuses a column that is not there
     for one, other in [("exact", "merge"), ("keep_empty", "drop_empty")]:

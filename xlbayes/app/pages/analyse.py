@@ -1,6 +1,5 @@
 """Analyse data. A page's address holds its choices."""
 
-from contextlib import suppress
 from dataclasses import replace
 from functools import reduce
 from io import BytesIO
@@ -116,14 +115,7 @@ def opened(name: str) -> ResponseReturnValue:
 
     def suggested(progress: Progress) -> Choices:
         study.preview(reading, progress)
-        first = study.suggested(analysis, reading)
-        if "sheet" in reading or first.entries.keys() > reading.keys():
-            return first
-        for sheet in study.sheets()[1:]:  # The first may hold only notes.
-            with suppress(InputError):
-                if len((other := study.suggested(analysis, {"sheet": sheet})).entries) > 1:
-                    return other
-        return first
+        return study.suggested(analysis, reading)
 
     return tasks.run(
         "Reading the data",
@@ -231,7 +223,7 @@ def _page(
     question = error if isinstance(error, AmbiguityError) else None
     message = words.said(error, study.data) if error and not question else ""
     fault = controls.at_fault(message, choices)
-    wanted = controls.named(message + shown.get("headline", ""), choices)
+    wanted = controls.named(message, choices)
     fields = controls.controls(choices, suggested, {fault or "", *wanted}, more)
 
     def address(endpoint: str, keys: list[str] = choices.answers, **parts: Any) -> str:
