@@ -42,8 +42,7 @@ def first(rng, people=500):
 
     def in_app():
         app.visit("/t/analyse/", {"files": uploads(*paths)})
-        study = max(app.folder.glob("*/*"), key=lambda path: path.stat().st_mtime_ns)
-        app.analyse("analysis", "trials", KEYWORDS["trials"], study.name)
+        app.analyse("analysis", "trials", KEYWORDS["trials"])
 
     return timed(in_app, lambda: printed("trials", paths, KEYWORDS["trials"]), rounds=3)
 

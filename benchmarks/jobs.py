@@ -16,6 +16,7 @@ import xlbayes
 from benchmarks import analysis, choices, classroom, ratings
 from benchmarks.timing import XLBAYES, cpu_time, process, race, seconds
 from xlbayes.app.choices import Choices
+from xlbayes.app.folder import latest_first
 from xlbayes.app.server import create_app
 
 ANSWERED = {"stimulus": "stimulus", "signal": "1", "response": "response"}
@@ -72,8 +73,9 @@ class App:
         assert page.status_code == 200, page.text
         assert not re.search(rb'role="alert"(?! hidden)', page.data), page.text
 
-    def analyse(self, page, name, keywords, study="data 0"):
-        """Open one of a study's addresses with these choices."""
+    def analyse(self, page, name, keywords):
+        """Open one of the latest study's addresses with these choices."""
+        study = latest_first(self.folder.glob("*/*"))[0].name
         self.visit(f"/t/analyse/{study}/{page}?{Choices.of(name, keywords, is_draft=False).query}")
 
 

@@ -33,9 +33,12 @@ SAMPLES = {
     ),
     "forecasts": (
         "forecasts",
-        {"forecast": ["careful", "bold"], "outcome": "weather", "event": "rain"},
+        {"forecast": ["careful", "bold"], "outcome": "weather", "event": "rain", "cluster": "week"},
     ),
-    "triangle": ("trials", {"task": "triangle", "correct": "correct", "participant": "assessor"}),
+    "triangle": (
+        "trials",
+        {"task": "triangle", "correct": "correct", "participant": "assessor", "by": "product"},
+    ),
 }
 
 
@@ -311,7 +314,7 @@ def test_counts_on_a_second_sheet_with_their_figures(page, tmp_path):
 
 
 def test_a_bad_file_an_encoding_and_a_bad_value(app, page):
-    text = "forecast,outcome\n0.2,ne\n0.9,déšť\n0.4,ne\n"
+    text = "forecast,outcome\n0.2,ne\n0.9,prší\n0.4,ne\n0.7,déšť\n"
     drop(page, {"a.pdf": b"%PDF-1.7\n\0\0", "b.csv": text.encode("cp1250")})
     assert page.get_by_role("alert").inner_text().startswith("a.pdf")
     click(page, "Remove a.pdf")
@@ -319,8 +322,8 @@ def test_a_bad_file_an_encoding_and_a_bad_value(app, page):
     click(page, "Back to the analysis", "link")
     choose(page, "Alphabet", "cp1250")
     choose(page, "Analysis", "forecasts")
-    page.locator("#control-event").get_by_label("déšť").check()
-    settled(page)
+    tick(page, "event", "déšť")
+    tick(page, "event", "prší")
     click(page, "Analyse")
     page.get_by_text("More choices").click()
     choose(page, "Threshold", "<i>7")
@@ -329,7 +332,7 @@ def test_a_bad_file_an_encoding_and_a_bad_value(app, page):
     assert page.locator("#result, [download]").count() == 0
     choose(page, "Threshold", "30%")
     assert page.get_by_role("alert").count() == 0
-    assert float(cells(page, "brier")[0][0]) == pytest.approx((0.04 + 0.01 + 0.16) / 3)
+    assert float(cells(page, "brier")[0][0]) == pytest.approx((0.04 + 0.01 + 0.16 + 0.09) / 4)
 
 
 @pytest.mark.parametrize(
@@ -347,7 +350,7 @@ def test_a_file_with_an_earlier_ones_name_is_asked_about(page, answer, counts):
     add(page, {"Same.csv": right.replace(b"p1", b"p3")})
     page.goto(result)
     assert "already has Same.csv" in page.get_by_role("alert").inner_text()
-    page.get_by_role("button", name=answer).click()
+    page.get_by_role("button", name=f"{answer}:").click()
     page.locator("#result, #question").first.wait_for()
     if answer == "More data":
         click(page, "They were not, so pool them", "link")
@@ -414,7 +417,7 @@ def test_a_new_analysis_needs_no_page(visit, monkeypatch):
         onset: Column = Column("When it came.", required=True)  # noqa: RUF009
         logged: Flag = Flag("Take the logarithm of `onset`.")  # noqa: RUF009
 
-    visit("", {"files": (BytesIO(b",rt,key\n0,1,a\n"), "d.csv")})
+    visit("", {"files": (BytesIO(b",rt,key\n0,1,a\n1,2,b\n2,4,a\n"), "d.csv")})
     monkeypatch.setitem(analyze.ANALYSES, "latencies", Latencies)
     form = visit("d/analysis?analysis=latencies").text
     assert "How long the answers took." in form

@@ -1,4 +1,4 @@
-"""What is chosen for an analysis: as a call's keywords, and as the query of a form or an address."""
+"""What is chosen for an analysis, as a call's keywords and as the query of an address."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass

@@ -110,6 +110,7 @@ class Control(NamedTuple):
     column: str  # whose codes are chosen
     is_first: bool  # or else it is under More choices
     is_suggested: bool
+    is_needed: bool  # it must have a value, and has none
 
     @property
     def in_words(self) -> str:
@@ -187,13 +188,14 @@ def controls(
                 entries.get(getattr(each, "of", ""), [""])[0],
                 name not in more if values else is_wanted or (is_usual and name not in second),
                 bool(values and suggested and suggested.entries.get(name) == values),
+                (each.required or name == "signal") and not values,
             )
         )
     return found
 
 
 def columns(preview: "Preview", files: int) -> Mapping[str, Mapping[str, int]]:
-    """The codes of each column that can be chosen. The files' names are one, if there are several."""
+    """The codes of each column that can be chosen. Among several files, their name is one."""
     from xlbayes.analysis.reading.files import FILE
 
     is_offered = files > 1 and FILE not in map(fold, preview.codes)

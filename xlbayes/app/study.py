@@ -202,7 +202,7 @@ class StudyFolder:
         return self.data, *((name, each.st_mtime_ns, each.st_size) for name, each in found)
 
     def remembered(self, kind: str, inputs: object, work: Callable[[], T]) -> T:
-        """The work's outcome or question, which is kept while the files and `inputs` are the same."""
+        """The work's outcome or question, kept while the files and `inputs` are the same."""
         key = inputs, self.state
         if not (found := [outcome for known, outcome in list(_latest[kind]) if known == key]):
             try:

@@ -162,7 +162,7 @@ class Condition(NamedTuple):
     def of(cls, given: Sequence[str]) -> "Condition":
         """From its three fields, or from the user's text."""
         if isinstance(given, str):
-            bracketed = re.fullmatch(rf"\[([^\]]*[<=>].*?)\] *({_SIGN})(.*)", given, re.S)
+            bracketed = re.fullmatch(rf"\[(.*?[<=>].*?)\] *({_SIGN})(.*)", given, re.S)
             if not (match := bracketed or re.fullmatch(rf"(.+?)({_SIGN})(.*)", given, re.S)):
                 raise InputError(
                     f"{option('where')} {brief(given)} is not a condition. Write COLUMN=VALUE, or "

@@ -22,8 +22,8 @@ from xlbayes.tables.numbers import blank, numbers
 _COMPARE = {"<": np.less, ">": np.greater, "<=": np.less_equal, ">=": np.greater_equal}
 _NO_TIME = (0, -1, -99, -999)  # what programs log as the time of a key that was never pressed
 
-#: Reads a request's files, given all that decides what is read from them. A front end that runs many
-#: requests on the same files may set one that keeps them.
+#: Reads a request's files, given all that decides what is read from them. A front end that runs
+#: many requests on the same files may set one that keeps them.
 KEEPING = ContextVar[Callable[[object, Callable[[], Files]], Files]](
     "keeping", default=lambda _, read: read()
 )

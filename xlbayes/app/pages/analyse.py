@@ -1,5 +1,6 @@
 """Analyse data. A page's address holds its choices."""
 
+import re
 from dataclasses import replace
 from functools import reduce
 from io import BytesIO
@@ -63,10 +64,13 @@ def index(**problems: Any) -> ResponseReturnValue:
 
 @pages.post("/")
 def start() -> ResponseReturnValue:
-    """A new study, named after its first file."""
+    """A new study, named by the words that all its files' names share, or else after the first."""
     if not (sent := uploads.sent("files")):
         return index(errors={"files": "No file was chosen. Drop one in, or choose it."})
-    study = StudyFolder(new_folder(folder() / ANALYSES, Path(sent[0].name).stem))
+    stems = [Path(each.name).stem for each in sent]
+    shared = [w for w in re.findall(r"[^\W\d_]{3,}", stems[0]) if all(w in s for s in stems)]
+    title = " ".join(shared) if shared and len(stems) > 1 else stems[0]
+    study = StudyFolder(new_folder(folder() / ANALYSES, title))
     study.add(sent)
     return _to("opened", study)
 
@@ -128,10 +132,10 @@ def opened(name: str) -> ResponseReturnValue:
 @pages.get("/<name>/analysis")
 def page(name: str) -> ResponseReturnValue:
     """The choices, beside the data until they are confirmed, and then beside their result."""
-    study, choices = _study(name), Choices.sent(request.args)
-    if study.waiting:
-        return _to("files", study)
-    more = request.args.get("more", "").split()
+    study = _study(name)
+    if study.waiting or "analysis" not in request.args:
+        return _to("opened", study)
+    choices, more = Choices.sent(request.args), request.args.get("more", "").split()
     return tasks.run(
         "Reading the data" if choices.is_draft else "Analysing the data",
         lambda progress: _worked_out(study, choices, progress),
