@@ -147,7 +147,8 @@ def test_one_click_gives_what_the_library_does(page, sample):
     expected = getattr(analyze, analysis)(path, **keywords)
     assert page.locator("#headline").text_content() == expected.headline
     assert table(page) == expected.csv()
-    assert page.locator("#methods p").all_text_contents() == expected.methods.splitlines()
+    methods = expected.methods.replace("`response`", "“Response”")
+    assert page.locator("#methods p").all_text_contents() == methods.splitlines()
     figure = page.request.get(page.locator("#result img").evaluate("image => image.src"))
     assert figure.text() == expected.svgs(1)[0].svg
 
@@ -321,7 +322,7 @@ def test_a_bad_file_an_encoding_and_a_bad_value(app, page):
     assert list(app.folder.glob("Deleted/*/a.pdf"))
     click(page, "Back to the analysis", "link")
     choose(page, "Alphabet", "cp1250")
-    choose(page, "Analysis", "forecasts")
+    click(page, "Read again")
     tick(page, "event", "déšť")
     tick(page, "event", "prší")
     click(page, "Analyse")

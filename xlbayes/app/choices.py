@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cached_property
 from typing import Any, Self
 from urllib.parse import urlencode
 
@@ -19,11 +19,6 @@ READING = ("sheet", "encoding")
 BLANK = " "  # the value of a condition on empty cells, since no value means that none is chosen
 #: The first says something of the second's columns, and goes when they do.
 _AMONG = {"percent": "forecast", "lower": "score"}
-
-
-@cache
-def _parameters(declared: type[Request]) -> dict[str, Parameter[Any, Any]]:
-    return {each.name: each for each in declared.parameters()}
 
 
 def kind(parameter: Parameter[Any, Any]) -> str:
@@ -92,10 +87,10 @@ class Choices:
         """The analysis's declaration."""
         return ANALYSES[self.analysis]
 
-    @property
+    @cached_property
     def parameters(self) -> dict[str, Parameter[Any, Any]]:
         """Its parameters, by name."""
-        return _parameters(self.declared)
+        return {each.name: each for each in self.declared.parameters()}
 
     @property
     def reading(self) -> dict[str, str]:
