@@ -323,6 +323,7 @@ def test_a_bad_file_an_encoding_and_a_bad_value(app, page):
     click(page, "Back to the analysis", "link")
     choose(page, "Alphabet", "cp1250")
     click(page, "Read again")
+    choose(page, "Outcome", "outcome")
     tick(page, "event", "déšť")
     tick(page, "event", "prší")
     click(page, "Analyse")
