@@ -200,6 +200,9 @@ def test_choices_outlast_back_reload_another_analysis_and_a_restart(page, tmp_pa
                 headline.to_have_text(text)
             tab.reload()
             headline.to_have_text(together)
+            for task in ("triangle", "yes-no"):
+                choose(tab, "Task", task)
+                assert box(tab, "Stimulus").is_visible() == (task == "yes-no")
             choose(tab, "Analysis", "ratings")
             click(tab, "Analyse")
             assert table(tab) == analyze.ratings(MEMORY, **MAIN, rating="rating").csv()
@@ -426,3 +429,20 @@ def test_a_new_analysis_needs_no_page(visit, monkeypatch):
     assert 'name="onset" aria-label="Onset" aria-invalid="true"' in form
     assert "Take the logarithm of “Onset”." in form
     assert "</small>rt</th>" in form
+
+
+@pytest.mark.parametrize(
+    ("query", "field"),
+    [
+        ("score=marker_a&score=diagnosis&label=diagnosis&positive=ill", "score"),
+        ("score=marker_a&label=gone&positive=ill", "label"),
+        ("score=marker_a&label=diagnosis&positive=sick", "positive"),
+        ("score=marker_a&label=diagnosis", "positive"),
+        ("score=marker_a&label=diagnosis&positive=ill&specificity=200", "specificity"),
+    ],
+)
+def test_an_error_stands_beside_the_field_that_it_is_about(visit, query, field):
+    data = MEMORY.with_stem("simulated-markers").read_bytes()
+    visit("", {"files": (BytesIO(data), "d.csv")})
+    assert f'id="error-{field}"' in visit(f"d/analysis?analysis=roc&{query}").text
+    assert visit(f"d/download/results.csv?analysis=roc&{query}").status_code == 400

@@ -74,8 +74,6 @@ class Choices:
         for name, each in choices.parameters.items():
             if values := _entered(each, query):
                 choices.entries[name] = values
-        for name in [name for name in choices.entries if not choices.applies(name)]:
-            del choices.entries[name]
         for name, among in _AMONG.items():
             columns = choices.entries.get(among, [])
             if kept := [each for each in choices.entries.pop(name, []) if each in columns]:
@@ -108,7 +106,7 @@ class Choices:
 
     @property
     def keywords(self) -> dict[str, Any]:
-        """Those of the library's call. What is half filled in is left out."""
+        """Those of the library's call. What is half filled in or does not apply is left out."""
         found: dict[str, Any] = {}
         for name, values in self.entries.items():
             parameter = self.parameters[name]
@@ -123,7 +121,7 @@ class Choices:
                     found[name] = True
                 case _:
                     found[name] = values if parameter.repeatable else values[0]
-        return {name: value for name, value in found.items() if value}
+        return {name: value for name, value in found.items() if value and self.applies(name)}
 
     @property
     def query(self) -> str:

@@ -108,6 +108,7 @@ class Control(NamedTuple):
     several: bool
     options: dict[str, str]  # of a choice: each value's words
     column: str  # whose codes are chosen
+    applies: bool  # or else it is hidden, and only keeps its value
     is_first: bool  # or else it is under More choices
     is_suggested: bool
     is_needed: bool  # it must have a value, and has none
@@ -148,21 +149,23 @@ def named(text: str, choices: Choices) -> list[str]:
 
 
 def at_fault(message: str, choices: Choices) -> str | None:
-    """The control beside which an error stands: one that it names, or whose column it is about."""
-    about = (
-        name
+    """The control beside which an error stands: the first that it names by label or by column."""
+    signs = [(f"“{re.escape(label(name))}[”:]", name) for name in named(message, choices)]
+    signs += [
+        (rf"(^|: ){column} |column '{column}'", name)
         for name, values in choices.entries.items()
         if kind(choices.parameters[name]) in ("column", "pair", "filter")
         for column in (re.escape(getattr(each, "column", each)) for each in values if each)
-        if re.search(rf"(^|: ){column} |column '{column}'", message)
-    )
-    return next(filter(choices.applies, [*named(message, choices), *about]), None)
+    ]
+    found = ((re.search(sign, message), name) for sign, name in signs if choices.applies(name))
+    places = [(match.start(), name) for match, name in found if match]
+    return min(places, key=lambda each: each[0])[1] if places else None
 
 
 def controls(
     choices: Choices, suggested: Choices | None, wanted: Collection[str], more: Collection[str]
 ) -> list[Control]:
-    """Those that apply. One with a value, or that is `wanted`, is in sight.
+    """Those that apply or have a value. One with a value, or that is `wanted`, is in sight.
 
     Those in `more` were under More choices when the form was sent, and stay there.
     """
@@ -170,9 +173,8 @@ def controls(
     second = {name for name, other in _INSTEAD if other in entries}
     for name, each in sorted(choices.parameters.items(), key=lambda each: each[0] != "task"):
         values, is_wanted = entries.get(name, []), name in wanted
-        if name in READING or not choices.applies(name):
-            continue
-        if name in _ASKED and not (values or is_wanted):
+        applies = choices.applies(name) and (name not in _ASKED or is_wanted or bool(values))
+        if name in READING or not (applies or values):
             continue
         help = re.sub(r"`(\w+)`", lambda quoted: spelled(quoted[1], None), each.help)
         is_usual = name in _FIRST or not (name in _MORE or each.rare)
@@ -186,8 +188,9 @@ def controls(
                 each.repeatable,
                 {v: _OPTIONS.get(v, words.label(v)) for v in offered if kind(each) == "choice"},
                 entries.get(getattr(each, "of", ""), [""])[0],
+                applies,
                 name not in more if values else is_wanted or (is_usual and name not in second),
-                bool(values and suggested and suggested.entries.get(name) == values),
+                bool(applies and values and suggested and suggested.entries.get(name) == values),
                 (each.required or name == "signal") and not values,
             )
         )
@@ -207,7 +210,7 @@ def roles(shown: Collection[Control], header: Collection[str]) -> list[tuple[int
     chosen = [
         (fold(getattr(value, "column", value)), each.label)
         for each in shown
-        if each.kind in ("column", "pair", "filter", "match")
+        if each.applies and each.kind in ("column", "pair", "filter", "match")
         for value in each.values
     ]
     labels = (dict.fromkeys(text for name, text in chosen if name == fold(c)) for c in header)

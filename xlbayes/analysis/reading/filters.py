@@ -157,7 +157,8 @@ def _comparison(
         cells = cells.set(~(is_number | pl.Series(wanted)), "")
     notation = data.request.notation if hasattr(data.request, "thousands") else None
     values = numbers(texts._replace(cells=cells), notation)
-    passes = _COMPARE[sign](values, numerals.number(value, f"{option('where')} {name}{sign}"))
+    limit = numerals.number(value, f"{option('where')}: the limit for {name}")
+    passes = _COMPARE[sign](values, limit)
     timeless = ~passes & np.isin(values, _NO_TIME)
     if timeless.any():
         timeless &= np.any([data.empty(each) for each in analysed], axis=0)

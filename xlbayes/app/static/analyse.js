@@ -31,6 +31,12 @@ on("click", "[data-made]", async (link, event) => {
   }
 });
 
+// An error comes into view, and the focus goes on from a button that is gone.
+addEventListener("htmx:afterSettle", () => {
+  document.querySelector(".panel .error")?.scrollIntoView({ block: "nearest" });
+  if (document.activeElement === document.body) document.getElementById("outcome")?.focus({ preventScroll: true });
+});
+
 // A result with nothing to draw leaves no gap.
 const hideFailed = (image) => (image.hidden = image.complete && !image.naturalWidth);
 addEventListener("error", ({ target }) => target.matches?.("#result img") && hideFailed(target), true);
