@@ -113,7 +113,7 @@ def photograph(tab: Page, name: str, height: int) -> None:
         " e.textContent.replace(/.*My wörk/, 'Documents/xlbayes'))"
     )
     tab.mouse.move(0, 0)
-    area = {"x": 0, "y": 0, "width": 1200, "height": height}
+    area = {"x": 0, "y": 0, "width": 1366, "height": height}
     save(Image.open(BytesIO(tab.screenshot(clip=area, full_page=True))), name)
 
 
@@ -123,7 +123,7 @@ def follow(tab: Page, *links: str) -> None:
 
 
 def make_a_lesson(tab: Page, folder: Path) -> None:
-    photograph(tab, "app", 330)
+    photograph(tab, "app", 500)
     follow(tab, "Make a lesson", "Signal detection")
     tab.get_by_label("A slider").check()
     with tab.expect_download() as download:
@@ -167,7 +167,7 @@ def analyse_data(tab: Page, folder: Path) -> None:
     tab.get_by_label("Your data").set_input_files(DOCS / "samples" / "simulated-memory.csv")
     tab.get_by_role("button", name="Analyse", exact=True).click()
     tab.locator("#result img").evaluate("image => image.decode()")
-    photograph(tab, "app-analyse", 890)
+    photograph(tab, "app-analyse", 768)
     (folder / "report.xlsx").write_bytes(downloaded(tab, "Download the report"))
     figure = Image.open(BytesIO(members(downloaded(tab, "Download the figures"))["mean-d.png"]))
     figure.thumbnail((480, 480), Image.Resampling.LANCZOS)
@@ -178,7 +178,7 @@ def picture_the_app(folder: Path) -> None:
     """Do each walk in the app, which leaves its workbooks in `folder`."""
     with running(folder) as app, sync_playwright() as driver:
         browser = driver.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET)
-        tab = browser.new_page(viewport={"width": 1200, "height": 900})
+        tab = browser.new_page(viewport={"width": 1366, "height": 768})
         tab.goto(app.address)
         make_a_lesson(tab, folder)
         run_a_class(tab, folder, app.folder / "Classes")
@@ -230,7 +230,7 @@ def picture_the_sheets(folder: Path) -> None:
         ("questions", "s002.xlsx", (1400, 690), {"sheet": "Questions"}),
         ("gradebook", "grades.xlsx", (1200, 270), {"sheet": "Grades"}),
         ("feedback", "s002-feedback.xlsx", (960, 680), {"sheet": "Feedback", "top": "bias"}),
-        ("report", "report.xlsx", (1040, 370), {"sheet": "Conditions compared"}),
+        ("report", "report.xlsx", (1366, 700), {"sheet": "Answer"}),
         ("functions", "counts.xlsx", (820, 240), {"sheet": "Sheet", "formulas": formulas}),
     ]
     env, pipe = os.environ | sandbox(folder), f"xlbayes_{secrets.token_hex(4)}"

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from xlbayes.errors import AmbiguityError as AmbiguityError
 from xlbayes.errors import InputError as InputError
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 
 if TYPE_CHECKING:
     from xlbayes import analyze as analyze

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import pytest
+from playwright.sync_api import expect, sync_playwright
 
 from tests.support import need
 
@@ -52,8 +53,7 @@ def app(tmp_path_factory):
 @pytest.fixture(scope="module")
 def browser():
     program = need(shutil.which("chromium") or shutil.which("chrome"), "Chromium on the PATH")
-    from playwright.sync_api import sync_playwright
-
+    expect.set_options(timeout=30_000)
     with sync_playwright() as driver:
         yield driver.chromium.launch(executable_path=program, args=QUIET)
 

@@ -8,8 +8,6 @@ import xlbayes
 from tests.app.conftest import audit, downloaded
 from tests.support import ROOT, load, named
 
-expect.set_options(timeout=30_000)
-
 
 def download(page):
     with page.expect_download() as started:

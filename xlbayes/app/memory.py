@@ -9,12 +9,13 @@ from xlbayes.errors import AmbiguityError
 
 T = TypeVar("T")
 
-_latest: dict[str, deque[tuple[object, object]]] = defaultdict(lambda: deque(maxlen=3))
+_latest: dict[str, deque[tuple[object, object]]] = defaultdict(lambda: deque(maxlen=6))
+_latest["files"] = deque(maxlen=2)  # These may be large.
 
 
-def state(paths: Iterable[Path]) -> list[tuple[Path, int, int]]:
+def state(paths: Iterable[Path]) -> list[tuple[str, int, int]]:
     """What differs once any of the files has changed."""
-    return [(path, (found := path.stat()).st_mtime_ns, found.st_size) for path in paths]
+    return [(str(path), (found := path.stat()).st_mtime_ns, found.st_size) for path in paths]
 
 
 def remembered(kind: str, inputs: object, work: Callable[[], T]) -> T:

@@ -25,6 +25,13 @@ _HEADERS = {
 }
 # A browser takes no script of the wrong type, and Windows' registry often gives Python wrong ones.
 _TYPES = {"js": "text/javascript", "css": "text/css", "svg": "image/svg+xml"}
+_NEEDED_SOON = [
+    "generator.build",
+    "charts.drawing",
+    "classroom.handout.batch",
+    "classroom.marking.grades",
+    "analysis.trials.compute",
+]
 
 
 def create_app(folder: Path, token: str, host: str, quit: Callable[[], object]) -> WSGIApplication:
@@ -58,7 +65,7 @@ def create_app(folder: Path, token: str, host: str, quit: Callable[[], object]) 
 
 def warm_up() -> None:
     """Load the library while the user reads the first page."""
-    for module in ("generator.build", "classroom.handout.batch", "classroom.marking.grades"):
+    for module in _NEEDED_SOON:
         import_module(f"xlbayes.{module}")
 
 

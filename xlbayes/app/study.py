@@ -3,23 +3,22 @@
 import json
 import os
 import re
-from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from contextvars import copy_context
 from dataclasses import dataclass, field
 from functools import cached_property, partial, reduce
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar, cast
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from xlbayes import analyze, files
 from xlbayes.analysis.options.answers import Outcome, settle
 from xlbayes.analysis.steps import run
 from xlbayes.analysis.trials.withheld import withheld_summary
-from xlbayes.app import shelf
+from xlbayes.app import memory, shelf
 from xlbayes.app.choices import READING, Choices
 from xlbayes.app.folder import keep, new_folder
-from xlbayes.errors import AmbiguityError, InputError, Reading, fold
+from xlbayes.errors import InputError, Reading, fold
 from xlbayes.progress import Progress, unwatched
 
 if TYPE_CHECKING:
@@ -28,10 +27,6 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 MOST_PREVIEWED = 12  # files
-
-#: For each kind of work, the inputs and outcomes of the last few times.
-_latest = defaultdict[str, deque[tuple[object, object]]](lambda: deque(maxlen=6))
-_latest["files"] = deque(maxlen=2)  # These may be large.
 
 
 @dataclass
@@ -198,20 +193,8 @@ class StudyFolder:
     @cached_property
     def state(self) -> tuple[object, ...]:
         """Differs once any of the files has changed."""
-        found = ((path.name, path.stat()) for path in self.paths)
-        return self.data, *((name, each.st_mtime_ns, each.st_size) for name, each in found)
+        return self.data, *memory.state(self.paths)
 
     def remembered(self, kind: str, inputs: object, work: Callable[[], T]) -> T:
         """The work's outcome or question, kept while the files and `inputs` are the same."""
-        key = inputs, self.state
-        if not (found := [outcome for known, outcome in list(_latest[kind]) if known == key]):
-            try:
-                found.append(work())
-            except AmbiguityError as question:
-                found.append(
-                    AmbiguityError(*question.args)
-                )  # without the frames that hold the data
-            _latest[kind].append((key, found[0]))
-        if isinstance(found[0], AmbiguityError):
-            raise AmbiguityError(*found[0].args)
-        return cast(T, found[0])
+        return memory.remembered(kind, (inputs, self.state), work)

@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
 
 import xlbayes
+from xlbayes.app import memory
 from xlbayes.app.pages.classes.sets import ClassSet
 from xlbayes.errors import InputError
 from xlbayes.progress import Progress
@@ -31,8 +32,7 @@ def state(group: ClassSet) -> State:
     record = group.record
     export = group.file(record.export) if record.export else None
     paths = [group.key, export, *group.inbox.rglob("*")]
-    stats = ((path, path.stat()) for path in paths if path and path.exists())
-    files = frozenset((path, stat.st_mtime_ns, stat.st_size) for path, stat in stats)
+    files = frozenset(memory.state(path for path in paths if path and path.exists()))
     decisions = group.decisions.read_bytes() if group.decisions.exists() else b""
     return State((record.latest, files), decisions)
 
