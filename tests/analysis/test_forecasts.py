@@ -112,7 +112,7 @@ def test_a_group_says_why_a_figure_is_missing(analyze):
     a, b, c, d = analyze("forecasts", data, f"{ONE} --by g")
     assert a["log_score"] == ""
     assert "wrong in 2 cases, first in data.csv, row 3" in a["note"]
-    assert "auc is below 0.5" in a["note"]
+    assert "AUC is below 0.5" in a["note"]
     assert (briers([b]), b["skill"], b["p_if_false"]) == ([0.01], "", "0")
     assert "never happened" in b["note"]
     assert (c["n"], c["note"]) == ("0", "there are no forecasts")

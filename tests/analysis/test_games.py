@@ -79,7 +79,7 @@ def test_no_interval_is_claimed_where_none_is_given():
     data = played("bayes", people=4, games=6)[0].with_columns(half=pl.col("game") // 3)
     found = xb.analyze.choices(data, **COLUMNS, by="half", reset="game", trial="trial")
     assert "afresh in each game (24 games in all)" in found.methods
-    assert "a − b, with a two-sided p value" in found.methods
+    assert "A − B, with a two-sided p value" in found.methods
     assert "95%" not in found.methods
     texts = [str(cell) for row in load(found.xlsx())["Summary"].values for cell in row]
     assert "Each id counts once. The means have no interval." in texts

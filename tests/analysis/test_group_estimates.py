@@ -59,7 +59,7 @@ def test_a_group_at_chance_has_no_ratio():
     counts = np.random.default_rng(3).multinomial(30, [1 / 6] * 6, (20, 2))
     result = confidence(rows(a=counts), **ANSWERS)
     assert set(result.tables["summary"]["measure"]) == {"dprime", "criterion", "type2_auc"}
-    assert "The group has no meta_d or m_ratio" in result.methods
+    assert "The group has no meta-d′ or M-ratio" in result.methods
 
 
 def test_someone_without_a_fit_is_charted_and_counted_rightly():

@@ -1,5 +1,7 @@
 """Every column has a reader's name and a meaning."""
 
+import re
+
 import numpy as np
 import polars as pl
 import pytest
@@ -8,7 +10,7 @@ import xlbayes
 from tests.pooling import players
 from tests.support import ROOT
 from xlbayes import analyze
-from xlbayes.analysis.results.labels import label
+from xlbayes.analysis.labels import label
 
 MEMORY = {"stimulus": "stimulus", "signal": "old", "participant": "participant"}
 CALLS = [
@@ -73,6 +75,8 @@ def test_of_an_analysis(analysis, sample, keywords):
     path = ROOT / "docs" / "samples" / f"simulated-{sample}.csv"
     result = getattr(analyze, analysis)(path, **keywords)
     check(result, result.groups.columns)
+    named = set(re.findall(r"\b(?:[a-z]\w*_\w+|bppd|auc|brier|sigma)\b", result.methods))
+    assert not {name for name in named if label(name).meaning}
 
 
 @pytest.mark.parametrize("game", players.LESSON)

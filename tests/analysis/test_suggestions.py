@@ -260,3 +260,24 @@ def test_a_study_of_thousands_keeps_its_participants_and_its_stimulus():
     data = pl.DataFrame({"subject": range(5000)}).join(data, how="cross", maintain_order="left")
     keywords = analyze.suggest(analyze.preview(data)).keywords
     assert (keywords["participant"], keywords["stimulus"]) == ("subject", "tilted")
+
+
+def test_both_factors_of_a_crossed_design_are_offered():
+    found = of_frame(
+        stimulus=["old", "new"] * 16,
+        response=["old", "new", "new", "new"] * 8,
+        encoding=(["deep"] * 4 + ["shallow"] * 4) * 4,
+        delay=["short"] * 16 + ["long"] * 16,
+    )
+    assert found.keywords["by"] == ["encoding", "delay"]
+
+
+@pytest.mark.parametrize(
+    ("values", "analysis"), [((10, 50, 90), "forecasts"), ((44, 50, 56), "roc")]
+)
+def test_percentages_are_forecasts_unless_they_are_narrow(values, analysis):
+    outcome = ["yes" if at < events else "no" for events in (2, 10, 18) for at in range(20)]
+    columns = {"Mine (%)": [each for each in values for _ in range(20)], "outcome": outcome}
+    assert of_frame(**columns).analysis == analysis
+    keywords = of_frame("forecasts", **columns).keywords
+    assert keywords["forecast"] == keywords["percent"] == ["Mine (%)"]

@@ -151,6 +151,7 @@ def test_one_click_gives_what_the_library_does(page, sample):
     assert page.locator("#methods p").all_text_contents() == methods.splitlines()
     figure = page.request.get(page.locator("#result img").evaluate("image => image.src"))
     assert figure.text() == expected.svgs(1)[0].svg
+    assert page.locator("#result img").get_attribute("alt") == expected.svgs(1)[0].alt
 
 
 @pytest.mark.parametrize("analysis", ["confidence", "choices"])
@@ -446,3 +447,22 @@ def test_an_error_stands_beside_the_field_that_it_is_about(visit, query, field):
     visit("", {"files": (BytesIO(data), "d.csv")})
     assert f'id="error-{field}"' in visit(f"d/analysis?analysis=roc&{query}").text
     assert visit(f"d/download/results.csv?analysis=roc&{query}").status_code == 400
+
+
+def test_files_of_one_stem_are_named_without_their_folder(visit, tmp_path):
+    data = tmp_path / "Analyses" / "s" / "data"
+    data.mkdir(parents=True)
+    for name, rows in [("one.csv", "old,new\nnew,old\n"), ("one.txt", "old,old\nnew,new\n")]:
+        (data / name).write_text("stimulus,said\n" + rows * 20)
+    query = "analysis=trials&stimulus=stimulus&signal=old&response=said&by=file"
+    headline = visit(f"s/analysis?{query}").text.split('id="headline"')[1].split("</p>")[0]
+    assert "because one.csv scored" in headline
+
+
+def test_no_figure_is_shown_where_nothing_could_be_estimated(visit, tmp_path):
+    data = tmp_path / "Analyses" / "s" / "data"
+    data.mkdir(parents=True)
+    (data / "a.csv").write_text("site,state,score\na,ill,1\na,ill,2\nb,well,3\nb,well,5\n")
+    text = visit("s/analysis?analysis=roc&label=state&positive=ill&score=score&by=site").text
+    assert 'id="headline"' in text
+    assert '<img id="figure' not in text

@@ -9,7 +9,7 @@ from urllib.parse import urlencode
 from werkzeug.datastructures import MultiDict
 
 from xlbayes.analysis.options import parameters as kinds
-from xlbayes.analysis.options.parameters import Condition, Parameter
+from xlbayes.analysis.options.parameters import Condition, Parameter, equation, sides
 from xlbayes.analysis.options.request import Request
 from xlbayes.analyze import ANALYSES
 from xlbayes.errors import pick
@@ -114,7 +114,7 @@ class Choices:
                 case "filter":
                     found[name] = [Condition.of(each) for each in values if each.value]
                 case "match":
-                    found[name] = [f"{c.column}={c.value.strip()}" for c in values if c.value]
+                    found[name] = [equation(c.column, c.value.strip()) for c in values if c.value]
                 case "pair":
                     found[name] = values if all(values) else None
                 case "flag":
@@ -146,8 +146,8 @@ def _entries(parameter: Parameter[Any, Any], value: Any) -> list[Any]:
         case "filter":
             return [c._replace(value=c.value or BLANK) for c in parameter.convert(value)]
         case "match":
-            parts = (each.partition("=") for each in parameter.convert(value))
-            return [Condition(column, sign, code or BLANK) for column, sign, code in parts]
+            parts = map(sides, parameter.convert(value))
+            return [c._replace(value=c.value or BLANK) for c in parts]
         case "flag":
             return ["on"]
     is_list = parameter.repeatable or kind(parameter) == "pair"

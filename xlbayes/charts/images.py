@@ -51,12 +51,12 @@ def svgs(book: Book, most: int | None = None) -> list[Figure]:
     ]
 
 
-def alone(draw: Callable[[Dashboard], Chart | None]) -> list[Figure]:
-    """As `svgs`, for the one chart that `draw` may make on a page of its own."""
+def alone(draw: Callable[[Dashboard], Chart | None]) -> Book:
+    """A book of the one chart that `draw` may make on a page of its own."""
     board = Dashboard("Figure", "")
     if chart := draw(board):
         board.show([chart])
-    return svgs(Book("", [board]))
+    return Book("", [board])
 
 
 def write(

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from xlbayes.analysis.checks import filters
+from xlbayes.analysis.options.parameters import equation
 from xlbayes.analysis.options.request import Request
 from xlbayes.analysis.reading.answers import keys_pressed
 from xlbayes.analysis.reading.classes import OTHER, Classes, Level, are_opposites, levels_of
@@ -100,7 +101,7 @@ def key_or_timeout(dataset: Dataset[Request]) -> AmbiguityError | None:
         "Which is it?",
         [
             Reading("It is an answer", {"no": doubtful} | kept),
-            Reading("It is missing", {"missing": [f"{found.name}={v}" for v in doubtful]}),
+            Reading("It is missing", {"missing": [equation(found.name, v) for v in doubtful]}),
         ],
     )
 
@@ -154,7 +155,9 @@ def _question(classes: Classes, lost: Observations, unplaced: list[Level]) -> Am
         others = [each.label for each in unplaced if each not in chosen]
         filtered = filters.at_fault(lost, classes.coding.column, chosen)
         options = {parameter: labels} if labels else {}
-        options |= filters.keeping(lost, filtered, [f"{classes.name}={each}" for each in others])
+        options |= filters.keeping(
+            lost, filtered, [equation(classes.name, each) for each in others]
+        )
         sides = [(labels, f"“{parameter}”"), (others, "missing")]
         return Reading(", and ".join(f"{quoted(v)} is {what}" for v, what in sides if v), options)
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from xlbayes.analysis.options.parameters import equation
 from xlbayes.analysis.options.request import Request
 from xlbayes.analysis.reading.classes import ONE, OTHER, are_opposites
 from xlbayes.analysis.reading.dataset import Dataset
@@ -28,7 +29,7 @@ def none_may_be_a_class(dataset: Dataset[Request]) -> AmbiguityError | None:
         f"What does {NONE} mean?",
         [
             Reading(f"It is “{parameter}”", {parameter: [*(v.label for v in truth.rest), NONE]}),
-            Reading("It is missing", {"missing": [f"{truth.name}={NONE}"]}),
+            Reading("It is missing", {"missing": [equation(truth.name, NONE)]}),
         ],
     )
 

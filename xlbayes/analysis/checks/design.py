@@ -10,6 +10,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from xlbayes.analysis.checks.skipping import skipping
+from xlbayes.analysis.options.parameters import equation
 from xlbayes.analysis.options.request import Request
 from xlbayes.analysis.reading.classes import ONE, OTHER
 from xlbayes.analysis.reading.dataset import Dataset
@@ -106,7 +107,7 @@ def rows_are_not_trials(dataset: Dataset[Request]) -> AmbiguityError | None:
                 "is scored as right.",
                 "Are those rows trials?",
                 [
-                    Reading("They are not", {"where": [f"{name}={each}" for each in answered]}),
+                    Reading("They are not", {"where": [equation(name, each) for each in answered]}),
                     skipping("They are wrong answers", rows_are_not_trials),
                 ],
             )

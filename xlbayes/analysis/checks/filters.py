@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from xlbayes.analysis.options.parameters import equation
 from xlbayes.analysis.options.request import Request
 from xlbayes.analysis.reading.classes import Classes, Level, levels_of, means_no_answer
 from xlbayes.analysis.reading.dataset import Dataset
@@ -104,6 +105,6 @@ def keeping(
     data: Observations, filtered: list[str], missing: Collection[str] = ()
 ) -> dict[str, list[str]]:
     """The parameters that let rows without a value pass these filters, with any more `missing`."""
-    stand_ins = [f"{name}={each}" for name in filtered for each in data.stand_ins.get(name, [])]
+    stand_ins = [equation(name, each) for name in filtered for each in data.stand_ins.get(name, [])]
     options = {"keep_empty": filtered, "missing": list(dict.fromkeys([*missing, *stand_ins]))}
     return {name: values for name, values in options.items() if values}

@@ -11,6 +11,7 @@ import numpy as np
 from scipy.special import betaln, expit, logit, xlogy
 
 from xlbayes.analysis.forecasts.read import unsigned
+from xlbayes.analysis.options.parameters import equation
 from xlbayes.analysis.options.request import Request
 from xlbayes.analysis.reading.classes import MISSING, ONE
 from xlbayes.analysis.reading.dataset import Dataset
@@ -145,7 +146,7 @@ def question(dataset: Dataset[Request], measure: Measure, **also: str) -> Ambigu
         return None
     name = measure.name
     low, high = (f"{end:.15g}{measure.unit}" for end in tally[0, ~doubted][[0, -1]])
-    missing = [f"{name}={each}" if _elsewhere(dataset, name, each) else each for each in found]
+    missing = [equation(name, each) if _elsewhere(dataset, name, each) else each for each in found]
     return AmbiguityError(
         f"{name} runs from {low} to {high}, but is {listing(found.values())} "
         f"(first in {data.place(min(places))}).",

@@ -6,6 +6,7 @@ import polars as pl
 from xlbayes.analysis.checks.skipping import skipping
 from xlbayes.analysis.forecasts import ForecastsRequest
 from xlbayes.analysis.forecasts.read import up_to_one
+from xlbayes.analysis.options.parameters import equation
 from xlbayes.analysis.options.request import Request
 from xlbayes.analysis.ratings import RatingsRequest
 from xlbayes.analysis.reading.classes import MISSING
@@ -54,7 +55,7 @@ def _as_missing(name: str, codes: Floats, unit: str) -> Reading:
     spellings = [*labels, *(f"{each}%" for each in labels)] if unit else labels
     return Reading(
         f"{listing(labels)} {'marks' if len(labels) == 1 else 'mark'} a missing value",
-        {"missing": [f"{name}={each}" for each in spellings]},
+        {"missing": [equation(name, each) for each in spellings]},
     )
 
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from xlbayes.analysis.options.parameters import equation
 from xlbayes.analysis.options.request import Request
 from xlbayes.analysis.reading.dataset import Dataset
 from xlbayes.analysis.reading.files import FILE
@@ -36,7 +37,7 @@ def reversed_keys_are_pooled(dataset: Dataset[Request]) -> AmbiguityError | None
                 "others.",
                 "Were the keys the other way round?",
                 [
-                    Reading("They were", {"swap_keys": [f"{name}={each}" for each in named]}),
+                    Reading("They were", {"swap_keys": [equation(name, each) for each in named]}),
                     Reading("Show each apart", {"by": name}),
                     Reading("They were not, so pool them", {"below_chance": "keep"}),
                 ],

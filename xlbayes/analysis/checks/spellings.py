@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from xlbayes.analysis.options.parameters import Condition
+from xlbayes.analysis.options.parameters import Condition, sides
 from xlbayes.analysis.options.request import Request
 from xlbayes.analysis.reading import names
 from xlbayes.analysis.reading.dataset import Dataset
@@ -40,8 +40,8 @@ def _grouping_columns(dataset: Dataset[Request]) -> Iterator[tuple[Observations,
     for name, sign, value in map(Condition.of, request.where):
         if sign in ("=", "!="):
             yield replace(data, frame=data.read), name, group_code(value)
-    for name, _, value in (each.partition("=") for each in getattr(request, "swap_keys", [])):
-        yield data, name.strip(), group_code(value)
+    for name, _, value in map(sides, getattr(request, "swap_keys", [])):
+        yield data, name, group_code(value)
     for name in filter(None, [*data.request.by, getattr(request, "cluster", "")]):
         yield data, name, None
 

@@ -12,8 +12,8 @@ from xlbayes.analysis.reading.dataset import Dataset
 from xlbayes.engine.metacognition import MetaD, MetaFits
 from xlbayes.errors import InputError, count, option
 
-_NEAR_CHANCE = "d′ is near 0 (its 95% interval includes 0), so meta_d and m_ratio are unreliable"
-_BELOW_CHANCE = "d′ is below 0: the keys may be swapped, and m_ratio has no usual meaning"
+_NEAR_CHANCE = "d′ is near 0 (its 95% interval includes 0), so meta-d′ and M-ratio are unreliable"
+_BELOW_CHANCE = "d′ is below 0: the keys may be swapped, and the M-ratio has no usual meaning"
 DOUBTFUL = _NEAR_CHANCE, _BELOW_CHANCE
 _BACKWARDS = "surer of wrong answers than of right ones: by chance, or the scale runs the other way"
 
@@ -48,13 +48,13 @@ def compute(dataset: Dataset[ConfidenceRequest]) -> ConfidenceResult:
     methods = [
         *tally.sentences,
         "Meta-d′ was fitted by maximum likelihood with equal variances (Maniscalco and Lau, 2012), "
-        f"and m_ratio is meta-d′ / d′. With {size // 2} levels of confidence, 1/{size} was added "
-        "to every count, for d′ and the criterion too. type2_auc is from the counts as they were.",
+        f"and M-ratio is meta-d′ / d′. With {size // 2} levels of confidence, 1/{size} was added "
+        "to every count, for d′ and the criterion too. Type 2 AUC is from the counts as they were.",
     ]
     if doubtful := sum(note in DOUBTFUL for note in notes):
         methods.append(
             f"In {count(doubtful, 'group')}, d′ was below 0 or not clearly above it, which can "
-            "make m_ratio extreme. None was left out for that."
+            "make the M-ratio extreme. None was left out for that."
         )
     if people := design.pooled:
         methods.append(

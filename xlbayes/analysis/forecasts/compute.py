@@ -50,16 +50,16 @@ MOST_BAND_POINTS = 10_000  # over all curves
 _OF_SCORES = (
     "The Brier score is the mean squared difference between forecast and outcome. It was split "
     "into miscalibration − discrimination + uncertainty by isotonic regression, with tied "
-    "forecasts pooled (Dimitriadis, Gneiting and Jordan, 2021). Skill is 1 − brier / uncertainty. "
+    "forecasts pooled (Dimitriadis, Gneiting and Jordan, 2021). Skill is 1 − Brier / uncertainty. "
     "The log score is the mean of −ln(the probability given to what happened), with no clipping."
 )
 _OF_INTERVAL = (
-    "brier_low and brier_high are a 95% interval from beta distributions with the score's mean and "
+    "The Brier score's 95% interval is from beta distributions with the score's mean and "
     "standard error, widened for the degrees of freedom. After Fay and Feuer (1997), each limit "
     "adds part of an extreme case, since a record may lack the rare large errors."
 )
 _OF_BAND = (
-    "band_low and band_high are the pointwise 95% consistency band at the step's mean forecast: "
+    "The 95% band is the pointwise consistency band at the step's mean forecast: "
     f"where the curve lay in {RESAMPLES} records whose outcomes were drawn with the forecast "
     "probabilities (Dimitriadis, Gneiting and Jordan, 2021)."
 )
@@ -72,8 +72,8 @@ _OF_RELIABILITY = (
     "Each step of a reliability curve is a range of forecasts that the isotonic regression pooled."
 )
 _OF_COMPARISONS = (
-    "Each comparison uses only the cases with both forecasts. Its difference is a's Brier score "
-    "less b's, so below 0 means that a was better. p_holm has Holm's adjustment over the pairs of "
+    "Each comparison uses only the cases with both forecasts. Its difference is A's Brier score "
+    "less B's, so below 0 means that A was better. p (Holm) is adjusted over the pairs of "
     "forecasts in its group. The 95% interval and two-sided p are the paired t test's (Diebold "
     f"and Mariano, 1995). With the equivalent of under {FEW_EVENTS} independent events, other "
     "cases or expected surprises, its error is raised towards that of two equally good forecasters."
@@ -135,7 +135,8 @@ class ForecastsResult(Result):
         if not cases.in_series and (one_of_each[cases.units] == who).all():
             return {}  # No two people share a cluster.
         of_means = (
-            "For brier, p_if_true and p_if_false, the 95% intervals and tests across people "
+            "For the Brier score and the shares of events and non-events called, the "
+            "95% intervals and tests across people "
             f"take both the people and the values of {unit} as samples. They use the two-way "
             "variance of Cameron, Gelbach and Miller (2011), with Satterthwaite's degrees of "
             "freedom: a beta interval for a mean, a t test for a difference, and for an ANOVA an F "
@@ -280,7 +281,8 @@ def compute(dataset: Dataset[ForecastsRequest]) -> ForecastsResult:
         _OF_SCORES,
         *([_OF_INTERVAL] if dependence.tested else []),
         dependence.sentence,
-        "p_if_true and p_if_false are the shares of events and of other cases with a forecast of "
+        "Events called and non-events called are the shares of events and of other cases "
+        "with a forecast of "
         f"{threshold:.15g} or more.",
     ]
     if _too_many_comparisons(grouped, forecasts):
@@ -346,18 +348,19 @@ def _notes(
     notes: list[list[str]] = [[] for _ in grouped.keys]
     for group, row, times in zip(owners, wrong[firsts].tolist(), counts.tolist(), strict=True):
         notes[group].append(
-            f"log_score is infinite: a sure forecast (0 or 1) was wrong in {count(times, 'case')}, "
+            f"the log score is infinite: a sure forecast (0 or 1) was wrong "
+            f"in {count(times, 'case')}, "
             f"first in {data.place(row)}"
         )
     for group in np.flatnonzero((summary.events == 0) | (summary.events == summary.n)):
         how_often = "always" if summary.events[group] else "never"
         notes[group].append(
-            f"the event {how_often} happened, so skill, auc and one likelihood are undefined"
+            f"the event {how_often} happened, so skill, AUC and one likelihood are undefined"
             if summary.n[group]
             else "there are no forecasts"
         )
     for group in np.flatnonzero(summary.auc < 0.5):
-        notes[group].append("auc is below 0.5: the forecasts may be of the other outcome")
+        notes[group].append("AUC is below 0.5: the forecasts may be of the other outcome")
     return notes
 
 

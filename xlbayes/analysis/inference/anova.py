@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from xlbayes.analysis.inference.method import ConditionValues, Key, Method
+from xlbayes.analysis.labels import label
 from xlbayes.engine.anova import Anova, Effect, factorial
 from xlbayes.errors import DomainError, count, listing
 from xlbayes.tables.output import OtherTable, Row
@@ -37,14 +38,14 @@ def anova_table(
             values = np.concatenate([each.tested[at] for each in cells.values()])
             if np.isnan(values).all():
                 continue
-            label = " ".join([*apart, measure])
+            named = " ".join([*apart, label(measure).text])
             try:
                 effects = method.anova(names, {key: each.members for key, each in cells.items()})
                 if effects is None:
-                    made[label] = factorial(values, people, list(zip(names, levels.T, strict=True)))
-                    effects = made[label].effects
+                    made[named] = factorial(values, people, list(zip(names, levels.T, strict=True)))
+                    effects = made[named].effects
             except DomainError as error:
-                refused[str(error)].append(label)
+                refused[str(error)].append(named)
                 continue
             table += [[*apart, measure, *effect] for effect in effects]
     sentences = _methods(names, made) if made else []
@@ -62,12 +63,12 @@ def _methods(factors: Sequence[str], made: Mapping[str, Anova]) -> list[str]:
     if kinds["within"]:
         sentences[0] += (
             " Its p values have Greenhouse and Geisser's (1959) correction: both degrees of "
-            "freedom are multiplied by epsilon."
+            "freedom are multiplied by ε."
         )
     lacking = defaultdict[tuple[int, int], list[str]](list)
-    for label, each in made.items():
+    for named, each in made.items():
         if each.incomplete:
-            lacking[each.incomplete, each.people].append(label)
+            lacking[each.incomplete, each.people].append(named)
     for (incomplete, people), labels in lacking.items():
         which = "It" if len(labels) == len(made) else f"For {listing(labels, 8)}, it"
         sentences.append(
@@ -78,6 +79,6 @@ def _methods(factors: Sequence[str], made: Mapping[str, Anova]) -> list[str]:
         sentences.append(
             "The groups differ much in size, so pooling their variances can give false alarms. "
             "Where the test of Brunner, Dette and Munk (1997), which does not pool them, had the "
-            "higher p value, it is given instead, with its own degrees of freedom and no epsilon."
+            "higher p value, it is given instead, with its own degrees of freedom and no ε."
         )
     return sentences

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from xlbayes.analysis.inference.anova import anova_table
 from xlbayes.analysis.inference.method import ConditionValues, Key, Method
+from xlbayes.analysis.labels import label
 from xlbayes.analysis.reading.design import Design
 from xlbayes.catalog import unchecked
 from xlbayes.catalog.arguments import Floats
@@ -156,7 +157,7 @@ class ParticipantTables:
                 f" {'Except as follows, its' if special else 'Its'} 95% intervals are Student's t "
                 "intervals across the n participants who have a value."
             )
-        if shares := listing(name for name in usual if name in SHARES):
+        if shares := listing(label(name).text for name in usual if name in SHARES):
             sentence += f" For {shares}, they are made on the logit of the mean."
         return OtherTable("Summary", table, [sentence, *special])
 
@@ -270,8 +271,8 @@ class ParticipantTables:
         if np.isnan([each.figures.low for each in found]).all():
             interval = unadjusted = ""
         sentences.append(
-            f"Each difference is a − b, with {interval}a two-sided p value."
-            f"{within if self.by > 1 else ''} p_holm has Holm's adjustment over all the "
+            f"Each difference is A − B, with {interval}a two-sided p value."
+            f"{within if self.by > 1 else ''} p (Holm) has Holm's adjustment over all the "
             f"comparisons of one measure{apart}{unadjusted}."
         )
         return sentences

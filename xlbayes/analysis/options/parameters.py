@@ -144,11 +144,12 @@ class Conditions(_Several[Code | Sequence[Code] | Mapping[str, Code | Sequence[C
     def convert(self, value: object) -> list[str]:
         if not isinstance(value, Mapping):
             return self._texts(value)
-        return [f"{column}={each}" for column, each in self._pairs(value)]
+        return [equation(column, each) for column, each in self._pairs(value)]
 
 
 SIGNS = ("!=", "<=", ">=", "==", "=", "<", ">")
 _SIGN = "|".join(SIGNS)
+_BRACKETED = r"\[(.*?[<=>].*?)\] *"  # a column's name that holds a sign
 
 
 class Condition(NamedTuple):
@@ -162,7 +163,7 @@ class Condition(NamedTuple):
     def of(cls, given: Sequence[str]) -> "Condition":
         """From its three fields, or from the user's text."""
         if isinstance(given, str):
-            bracketed = re.fullmatch(rf"\[(.*?[<=>].*?)\] *({_SIGN})(.*)", given, re.S)
+            bracketed = re.fullmatch(rf"{_BRACKETED}({_SIGN})(.*)", given, re.S)
             if not (match := bracketed or re.fullmatch(rf"(.+?)({_SIGN})(.*)", given, re.S)):
                 raise InputError(
                     f"{option('where')} {brief(given)} is not a condition. Write COLUMN=VALUE, or "
@@ -176,6 +177,19 @@ class Condition(NamedTuple):
         column = f"[{self.column}]" if re.search("[<=>]", self.column) else self.column
         gap = " " if column.endswith("!") or self.value.startswith("=") else ""
         return gap.join([column, self.sign, self.value])
+
+
+def equation(column: str, value: str) -> str:
+    """COLUMN=VALUE, as `where`, `missing` and `swap_keys` all read it."""
+    return str(Condition(column, "=", value))
+
+
+def sides(typed: str) -> Condition:
+    """The parts of COLUMN=VALUE. A value alone has no column and no sign."""
+    match = re.fullmatch(rf"(?:{_BRACKETED}|(.*?))=(.*)", typed, re.S)
+    if not match:
+        return Condition("", "", typed)
+    return Condition.of((match[1] or match[2], "=", match[3]))
 
 
 #: A condition as text, or as its column, sign and value.

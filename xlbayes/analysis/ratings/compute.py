@@ -95,8 +95,8 @@ def compute(dataset: Dataset[RatingsRequest]) -> RatingsResult:
     methods = [
         *found.sentences,
         "The unequal-variance normal model was fitted by maximum likelihood, with no correction to "
-        "the counts. Noise has mean 0 and standard deviation 1; mu and sigma are the signal's. "
-        "auc_empirical is the area under the observed points, joined by straight lines.",
+        "the counts. Noise has mean 0 and standard deviation 1; μ and σ are the signal's. "
+        "The empirical AUC is the area under the observed points, joined by straight lines.",
     ]
     in_use = ordinal.in_use(found.counts)
     if not in_use.all():
@@ -134,15 +134,15 @@ def compute(dataset: Dataset[RatingsRequest]) -> RatingsResult:
 def _note(reason: str, mu: float, p_fit: float) -> str:
     if mu < 0:
         return "below chance: the scale may run the other way"
-    return f"the model fits poorly (p_fit < {_REJECTED})" if p_fit < _REJECTED else reason
+    return f"the model fits poorly (p < {_REJECTED})" if p_fit < _REJECTED else reason
 
 
 def _on_tests(p_fit: Floats) -> list[str]:
     sentences = [
-        "Likelihood ratios tested the model against the saturated one (g2, df, p_fit), and equal "
-        "variances against the model (p_equal_variance). Each ratio was divided by its mean in "
+        "Likelihood ratios tested the model against the saturated one (G²), and equal "
+        "variances against the model (σ = 1). Each ratio was divided by its mean in "
         "samples of this size, which corrects its p value (Bartlett, 1937; Williams, 1976). The "
-        "95% intervals are Wald's, for sigma on its logarithm."
+        "95% intervals are Wald's, for σ on its logarithm."
     ]
     if (tested := int((p_fit >= 0).sum())) > 1:
         sentences.append(

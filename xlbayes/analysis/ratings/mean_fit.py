@@ -15,13 +15,13 @@ _MOST_UNFITTED, _MOST_FRAGILE = 0.1, 0.12  # shares of a condition's sessions
 _SHIFTS = {"mu": 2.3, "sigma": 1.0, "da": 1.6}
 _ESTIMATE = "Corrected mean"
 _CORRECTED = (
-    "Fits to few trials overestimate mu, sigma and da, so each participant's mu, sigma, da and auc "
+    "Fits to few trials overestimate μ, σ and dₐ, so each participant's μ, σ, dₐ and AUC "
     "had its first-order bias taken off (Cox and Snell, 1968) before it was summarised or tested. "
     "The participants' own rows are not corrected."
 )
 _WIDENED = (
     "Sessions like these sometimes give no fit, which biases a mean. To allow for that, the errors "
-    "behind the intervals, tests and effect sizes of mu, sigma and da were raised by up to {:.0%}."
+    "behind the intervals, tests and effect sizes of μ, σ and dₐ were raised by up to {:.0%}."
 )
 
 
@@ -51,8 +51,8 @@ def mean_fit(
     """From the model's measures less their bias, and each fit's chance of failing."""
     if why := _why_withheld(fragility, conditions):
         sentence = (
-            f"mu, sigma, da and auc were not summarised or tested, because {why}, and those that "
-            "can be fitted are not typical. auc_empirical needs no fit, and stands in their place."
+            f"μ, σ, dₐ and AUC were not summarised or tested, because {why}, and those that "
+            "can be fitted are not typical. The empirical AUC needs no fit, and stands instead."
         )
         nothing = np.full(len(fragility), np.nan)
         return dict.fromkeys(values, PseudoValues(nothing, _ESTIMATE, [sentence]))
@@ -64,7 +64,9 @@ def mean_fit(
     if (most := np.max(list(by.values())) - 1) > 0.005:
         sentences.append(_WIDENED.format(most))
     if unfitted := int(np.isnan(fragility[np.concatenate(conditions)]).sum()):
-        sentences.append(f"Only auc_empirical includes the {count(unfitted, 'group')} with no fit.")
+        sentences.append(
+            f"Only the empirical AUC includes the {count(unfitted, 'group')} with no fit."
+        )
     # An area is bounded, so the fits that are lost hardly move its mean.
     area = PseudoValues(values["auc"], _ESTIMATE, sentences)
     others = {name: _Widened(values[name], conditions, by[name], sentences) for name in by}

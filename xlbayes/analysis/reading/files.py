@@ -69,8 +69,9 @@ class Files:
             raise InputError(
                 "A file is given twice, which would count its rows twice. Give each once."
             )
-        stems = [path.stem for path in paths]
-        self.names = stems if len(set(map(fold, stems))) == len(stems) else list(map(str, paths))
+        brief_names = [path.stem for path in paths], [path.name for path in paths]
+        distinct = (each for each in brief_names if len(set(map(fold, each))) == len(paths))
+        self.names = next(distinct, list(map(str, paths)))
         self.header: dict[str, str] = {}
         self.file_columns: set[str] = set()  # the wanted names that stand for the file's name
         self.file_option = FILE  # a name for it that no column has

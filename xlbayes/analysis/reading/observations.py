@@ -11,6 +11,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from xlbayes.analysis.options.parameters import sides
 from xlbayes.analysis.options.request import Request
 from xlbayes.analysis.reading.files import FILE, Files
 from xlbayes.codes import code
@@ -110,10 +111,9 @@ class Observations:
 
     def missing(self, name: str) -> list[str]:
         """The values that `missing` names for a column: VALUE for all, or COLUMN=VALUE for one."""
-        named = (each.partition("=") for each in self.request.missing)
         return [
-            value if equals else column
-            for column, equals, value in named
+            value
+            for column, equals, value in map(sides, self.request.missing)
             if not equals or fold(pick(column, self.header, "analysed column")) == fold(name)
         ]
 

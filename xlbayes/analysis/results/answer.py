@@ -9,8 +9,8 @@ from typing import TypeVar
 
 import numpy as np
 
+from xlbayes.analysis.labels import label
 from xlbayes.analysis.results.excerpt import Excerpt
-from xlbayes.analysis.results.labels import label
 from xlbayes.analysis.results.result import Result
 from xlbayes.workbook import style
 from xlbayes.workbook.chart import Chart

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from xlbayes.analysis.results.labels import label
+from xlbayes.analysis.labels import label
 from xlbayes.analysis.results.result import Result
 from xlbayes.catalog.arguments import Floats
 from xlbayes.charts.parts import by_category, error_bars

@@ -6,7 +6,7 @@ from itertools import product
 from math import isfinite
 from typing import NamedTuple, cast
 
-from xlbayes.analysis.results.labels import Label, label
+from xlbayes.analysis.labels import Label, label
 from xlbayes.analysis.results.rounding import amount, figure, p_value
 from xlbayes.analysis.results.wording import factors_in
 from xlbayes.tables.output import Below, Row, printable

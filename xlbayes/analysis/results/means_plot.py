@@ -10,6 +10,7 @@ import numpy as np
 
 from xlbayes.analysis.inference.method import GROUP, Key
 from xlbayes.analysis.inference.participants import ParticipantTables
+from xlbayes.analysis.labels import label
 from xlbayes.analysis.results.estimates_plot import (
     MOST_POINTS,
     axis_of,
@@ -19,7 +20,6 @@ from xlbayes.analysis.results.estimates_plot import (
     spoken,
 )
 from xlbayes.analysis.results.headline import group_of
-from xlbayes.analysis.results.labels import label
 from xlbayes.analysis.results.result import Result
 from xlbayes.catalog.arguments import Floats
 from xlbayes.charts.parts import by_category, error_bars

@@ -8,7 +8,7 @@ import numpy as np
 
 from xlbayes import __version__
 from xlbayes.analysis.inference.participants import ParticipantTables
-from xlbayes.analysis.results.labels import Label, label
+from xlbayes.analysis.labels import Label, label
 from xlbayes.analysis.results.means_plot import means_page
 from xlbayes.analysis.results.result import Result
 from xlbayes.errors import InputError

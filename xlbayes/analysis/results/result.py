@@ -162,14 +162,28 @@ class Result:
     def svgs(self, most: int | None = None) -> list["Figure"]:
         """The same charts, shaped for a screen: each one's `title`, `alt` text and `svg` text.
 
-        The first is the main figure, which is quick to draw alone.
+        The first is the main figure, which is quick to draw alone. There is none if nothing could
+        be estimated.
         """
         from xlbayes.charts import images
 
-        if most == 1 and type(self)._book is Result._book:  # a pool has a book of its own
-            figure = import_module(".figure", type(self.request).__module__)
-            return images.alone(lambda board: figure.main_chart(board, self))
-        return images.svgs(self._book(), most)
+        return images.svgs(self._main_book if most == 1 else self._book(), most)
+
+    @cached_property
+    def alt(self) -> str:
+        """The main figure in words, without drawing it. Empty if there is nothing to draw."""
+        from xlbayes.charts.images import plots
+
+        return next((plot.alt for plot in plots(self._main_book)), "")
+
+    @cached_property
+    def _main_book(self) -> "Book":
+        from xlbayes.charts import images
+
+        if type(self)._book is not Result._book:  # A pool has a book of its own.
+            return self._book()
+        figure = import_module(".figure", type(self.request).__module__)
+        return images.alone(lambda board: figure.main_chart(board, self))
 
     def __str__(self) -> str:
         shown = self._excerpts(self._printed, None).values()

@@ -18,6 +18,7 @@ _TASK = re.compile(r"\b([2-9] afc|triangle|duo trio|tetrad)\b")
 _DATE = r"^\d{4}(-\d\d-\d\d| ?Q[1-4])$"
 _CASES = r"(case|image|patient|lesion|question|event|quarter|week|date)( id| no| number)?"
 _MISCALIBRATED = 0.1
+_NARROW = 10  # Percentages with a smaller SD are likelier a measurement, such as HbA1c.
 _MOST_MEASURES = 4  # that are compared, unless their names say what they are
 
 
@@ -196,7 +197,10 @@ def _is_calibrated(study: Study, column: Column) -> bool:
     """Whether its mean is near how often the event came, as that of a mere ratio need not be."""
     if not (study.truth and study.signal):
         return False
-    mean = column.known.mean() / (100 if column.cells.str.contains("%").any() else 1)
+    is_percent = column.known.max().round(9) > 1 or column.cells.str.contains("%").any()
+    if is_percent and column.known.std() < _NARROW:
+        return False
+    mean = column.known.mean() / (100 if is_percent else 1)
     return bool(abs(mean - study.truth.among(study.signal).mean()) < _MISCALIBRATED)
 
 

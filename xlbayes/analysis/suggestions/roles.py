@@ -173,7 +173,8 @@ def _measured(column: Column) -> bool:
 
 
 def _probabilities(column: Column) -> bool:
-    most = 100 if has(_FORECAST, column.words) or column.cells.str.contains("%").any() else 1
+    is_percent = has(f"{_FORECAST}|{PERCENT}", column.words) or column.cells.str.contains("%").any()
+    most = 100 if is_percent else 1
     found = column.known.round(9)
     return _measured(column) and 0 <= found.min() <= found.max() <= most
 

@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from xlbayes.analysis.options.parameters import equation
 from xlbayes.analysis.reading.classes import Level
 from xlbayes.analysis.reading.observations import Mask
 from xlbayes.analysis.suggestions import roles
@@ -157,7 +158,8 @@ class Study:
             values = combinations(each, rows=rows)
             is_crossed = not classes or combinations(each, classes, rows=rows) >= 2 * values
             is_new = not found or combinations(*found, each) > max(combinations(*found), values)
-            is_weaker = found and not has(roles.CONDITION.names, each.words)
+            is_named = [has(roles.CONDITION.names, c.words) for c in (*found, each)]
+            is_weaker = is_named[0] and not is_named[-1]
             if is_crossed and is_new and not is_weaker and _is_filled(each, rows):
                 found.append(each)
         return found[:2]
@@ -165,7 +167,7 @@ class Study:
     def missing(self, *columns: Column | None) -> list[str]:
         """Codes such as "timeout", which an analysis would not take as missing by itself."""
         return [
-            f"{column.name}={level.label}"
+            equation(column.name, level.label)
             for column in columns
             if column
             for level in column.levels

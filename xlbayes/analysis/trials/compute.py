@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
+from xlbayes.analysis.options.parameters import equation
 from xlbayes.analysis.reading.classes import MISSING, ONE, OTHER
 from xlbayes.analysis.reading.dataset import Dataset
 from xlbayes.analysis.reading.design import Design, without_intervals
@@ -132,7 +133,7 @@ def _detection(dataset: Dataset[TrialsRequest]) -> TrialsResult:
     has_extremes = bool(_is_extreme(*counts[:, :4].T).any())
     methods += [
         CORRECTED[request.correction],
-        f"{_TASKS[request.task]} bppd is Donaldson's B″D.",
+        f"{_TASKS[request.task]} B″D is Donaldson's measure of bias.",
         without_intervals(design.pooled)
         if design.pooled
         else _of_the_interval(data, design, has_extremes),
@@ -250,7 +251,7 @@ def _summary(
     )
     if people and not choice:
         typed = next(name for name in data.request.by if data.header[name] == column)
-        swaps = option("swap_keys", [f"{typed}={each}" for each in list(people)[:20]])
+        swaps = option("swap_keys", [equation(typed, each) for each in list(people)[:20]])
         sentences.append(
             f"There is no summary until you decide. If the keys were reversed, add {swaps} "
             f"or name a column of accuracy with {option('correct')}. Otherwise add "

@@ -18,7 +18,7 @@ OF_THE_PANEL = (
     "Graubard's (1998) interval in place of a t interval: Clopper and Pearson's, at the effective "
     "number of trials that the spread between participants gives. Its p uses the same number. The "
     "panel's d′ is that of its mean share, so participants at chance or with every answer right "
-    "count in full. Conditions are tested on share_right, since equal shares mean equal d′."
+    "count in full. Conditions are tested on the share right, since equal shares mean equal d′."
 )
 
 

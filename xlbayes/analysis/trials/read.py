@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from xlbayes.analysis.options.parameters import sides
 from xlbayes.analysis.reading.answers import answers_of
 from xlbayes.analysis.reading.classes import MISSING, Coding, with_truth
 from xlbayes.analysis.reading.dataset import Dataset
@@ -18,10 +19,10 @@ def read(request: TrialsRequest) -> Dataset[TrialsRequest]:
     """With yes and no swapped where the request says so."""
     swapped = defaultdict(list)
     for typed in request.swap_keys:
-        name, equals, value = typed.partition("=")
+        name, equals, value = sides(typed)
         if not equals:
             raise InputError(f"{option('swap_keys')} {brief(typed)} must be COLUMN=VALUE.")
-        swapped[name.strip()].append(value)
+        swapped[name].append(value)
     grouping = replace(request, by=[*request.by, *request.shared_noise])
     data = observations(grouping, request.coded_columns(), also=list(swapped))
     if request.is_scored_only:

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from xlbayes.analysis.inference.participants import SHARES, ParticipantTables
+from xlbayes.analysis.labels import label
 from xlbayes.analysis.results.answer import answered
-from xlbayes.analysis.results.labels import label
 from xlbayes.analysis.results.report import (
     COUNT,
     TEXT,

@@ -1,5 +1,6 @@
 """A summary that waits for a decision, as a question that a front end can ask."""
 
+from xlbayes.analysis.options.parameters import equation
 from xlbayes.analysis.results.result import Result
 from xlbayes.analysis.trials import TrialsRequest
 from xlbayes.errors import AmbiguityError, Reading, listing
@@ -18,7 +19,7 @@ def withheld_summary(result: Result) -> AmbiguityError | None:
     flag, design = header.index("flag", len(result.groups.columns)), result.design
     groups = (at for at, row in enumerate(rows) if row[flag] == BELOW and design.people[at] >= 0)
     below = dict.fromkeys(map(design.person, groups))
-    swaps = [f"{request.participant or name}={each}" for each in below]
+    swaps = [equation(request.participant or name, each) for each in below]
     swapped = Reading("They were, so swap them", {"swap_keys": swaps})
     if design.nesting:  # Their namesakes in other groups would be swapped too.
         swapped = Reading("They were: swap their answers in the file")

@@ -206,6 +206,7 @@ def _worked_out(study: StudyFolder, choices: Choices, progress: Progress) -> dic
         names = [Path(path.name) for path in study.paths]
         shown |= {
             "headline": result.headline,
+            "alt": _alt(result),
             "tables": result.excerpts(MOST_ROWS),
             "methods": result.methods,
             "command": calls.command(choices.analysis, choices.declared, names, keywords),
@@ -213,6 +214,13 @@ def _worked_out(study: StudyFolder, choices: Choices, progress: Progress) -> dic
         }
     study.save(choices)
     return shown | {"choices": choices}
+
+
+def _alt(result: analyze.Result) -> str:
+    try:
+        return result.alt
+    except InputError:  # There are too many rows to draw.
+        return ""
 
 
 def _page(
