@@ -31,8 +31,8 @@ class Gambler(Game):
         ["gamble"],
     )
     sentences = (
-        "A is the gamble, and first_try says how a player's first choice of it went. "
-        f"stopped_early is yes for one whose last try of A paid nothing, and came within the "
+        "A is the gamble, and First try says how a player's first choice of it went. "
+        "Stopped early is yes for one whose last try of A paid nothing, and came within the "
         f"first {_EARLY} trials. The learners played on each player's own luck.",
     )
 

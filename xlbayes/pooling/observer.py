@@ -33,7 +33,7 @@ class Observer(Game):
     )
     sentences = (
         "Rates have 0.5 added to each count. The ideal observer judged the same readings as each "
-        "player. best_criterion is the one that pays most in the long run, at the game's own d′.",
+        "player. The best criterion pays most in the long run, at the game's own d′.",
     )
 
     def results(self, played: Replay) -> Columns:
