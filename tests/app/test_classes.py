@@ -58,8 +58,15 @@ def follow(page, *names):
             page.get_by_role("link", name=name).click()
 
 
+def essay(page):
+    """The answer that is shown, once keys count."""
+    page.locator("[data-keys=ready]").wait_for()
+    return page.locator("blockquote").inner_text()
+
+
 def keys(page, *pressed):
     """The last key leads to another page."""
+    essay(page)
     with page.expect_navigation():
         for key in pressed:
             page.keyboard.press(key)
@@ -290,7 +297,7 @@ def test_essays_are_marked_from_the_keyboard_without_names(app, page):
 
     def author():
         assert not re.search(r"Student \d|\bs\d\b", page.content() + page.url)
-        return int(page.locator("blockquote").inner_text())
+        return int(essay(page))
 
     order = [author()]
     page.keyboard.type("12cBe 1 brief")
@@ -309,6 +316,68 @@ def test_essays_are_marked_from_the_keyboard_without_names(app, page):
     keys(page, "1", "0", "Enter")
     assert [totals(page)[n - 1] for n in order] == ["2", "1", "0"]
     assert (folder / "decisions.csv").read_text().count("Be 1 brief") == 2
+
+
+def test_back_and_undo_show_the_same_answer_with_what_is_stored(app, page):
+    handed_in(page, app, "Back", "1", "2", assignment=ASSIGNMENT + RUBRIC)
+    follow(page, "Mark the answers")
+    first = essay(page)
+    keys(page, "1", "c", "x", "Enter")
+    page.go_back()
+    assert (essay(page), page.get_by_label("Comment for").input_value()) == (first, "x")
+    page.keyboard.press("2")
+    press(page, "Undo")
+    assert essay(page) == first
+    page.go_back()
+    assert page.locator("[name=tick]:checked").count() == 0
+
+
+def test_keys_that_run_on_from_the_last_answer_give_no_mark(app, page):
+    handed_in(page, app, "Quick", "1", "2", assignment=ASSIGNMENT + RUBRIC)
+    page.clock.install(time=0)
+    page.clock.pause_at(3600)
+    follow(page, "Mark the answers")
+    for key in ("1", "2", "Enter"):
+        page.clock.run_for(200)
+        page.keyboard.press(key)
+    assert page.get_by_text("were ignored").is_visible()
+    assert page.locator("[name=tick]:checked").count() == 0
+    page.clock.run_for(300)
+    keys(page, "2", "Enter")
+    follow(page, "Overview")
+    assert sorted(totals(page)) == ["", "", "1"]
+
+
+def test_saving_one_decision_asks_before_it_loses_another(app, page):
+    handed_in(page, app, "Unsaved", "Because.")
+    follow(page, "Student 1")
+    asked = []
+    page.on("dialog", lambda dialog: (asked.append(dialog.type), dialog.accept()))
+    decide(page, "Question q1", "Overrule", "1")
+    assert not asked
+    page.get_by_label("Points, of 3").fill("2")
+    decide(page, "On the whole", "Add a comment", comment="See me")
+    assert asked == ["beforeunload"]
+
+
+def test_a_resubmission_is_told_from_the_first_file(app, page):
+    _, books = handed_out(page, app, "Twice", ASSIGNMENT + RUBRIC)
+
+    def download(words, day):
+        name = f"Set_s1_attempt_2026-03-0{day}-10-00-00_s1.xlsx"
+        return file(name, answered(books["s1.xlsx"], 1, words))
+
+    drop(page, "The submissions", download("First", 1))
+    follow(page, "Mark the answers")
+    keys(page, "1", "2", "Enter")
+    drop(page, "More submissions", download("Second", 2))
+    with page.expect_navigation():
+        page.get_by_label("mark the last").check()
+    follow(page, "Student 1")
+    assert page.locator(".files p", has_text="03-02").inner_text().endswith("The last Marked")
+    assert page.locator(".files .badge").count() == 2
+    assert page.get_by_text("since you decided: rubric lines A, B").is_visible()
+    assert page.locator(".yours p").inner_text() == "Rubric lines A, B"
 
 
 def test_a_decision_reads_no_workbook_again_and_no_older_tab_undoes_it(app, page):
@@ -393,7 +462,9 @@ def test_nothing_stale_is_shown_or_given(app, page):
         assert page.locator(".next h2").inner_text() == "Update the set"
         assert not totals(page)
     assert page.request.get(gradebook).status == 400
+    audit(page)
     follow(page, "Check and update")
+    audit(page)
     press(page, "Update the set")
     assert totals(page) == ["1", "", ""]
 

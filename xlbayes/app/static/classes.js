@@ -55,6 +55,17 @@ on("keydown", "[data-reuse]", (button, event) => {
   next?.focus();
 });
 
+// The browser asks before a decision that was typed is left unsaved.
+
+let sentForm;
+on("submit", "form", (form) => (sentForm = form));
+addEventListener("beforeunload", (event) => {
+  const isEdited = (box) => box.value !== box.defaultValue || box.checked !== box.defaultChecked;
+  const boxes = [...document.querySelectorAll("[name=points], [name=tick], [name=comment]")];
+  if (boxes.some((box) => box.form !== sentForm && isEdited(box))) event.preventDefault();
+  sentForm = null;
+});
+
 // Marking from the keyboard. Single keys can be turned off, as WCAG 2.1.4 asks.
 
 const marking = document.querySelector("[data-keys]");
@@ -64,9 +75,23 @@ if (marking) {
   singleKeys.addEventListener("change", () => (localStorage.singleKeys = singleKeys.checked));
   marking.querySelector("[name=points][autofocus]")?.select();
 
+  // Keys are lost while a page loads, and the rest of them would give a wrong mark.
+  // So keys count only after a short pause.
+  let settling;
+  const awaitPause = () => {
+    clearTimeout(settling);
+    settling = setTimeout(() => (marking.dataset.keys = "ready"), 300);
+  };
+  awaitPause();
+
   addEventListener("keydown", (event) => {
     const { key, target } = event;
     if (event.isComposing || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (!marking.dataset.keys && (key.length === 1 || key === "Enter")) {
+      event.preventDefault();
+      if (!event.repeat) document.getElementById("too-early").hidden = false;
+      return awaitPause();
+    }
     if (key === "Escape") return target.blur();
     if (key === "Enter") {
       if (event.shiftKey || target.matches("a, button, summary")) return;

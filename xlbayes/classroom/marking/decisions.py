@@ -38,6 +38,11 @@ class Decision:
     comment: str
     typed: str  # what stands under points
 
+    @property
+    def in_words(self) -> str:
+        """What was typed, for a reader who does not see the form that it was typed in."""
+        return self.typed
+
     def replaces(self, other: "Decision") -> bool:
         """Whether the two settle the same matter, so that only one of them can hold."""
         return (type(self), self.question, self.code) == (type(other), other.question, other.code)
@@ -61,6 +66,10 @@ class EntryPoints(Decision):
 @dataclass(frozen=True)
 class Ticks(EntryPoints):
     """The lines of a rubric that an answer in words meets. `typed` has their letters."""
+
+    @property
+    def in_words(self) -> str:
+        return f"rubric {'line' if len(self.typed) == 1 else 'lines'} {', '.join(self.typed)}"
 
 
 @dataclass(frozen=True)

@@ -362,7 +362,7 @@ def _left_over(key: Key, marked: StudentResult, decision: Decision) -> Item:
 
 
 def _earlier(decisions: Iterable[Decision]) -> str:
-    return "\n".join("; ".join(filter(None, [each.typed, each.comment])) for each in decisions)
+    return "\n".join("; ".join(filter(None, [each.in_words, each.comment])) for each in decisions)
 
 
 def _earns(key: Key, option: CandidateFile) -> str:

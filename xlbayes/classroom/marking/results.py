@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from xlbayes.classroom.key import Key
 from xlbayes.classroom.marking.entries import Entries
-from xlbayes.classroom.marking.latest import Times
+from xlbayes.classroom.marking.latest import Times, last
 from xlbayes.classroom.platforms.platform import Sender, Standing
 from xlbayes.formula.sheet import shown
 from xlbayes.generator.variants import Variant
@@ -100,6 +100,12 @@ class StudentResult:
     def is_flagged(self) -> bool:
         """Whether it is the file that is in doubt, and not just some entries."""
         return any(fault.status is not Status.CHECK for fault in self.faults)
+
+    @property
+    def last_file(self) -> str | None:
+        """Where the workbook is that came after all their others, if that can be told."""
+        found = last([each.times for each in self.work]) if self.work else []
+        return self.work[found[0]].where if len(found) == 1 else None
 
     @property
     def is_unanswered(self) -> bool:

@@ -63,20 +63,27 @@ def own_feedback(name: str) -> ResponseReturnValue:
 
 @pages.get("/<name>/decide")
 def decide(name: str) -> ResponseReturnValue:
-    """The item that was asked for, or else the first of its question that waits."""
+    """An address names its item, so that Back and reload never show another student's."""
     group, topic, place = opened(name), request.args.get("topic", ""), request.args.get("at")
-    return with_overview(group, lambda found: _pile_page(group, found, topic, place))
+
+    def show(found: "Overview") -> ResponseReturnValue:
+        if (pile := found.piles.get(topic)) and pile.at(place).place != place:
+            return go("decide", group, topic=topic, at=pile.at(place).place)
+        return _pile_page(group, found, topic, place)
+
+    return with_overview(group, show)
 
 
 @pages.post("/<name>/decide")
 def decide_in_turn(name: str) -> ResponseReturnValue:
-    """Store one decision, and go on or back."""
-    group, is_back = opened(name), "back" in request.form
+    """Store one decision, and go on or back. An item that was undone stays in view."""
+    group, is_back, is_undone = opened(name), "back" in request.form, "undo" in request.form
     topic, place = request.args.get("topic", ""), request.args.get("at")
 
     def onward(before: "Overview", item: "Item") -> ResponseReturnValue:
         pile = before.piles[topic]
-        if following := pile.before(item) if is_back else pile.after(item):
+        following = item if is_undone else pile.before(item) if is_back else pile.after(item)
+        if following:
             return go("decide", group, topic=topic, at=following.place)
         return go("overview", group, _anchor="next")
 
