@@ -21,7 +21,7 @@ from xlbayes.workbook.style import Style
 _Found = TypeVar("_Found", bound=Result)
 
 #: In pixels and rows. They fit a window of 1366 × 768, under a ribbon.
-_WORDS, _SQUARE, _OBLONG, _TOP, _ROWS = 520, 560, 660, 3, 20
+_WORDS, _SQUARE, _OBLONG, _TOP, _ROWS = 520, 560, 660, 3, 19
 _NARROWEST, _WIDEST = 76, 220
 _DRAWN = 0.9  # the least share of a column's width that Calc gives it beside a chart
 _MOST_ROWS = 40  # of a table
