@@ -106,7 +106,7 @@ def test_the_menu_opens_the_app_and_passes_the_sheet_as_it_is_now(tmp_path, visi
     ]
     assert copy["D2"].value is True
     assert str(copy.merged_cells) == "A2:A3"
-    assert "0.125" in page(address)
+    wait_for(lambda: "0.125" in page(address))  # on a busy machine, progress is shown first
     assert source.read_bytes() == saved
     wait_for(lambda: not [*(tmp_path / "temp").glob("xlbayes*")])
 
