@@ -13,7 +13,7 @@ from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 from xlbayes import __version__, files
 from xlbayes.app import tasks, words
 from xlbayes.app.folder import MAX_UPLOAD
-from xlbayes.app.pages import analyse, classes, earlier, home, lesson, pool, quiz
+from xlbayes.app.pages import analyse, classes, computer, earlier, home, lesson, pool, quiz
 from xlbayes.errors import SPELLING, InputError
 
 _HEADERS = {
@@ -43,7 +43,7 @@ def create_app(folder: Path, token: str, host: str, quit: Callable[[], object]) 
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
     app.jinja_env.globals.update(version=__version__, folder=folder)
     app.jinja_env.filters.update(label=words.label, said=lambda text: words.said(text, folder))
-    for module in (home, lesson, classes, quiz, pool, analyse, earlier, tasks):
+    for module in (home, lesson, classes, quiz, pool, analyse, earlier, computer, tasks):
         app.register_blueprint(module.pages)
     app.register_error_handler(Exception, _problem)
     app.after_request(_secured)

@@ -30,12 +30,25 @@ def uninstall(host: str, force: bool) -> None:
 
 
 @click.command()
-def doctor() -> int:
+@click.option(
+    "--workbook",
+    type=options.PATH,
+    metavar="FILE",
+    help="Only write FILE, a workbook that checks every function in Excel or Calc.",
+)
+@options.force
+def doctor(workbook: Path | None, force: bool) -> int:
     """Say what is installed, what is broken, and how to mend it."""
+    if workbook:
+        from xlbayes.hosts import check
+
+        click.echo(check.write(workbook, force=force))
+        return 0
     diagnosis = installation.diagnose()
     click.echo(diagnosis.versions)
     for name, status in diagnosis.statuses.items():
         click.echo(f"{name}: {status.description}")
         if status.remedy:
             click.echo(f"  To mend it: {status.remedy}")
+    click.echo("To check every function in Excel or Calc: xlbayes doctor --workbook check.xlsx")
     return int(diagnosis.broken)

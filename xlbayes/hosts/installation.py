@@ -19,6 +19,12 @@ class HostStatus(NamedTuple):
     description: str
     remedy: str = ""  # the command, if something is broken
 
+    @property
+    def state(self) -> str:
+        """Which of "installed", "not installed", "not available" and "broken" it is."""
+        absent = (s for s in ("not installed", "not available") if self.description.startswith(s))
+        return "broken" if self.remedy else next(absent, "installed")
+
 
 @dataclass(frozen=True)
 class Diagnosis:
