@@ -51,11 +51,13 @@ def workbook() -> ResponseReturnValue:
 
 
 def _diagnosed() -> dict[str, Any]:
-    return {"diagnosis": installation.diagnose()}
+    diagnosis = installation.diagnose()
+    hosts = zip(installation.HOSTS, diagnosis.statuses.items(), strict=True)
+    return {"hosts": list(hosts), "versions": diagnosis.versions}
 
 
 def _page(shown: dict[str, Any]) -> str:
-    return render_template("computer.html", hosts=installation.HOSTS, **shown)
+    return render_template("computer.html", **shown)
 
 
 def _failed(error: InputError) -> str:

@@ -21,7 +21,7 @@ from xlbayes.workbook.page import MARGIN, Box, Page
 _LABEL, _ANSWER, _CHART, _WORKINGS = 2, 4, 6, 9
 _VERDICT, _NAMES, _ADVICE, _TOP = 2, 3, 4, 6
 _NAME_ERROR = 5  # as ERROR.TYPE numbers #NAME?
-_LETTERS = 200  # of the names that there is room for
+_LETTERS = 150  # of the names that there is room for
 _BANNER = replace(style.VERDICT, fill=style.PAPER)
 _DPRIME = Field("dprime", 1, "Sensitivity d′", Domain(0, 4), slider=(0, 4, 0.25))
 
@@ -63,7 +63,7 @@ class VerdictPage(Page):
 
     def __init__(self) -> None:
         super().__init__("Check", "A check of the xlbayes add-in", [130, 300, 80, MARGIN, 400])
-        self.heights |= {_VERDICT: 54, _NAMES: 40, _ADVICE: 44, _ADVICE + 1: 8}
+        self.heights |= {_VERDICT: 54, _NAMES: 40, _ADVICE: 58, _ADVICE + 1: 8}
         self.widths[_WORKINGS - 1] = 900  # keeps the workings off the screen
         # NOW makes a program calculate this cell, and so every call, whatever values are stored.
         self._now = self._working(1, Apply(when_opened("NOW"), []))
