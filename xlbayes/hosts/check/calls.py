@@ -30,7 +30,7 @@ _CASES: dict[str, tuple[str, list[Any]]] = {
     "a blank argument": ("SDT_HIT", [_BLANK, 0.5]),
     "a blank within a range": ("MEAN_SUMMARY", [[1.2, _BLANK, 1.4, 2.3]]),
     "text for a number": ("SDT_HIT", ["one", 0.5]),
-    "labels in any alphabet": ("SDT_COUNTS", [["a", "b"], ["y", "n"], "a", "y", ["É", "σ 音"]]),
+    "labels in any alphabet": ("SDT_COUNTS", [["a", "b"], ["y", "n"], "a", "y", ["É", "σ Ж"]]),
 }
 
 
