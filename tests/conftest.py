@@ -59,6 +59,21 @@ def run(tmp_path, monkeypatch, capsys):
 
 
 @pytest.fixture
+def programs(tmp_path, monkeypatch):
+    """Puts scripts first on the PATH, each under its keyword, and gives their folder."""
+    (folder := tmp_path / "programs").mkdir()
+    monkeypatch.setenv("PATH", str(folder), prepend=":")
+
+    def programs(**scripts):
+        for name, script in scripts.items():
+            (folder / name).write_text(script)
+            (folder / name).chmod(0o755)
+        return folder
+
+    return programs
+
+
+@pytest.fixture
 def steady_seed(monkeypatch):
     """Every new set gets the same secret seed, so that its numbers cannot be unlucky."""
     secrets = SimpleNamespace(token_hex=lambda _: "steady")

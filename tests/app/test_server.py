@@ -1,13 +1,16 @@
 """Who is let in, starting twice, and quitting."""
 
+import mimetypes
 import subprocess
 from http.client import HTTPConnection
 from urllib.parse import quote, urlsplit
 
 import pytest
+from werkzeug.test import Client
 
 from tests.app.conftest import command, running
 from xlbayes.app.folder import keep, new_folder, plain_name
+from xlbayes.app.server import create_app
 
 
 def ask(app, path="", method="GET", token=None, **headers):
@@ -43,6 +46,19 @@ def test_only_its_own_folder_is_read(app, path):
     assert status != 200
     assert status < 500
     assert b"not for the app" not in body
+
+
+def test_types_do_not_come_from_the_system(tmp_path, monkeypatch):
+    """Windows' registry often calls a script plain text, which no browser would run."""
+    mimetypes.init()
+    types = {"app.js": "text/javascript", "vendor/htmx.min.js": "text/javascript"}
+    types |= {"app.css": "text/css", "icon.svg": "image/svg+xml"}
+    client = Client(create_app(tmp_path, "token", "localhost", print))
+    for name, expected in types.items():
+        monkeypatch.setitem(mimetypes.types_map, name[name.rindex(".") :], "text/plain")
+        assert mimetypes.guess_type(name)[0] == "text/plain"
+        with client.get(f"/token/static/{name}") as response:
+            assert (response.status_code, response.mimetype) == (200, expected)
 
 
 def test_an_upload_past_the_limit_is_refused_unread(app):

@@ -71,6 +71,7 @@ class AddIn(vba.VBAObject, vba.HostBridge):
         self.interpreter = vba.Interpreter(self)
         self.interpreter.add_module(functions_module, name="Functions")
         self.interpreter.add_module(
+            'Public Const MEND = "Mend it."\n'
             "Function XLPy()\nSet XLPy = Python\nEnd Function\nSub "
             "ForgetServer()\nPython.Restart\nEnd Sub",
             name="xlwings",

@@ -21,9 +21,10 @@ from xlbayes.tables.sheets import Sheets
 
 # It notes its session, which is the app's if this start serves, and the address.
 BROWSER = """#!{python}
-import os, sys
+import os, sys, urllib.request
 with open({log!r}, "a") as log:
     print(os.getsid(0), sys.argv[1], file=log)
+urllib.request.build_opener(urllib.request.ProxyHandler({{}})).open(sys.argv[1])
 """
 
 

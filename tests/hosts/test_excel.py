@@ -2,6 +2,7 @@ import io
 import locale
 import re
 import sys
+import sysconfig
 from pathlib import Path
 from types import SimpleNamespace
 from zipfile import ZipFile
@@ -17,7 +18,7 @@ from tests.headless import windows
 from tests.headless.cases import agree, cases, each_function
 from tests.headless.vba import AddIn, Error, Range
 from xlbayes.engine import CATALOGUE
-from xlbayes.hosts.excel import addin
+from xlbayes.hosts.excel import addin, setup
 
 
 @pytest.fixture(scope="module")
@@ -65,6 +66,20 @@ def test_a_dead_server_is_started_again_once(modules, failures, expected):
 
     excel = AddIn(modules["Functions"], server)
     assert (excel.cell("SDT_CUT", 1, 0), excel.restarts) == (expected, 1)
+    assert len(excel.interpreter.dialogs) == failures - 1
+
+
+def test_a_python_that_does_not_run_is_explained_once(modules):
+    def server(*_):
+        raise interpreter.VBARuntimeError(1000, "Traceback " * 200 + "No module named 'scipy'")
+
+    excel = AddIn(modules["Functions"], server)
+    assert excel.cell("SDT_CUT", Range(2, areas=2), 0) == "#VALUE!"
+    assert not excel.interpreter.dialogs
+    assert [type(excel.cell("SDT_CUT", n, 0)) for n in range(3)] == [Error] * 3
+    ((_, words, *_),) = excel.interpreter.dialogs
+    assert words.endswith("No module named 'scipy'\n\nMend it.")
+    assert len(words) < 800  # a dialog holds 1,024 letters
 
 
 def test_every_module_compiles_within_vbas_limits(modules):
@@ -142,37 +157,87 @@ Public Log As String
 Function Setting(key)
     If key = "INTERPRETER_WIN" Then Setting = "{python}"
 End Function
+Function FileLen(path)
+    If InStr(path, "gone") Or InStr(path, "?") Then Err.Raise 53
+    FileLen = 1
+End Function
 Sub Shell(line, style)
-    If InStr(line, "gone") Then Err.Raise 53
     Log = Log & line
 End Sub
 Sub MsgBox(words, style, title)
     Log = Log & words
 End Sub
+Function Environ(name)
+    Environ = "{python}"
+End Function
+Function CreateObject(name)
+    Set CreateObject = Windows
+End Function
 Function Press()
     {callback} Nothing
     Press = Log
 End Function
 """
-ADVICE = "xlbayes could not be started. In a terminal, run: xlbayes doctor"
+
+
+class Windows(interpreter.VBAObject, interpreter.HostBridge):
+    """The objects of Windows' scripting host, for a user with a Greek name."""
+
+    def global_object(self, name):
+        return self if name.lower() == "windows" else super().global_object(name)
+
+    @interpreter.method
+    def ExpandEnvironmentStrings(self, text):
+        return text.replace("%USERPROFILE%", r"C:\Χρήστης")
+
+    @interpreter.method
+    def GetFolder(self, path):
+        assert path == r"C:\Χρήστης"
+        return self
+
+    @interpreter.member
+    def ShortPath(self):
+        return r"C:\5B5F~1"
+
+
+@pytest.fixture
+def vba(modules, ribbon):
+    """Runs a procedure of the add-in, with stand-ins for the system and the settings."""
+    (callback,) = etree.fromstring(ribbon).xpath("//@onAction")
+    source = modules["xlwings"]
+    names = f"{callback}|InstalledPython|SettingsFile|IsThere"
+    parts = re.findall(rf"(?s)Private (?:Sub|Function) (?:{names})\(.*?\nEnd \w+", source)
+    mend = re.search(r"(?s)Public Const MEND.*?\n\s*\n", source)[0]
+
+    def vba(procedure, python):
+        machine = interpreter.Interpreter(Windows())
+        stand_ins = STAND_INS.format(python=python, callback=callback)
+        machine.add_module(mend + stand_ins + "\n".join(parts), name="Part")
+        return machine.run(procedure, [])
+
+    return vba
+
+
+def test_what_the_ribbons_button_starts(vba):
+    started = vba("Press", r"C:\José & 5%\python.exe")
+    assert started == r'"C:\José & 5%\pythonw.exe" -E -P -m xlbayes app'
 
 
 @pytest.mark.parametrize(
-    ("python", "expected"),
-    [
-        (r"C:\José & 5%\python.exe", r'"C:\José & 5%\pythonw.exe" -E -P -m xlbayes app'),
-        (r"C:\gone\python.exe", ADVICE),
-        ("", ADVICE),
-    ],
+    ("python", "why"),
+    [(r"C:\gone\python.exe", r"C:\gone\python.exe, has been moved"), ("python", "name no Python")],
 )
-def test_what_the_ribbons_button_starts(modules, ribbon, python, expected):
-    (callback,) = etree.fromstring(ribbon).xpath("//@onAction")
-    source = re.search(
-        rf"(?s)Private Sub {callback}\(control As IRibbonControl\).*?End Sub", modules["xlwings"]
-    )[0]
-    machine = interpreter.Interpreter()
-    machine.add_module(STAND_INS.format(python=python, callback=callback) + source, name="Part")
-    assert machine.run("Press", []) == expected
+def test_the_ribbons_button_says_why_it_fails(vba, python, why):
+    said = vba("Press", python)
+    assert why in said
+    assert "run the xlbayes installer again" in said
+
+
+@pytest.mark.parametrize(
+    ("seen", "read"), [(r"C:\José", r"C:\José"), (r"C:\???????", r"C:\5B5F~1")]
+)
+def test_the_settings_are_found_whatever_the_users_name(vba, seen, read):
+    assert vba("SettingsFile", seen) == read + r"\.xlbayes\xlbayes.conf"
 
 
 @pytest.fixture
@@ -234,6 +299,35 @@ def test_the_doctor_finds_a_fault_and_its_command_mends_it(run, profile, key, va
     assert words in examined.stdout
     run(*re.search("To mend it: xlbayes (.*)", examined.stdout)[1].split()).ok()
     run("doctor").ok()
+
+
+def test_a_profile_outside_the_code_page_goes_by_its_short_name(run, profile, monkeypatch):
+    monkeypatch.setattr(locale, "getencoding", lambda: "cp1253")
+    (profile / "env").symlink_to(sys.prefix)
+    python = Path("env", Path(sys.executable).relative_to(sys.prefix))
+    monkeypatch.setattr(sys, "executable", str(profile / python))
+    before = set(profile.rglob("*"))
+    monkeypatch.setattr(setup, "_short_name", str)
+    run("install", "excel").refused("plain letters")
+    (short := profile.parents[1] / "JOSDAC~1").symlink_to(profile)
+    monkeypatch.setattr(setup, "_short_name", {str(profile): str(short)}.get)
+    run("install", "excel").ok()
+    assert f"installed, with {short / python}" in run("doctor").ok()
+    run("uninstall", "excel").ok()
+    assert set(profile.rglob("*")) == before
+
+
+def test_python_on_arm_is_refused_and_the_doctor_agrees(run, profile, monkeypatch):
+    run("install", "excel").ok()
+    monkeypatch.setattr(sysconfig, "get_platform", lambda: "win-arm64")
+    assert re.search("Excel add-in: broken: .*ARM\n  To mend it: .*x64", run("doctor").stdout)
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "executable", "another")  # the add-in's own Python is not on ARM
+        assert "Excel add-in: installed" in run("doctor").ok()
+    run("uninstall", "excel").ok()
+    run("install", "excel").refused("ARM", "installer", "x64")
+    assert not list(profile.rglob("xlbayes*"))
+    assert re.search("Excel add-in: not available: .*ARM.*x64", run("doctor").ok())
 
 
 def divert(profile):

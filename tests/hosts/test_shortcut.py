@@ -1,4 +1,6 @@
 import configparser
+import hashlib
+import json
 import os
 import plistlib
 import shutil
@@ -10,7 +12,8 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
-from tests.support import need
+from tests.support import ROOT, need
+from xlbayes.hosts import folders
 from xlbayes.hosts.app import shortcuts
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's folders")
@@ -56,17 +59,100 @@ def test_a_linux_desktop_starts_the_app(run, home, started):
     assert started() == ["-E", "-P", "-m", "xlbayes", "app"]
 
 
-def test_the_mac_bundle_starts_the_app(run, home, started, monkeypatch):
+# The applet that this makes runs the shell's line directly. AppleScript escapes text as JSON does.
+OSACOMPILE = f"""#!{sys.executable}
+import json, pathlib, plistlib, sys
+_, bundle, _, script = sys.argv[1:]
+parts = dict()
+parts["Info.plist"] = plistlib.dumps(dict(CFBundleExecutable="applet", CFBundleIconName="applet"))
+line = json.loads(script.removeprefix("do shell script"))
+parts["MacOS/applet"] = b"#!/bin/sh\\n" + line.encode()
+parts["Resources/Scripts/main.scpt"] = script.encode()
+for name, content in parts.items():
+    path = pathlib.Path(bundle, "Contents", name)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(content)
+"""
+CODESIGN = '#!/bin/sh\ncp "$4/Contents/Info.plist" "$4/Contents/signed"\n'
+
+
+@pytest.fixture
+def mac(home, programs, monkeypatch):
+    """Stand-ins for macOS's tools. Gives the folder of the applet's contents."""
     monkeypatch.setattr(shortcuts, "_linux", shortcuts._mac)
+    programs(osacompile=OSACOMPILE, codesign=CODESIGN)
+    return home / "Applications/xlbayes.app/Contents"
+
+
+def test_the_mac_applet_starts_the_app(run, home, started, mac):
     run("install", "app").ok()
-    contents = home / "Applications/xlbayes.app/Contents"
-    info = plistlib.loads((contents / "Info.plist").read_bytes())
-    subprocess.run([contents / "MacOS" / info["CFBundleExecutable"]], check=True)
+    run("install", "app").ok()
+    info = plistlib.loads((mac / "Info.plist").read_bytes())
+    assert plistlib.loads((mac / "signed").read_bytes()) == info
+    subprocess.run([mac / "MacOS" / info["CFBundleExecutable"]], check=True)
     assert started() == ["-E", "-P", "-m", "xlbayes", "app"]
-    with Image.open(contents / "Resources" / info["CFBundleIconFile"]) as icon:
+    with Image.open(mac / "Resources" / info["CFBundleIconFile"]) as icon:
         assert icon.format == "ICNS"
     run("uninstall", "app").ok()
     assert list(home.iterdir()) == [home / "Desktop"]
+
+
+@pytest.mark.parametrize("upgraded", [False, True])
+def test_the_mac_shortcut_of_version_3_upgrades_and_uninstalls(run, home, mac, upgraded):
+    old = [mac / name for name in ("MacOS/xlbayes", "Info.plist", "Resources/icon.icns")]
+    path = home / ".xlbayes/app.json"
+    record = {
+        "python": sys.executable,
+        "digests": {str(each): hashlib.sha256(b"old").hexdigest() for each in old},
+        "made_folders": folders.missing([path, *old]),
+    }
+    for each in old:
+        folders.put(each, b"old")
+    folders.put(path, json.dumps(record).encode())
+    if upgraded:
+        run("install", "app").ok()
+        assert [each.name for each in (mac / "MacOS").iterdir()] == ["applet"]
+    assert "App shortcut: installed, with" in run("doctor").ok()
+    run("uninstall", "app").ok()
+    assert list(home.iterdir()) == [home / "Desktop"]
+
+
+def test_a_refusal_by_macos_leaves_nothing(run, home, mac, programs):
+    programs(osacompile="#!/bin/sh\necho no entry >&2; exit 1")
+    run("install", "app").refused("osacompile: no entry", "xlbayes app")
+    assert list(home.iterdir()) == [home / "Desktop"]
+
+
+@pytest.mark.parametrize(
+    ("python", "why", "installer"),
+    [
+        (None, "has been moved or removed", True),
+        (f'exec {sys.executable} -S "$@"', "No module named xlbayes", True),
+        ("kill -ILL $$", "code 132", True),
+        (f"cd {ROOT}; exec {sys.executable} -m xlbayes app", "Cannot make the folder", False),
+    ],
+    ids=["moved", "no package", "crash", "no folder"],
+)
+def test_the_shortcut_shows_why_it_fails(run, home, programs, monkeypatch, python, why, installer):
+    (home / "Documents").write_text("A file, where the folder should be")
+    place = programs(zenity=f'#!/bin/sh\nprintf "%s\\n" "$@" > {home}/shown')
+    if python:
+        programs(stand_in=f"#!/bin/sh\n{python}")
+    monkeypatch.setattr(sys, "executable", str(place / "stand_in"))
+    run("install", "app").ok()
+    launch = [need(shutil.which("gio"), "libglib2.0-bin"), "launch", home / MENU]
+    subprocess.run(launch, capture_output=True, check=True)  # until the script closes the pipes
+    shown = (home / "shown").read_text()
+    assert why in shown
+    assert ("run the xlbayes installer again" in shown) == installer
+
+
+@pytest.mark.parametrize("ending", ["exit 0", "kill $$", "echo http://127.0.0.1:1/a/; exit 1"])
+def test_only_a_failure_to_start_is_shown(run, home, programs, ending):
+    programs(zenity=f"#!/bin/sh\ntouch {home}/shown")
+    run("install", "app").ok()
+    subprocess.run(["sh", home / ".xlbayes/start.sh", "/bin/sh", "-c", ending])
+    assert not (home / "shown").exists()
 
 
 def test_uninstall_removes_exactly_what_install_added(run, home):
@@ -111,6 +197,9 @@ def test_the_doctor_finds_faults_that_installing_again_mends(run, home, monkeypa
     run("install", "app").ok()
     (home / DESKTOP).unlink()  # tidying the desktop is no fault
     run("doctor").ok()
+    (home / ".xlbayes/start.sh").unlink()
+    assert "start.sh is missing" in run("doctor").stdout
+    run("install", "app").ok()
     (home / MENU).unlink()
     assert "is missing" in run("doctor").stdout
 

@@ -4,24 +4,32 @@ import hashlib
 import os
 import secrets
 import socket
+import sys
 import threading
 import time
+import traceback
 import webbrowser
-from collections.abc import Callable
-from contextlib import closing, suppress
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing, contextmanager, suppress
 from http.client import HTTPConnection, HTTPException
 from pathlib import Path
 from urllib.parse import quote
+from wsgiref.types import StartResponse, WSGIEnvironment
 
 import platformdirs
 from filelock import FileLock, Timeout
 
-from xlbayes import files
+from xlbayes import files, notice
 from xlbayes.app.folder import ANALYSES, MAX_UPLOAD, keep, new_folder, usual_folder
 from xlbayes.errors import InputError
 
 HOST = "127.0.0.1"
 _PATIENCE = 10  # seconds, for another start to say where it is
+_BROWSER_PATIENCE = 30  # seconds, for a browser to ask for a page
+_NO_BROWSER = (
+    "xlbayes is running, but no browser has opened it. Choose a default browser in your "
+    "computer's settings and open xlbayes again, or go to this address in any browser:"
+)
 
 
 def run(
@@ -34,27 +42,65 @@ def run(
     """Serve until Quit is pressed. `data` is a file to analyse, which is copied into the folder."""
     folder = (folder or usual_folder()).resolve()
     records = platformdirs.user_state_path("xlbayes", appauthor=False)
-    with files.writing(folder):
-        folder.mkdir(parents=True, exist_ok=True)
-        records.mkdir(mode=0o700, parents=True, exist_ok=True)
+    _make(folder)
+    _make(records, 0o700)
     record = records / f"app-{hashlib.sha256(os.fsencode(folder)).hexdigest()[:16]}.txt"
     page = _analysis_of(data, folder) if data else ""
+    is_unseen = browser and not (sys.stdout and sys.stdout.isatty())  # nobody reads what it prints
 
     def announce(address: str) -> None:
         say(address + page)
-        if browser:  # in a thread, since a browser in the terminal would never return
+        if browser:
+            _visits(record).unlink(missing_ok=True)
+            # In a thread, since a browser in the terminal would never return.
             threading.Thread(target=webbrowser.open, args=[address + page]).start()
+
+    def watch(address: str) -> None:
+        if is_unseen and not _is_visited(record):
+            notice.show(f"{_NO_BROWSER}\n\n{address}{page}")
 
     lock = FileLock(record.with_suffix(".lock"))
     try:
         lock.acquire(blocking=False)
     except Timeout:
-        announce(_running(record))
+        announce(address := _running(record))
+        watch(address)
         return
     try:
-        _serve(folder, record, announce)
+        with _serving(folder, record) as address:
+            announce(address)
+            threading.Thread(target=watch, args=[address], daemon=True).start()
+            # Not a daemon, since Python can crash if it ends in the middle of an import.
+            threading.Thread(target=_warm_up, args=[is_unseen]).start()
     finally:
         lock.release()
+
+
+def _make(folder: Path, mode: int = 0o777) -> None:
+    """Someone who clicked a shortcut cannot choose another folder, so the advice differs."""
+    with files.writing(folder):
+        try:
+            folder.mkdir(mode, parents=True, exist_ok=True)
+        except OSError as error:
+            raise InputError(
+                f"Cannot make the folder {folder}: {error.strerror}. Check that its disk is "
+                "connected and has room, and that no file is in its way. If your privacy or "
+                "antivirus settings protect that place, allow xlbayes (or Python) there."
+            ) from None
+
+
+def _visits(record: Path) -> Path:
+    """A file that the app makes when it is asked for a page, so that any start can tell."""
+    return record.with_suffix(".visited")
+
+
+def _is_visited(record: Path) -> bool:
+    """Wait for a browser. `webbrowser` cannot tell: it reports success once a helper starts."""
+    for _ in range(10 * _BROWSER_PATIENCE):
+        if _visits(record).exists():
+            return True
+        time.sleep(0.1)
+    return False
 
 
 def _analysis_of(data: Path, folder: Path) -> str:
@@ -89,21 +135,44 @@ def _address(port: int, token: str) -> str:
     return f"http://{HOST}:{port}/{token}/"
 
 
-def _serve(folder: Path, record: Path, announce: Callable[[str], None]) -> None:
+def _warm_up(is_unseen: bool) -> None:
+    """The first page needs little of the library, so a broken part may come to light only here."""
+    from xlbayes.app.server import warm_up
+
+    try:
+        warm_up()
+    except Exception:
+        if is_unseen:
+            why = notice.reason(traceback.format_exc())
+            notice.show(f"Part of xlbayes could not be loaded.\n\n{why}")
+        raise
+
+
+@contextmanager
+def _serving(folder: Path, record: Path) -> Iterator[str]:
+    """Gives the address, and then waits for Quit."""
     from waitress.server import create_server
 
-    from xlbayes.app.server import create_app, warm_up
+    from xlbayes.app.server import create_app
 
     listener, token = _listener(record), secrets.token_urlsafe(24)
     port, quitting = listener.getsockname()[1], threading.Event()
     app = create_app(folder, token, f"{HOST}:{port}", quitting.set)
-    server = create_server(app, sockets=[listener], threads=8, max_request_body_size=2 * MAX_UPLOAD)
+
+    def noting(environ: WSGIEnvironment, start: StartResponse) -> Iterable[bytes]:
+        if environ["REQUEST_METHOD"] == "GET":
+            with suppress(OSError):
+                _visits(record).touch()
+        return app(environ, start)
+
+    server = create_server(
+        noting, sockets=[listener], threads=8, max_request_body_size=2 * MAX_UPLOAD
+    )
     threading.Thread(target=server.run, daemon=True).start()
     with files.replacing(record) as draft:
         draft.touch(0o600)
         draft.write_text(f"{port} {token}", encoding="ascii")
-    announce(_address(port, token))
-    threading.Thread(target=warm_up, daemon=True).start()
+    yield _address(port, token)
     while not quitting.wait(0.5):  # on Windows, Ctrl+C does not end a longer wait
         pass
     time.sleep(0.3)  # for the last page to be sent

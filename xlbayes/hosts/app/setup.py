@@ -18,7 +18,7 @@ _INSTALL = "xlbayes install app"
 
 class _Record(msgspec.Struct):
     python: str = ""
-    digests: dict[str, str] = {}  # by path, in the order of `shortcuts.parts`
+    digests: dict[str, str] = {}  # by path
     made_folders: list[str] = []
 
     def is_changed(self, path: Path) -> bool:
@@ -26,6 +26,10 @@ class _Record(msgspec.Struct):
         if not path.exists():
             return False
         return _digest(files.read(path, 100 * files.MB)) != self.digests.get(str(path))
+
+    def unchanged(self) -> list[Path]:
+        """The installed files that nobody has made their own."""
+        return [path for path in map(Path, self.digests) if not self.is_changed(path)]
 
 
 def install(force: bool) -> str:
@@ -37,16 +41,13 @@ def install(force: bool) -> str:
     _protect(parts, old, force, "replace")
     paths = [_record_path(), *(part.path for part in parts)]
     digests = {str(part.path): _digest(part.content) for part in parts}
-    record = _Record(
-        sys.executable,
-        digests | old.digests | digests,  # a desktop that has moved keeps its copy on record
-        old.made_folders + folders.missing(paths),
-    )
+    record = _Record(sys.executable, digests, old.made_folders + folders.missing(paths))
     for part in parts:
         folders.put(part.path, part.content)
-        if part.executable:
+        if part.mode:
             with files.writing(part.path):
-                part.path.chmod(0o755)
+                part.path.chmod(part.mode)
+    folders.remove([path for path in old.unchanged() if path not in paths], [])
     folders.put(_record_path(), msgspec.json.encode(record))
     installed = "".join(f"Installed {part.path}\n" for part in parts)
     return f"{installed}To open the app, look for xlbayes among your programs."
@@ -56,8 +57,7 @@ def uninstall(force: bool) -> str:
     """Remove the shortcut and its record, and say so."""
     parts, record = shortcuts.parts(), _record()
     _protect(parts, record, force, "remove")
-    unchanged = [path for path in map(Path, record.digests) if not record.is_changed(path)]
-    paths = [*(part.path for part in parts), *unchanged, _record_path()]
+    paths = [*(part.path for part in parts), *record.unchanged(), _record_path()]
     if not any(path.exists() for path in paths):
         return "The shortcut is not installed."
     folders.remove(paths, record.made_folders)
@@ -72,8 +72,9 @@ def examine() -> HostStatus:
     paths = list(map(Path, record.digests))
     changed = next(filter(record.is_changed, paths), None)
     remedy = f"{_INSTALL} {option('force', True)}" if changed else _INSTALL
-    if not paths[0].exists():
-        return HostStatus(f"broken: {paths[0]} is missing", remedy)
+    needed = [path for path in paths if path.parent not in shortcuts.desktop()] or paths
+    if missing := [path for path in needed if not path.exists()]:
+        return HostStatus(f"broken: {missing[0]} is missing", remedy)
     if change := environment.changed({"python": record.python}):
         return HostStatus(f"broken: {change}", remedy)
     if changed:

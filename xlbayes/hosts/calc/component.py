@@ -11,8 +11,10 @@ import re
 import struct
 import subprocess
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
+from tempfile import TemporaryFile
 from threading import Lock, Thread
 from typing import Any
 
@@ -33,6 +35,7 @@ LIMITED = (
     "LibreOffice Calc > Calculate, then press Ctrl+Shift+F9."
 )
 _UNLIMITED = -1
+NO_PYTHON = "The xlbayes functions give #VALUE!, because their Python does not run."
 
 _PAUSE = 3  # seconds without a call, which show that a recalculation is over
 
@@ -81,8 +84,11 @@ class Worker:
         self._seconds = 0  # counted, since a clock may run on while the computer sleeps
         self._began: int | None = None  # set while a call is under way
         self._refusing_until = 0.0
+        self._complaints: Any = None  # the worker's error stream
+        self._explained = False
 
-    def call(self, name: str, args: list[Any]) -> Any:
+    def call(self, name: str, args: list[Any], say: Callable[[str], None]) -> Any:
+        """The result. The first time that Python gives none, `say` is told why."""
         request = json.dumps([name, args]).encode() + b"\n"
         with self._lock:
             if time.monotonic() < self._refusing_until:
@@ -94,12 +100,15 @@ class Worker:
                     self._process.stdin.write(request)
                     self._process.stdin.flush()
                     return json.loads(self._process.stdout.readline())
-                except (OSError, ValueError):
-                    self._stop()
+                except (OSError, ValueError) as error:
+                    why = self._stop() or str(error)
                     if self._is_late():
                         return self._refuse("#NULL!")  # which no function gives
                 finally:
                     self._began = None
+            if not self._explained:
+                self._explained = True
+                say(f"{NO_PYTHON}\n\n{why}\n\n{SETTINGS['mend']}")
         return [["#VALUE!"]]
 
     def _refuse(self, error: str) -> list[list[str]]:
@@ -120,11 +129,12 @@ class Worker:
 
     def _start(self) -> subprocess.Popen[bytes]:
         inherited = tuple(SETTINGS["inherited"])
+        self._complaints = TemporaryFile()  # noqa: SIM115
         process = subprocess.Popen(
             SETTINGS["command"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
+            stderr=self._complaints,
             env={
                 name: value for name, value in os.environ.items() if not name.startswith(inherited)
             },
@@ -133,18 +143,24 @@ class Worker:
         Thread(target=self._watch, args=[process], daemon=True).start()
         return process
 
-    def _stop(self) -> None:
-        if self._process:
-            self._process.kill()
-            with suppress(OSError):
-                self._process.communicate()
-        self._process = None
+    def _stop(self) -> str:
+        """Gives the worker's last complaint, or nothing if it never started."""
+        process, self._process = self._process, None
+        if not process:
+            return ""
+        process.kill()
+        with suppress(OSError):
+            process.communicate()
+        with self._complaints as complaints:
+            complaints.seek(0)
+            said: str = complaints.read().decode(errors="replace")
+        return said.strip().rpartition("\n")[2] or "It ended without saying why."
 
 
 WORKER = Worker()
 
 
-def _method(numbers: Numbers, name: str, as_text: list[int]) -> Any:
+def _method(numbers: Numbers, say: Callable[[str], None], name: str, as_text: list[int]) -> Any:
     def method(_: object, document: Any, *given: Any) -> Any:
         if as_text and document.getPropertyValue("StandardDecimals") != _UNLIMITED:
             return ((LIMITED,),)
@@ -152,7 +168,7 @@ def _method(numbers: Numbers, name: str, as_text: list[int]) -> Any:
         for index in as_text:
             args[index] = numbers.read(args[index])
         return tuple(
-            tuple(ERRORS.get(value, value) for value in row) for row in WORKER.call(name, args)
+            tuple(ERRORS.get(value, value) for value in row) for row in WORKER.call(name, args, say)
         )
 
     return method
@@ -163,8 +179,13 @@ def create(context: Any) -> object:
     from com.sun.star.lang import Locale, XLocalizable, XServiceName
     from org.xlbayes import XFunctions
 
+    def say(message: str) -> None:
+        """No dialog may open during a calculation, so the menu shows it afterwards."""
+        new = context.ServiceManager.createInstance
+        new("com.sun.star.awt.AsyncCallback").addCallback(new("org.xlbayes.Menu"), message)
+
     numbers = Numbers(context.ServiceManager)
-    members = {key: _method(numbers, **each) for key, each in SETTINGS["functions"].items()}
+    members = {key: _method(numbers, say, **each) for key, each in SETTINGS["functions"].items()}
     members["getServiceName"] = lambda _: SERVICE
     members["getLocale"] = lambda _: Locale("en", "US", "")
     members["setLocale"] = lambda _, locale: None

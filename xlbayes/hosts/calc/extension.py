@@ -6,7 +6,7 @@ import sys
 from importlib.resources import files
 from xml.sax.saxutils import escape
 
-from xlbayes import __version__
+from xlbayes import __version__, notice
 from xlbayes.catalog import CellFunction, Column, Number, help
 from xlbayes.catalog.function import Parameter
 from xlbayes.engine import CATALOGUE
@@ -92,6 +92,7 @@ def build() -> bytes:
     settings = {
         "command": [*python, "xlbayes.hosts.calc.worker"],
         "opener": [*python, "xlbayes.hosts.calc.opener"],
+        "mend": f"{notice.MEND}\n\nClose LibreOffice first.",
         "inherited": _INHERITED,
         "time_limit": TIME_LIMIT,
         "errors": _ERROR_CODES,

@@ -24,7 +24,6 @@ MAX_CELLS = 20_000_000
 _CONTENT = CellFlags.VALUE | CellFlags.DATETIME | CellFlags.STRING | CellFlags.FORMULA
 _KINDS = {NumberFormat.DATE: "date", NumberFormat.TIME: "time", NumberFormat.LOGICAL: "logical"}
 _ERRORS = {code: text for text, code in SETTINGS["errors"].items()}
-_MEND = 'Close LibreOffice, and run "xlbayes install calc" again.'
 
 
 class SheetError(Exception):
@@ -99,11 +98,12 @@ def run_app(sheet: dict[str, Any] | None) -> str | None:
             creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         )
     except OSError:
-        return f"Its Python, {SETTINGS['opener'][0]}, cannot be run. {_MEND}"
+        return f"Its Python, {SETTINGS['opener'][0]}, cannot be run.\n\n{SETTINGS['mend']}"
     if done.returncode <= 0:  # below 0, someone stopped it
         return None
     said = done.stdout.decode(errors="replace").strip()
-    return said or f"Its Python can no longer load xlbayes. {_MEND}"
+    last = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+    return said or f"Its Python can no longer load xlbayes. {last}\n\n{SETTINGS['mend']}"
 
 
 class Menu(unohelper.Base, XInitialization, XDispatchProvider, XDispatch, XCallback):  # type: ignore[misc]
@@ -111,6 +111,7 @@ class Menu(unohelper.Base, XInitialization, XDispatchProvider, XDispatch, XCallb
 
     def __init__(self, context: Any) -> None:
         self._main_thread = context.ServiceManager.createInstance("com.sun.star.awt.AsyncCallback")
+        self._toolkit = context.ServiceManager.createInstance("com.sun.star.awt.Toolkit")
 
     def initialize(self, args: tuple[Any, ...]) -> None:
         self._frame = args[0]
@@ -137,8 +138,9 @@ class Menu(unohelper.Base, XInitialization, XDispatchProvider, XDispatch, XCallb
             Thread(target=self._open, args=[sheet], daemon=True).start()
 
     def notify(self, message: str) -> None:
-        window = self._frame.ContainerWindow
-        box = window.Toolkit.createMessageBox(window, ERRORBOX, BUTTONS_OK, "xlbayes", message)
+        """Show a message. The functions show theirs through this too."""
+        window = self._toolkit.ActiveTopWindow
+        box = self._toolkit.createMessageBox(window, ERRORBOX, BUTTONS_OK, "xlbayes", message)
         box.execute()
         box.dispose()
 

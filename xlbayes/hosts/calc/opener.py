@@ -12,6 +12,7 @@ from typing import Any
 
 import msgspec
 
+from xlbayes import notice
 from xlbayes.hosts.calc.snapshot import Snapshot, save
 
 
@@ -32,8 +33,7 @@ def run(sheet: Snapshot | None) -> str | None:
         if address:
             return None
         complaints.seek(0)
-        said = complaints.read().decode(errors="replace").strip().splitlines()
-        return said[-1].removeprefix("xlbayes: ") if said else "It ended without saying why."
+        return notice.reason(complaints.read().decode(errors="replace"))
 
 
 def main() -> None:

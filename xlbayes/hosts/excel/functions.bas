@@ -1,5 +1,7 @@
 Option Explicit
 
+Private explained As Boolean
+
 ' Ranges go to Python as their values, and error strings come back as real errors.
 Private Function CallPython(ByVal functionName As String, ByVal args As Variant) As Variant
     Dim i As Long, values() As Variant, attempt As Long
@@ -22,6 +24,11 @@ failed:
         attempt = 2
         ForgetServer
         Resume again
+    End If
+    If attempt = 2 And Not explained Then  ' once, or every cell would have its dialog
+        explained = True
+        MsgBox "The xlbayes functions give #VALUE!, because their Python does not run." & vbLf & vbLf & _
+            Right(Err.Description, 600) & vbLf & vbLf & MEND, vbExclamation, "xlbayes"
     End If
     CallPython = CVErr(2015)
 End Function

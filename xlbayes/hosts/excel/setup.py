@@ -6,6 +6,7 @@ import io
 import locale
 import os
 import sys
+import sysconfig
 from importlib.metadata import distribution
 from pathlib import Path
 
@@ -18,6 +19,8 @@ from xlbayes.hosts.installation import HostStatus
 NAME, SUFFIX = "Excel add-in", ".xlam"
 _INSTALL = "xlbayes install excel"
 _UNSEEN = f"{folders.STORE}, where Excel cannot see it"
+_ON_ARM = "xlwings, which joins Excel to Python, has no library for Python on ARM"
+_USE_X64 = "Use the xlbayes installer or the x64 build of Python, which Windows 11 on ARM also runs"
 _SHARING_VIOLATION = 32
 _RECORDED = {"python": "INTERPRETER_WIN", "xlwings": "XLWINGS_VERSION", "functions": "FUNCTIONS"}
 
@@ -25,6 +28,11 @@ _RECORDED = {"python": "INTERPRETER_WIN", "xlwings": "XLWINGS_VERSION", "functio
 def install(force: bool) -> str:
     """Install the add-in, and say what to do next."""
     addin, conf = _paths()
+    if _is_on_arm():
+        raise InputError(
+            f"Cannot install the {NAME}: {_ON_ARM}. {_USE_X64}. "
+            "The app, the lessons and the LAMBDAs need no add-in."
+        )
     _check_closed(addin)
     if folders.would_be_private(addin):
         raise InputError(f"Cannot install the {NAME}: {_UNSEEN}. {folders.OTHER_PYTHON}.")
@@ -69,6 +77,11 @@ def examine() -> HostStatus:
         return HostStatus("not available: it needs Windows")
     addin, conf = _paths()
     settings = _settings(conf)
+    python = _readable(sys.executable)
+    if _is_on_arm() and settings.get("INTERPRETER_WIN", python) == python:
+        if addin.exists() or settings:
+            return HostStatus(f"broken: {_ON_ARM}", f"{_USE_X64}. With that, run {_INSTALL}")
+        return HostStatus(f"not available: {_ON_ARM}. {_USE_X64}")
     if not (addin.exists() or settings):
         return HostStatus(f"not installed ({_INSTALL} adds it)")
     if not addin.exists():
@@ -92,6 +105,11 @@ def examine() -> HostStatus:
 
 def _has_profile() -> bool:
     return all(os.environ.get(name) for name in ("APPDATA", "USERPROFILE"))
+
+
+def _is_on_arm() -> bool:
+    """Whether Python is built for ARM. `platform.machine` would also say so of an emulated one."""
+    return sysconfig.get_platform() == "win-arm64"
 
 
 def _paths() -> tuple[Path, Path]:
@@ -120,10 +138,26 @@ def _dll_folder() -> Path:
     return Path(dlls[0].locate()).resolve().parent if dlls else Path(sys.prefix)
 
 
+def _readable(text: str) -> str:
+    """The text with the profile's short name, if its own has letters that VBA cannot read."""
+    profile, encoding = os.environ["USERPROFILE"], locale.getencoding()
+    if profile.encode(encoding, "replace").decode(encoding) == profile:
+        return text
+    return text.replace(profile, _short_name(profile))
+
+
+def _short_name(path: str) -> str:
+    """Such as C:\\Users\\5B5F~1. It is the long name on a disk that keeps no short ones."""
+    import win32api  # type: ignore[import-untyped]
+
+    return str(win32api.GetShortPathName(path))
+
+
 def _as_conf(settings: dict[str, str]) -> bytes:
     """VBA reads files in the system's code page."""
     text = io.StringIO()
-    csv.writer(text, quoting=csv.QUOTE_ALL).writerows(settings.items())
+    rows = [(key, _readable(value)) for key, value in settings.items()]
+    csv.writer(text, quoting=csv.QUOTE_ALL).writerows(rows)
     try:
         return text.getvalue().encode(locale.getencoding())
     except UnicodeEncodeError as error:
