@@ -176,6 +176,8 @@ IMPORT_IDS = ['{"ImportId":"x"}'] * 2
         [["V1", "b"], ["ResponseID", "Seen?"]],
         [["Q1", "b"], ["Seen?", "b"]],
         [["x", "Q1"], ["Response ID", "b"], IMPORT_IDS],
+        [["ResponseId", "b"], ["", ""], ["Response ID", "Seen?"], ["", ""], IMPORT_IDS],
+        [["ResponseId", "b"], ["", ""], ["Antwort-ID", "Gesehen?"]],
     ],
 )
 def test_qualtrics_labels_are_not_data(read, save, top):

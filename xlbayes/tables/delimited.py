@@ -52,7 +52,7 @@ def read(text: str, names: set[str]) -> tuple[str, Body | None]:
     if not found.cells or _BLANK.fullmatch(text):
         return separator, None
     records = _records(top, separator)
-    above = list(islice(records, found.at + 3))
+    above = list(islice(records, found.at + 1 + header.LABELS_WITHIN))
     labels = header.label_rows(found.cells, [cells for cells, _ in above[found.at + 1 :]])
     first, cells, notes = found.at + labels + 1, found.cells, header.label_notes(labels)
     if _has_row_names(above[found.at], chain(above[first:], islice(records, 100)), separator):

@@ -41,7 +41,7 @@ def read(source: object) -> Body | None:
     kinds = frame.schema.items()
     texts = [*(_as_text(pl.col(n), kind) for n, kind in kinds), pl.lit("").alias(str(len(names)))]
     rows = frame.lazy().select(texts)
-    top = rows.head(2).fill_null("").collect().rows()
+    top = rows.head(header.LABELS_WITHIN).fill_null("").collect().rows()
     if any(kind.is_numeric() for _, kind in kinds):  # which are slow to write as text
         filled = (
             pl.col(name).is_not_null()

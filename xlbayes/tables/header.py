@@ -12,6 +12,7 @@ from xlbayes.errors import fold
 
 SEARCHED = 100  # rows
 FILLED = "filled"  # a column of a data frame with numbers: whether a row holds anything
+LABELS_WITHIN = 6  # rows under a header, with any empty ones
 _QUALTRICS = {"responseid", "startdate", "enddate", "recordeddate"}
 
 
@@ -73,8 +74,10 @@ def shapes(row: Sequence[str]) -> list[tuple[int, str]]:
 
 
 def label_rows(header: Sequence[str], under: Sequence[Sequence[str]]) -> int:
-    """How many of the rows `under` a header are Qualtrics' question texts and import ids."""
-    for count, row in enumerate(under[:2], 1):
+    """How many of the rows `under` a header it takes to pass Qualtrics' texts and import ids."""
+    filled = [(count, row) for count, row in enumerate(under, 1) if "".join(row).strip()][:2]
+    under = [row for _, row in filled]
+    for count, row in filled:
         if any(cell.startswith(('{"ImportId":', "{'ImportId':")) for cell in row):
             return count
     if not under:
@@ -84,13 +87,12 @@ def label_rows(header: Sequence[str], under: Sequence[Sequence[str]]) -> int:
         name, label = (fold(each).replace(" ", "") for each in (name, label))
         repeated = name == label and (name in _QUALTRICS or (has_questions and name))
         # The labels may be in any language, but every response's id begins alike.
-        is_id = [row[at].startswith("R_") for row in under[:2] if at < len(row)]
+        is_id = [row[at].startswith("R_") for row in under if at < len(row)]
         if repeated or (name in ("responseid", "v1") and label and is_id == [False, True]):
-            return 1
+            return filled[0][0]
     return 0
 
 
 def label_notes(labels: int) -> list[str]:
     """What to tell the user of the rows that `label_rows` found."""
-    rows = "row" if labels == 1 else "two rows"
-    return [f"Skipped the {rows} of Qualtrics labels under the header."] if labels else []
+    return ["Skipped the Qualtrics labels under the header."] if labels else []

@@ -45,7 +45,7 @@ def _body(sheet: Sheet, found: Header, names: set[str]) -> Body:
             name if fold(name) in names else under.strip() or name
             for name, under in zip(cells, lower, strict=True)
         ]
-    labels = header.label_rows(cells, rows[last + 1 : last + 3])
+    labels = header.label_rows(cells, rows[last + 1 : last + 1 + header.LABELS_WITHIN])
     first = last + labels + 1
     _fill(rows, [merge for merge in sheet.merges if merge.top >= first], found.filled)
     schema = {str(index): pl.String for index in range(len(cells))}
