@@ -70,8 +70,7 @@ def run(
         with _serving(folder, record) as address:
             announce(address)
             threading.Thread(target=watch, args=[address], daemon=True).start()
-            # Not a daemon, since Python can crash if it ends in the middle of an import.
-            threading.Thread(target=_warm_up, args=[is_unseen]).start()
+            _warm_up(is_unseen)  # in this thread, since Python can crash if it ends mid-import
     finally:
         lock.release()
 
@@ -142,10 +141,10 @@ def _warm_up(is_unseen: bool) -> None:
     try:
         warm_up()
     except Exception:
+        traceback.print_exc()
         if is_unseen:
             why = notice.reason(traceback.format_exc())
             notice.show(f"Part of xlbayes could not be loaded.\n\n{why}")
-        raise
 
 
 @contextmanager
