@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
 
 from tests.support import need
 
@@ -52,6 +51,8 @@ def app(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def browser():
+    from playwright.sync_api import expect, sync_playwright  # which Wine's tests do without
+
     program = need(shutil.which("chromium") or shutil.which("chrome"), "Chromium on the PATH")
     expect.set_options(timeout=30_000)
     with sync_playwright() as driver:

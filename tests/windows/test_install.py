@@ -6,6 +6,7 @@ from contextlib import closing
 from pathlib import Path
 
 from tests.windows.com import addin_path
+from xlbayes.hosts.installation import installed_here
 
 
 def everything():
@@ -47,6 +48,7 @@ def test_the_shortcut_comes_and_goes(xlbayes):
         assert Path(link.GetPath(0)[0]).samefile(Path(sys.prefix, "pythonw.exe"))
         assert link.GetArguments() == "-E -P -m xlbayes app"
         assert Path(link.GetIconLocation()[0]).is_file()
+    assert installed_here() == ["app"]
     assert f"App shortcut: installed, with {sys.executable}" in xlbayes("doctor").ok()
     xlbayes("uninstall", "app").ok()
     assert everything() == before

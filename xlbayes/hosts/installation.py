@@ -1,5 +1,6 @@
 """Installing, removing and checking the spreadsheet add-ins and the app's shortcut."""
 
+import sys
 from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
@@ -55,6 +56,12 @@ def install(host: str, *, output: Path | None = None, force: bool = False) -> st
 def uninstall(host: str, *, force: bool = False) -> str:
     """Remove what `install` added. Says what was done."""
     return str(_setup(host).uninstall(force))
+
+
+def installed_here() -> list[str]:
+    """The hosts that start this Python, and so depend on it. Those of another are left out."""
+    folder = Path(sys.executable).parent
+    return [host for host in HOSTS if Path(_setup(host).python() or "").parent == folder]
 
 
 def diagnose() -> Diagnosis:

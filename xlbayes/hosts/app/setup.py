@@ -64,6 +64,11 @@ def uninstall(force: bool) -> str:
     return "Removed the shortcut. Your lessons, classes and analyses stay where they are."
 
 
+def python() -> str | None:
+    """The Python that it was installed to start."""
+    return _record().python
+
+
 def examine() -> HostStatus:
     """Whether the shortcut is installed, and its Python still runs."""
     record = _record()

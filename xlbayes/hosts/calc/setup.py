@@ -51,6 +51,13 @@ def uninstall(force: bool) -> str:
     return f"Removed the {NAME}." if installed else f"The {NAME} is not installed."
 
 
+def python() -> str | None:
+    """The Python that it was installed to start."""
+    with suppress(OSError, msgspec.DecodeError):
+        return msgspec.json.decode(_record().read_bytes(), type=dict[str, str]).get("python")
+    return None
+
+
 def examine() -> HostStatus:
     """Whether the extension is installed, and still fits its Python."""
     if not _find():

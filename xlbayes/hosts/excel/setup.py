@@ -71,6 +71,11 @@ def uninstall(force: bool) -> str:
     return f"Removed the {NAME}."
 
 
+def python() -> str | None:
+    """The Python that it was installed to start."""
+    return _settings(_paths()[1]).get("INTERPRETER_WIN") if _has_profile() else None
+
+
 def examine() -> HostStatus:
     """Whether the add-in is installed, and still fits its Python."""
     if not _has_profile():
