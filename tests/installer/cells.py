@@ -4,7 +4,6 @@ import json
 import sys
 from pathlib import Path
 
-sys.dont_write_bytecode = True
 sys.path.append(str(Path(__file__).parents[1] / "windows"))
 import com
 

@@ -39,7 +39,7 @@ def wine(*args, typed=""):
 
 def in_its_python(script, *args, typed):
     script = f"Z:{Path(__file__).with_name(script)}"
-    return wine(windows(USUAL / "runtime/python.exe"), script, *args, typed=typed)
+    return wine(windows(USUAL / "runtime/python.exe"), "-B", script, *args, typed=typed)
 
 
 def silently(program, *switches):
