@@ -195,10 +195,9 @@ Section "LibreOffice Calc extension" Calc
 SectionEnd
 
 ; Brings a part into line with its tick.
-!macro Apply part section
-    StrCpy $Status 0
+!macro Apply part section options
     ${If} ${SectionIsSelected} ${section}
-        !insertmacro Step "install ${part}"
+        !insertmacro Step "install ${part} ${options}"
     ${ElseIf} $Before Has ${part}
         !insertmacro Step "uninstall ${part}"
     ${Else}
@@ -212,9 +211,11 @@ SectionEnd
 !macroend
 
 Section -Parts
-    !insertmacro Apply excel ${Excel}
-    !insertmacro Apply calc ${Calc}
-    !insertmacro Apply app ${App}
+    !insertmacro Apply excel ${Excel} ""
+    !insertmacro Apply calc ${Calc} ""
+    StrCpy $R0 ""
+    ${IfThen} $Before Has app ${|} StrCpy $R0 --force ${|}  ; Windows itself rewrites shortcuts
+    !insertmacro Apply app ${App} $R0
 
     SetOutPath $PROFILE  ; where the prompt starts
     CreateShortcut "${PROMPT}" "$SYSDIR\cmd.exe" '/D /S /K ""${NOW}\prompt.cmd""' "${NOW}\${ICON}"
@@ -225,7 +226,10 @@ Section -Parts
     WriteRegStr HKCU "${KEY}" InstallLocation $INSTDIR
     WriteRegStr HKCU "${KEY}" Ancestor $Ancestor
     WriteRegStr HKCU "${KEY}" UninstallString '"$INSTDIR\uninstall.exe"'
-    WriteRegStr HKCU "${KEY}" QuietUninstallString '"$INSTDIR\uninstall.exe" /S _?=$INSTDIR'
+    ; An uninstaller starts a copy of itself and does not wait. A copy of our own gives the exit code.
+    StrCpy $0 '"%TEMP%\xlbayes-uninstall.exe"'
+    WriteRegStr HKCU "${KEY}" QuietUninstallString \
+        '"$SYSDIR\cmd.exe" /D /S /C "copy /Y "$INSTDIR\uninstall.exe" $0 && $0 /S _?=$INSTDIR"'
     SectionGetSize ${App} $0
     WriteRegDWORD HKCU "${KEY}" EstimatedSize $0
     WriteRegDWORD HKCU "${KEY}" NoModify 1
@@ -326,9 +330,9 @@ FunctionEnd
     !insertmacro MUI_DESCRIPTION_TEXT ${Calc} "The same functions in LibreOffice Calc."
 !insertmacro MUI_FUNCTION_DESCRIPTION_END
 
-!macro Remove part
+!macro Remove part options
     ${If} $Before Has ${part}
-        !insertmacro Step "uninstall ${part}"
+        !insertmacro Step "uninstall ${part} ${options}"
         ${If} $Status != 0
             !insertmacro Stop ${FAILED}
         ${EndIf}
@@ -349,18 +353,15 @@ Section Uninstall
         !insertmacro Refuse ${FAILED} "$Said Run the installer again to mend xlbayes, then remove it."
     ${EndIf}
     StrCpy $Before $Said
-    !insertmacro Remove excel
-    !insertmacro Remove calc
-    !insertmacro Remove app
+    !insertmacro Remove excel ""
+    !insertmacro Remove calc ""
+    !insertmacro Remove app --force
     Delete "${PROMPT}"
     RMDir /r "${NOW}"
     RMDir /r "${NEW}"
     RMDir /r "${OLD}"
     DeleteRegKey HKCU "${KEY}"
-    ; Run in place, for its exit code, the uninstaller cannot delete itself, but it can move.
     Delete "$INSTDIR\uninstall.exe"
-    Delete "$TEMP\xlbayes-uninstall.exe"
-    Rename "$INSTDIR\uninstall.exe" "$TEMP\xlbayes-uninstall.exe"
     !insertmacro RemoveMadeFolders
     ${If} ${FileExists} "${NOW}"
         !insertmacro Refuse ${IN_USE} "xlbayes is removed, but for files in use. Delete ${NOW} later."

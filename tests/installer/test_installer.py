@@ -42,16 +42,26 @@ def in_its_python(script, *args, typed):
     return wine(windows(USUAL / "runtime/python.exe"), "-B", script, *args, typed=typed)
 
 
-def silently(program, *switches):
-    """The exit code, and the reason for it. The last switch may hold spaces, and no quotes."""
-    words = " ".join(switches).split()
-    code = subprocess.run(["wine", program, "/S", *words], timeout=300).returncode
+def outside_python(code, *args):
+    """A command for the build's own Python, which lies outside the drive."""
+    return ["wine", Path(SETUP).with_name("runtime") / "python.exe", "-c", code, *args]
+
+
+def outcome(command):
+    """The exit code of a Windows command line, and the reason for it."""
+    call = outside_python("import subprocess, sys; sys.exit(subprocess.call(sys.argv[1]))", command)
+    code = subprocess.run(call, input=b"", capture_output=True, timeout=300).returncode
     log = next(PROFILE.glob("**/Temp/xlbayes-setup.log")) if code else None
     return code, log.read_text("utf-16").strip() if log else ""
 
 
-def uninstall(folder=USUAL):
-    return silently(windows(folder / "uninstall.exe"), f"_?={windows(folder)}")
+def install(switches=""):
+    return outcome(f'"Z:{SETUP}" /S {switches}')
+
+
+def uninstall():
+    line = next(line for line in registry(KEY) if "QuietUninstallString" in line)
+    return outcome(json.loads(line.partition("=")[2]))
 
 
 def registry(key="HKCU"):
@@ -89,11 +99,10 @@ def app_from_its_shortcut():
 
 @contextmanager
 def open_in_excel(path):
-    """Holds the file open. This Python is the build's, from outside the drive."""
-    python = Path(SETUP).with_name("runtime") / "python.exe"
+    """Holds the file open."""
     hold = "import sys; held = open(sys.argv[1]); print(flush=True); sys.stdin.read()"
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
-    with subprocess.Popen(["wine", python, "-c", hold, windows(path)], **pipes) as process:
+    with subprocess.Popen(outside_python(hold, windows(path)), **pipes) as process:
         assert process.stdout.readline()
         yield
 
@@ -111,7 +120,9 @@ def check_the_headline_functions():
 
 
 @pytest.fixture(scope="module", autouse=True)
-def _browser():
+def _windows():
+    """Adds the list of programs, which Wine lacks, and a browser that only notes the address."""
+    wine("reg", "add", KEY.removesuffix(r"\xlbayes"), "/f")
     (script := DRIVE / "browser").write_text(f'#!/bin/sh\necho "$1" > "{DRIVE}/opened"\n')
     script.chmod(0o755)
     wine("reg", "add", r"HKCU\Software\Wine\WineBrowser", "/v", "Browsers", "/d", script, "/f")
@@ -132,9 +143,9 @@ def test_its_size():
 
 def test_what_is_refused_at_once():
     before = profile()
-    assert silently(SETUP, "/EXCEL=perhaps") == (REFUSED, "Write /excel=yes or /excel=no.")
+    assert install("/EXCEL=perhaps") == (REFUSED, "Write /excel=yes or /excel=no.")
     (theirs := DRIVE / "Theirs/runtime").mkdir(parents=True)
-    assert silently(SETUP, r"/D=C:\Theirs")[0] == REFUSED
+    assert install(r"/D=C:\Theirs")[0] == REFUSED
     assert list(theirs.parent.rglob("*")) == [theirs]
     assert profile() == before
 
@@ -142,7 +153,7 @@ def test_what_is_refused_at_once():
 def test_from_installing_to_removing(request):
     files_before, registry_before = profile(), registry()
     assert not list(DRIVE.rglob("python*.exe"))
-    assert silently(SETUP) == (0, "")
+    assert install() == (0, "")
     version = f'"DisplayVersion"="{Path(SETUP).name.split("-")[1]}"'
     assert version in registry(KEY)
     licences = (USUAL / "runtime/Licences.txt").read_text("utf-8-sig")
@@ -161,7 +172,7 @@ def test_from_installing_to_removing(request):
             .headers.get_content_type()
             .endswith("/javascript")
         )
-        for code, reason in (silently(SETUP), uninstall()):
+        for code, reason in (install(), uninstall()):
             assert (code, "press Quit" in reason) == (IN_USE, True)
     assert set(USUAL.rglob("*")) == installed  # so no module had to be compiled
 
@@ -169,7 +180,7 @@ def test_from_installing_to_removing(request):
     (stale := USUAL / "runtime/Lib/site-packages/xlbayes/stale.py").touch()
     wine("reg", "add", KEY, "/v", "DisplayVersion", "/d", "0.0.1", "/f")
     request.getfixturevalue("calc")
-    code, reason = silently(SETUP, "/CALC=yes")
+    code, reason = install("/CALC=yes")
     assert (code, "LibreOffice could not add the extension (It is running)" in reason) == (
         FAILED,
         True,
@@ -179,7 +190,9 @@ def test_from_installing_to_removing(request):
     check_the_headline_functions()
 
     ADDIN.unlink()
-    assert silently(SETUP) == (0, "")
+    with (MENU / "xlbayes.lnk").open("ab") as link:
+        link.write(bytes(4))  # Windows may rewrite a shortcut when it follows it
+    assert install() == (0, "")
     assert set(USUAL.rglob("*")) == installed
     assert version in registry(KEY)
     check_the_headline_functions()
@@ -191,18 +204,17 @@ def test_from_installing_to_removing(request):
     assert registry() == registry_before
     assert profile().items() >= files_before.items()
     left = profile().keys() - files_before.keys()
-    assert {name for name in left if not name.startswith("AppData/Local/xlbayes")} == {
-        "sdt.xlsx",
-        "Documents/xlbayes",
-    }
+    caches = ("AppData/Local/xlbayes", "AppData/Local/matplotlib")
+    work = {name for name in left if not name.startswith(caches)}
+    assert work == {"sdt.xlsx", "Documents/xlbayes"}
 
 
 def test_a_folder_of_the_users_own_and_no_add_in():
     (folder := PROFILE / "Mes outils").mkdir()
     (folder / "notes.txt").write_text("mine")
     before = profile()
-    assert silently(SETUP, "/EXCEL=no", f"/D={windows(folder)}") == (0, "")
+    assert install(f"/EXCEL=no /D={windows(folder)}") == (0, "")
     assert (folder / "runtime/python.exe").exists()
     assert not ADDIN.exists()
-    assert uninstall(folder) == (0, "")
+    assert uninstall() == (0, "")
     assert profile() == before

@@ -1,6 +1,7 @@
 """Installing, removing and checking the spreadsheet add-ins and the app's shortcut."""
 
 import sys
+from contextlib import suppress
 from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
@@ -55,13 +56,19 @@ def install(host: str, *, output: Path | None = None, force: bool = False) -> st
 
 def uninstall(host: str, *, force: bool = False) -> str:
     """Remove what `install` added. Says what was done."""
-    return str(_setup(host).uninstall(force))
+    from xlbayes.hosts.environment import settings_folder
+
+    done = str(_setup(host).uninstall(force))
+    with suppress(OSError):  # the hosts share it, so it goes with whichever is last
+        settings_folder().rmdir()
+    return done
 
 
 def installed_here() -> list[str]:
     """The hosts that start this Python, and so depend on it. Those of another are left out."""
-    folder = Path(sys.executable).parent
-    return [host for host in HOSTS if Path(_setup(host).python() or "").parent == folder]
+    here = Path(sys.executable).parent.resolve()  # a record may hold Windows' short names
+    pythons = {host: _setup(host).python() for host in HOSTS}
+    return [host for host, path in pythons.items() if path and Path(path).parent.resolve() == here]
 
 
 def diagnose() -> Diagnosis:
