@@ -7,7 +7,7 @@ import re
 import shutil
 import sys
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from importlib import metadata, resources
 from pathlib import Path
 from py_compile import PycInvalidationMode
@@ -22,17 +22,8 @@ UNUSED = [
     "Lib/site-packages/*/direct_url.json",
 ]
 #: Conda's packages of which nothing ships.
-LEFT_OUT = {
-    "ca-certificates",
-    "packaging",
-    "pip",
-    "setuptools",
-    "tk",
-    "tzdata",
-    "ucrt",
-    "vc",
-    "wheel",
-}
+LEFT_OUT = {"ca-certificates", "tk", "tzdata", "ucrt", "vc"}
+LEFT_OUT |= {"packaging", "pip", "setuptools", "wheel"}
 LIBRARIES = ["ffi-*.dll", "lib*.dll", "sqlite3.dll"]
 
 
@@ -63,32 +54,31 @@ def add_commands(runtime: Path) -> None:
     shutil.copy(HERE / "step.py", runtime)
 
 
-def licences(conda: Path, packages: Path) -> Iterator[tuple[str, list[Path]]]:
+def licences(conda: Path, packages: Path) -> Iterator[tuple[str, Iterable[Path]]]:
     """Each thing that is bundled, with the files of its licence."""
     for record in sorted(conda.glob("conda-meta/*.json")):
         package = json.loads(record.read_bytes())
         if package["name"] not in LEFT_OUT:
             texts = Path(package["extracted_package_dir"], "info", "licenses").rglob("*")
             title = f"{package['name']} {package['version']} ({package['license']})"
-            yield title, [path for path in texts if path.is_file() and path.suffix != ".RTF"]
+            yield title, texts
     wheels = [*metadata.distributions(path=[str(packages)]), metadata.distribution("distlib")]
     for wheel in sorted(wheels, key=lambda wheel: wheel.name.lower()):
         named = re.compile(r"(?i)(licen[cs]e|copying|notice)(?!.*\.py[ci]?$)")
         texts = [Path(file.locate()) for file in wheel.files if named.search(str(file))]
-        # Where a wheel has no such file, its description names the licence and the authors.
-        described = [Path(file.locate()) for file in wheel.files if file.name == "METADATA"]
-        yield (
-            f"{wheel.name} {wheel.version}",
-            [path for path in texts if path.is_file()] or described,
-        )
+        yield f"{wheel.name} {wheel.version}", texts
     yield "NSIS, which made the installer", [Path("/usr/share/doc/nsis-common/copyright")]
 
 
 def add_licences(conda: Path, runtime: Path) -> None:
     with (runtime / "Licences.txt").open("w", encoding="utf-8-sig", newline="\r\n") as file:
         for title, paths in licences(conda, runtime / "Lib" / "site-packages"):
+            # Microsoft's licence is there twice, once for Word.
+            texts = [path for path in paths if path.is_file() and path.suffix != ".DOCX"]
+            if not texts:
+                sys.exit(f"{title} has no licence file, so it cannot be bundled.")
             print("=" * 79, title, "=" * 79, sep="\n", file=file)
-            for path in sorted(paths):
+            for path in sorted(texts):
                 print(f"\n--- {path.name}\n\n{path.read_text('utf-8', 'replace')}", file=file)
 
 

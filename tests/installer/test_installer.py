@@ -150,6 +150,12 @@ def test_what_is_refused_at_once():
     assert profile() == before
 
 
+def test_a_first_installation_that_fails_leaves_nothing(calc):
+    before = profile(), registry()
+    assert install()[0] == FAILED
+    assert (profile(), registry()) == before
+
+
 def test_from_installing_to_removing(request):
     files_before, registry_before = profile(), registry()
     assert not list(DRIVE.rglob("python*.exe"))
@@ -198,8 +204,10 @@ def test_from_installing_to_removing(request):
     check_the_headline_functions()
 
     with open_in_excel(ADDIN):
-        code, reason = uninstall()
-    assert (code, f"{windows(ADDIN)} is in use. Close every Excel" in reason) == (FAILED, True)
+        for code, reason in (install(), uninstall()):
+            assert code == FAILED
+            assert f"{windows(ADDIN)} is in use. Close every Excel window" in reason
+    assert set(USUAL.rglob("*")) == installed
     assert uninstall() == (0, "")
     assert registry() == registry_before
     assert profile().items() >= files_before.items()
