@@ -75,7 +75,7 @@ def add_licences(conda: Path, runtime: Path) -> None:
         for title, paths in licences(conda, runtime / "Lib" / "site-packages"):
             # Microsoft's licence is there twice, once for Word.
             texts = [path for path in paths if path.is_file() and path.suffix != ".DOCX"]
-            if not texts:
+            if not (texts or title.endswith("(blessing)")):  # SQLite is in the public domain
                 sys.exit(f"{title} has no licence file, so it cannot be bundled.")
             print("=" * 79, title, "=" * 79, sep="\n", file=file)
             for path in sorted(texts):

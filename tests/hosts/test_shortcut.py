@@ -13,7 +13,7 @@ import pytest
 from PIL import Image
 
 from tests.support import ROOT, need
-from xlbayes.hosts import folders
+from xlbayes.hosts import folders, installation
 from xlbayes.hosts.app import shortcuts
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's folders")
@@ -49,6 +49,14 @@ def started(request, tmp_path, monkeypatch):
         return log.read_text().splitlines()
 
     return started
+
+
+def test_only_what_starts_this_python_counts_as_installed_here(run, monkeypatch, tmp_path):
+    assert installation.installed_here() == []
+    run("install", "app").ok()
+    assert installation.installed_here() == ["app"]
+    monkeypatch.setattr(sys, "executable", str(tmp_path / "python"))
+    assert installation.installed_here() == []
 
 
 def test_a_linux_desktop_starts_the_app(run, home, started):

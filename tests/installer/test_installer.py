@@ -121,7 +121,8 @@ def check_the_headline_functions():
 
 @pytest.fixture(scope="module", autouse=True)
 def _windows():
-    """Adds the list of programs, which Wine lacks, and a browser that only notes the address."""
+    """Adds a list of programs, a common wrong type, and a browser that only notes the address."""
+    wine("reg", "add", r"HKCR\.js", "/v", "Content Type", "/d", "text/plain", "/f")
     wine("reg", "add", KEY.removesuffix(r"\xlbayes"), "/f")
     (script := DRIVE / "browser").write_text(f'#!/bin/sh\necho "$1" > "{DRIVE}/opened"\n')
     script.chmod(0o755)
