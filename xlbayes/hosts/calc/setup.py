@@ -47,7 +47,6 @@ def uninstall(force: bool) -> str:
         _change("remove", IDENTIFIER)
     with suppress(OSError):
         _record().unlink()
-        _record().parent.rmdir()
     return f"Removed the {NAME}." if installed else f"The {NAME} is not installed."
 
 
