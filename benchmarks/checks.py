@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from importlib import import_module
-from inspect import getdoc
 from pathlib import Path
 from zlib import crc32
 
@@ -44,10 +43,10 @@ def tables(seed):
     for make in STUDIES:
         shares = (f"{clean[make, size].total() / CLEAN_RUNS:.1%}" for size in SIZES)
         analyses.append([f"`{make.__name__}`", *shares])
-    checks = [["What the check looks for", "Planted fault", "Caught", "Clean files stopped"]]
+    checks = [["Check", "Planted fault", "Caught", "Clean files stopped"]]
     for check in CHECKS:
         name = check.__name__
-        about = f"`{name}`: {getdoc(check).splitlines()[0]}"
+        about = f"`{name}`"
         worst = (max(clean[make, size][name] for make in STUDIES) for size in SIZES)
         troubled = " / ".join(f"{each / CLEAN_RUNS:.1%}" for each in worst)
         for fault in (each for each in FAULTS if each.check == name):

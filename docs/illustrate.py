@@ -13,6 +13,7 @@ import shutil
 import signal
 import subprocess
 import sys
+import textwrap
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -34,7 +35,9 @@ from xlbayes.classroom.key import read_key
 DOCS = Path(__file__).parent
 TEMPLATES = DOCS.parent / "templates"
 #: Commands, perhaps a few lines of prose, and then what the commands print.
-SHOWN = re.compile(r"(^```sh\n([^`]*)^```\n(?:(?!^```).)*)(?:(^```output\n).*?^```)?", re.S | re.M)
+SHOWN = re.compile(
+    r"(^```sh\n([^`]*)^```\n(?:(?!^```).)*)(?:(^```output( opening)?\n).*?^```)?", re.S | re.M
+)
 ESSAYS = ["Say yes more readily. Misses fall, but more harmless bags are opened.", "Look longer."]
 COUNTS = [
     ["Person", "Hits", "Misses", "False alarms", "Correct rejections", "H", "F", "d′", "c"],
@@ -70,7 +73,10 @@ def hand_in(issued: Path, returned: Path) -> None:
 
 
 def with_outputs(text: str, folder: Path, run: Callable[[list[str]], str]) -> str:
-    """Run a page's commands in `folder`, and give the page with its `output` blocks made afresh."""
+    """Run a page's commands in `folder`, and give the page with its `output` blocks made afresh.
+
+    An `output opening` block shows only the first paragraph, wrapped to fit the page.
+    """
     shutil.copytree(TEMPLATES, folder / "templates", dirs_exist_ok=True)
     shutil.copytree(DOCS / "samples", folder / "docs/samples", dirs_exist_ok=True)
 
@@ -82,6 +88,9 @@ def with_outputs(text: str, folder: Path, run: Callable[[list[str]], str]) -> st
 
     def refreshed(found: re.Match[str]) -> str:
         output = "".join(map(printed, found[2].splitlines()))
+        if found[4]:
+            opening = output.partition("\n\n")[0]
+            output = textwrap.fill(opening, 96, break_on_hyphens=False) + "\n"
         return f"{found[1]}{found[3]}{output}```" if found[3] else found[1]
 
     return SHOWN.sub(refreshed, text)

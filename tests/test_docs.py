@@ -34,7 +34,7 @@ def test_a_page_shows_what_its_commands_print(run, tmp_path, page):
         return outcome.ok() + outcome.stderr
 
     text = page.read_text(encoding="utf-8")
-    emptied = re.sub(r"^```output\n.*?^```", "```output\n```", text, flags=re.S | re.M)
+    emptied = re.sub(r"^(```output.*?\n).*?^```", r"\1```", text, flags=re.S | re.M)
     assert with_outputs(emptied, tmp_path, printed) == text, "run: python -m docs.illustrate"
 
 
