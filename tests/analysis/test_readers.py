@@ -7,7 +7,8 @@ from scipy import stats
 
 import xlbayes as xb
 from tests.support import shared, shared_rows
-from xlbayes.analysis.roc.compute import curve, mean_curve
+from xlbayes.analysis.results.curves_plot import mean_curve
+from xlbayes.analysis.roc.compute import curve
 from xlbayes.engine.readers import Pooled
 
 

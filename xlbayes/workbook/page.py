@@ -55,6 +55,7 @@ class Page:
         #: The name of the group that its charts show. If its input `group` chooses one by number,
         #: from 1, the names of them all: images are then drawn for each.
         self.groups: Sequence[str] = ()
+        self.each_person = False  # whether those groups are participants, of several
         if title is not None:
             self.put(1, 2, title, style.TITLE)
 

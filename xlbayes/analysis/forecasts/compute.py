@@ -92,6 +92,8 @@ class Forecast(NamedTuple):
 class ForecastsResult(Result):
     """The scores. Curves and comparisons are worked out when they are asked for."""
 
+    _charts_each_group = True
+
     forecasts: list[Forecast]
     happened: Mask
     records: list[TrackRecords]  # of each forecast

@@ -45,6 +45,7 @@ def _diagram(name: str, found: ForecastsResult, group: int, shown: slice) -> Pag
     board = Dashboard(name, f"{found.groups.name(group)}. {COMPUTED}")
     if found.groups.columns:
         board.groups = [found.groups.name(group)]
+    board.each_person = found.has_own_figures
     board.heading("How to read it")
     board.note(
         f"The event is that {found.event}. A curve shows how often it followed each forecast, and "

@@ -28,6 +28,7 @@ def updating_page(found: ForecastsResult) -> Dashboard:
         "Update a prior", f"How likely is it that {found.event}, once you have heard the forecast?"
     )
     board.groups = names = _names(found)
+    board.each_person = found.has_own_figures
     board.heading("Inputs")
     chosen = board.input(
         Field("group", 1, "Forecaster, by number", Domain(1, len(names), whole=True))

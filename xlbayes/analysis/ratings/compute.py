@@ -38,6 +38,8 @@ _NEED_INDEPENDENCE = [
 class CountedResult(Result):
     """A fit for each group, and the counts that it was fitted to."""
 
+    _charts_each_group = True
+
     categories: list[str]
     counts: NDArray[np.int64]  # by group, noise then signal, and category
 

@@ -3,8 +3,10 @@
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from xlbayes.analysis.ratings.compute import RatingsResult
+from xlbayes.analysis.results.curves_plot import MOST_CURVES, Condition, Curve, mean_curves
 from xlbayes.analysis.results.estimates_plot import (
     columns_of,
     named,
@@ -12,6 +14,7 @@ from xlbayes.analysis.results.estimates_plot import (
     spoken,
     with_level,
 )
+from xlbayes.analysis.results.headline import group_of
 from xlbayes.analysis.results.means_plot import main_means
 from xlbayes.charts.detection import roc_chart, roc_curve
 from xlbayes.workbook import style
@@ -29,18 +32,45 @@ def main_chart(board: Dashboard, found: RatingsResult) -> Chart | None:
     return with_level(board, rows_chart(board, found, "da"), 0, "Chance")
 
 
+def mean_curves_chart(board: Dashboard, found: RatingsResult) -> Chart | None:
+    """The participants' observed curves and their mean, in few enough conditions to tell apart."""
+    across = group_of(found)
+    if not across or len(across.conditions) > MOST_CURVES:
+        return None
+    conditions, area = [], across.measures.index("auc_empirical")
+    for key, condition in across.conditions.items():
+        if own := [
+            _observed(each) for each in found.counts[condition.members] if each.any(1).all()
+        ]:
+            name = ", ".join(named(across.columns, key)) or "Mean"
+            conditions.append(Condition(name, own, across.means[key][area]))
+    if not conditions:
+        return None
+    series, said = mean_curves(board, conditions)
+    return replace(
+        roc_chart(board, series, "Mean ROC curves"),
+        description=f"Hit rate against false-alarm rate at each rating.{said}",
+    )
+
+
+def _observed(counts: NDArray[np.int64]) -> Curve:
+    """The shares of noise and of signal trials at or above each rating, and above them all."""
+    above = np.column_stack([counts[:, ::-1].cumsum(axis=1)[:, ::-1], [0, 0]])
+    noise, signal = above / above[:, :1]
+    return noise, signal
+
+
 def _curves(board: Dashboard, found: RatingsResult) -> Chart | None:
     series, names, areas = [], [], []
     fits = columns_of(found, "mu", "sigma", "auc_empirical")
     for at, (counts, (mu, sigma, area)) in enumerate(zip(found.counts, fits, strict=True)):
-        above, colour = counts[:, ::-1].cumsum(axis=1), style.SERIES[at]
-        if not above[:, -1].all():
+        if not counts.any(axis=1).all():
             continue
         name = ", ".join(named(found.groups.columns, found.groups.keys[at])) or "All rows"
-        is_alone = len(fits) == 1
+        is_alone, colour = len(fits) == 1, style.SERIES[at]
         if np.isfinite(mu + sigma):
             series.append(Series(*roc_curve(board, mu, sigma), "Fitted" * is_alone, colour))
-        noise, signal = (above / above[:, -1:])[:, : max(above.shape[1] - 1, 1)]
+        noise, signal = (each[-2::-1][: max(len(each) - 2, 1)] for each in _observed(counts))
         table = board.table(name, len(noise))
         observed = table.column("False alarms", noise), table.column("Hits", signal)
         series.append(points(*observed, "Observed" if is_alone else name, colour, size=7))

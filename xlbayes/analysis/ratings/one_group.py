@@ -33,7 +33,7 @@ class OneGroup:
         )
 
         self.board = board = Dashboard(name, f"{shows}, for one group at a time.")
-        board.groups = names
+        board.groups, board.each_person = names, found.has_own_figures
         board.heading("Choose a group")
         self._chosen = board.input(
             Field("group", 1, f"Its number, 1 to {groups:,}", Domain(1, groups, whole=True))

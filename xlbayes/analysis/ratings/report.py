@@ -3,10 +3,11 @@
 import numpy as np
 
 from xlbayes.analysis.ratings.compute import RatingsResult
-from xlbayes.analysis.ratings.figure import main_chart
+from xlbayes.analysis.ratings.figure import main_chart, mean_curves_chart
 from xlbayes.analysis.ratings.one_group import OneGroup
 from xlbayes.analysis.results.answer import answered
-from xlbayes.analysis.results.report import MAX_ROWS, finish, fixed_page
+from xlbayes.analysis.results.curves_plot import AVERAGED
+from xlbayes.analysis.results.report import COMPUTED, MAX_ROWS, finish, fixed_page
 from xlbayes.charts.detection import roc_chart, roc_curve, z_roc_chart
 from xlbayes.engine.detection import z_roc
 from xlbayes.errors import option
@@ -15,7 +16,7 @@ from xlbayes.formula.sheet import charted, if_error
 from xlbayes.formula.special import z
 from xlbayes.workbook import style
 from xlbayes.workbook.chart import Series, points
-from xlbayes.workbook.dashboard import STAGE, Stack
+from xlbayes.workbook.dashboard import SQUARE, STAGE, Dashboard, Stack
 from xlbayes.workbook.page import Book
 
 
@@ -31,6 +32,12 @@ def report(found: RatingsResult) -> Book:
     elif len(criteria) > 1:
         lead = "Each is measured from the midpoint of the means, in noise standard deviations."
         pages.insert(2, fixed_page("Criteria", lead, criteria, found.groups.columns)[0])
+    board = Dashboard("Mean curves", f"The participants' observed curves. {COMPUTED}")
+    if chart := mean_curves_chart(board, found):
+        board.note(AVERAGED, lines=4)
+        board.show([chart], within=SQUARE)
+        pages.insert(1, board)
+        sentences.append(AVERAGED)
     book = finish(found, "Signal detection in ratings", pages, sentences)
     return answered(found, book, main_chart)
 

@@ -49,6 +49,11 @@ class Design:
         found = self.groups.over([at for at in self.factors if at not in self.nesting])
         return np.where([key[self.unit] == EMPTY for key in self.groups.keys], -1, found)
 
+    @property
+    def has_several_people(self) -> bool:
+        """Whether the groups are those of more than one participant."""
+        return bool(self.people.max(initial=0) > 0)
+
     @cached_property
     def between(self) -> list[int]:
         """The factors in which each participant has one value. The others are within."""

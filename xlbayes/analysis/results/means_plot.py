@@ -32,7 +32,7 @@ from xlbayes.workbook.page import Box
 Span: TypeAlias = tuple[float, float]
 
 MOST_CATEGORIES, MOST_CHARTS = 12, 24
-_MOST_LINES = 40  # of participants
+MOST_LINES = 120  # of participants; Excel allows a chart 255 series
 _HEIGHT = 19  # of a chart, in rows
 _ALL = "All participants"
 _ANYWHERE = -np.inf, np.inf
@@ -194,7 +194,7 @@ def _is_within(across: ParticipantTables, keys: Iterable[Key]) -> bool:
 
 def _lines(across: ParticipantTables, people: dict[Key, Floats]) -> list[Floats]:
     """Each participant's value in each condition, if they are few and some did several."""
-    if len(across.people) > _MOST_LINES or not _is_within(across, people):
+    if len(across.people) > MOST_LINES or not _is_within(across, people):
         return []
     values = np.full((len(across.people), len(people)), np.nan)
     for at, (key, own) in enumerate(people.items()):
@@ -203,13 +203,15 @@ def _lines(across: ParticipantTables, people: dict[Key, Floats]) -> list[Floats]
 
 
 def _joined(board: Dashboard, xs: list[float], lines: list[Floats], name: str) -> list[Series]:
-    series = []
+    series, opacity = [], 0.8 if len(lines) <= 40 else 0.45
     for at, values in enumerate(lines):
         known = np.isfinite(values)
         table = board.table("One participant", int(known.sum()))
         own = table.column("x", np.array(xs)[known]), table.column("y", values[known])
         series.append(
-            Series(*own, "" if at else name, style.SKY, 0.75, opacity=0.8, marker="circle", size=3)
+            Series(
+                *own, "" if at else name, style.SKY, 0.75, opacity=opacity, marker="circle", size=3
+            )
         )
     return series
 

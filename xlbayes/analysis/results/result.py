@@ -1,12 +1,12 @@
 """What every analysis gives."""
 
 from collections.abc import Iterable, Mapping, Sequence, Set
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from html import escape
 from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from xlbayes import files
 from xlbayes.analysis.results.excerpt import Excerpt, excerpt, wide_excerpt
@@ -37,6 +37,8 @@ class Result:
     table: list[Row]  # the main one, under its header; NaN where a figure is undefined
     sentences: list[str]  # on how that table was made
     account: "Account | None" = field(default=None, kw_only=True)  # of the rows, if any were read
+
+    _charts_each_group: ClassVar[bool] = False  # whether the report has charts of single groups
 
     @cached_property
     def headline(self) -> str:
@@ -140,26 +142,34 @@ class Result:
         folder: files.AnyPath,
         force: bool = False,
         *,
+        each_person: bool = False,
         save: files.AnyPath | None = None,
         table: str | None = None,
         progress: Progress = unwatched,
     ) -> list[Path]:
-        """Draw each chart of the report as SVG and PNG, and give the files' paths.
+        """Draw the group's charts as SVG and PNG, and give the files' paths.
 
+        With `each_person`, the charts of single participants are drawn too.
         With `save`, the report or `table` is written too, unless it or a figure is refused.
         """
         from xlbayes.charts import images
 
         also = {} if save is None else {Path(save): self._content(Path(save), table)}
-        return images.write(self._book(), folder, also=also, force=force, progress=progress)
+        book = self._drawn(each_person)
+        return images.write(book, folder, also=also, force=force, progress=progress)
 
-    def zipped_figures(self, progress: Progress = unwatched) -> bytes:
+    @property
+    def has_own_figures(self) -> bool:
+        """Whether `each_person` adds any figures."""
+        return self._charts_each_group and self.design.has_several_people
+
+    def zipped_figures(self, progress: Progress = unwatched, *, each_person: bool = False) -> bytes:
         """The files of `figures` in one archive."""
         from xlbayes.charts import images
 
-        return images.zipped(self._book(), progress)
+        return images.zipped(self._drawn(each_person), progress)
 
-    def svgs(self, most: int | None = None) -> list["Figure"]:
+    def svgs(self, most: int | None = None, *, each_person: bool = False) -> list["Figure"]:
         """The same charts, shaped for a screen: each one's `title`, `alt` text and `svg` text.
 
         The first is the main figure, which is quick to draw alone. There is none if nothing could
@@ -167,7 +177,7 @@ class Result:
         """
         from xlbayes.charts import images
 
-        return images.svgs(self._main_book if most == 1 else self._book(), most)
+        return images.svgs(self._main_book if most == 1 else self._drawn(each_person), most)
 
     @cached_property
     def alt(self) -> str:
@@ -232,6 +242,10 @@ class Result:
     def _book(self) -> "Book":
         book: Book = import_module(".report", type(self.request).__module__).report(self)
         return book
+
+    def _drawn(self, each_person: bool) -> "Book":
+        book = self._book()
+        return replace(book, pages=[p for p in book.pages if each_person or not p.each_person])
 
     def _named(self, table: str) -> list[Row]:
         with place(option("table")):

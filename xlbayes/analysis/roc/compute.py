@@ -32,6 +32,8 @@ _CHART_STEPS = 300
 class RocResult(Result):
     """The areas. Cut-offs and comparisons are worked out when they are asked for."""
 
+    _charts_each_group = True
+
     samples: list[Sample]
     scores: dict[str, Score]
     prevalence: float
@@ -164,13 +166,6 @@ def curve(labels: Floats, scores: Floats, counts: Floats | None = None) -> tuple
     steps = np.diff(np.floor((x + y) * _CHART_STEPS)) != 0
     keep = np.append(True, steps) | np.append(steps, True)
     return x[keep], y[keep]
-
-
-def mean_curve(curves: list[tuple[Floats, Floats]]) -> tuple[Floats, Floats]:
-    """Averaged along lines that cross the diagonal, so that its area is the mean of theirs."""
-    sums = np.linspace(0, 2, _CHART_STEPS + 1)
-    x = np.mean([np.interp(sums, (x + y)[::-1], x[::-1]) for x, y in curves], axis=0)
-    return x, sums - x
 
 
 def _result(sample: Sample, score: Score, dependence: Dependence) -> Row:

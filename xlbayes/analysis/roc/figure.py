@@ -1,10 +1,10 @@
 """The main figure of the roc analysis: sensitivity against 1 − specificity."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
+from xlbayes.analysis.results.curves_plot import MOST_CURVES, Condition, line, mean_curves
 from xlbayes.analysis.results.estimates_plot import (
     named,
     rows_chart,
@@ -13,16 +13,13 @@ from xlbayes.analysis.results.estimates_plot import (
 )
 from xlbayes.analysis.results.headline import group_of
 from xlbayes.analysis.results.means_plot import main_means
-from xlbayes.analysis.roc.compute import RocResult, curve, mean_curve
+from xlbayes.analysis.roc.compute import RocResult, curve
 from xlbayes.analysis.roc.cutoffs import BEFOREHAND, YOUDEN
-from xlbayes.catalog.arguments import Floats
 from xlbayes.charts.detection import diagonal
 from xlbayes.workbook import style
 from xlbayes.workbook.chart import Chart, Marker, Series, points, share
 from xlbayes.workbook.dashboard import Dashboard
 
-_MOST_CURVES = 2 * len(style.SERIES)  # that colours and dashes tell apart
-_MOST_THIN = 24
 #: By how a cut-off was chosen. The smaller are drawn later, so that none hides another.
 _MARKS: dict[str, tuple[str, str, Marker, int]] = {
     BEFOREHAND: ("Chosen beforehand", style.ORANGE, "diamond", 13),
@@ -38,7 +35,7 @@ def main_chart(board: Dashboard, found: RocResult) -> Chart | None:
         return None
     if has_mean_curves(found):
         return _mean_curves(board, found)
-    if len(groups) == 1 or len(found.table) - 1 <= _MOST_CURVES:
+    if len(groups) == 1 or len(found.table) - 1 <= MOST_CURVES:
         board.groups = [groups.name(0)] if groups.columns and len(groups) == 1 else []
         return curves_chart(board, found, range(len(groups)))
     chart = main_means(board, found, "auc")
@@ -49,7 +46,7 @@ def main_chart(board: Dashboard, found: RocResult) -> Chart | None:
 def has_mean_curves(found: RocResult) -> bool:
     """Whether there are participants, in few enough conditions to tell apart."""
     across = group_of(found)
-    return bool(across and len(across.conditions) <= _MOST_CURVES)
+    return bool(across and len(across.conditions) <= MOST_CURVES)
 
 
 def curves_chart(board: Dashboard, found: RocResult, groups: Sequence[int]) -> Chart:
@@ -63,7 +60,7 @@ def curves_chart(board: Dashboard, found: RocResult, groups: Sequence[int]) -> C
             names.append(", ".join([*name, score] if len(found.scores) > 1 else name) or score)
             areas.append([area.auc, area.auc_low, area.auc_high])
             drawn = curve(sample.labels, sample.scores[score], sample.counts)
-            series.append(_line(board, len(series), f"{names[-1]} (AUC {area.auc:.2f})", drawn))
+            series.append(line(board, len(series), f"{names[-1]} (AUC {area.auc:.2f})", drawn))
     keys = {found.samples[at].key for at in groups}
     for kind, (title, shade, marker, size) in _MARKS.items():
         if marked := [c for c in found.rules if c.key in keys and c.chosen.startswith(kind)]:
@@ -78,33 +75,15 @@ def curves_chart(board: Dashboard, found: RocResult, groups: Sequence[int]) -> C
 def _mean_curves(board: Dashboard, found: RocResult) -> Chart:
     across, scores = found.across, list(found.scores)
     assert across
-    thin: list[Series] = []
-    bold: list[Series] = []
-    names, areas = [], []
+    conditions = []
     for key, condition in across.conditions.items():
         score, samples = key[-1], [found.samples[row // len(scores)] for row in condition.members]
-        own = [curve(s.labels, s.scores[score], s.counts) for s in samples if score in s.areas]
-        if not own:
-            continue
-        name = named(across.columns[:-1], key)
-        names.append(", ".join([*name, score] if len(scores) > 1 else name) or score)
-        (mean,) = across.means[key]
-        areas.append([mean.mean, mean.low, mean.high])
-        if len(found.table) - 1 <= _MOST_THIN:
-            for drawn in own:
-                line = _line(board, len(bold), "" if thin else "Each participant", drawn)
-                thin.append(replace(line, width=0.75, opacity=0.35))
-        line = _line(board, len(bold), f"{names[-1]} (AUC {mean.mean:.2f})", mean_curve(own))
-        bold.append(replace(line, width=2.5))
-    said = f" {spoken(names, areas, 'Mean areas')}" if names else ""
-    return _chart(board, "Mean ROC curves", said, [*thin, *bold])
-
-
-def _line(board: Dashboard, at: int, name: str, drawn: tuple[Floats, Floats]) -> Series:
-    table = board.table(name or "One participant", len(drawn[0]))
-    x, y = table.column("1 − specificity", drawn[0]), table.column("Sensitivity", drawn[1])
-    lap, colour = divmod(at, len(style.SERIES))
-    return Series(x, y, name, style.SERIES[colour], dashed=bool(lap))
+        if own := [curve(s.labels, s.scores[score], s.counts) for s in samples if score in s.areas]:
+            parts = named(across.columns[:-1], key)
+            name = ", ".join([*parts, score] if len(scores) > 1 else parts) or score
+            conditions.append(Condition(name, own, across.means[key][0]))
+    series, said = mean_curves(board, conditions)
+    return _chart(board, "Mean ROC curves", said, series)
 
 
 def _chart(board: Dashboard, title: str, said: str, series: list[Series]) -> Chart:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from xlbayes.analysis.results.answer import answered
+from xlbayes.analysis.results.curves_plot import AVERAGED
 from xlbayes.analysis.results.report import (
     COMPUTED,
     Block,
@@ -49,10 +50,7 @@ def report(found: RocResult) -> Book:
         lead = "A's area less B's. Two scores are compared on the cases that have both."
         pages.append(fixed_page("Comparisons", lead, comparisons, found.groups.columns)[0])
     if has_mean_curves(found):
-        methods.append(
-            "Mean curves are averaged across the diagonal (Chen and Samuelson, 2014), so that the "
-            "area under each is the participants' mean area."
-        )
+        methods.append(AVERAGED)
     for at in range(min(len(found.samples), MOST_CHARTS)):
         pages.append(_curves(f"Curves {at + 1}" if len(found.samples) > 1 else "Curves", found, at))
     if len(found.samples) > MOST_CHARTS:
@@ -110,6 +108,7 @@ def _curves(name: str, found: RocResult, at: int) -> Page:
     sample, group = found.samples[at], found.groups.name(at)
     board = Dashboard(name, f"{group}. {COMPUTED}")
     board.groups = [group] if found.groups.columns else []
+    board.each_person = found.has_own_figures
     board.heading("Cut-offs")
     for cutoff in [each for each in found.rules if each.key == sample.key][:24]:
         board.note(f"{cutoff.score}: {cutoff.rule} ({cutoff.chosen})", lines=1)

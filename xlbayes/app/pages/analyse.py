@@ -1,6 +1,7 @@
 """Analyse data. A page's address holds its choices."""
 
 import re
+from collections.abc import Callable
 from dataclasses import replace
 from functools import reduce
 from io import BytesIO
@@ -161,10 +162,14 @@ def figure(name: str) -> ResponseReturnValue:
 
 @pages.get("/<name>/download/<what>")
 def download(name: str, what: str) -> ResponseReturnValue:
-    """The report, all the figures, or one whole table. Each is made only now."""
+    """The report, the figures, or one whole table. Each is made only now."""
     study, choices = _study(name), Choices.sent(request.args)
     result = _result(study, choices)
-    makers = {"report.xlsx": result.xlsx, "figures.zip": result.zipped_figures}
+    makers: dict[str, Callable[[], bytes]] = {
+        "report.xlsx": result.xlsx,
+        "figures.zip": result.zipped_figures,
+        "all-figures.zip": lambda: result.zipped_figures(each_person=True),
+    }
     content = makers[what]() if what in makers else result.csv(what.removesuffix(".csv"))
     title = f"{study.name} {choices.analysis} {what}"
     return send_file(BytesIO(content), as_attachment=True, download_name=title)
@@ -207,6 +212,7 @@ def _worked_out(study: StudyFolder, choices: Choices, progress: Progress) -> dic
         shown |= {
             "headline": result.headline,
             "alt": _alt(result),
+            "has_own_figures": result.has_own_figures,
             "tables": result.excerpts(MOST_ROWS),
             "methods": result.methods,
             "command": calls.command(choices.analysis, choices.declared, names, keywords),

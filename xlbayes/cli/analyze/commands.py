@@ -30,14 +30,19 @@ def _command(name: str, declared: type[Request]) -> click.Command:
     )
     @click.option("--table", metavar="NAME", help="The table for a .csv file. Default: results.")
     @click.option(
-        "--figures", type=options.PATH, metavar="DIR", help="Draw each chart as SVG and PNG."
+        "--figures",
+        type=options.PATH,
+        metavar="DIR",
+        help="Draw the group's charts as SVG and PNG.",
     )
+    @click.option("--each-person", is_flag=True, help="With --figures, draw each person's too.")
     @options.force
     def command(
         paths: Sequence[Path],
         output: Path | None,
         table: str | None,
         figures: Path | None,
+        each_person: bool,
         force: bool,
         **given: Any,
     ) -> None:
@@ -46,10 +51,19 @@ def _command(name: str, declared: type[Request]) -> click.Command:
             request.check_output(output, table)  # before the work, which may be long
         elif table:
             raise InputError("--table chooses the table of a .csv file. Name the file with -o.")
+        if each_person and not figures:
+            raise InputError("--each-person adds to the figures. Name their folder with --figures.")
         result = run(request)
         if figures:
             with options.progress_bar() as progress:
-                drawn = result.figures(figures, force, save=output, table=table, progress=progress)
+                drawn = result.figures(
+                    figures,
+                    force,
+                    each_person=each_person,
+                    save=output,
+                    table=table,
+                    progress=progress,
+                )
         elif output:
             result.save(output, force, table=table)
         if output:
