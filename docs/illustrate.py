@@ -156,6 +156,8 @@ def run_a_class(tab: Page, folder: Path, sets: Path) -> None:
     ZipFile(BytesIO(downloaded(tab, "Download the workbooks"))).extractall(folder)
     hand_in(sets / "Week 3" / "Week 3 workbooks", folder / "returned")
     tab.get_by_label("The submissions").set_input_files(sorted((folder / "returned").iterdir()))
+    tab.get_by_role("link", name="Mark the answers").wait_for()
+    photograph(tab, "app-overview", 610)
     follow(tab, "Mark the answers")
     for _ in ESSAYS:  # which come in no fixed order
         is_good = tab.locator("blockquote").inner_text() == ESSAYS[0]

@@ -81,7 +81,7 @@ def test_the_commands_and_examples_that_a_page_shows(run, page):
 
 
 def test_the_manual_lists_the_inputs_of_every_sheet():
-    manual = (ROOT / "docs" / "workbooks.md").read_text(encoding="utf-8")
+    manual = (ROOT / "docs" / "sheets.md").read_text(encoding="utf-8")
     for lesson in LESSONS.values():
         for name in inputs_of(lesson.book("", lesson.sheet_names, "native")):
             assert f"`{re.sub(r'[0-9]+$', '1', name)}`" in manual
