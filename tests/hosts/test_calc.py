@@ -77,7 +77,7 @@ def typed(request, case):
 
 
 def in_calc(case):
-    """What the case gives, with the differences that Calc forces (docs/hosts.md)."""
+    """What the case gives, with the differences that Calc forces (docs/host-details.md)."""
     pairs = list(zip(CATALOGUE[case.name].parameters, case.args, strict=False))
     if case.kind == "logical":
         found = engine(case.name, *(1 if arg is True else arg for _, arg in pairs))
