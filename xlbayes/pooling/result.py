@@ -111,6 +111,11 @@ class Pool(Result):
             raise InputError(f"{option('table')} writes one table. End the output's name in .csv.")
         return super()._content(path, table)
 
+    @cached_property
+    def _main_book(self) -> Book:
+        """The main figure is the first chart of the slides."""
+        return self._book()
+
     def _book(self) -> Book:
         deck = Deck(self.conditions, self.across)
         self.game.show(deck, self.by_player, self.by_trial)

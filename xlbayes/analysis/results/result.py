@@ -190,8 +190,6 @@ class Result:
     def _main_book(self) -> "Book":
         from xlbayes.charts import images
 
-        if type(self)._book is not Result._book:  # A pool has a book of its own.
-            return self._book()
         figure = import_module(".figure", type(self.request).__module__)
         return images.alone(lambda board: figure.main_chart(board, self))
 
