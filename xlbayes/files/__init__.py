@@ -31,7 +31,7 @@ _LONGEST_WAIT = 60  # seconds, for a lock
 
 
 def safe_name(text: str) -> str:
-    """Text that is unsafe as a file's name on any system is tidied, and given a code of its own."""
+    """A name that every system allows. One that had to be changed ends in a code of the text."""
     name = unicodedata.normalize("NFC", text)
     safe = UNSAFE.sub("_", name[:60])
     if safe != name or _DEVICE.match(name):
@@ -40,9 +40,14 @@ def safe_name(text: str) -> str:
 
 
 def numbered(folder: Path, stem: str, suffix: str = "") -> Iterator[Path]:
-    """A name in a folder, and then those such as `grades (2).xlsx` for where it is taken."""
+    """The names to try in turn: `grades.xlsx`, `grades (2).xlsx` and so on."""
     yield folder / f"{stem}{suffix}"
     yield from (folder / f"{stem} ({number}){suffix}" for number in count(2))
+
+
+def paths(given: AnyPath | Iterable[AnyPath]) -> list[Path]:
+    """One path or several, as a list."""
+    return [Path(each) for each in ([given] if isinstance(given, str | os.PathLike) else given)]
 
 
 def read(path: Path, limit: int) -> bytes:

@@ -1,7 +1,7 @@
 """Players who had the same inputs are one condition."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -15,11 +15,11 @@ OTHER = "other"
 
 
 class Condition(NamedTuple):
-    """Some of the players. They share their inputs, unless it is named OTHER."""
+    """Players who share their inputs or, if it is named OTHER, those who fit no such group."""
 
     name: str
     members: NDArray[np.bool_]
-    inputs: str  # in words: those that tell it from the rest
+    inputs: str  # those that differ between the groups, in words
 
     @property
     def label(self) -> str:
@@ -31,11 +31,17 @@ class Condition(NamedTuple):
         return int(self.members.sum())
 
 
+def alike(conditions: Iterable[Condition]) -> list[Condition]:
+    """The conditions whose players share their inputs."""
+    return [each for each in conditions if each.name != OTHER]
+
+
 def conditions(inputs: Mapping[str, Values], players: int) -> list[Condition]:
     """The commonest sets of inputs that a tenth of the class had, and then the other players."""
     keys = [tuple(values[at] for values in inputs.values()) for at in range(players)]
     common = Counter(sorted(keys)).most_common(MOST_CONDITIONS)
-    shared = sorted(key for key, size in common if size >= max(min(2, players), players / 10))
+    fewest = max(min(2, players), players / 10)
+    shared = sorted(key for key, size in common if size >= fewest)
     differing = [at for at in range(len(inputs)) if len({key[at] for key in shared}) > 1]
     names = [name.replace("_", " ").replace("dprime", "d′") for name in inputs]
     found = [

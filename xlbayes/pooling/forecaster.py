@@ -67,6 +67,7 @@ class Forecaster(Game):
 
 
 def _means(x: Values, y: Values) -> tuple[Values, list[float]]:
+    """The different values of x, and the mean of y at each."""
     levels = np.unique(x)
     return levels, [y[x == level].mean() for level in levels]
 
@@ -130,7 +131,7 @@ def _methods(deck: Deck, results: Columns) -> None:
         Axis("Players", 0, step * (most // step + 1), step),
         [],
     )
-    bars = [(names[at], n, colours.get(at, style.BLUE)) for at, n in sizes.items()]
+    bars = [(names[label], n, colours.get(label, style.BLUE)) for label, n in sizes.items()]
     deck.add_bars(
         "Resemblance",
         "Whom do we resemble?",

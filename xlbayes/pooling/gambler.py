@@ -13,7 +13,8 @@ from xlbayes.workbook import style
 from xlbayes.workbook.chart import Axis, Chart, Series
 
 _LEARNERS = [learner for learner in LIVE if learner.rule in ("bayes", "hot-stove")]
-_EARLY, _BLOCK = 10, 5  # trials
+_EARLY = 10  # the first trials, in which giving up counts as early
+_BLOCK = 5  # trials for each point of a curve
 _FIRST_TRIES = {
     "won": ("Won", style.GREEN),
     "lost": ("Lost", style.ORANGE),
@@ -93,6 +94,7 @@ class Gambler(Game):
 
 
 def _choices(played: Replay) -> tuple[Values, Values]:
+    """By player and trial, whether the gamble was chosen, and what the choice paid."""
     return played.workings("Your choices", "Chose A") == 1, played.workings("Your choices", "Paid")
 
 

@@ -20,7 +20,7 @@ class Analysis(NamedTuple):
 
     name: str
     keywords: dict[str, Any]
-    #: The columns that must keep players apart, where their inputs make no groups.
+    #: The columns to analyse separately by, where too few players share inputs to form groups.
     apart: Sequence[str] = ()
 
 
@@ -34,7 +34,7 @@ class Game(ABC):
     #: The results that are summarised, and compared between conditions.
     measures: Sequence[str]
     analysis: Analysis
-    #: For the methods: what its results mean.
+    #: What its results mean, for the methods text.
     sentences: Sequence[str]
 
     @abstractmethod
@@ -55,7 +55,7 @@ class Game(ABC):
 
     @cached_property
     def inputs(self) -> dict[str, Field]:
-        """Those that are numbers."""
+        """The sheet's inputs that are numbers."""
         return {name: field for name, field in self.page.inputs.items() if field.domain}
 
     @property

@@ -19,8 +19,8 @@ from xlbayes.pooling.slides import Deck, in_front, mean, signed
 from xlbayes.workbook import style
 from xlbayes.workbook.chart import Axis, Chart, Series, points
 
-_OWN = *OUTCOMES.values(), "hit_rate", "fa_rate", "dprime", "criterion", "payoff"
-_LINE = "Did we draw the line where it pays?"
+_PLAYERS_RESULTS = *OUTCOMES.values(), "hit_rate", "fa_rate", "dprime", "criterion", "payoff"
+_CRITERION_QUESTION = "Did we draw the line where it pays?"
 _BAND = 0.5  # readings are rounded to this, for the share of yes
 _FEWEST = 5  # readings in a band that is drawn
 
@@ -41,7 +41,7 @@ class Observer(Game):
         given = [played.cells[name] for name in names]
         best = IF(has_best_criterion(*given), eu_criterion(*given), np.nan)
         return {
-            **{name: played[f"your_{name}"] for name in _OWN},
+            **{name: played[f"your_{name}"] for name in _PLAYERS_RESULTS},
             **{name: played[f"your_{name}"].astype(int) for name in OUTCOMES.values()},
             "best_criterion": numbers(played.of(best))[:, 0],
             **{name: played[name] for name in ("ideal_dprime", "ideal_criterion", "ideal_payoff")},
@@ -77,7 +77,7 @@ class Observer(Game):
             )
             deck.add(
                 "Criterion",
-                _LINE,
+                _CRITERION_QUESTION,
                 [
                     "A lower criterion means more yeses. Our means:",
                     means,
@@ -87,7 +87,7 @@ class Observer(Game):
             )
         else:
             answer = "Each of us had other inputs, and so another best criterion."
-            deck.add("Criterion", _LINE, [answer], [_own_criteria(deck, results)])
+            deck.add("Criterion", _CRITERION_QUESTION, [answer], [_own_criteria(deck, results)])
 
 
 def _best(deck: Deck, results: Columns) -> tuple[Values, Values]:
@@ -102,15 +102,17 @@ def _players(deck: Deck, x: Values, y: Values) -> list[Series]:
     ]
 
 
+def _named(name: str, series: list[Series]) -> list[Series]:
+    """Series that look alike share one entry in the legend."""
+    return [replace(each, name="" if at else name) for at, each in enumerate(series)]
+
+
 def _roc(deck: Deck, results: Columns) -> Chart:
     dprimes, criteria = _best(deck, results)
+    drawn = np.unique(dprimes if deck.alike else np.median(results["game_dprime"])).tolist()
     curves = [
-        Series(
-            *roc_curve(deck.board, deck.board.step(None, dprime)), "" if at else "Ideal", style.BEST
-        )
-        for at, dprime in enumerate(
-            np.unique(dprimes if deck.alike else np.median(results["game_dprime"])).tolist()
-        )
+        Series(*roc_curve(deck.board, deck.board.step(None, dprime)), "", style.BEST)
+        for dprime in drawn
     ]
     players = _players(deck, results["fa_rate"], results["hit_rate"])
     best = [
@@ -122,12 +124,12 @@ def _roc(deck: Deck, results: Columns) -> Chart:
             11,
         )
         for dprime, criterion in zip(dprimes, criteria, strict=True)
-        if criterion == criterion
+        if not np.isnan(criterion)
     ]
-    best[:1] = [replace(each, name="Best") for each in best[:1]]
     chart = roc_chart(deck.board, [], "Each of us in ROC space")
     chance = replace(chart.series[0], name="")
-    return replace(chart, series=in_front([*best, *curves], [chance, *players]))
+    front = [*_named("Best", best), *_named("Ideal", curves)]
+    return replace(chart, series=in_front(front, [chance, *players]))
 
 
 def _earnings(deck: Deck, results: Columns) -> Chart:
@@ -145,12 +147,10 @@ def _earnings(deck: Deck, results: Columns) -> Chart:
 def _criteria(deck: Deck, results: Columns) -> Chart:
     chart = deck.means("criterion", "Our criteria, and the best", Axis("Criterion c", number="0.0"))
     best = [
-        Series(
-            *deck.data("Best", [x - 0.4, x + 0.4], [c, c]), "" if x > 1 else "Best", style.BEST, 3
-        )
+        Series(*deck.data("Best", [x - 0.4, x + 0.4], [c, c]), "", style.BEST, 3)
         for x, c in enumerate(_best(deck, results)[1], 1)
     ]
-    return replace(chart, series=[*best, *chart.series])
+    return replace(chart, series=[*_named("Best", best), *chart.series])
 
 
 def _own_criteria(deck: Deck, results: Columns) -> Chart:
@@ -175,7 +175,7 @@ def _yeses(deck: Deck, results: Columns, trials: Columns) -> Chart:
             for at, n in zip(x, sizes, strict=True)
         ]
         series.append(Series(*deck.data(each.name, x, y), "", colour, marker="circle", size=5))
-        if criterion == criterion:
+        if not np.isnan(criterion):
             cut = deck.data("Best cut", [sdt_cut(dprime, criterion)] * 2, [0, 1])
             series.append(Series(*cut, colour=colour, width=1.5, dashed=True))
     return Chart(

@@ -8,13 +8,13 @@ from hashlib import sha256
 from typing import NamedTuple
 
 from xlbayes.classroom import platforms
-from xlbayes.classroom.marking.cells import MAX_UNPACKED
+from xlbayes.classroom.marking.cells import MAX_UNPACKED, Place
 from xlbayes.classroom.marking.latest import Times, last, saved_time
 from xlbayes.classroom.marking.submissions import SentFile
 from xlbayes.classroom.platforms.platform import Sender
 from xlbayes.errors import InputError
 from xlbayes.pooling.game import Game
-from xlbayes.pooling.named import NamedCells, Place
+from xlbayes.pooling.named import NamedCells
 from xlbayes.pooling.replay import Replay
 from xlbayes.questions.question import Entry, Unusable
 from xlbayes.tables import archive
@@ -24,7 +24,8 @@ from xlbayes.workbook.page import Page
 
 NO_GAME, UNFINISHED, DAMAGED = "not a played game", "unfinished", "unreadable"
 COPY, REPLACED = "identical copy", "same sender"
-_WORKBOOK = re.compile(rb"xl[/\\]workbook\.xml|opendocument\.spreadsheet")  # under any name
+#: The bytes by which a workbook is known, whatever its file is called.
+_WORKBOOK = re.compile(rb"xl[/\\]workbook\.xml|opendocument\.spreadsheet")
 
 
 class LeftOut(NamedTuple):
@@ -58,7 +59,7 @@ def read(sent: SentFile, games: Sequence[Game]) -> list[Play] | LeftOut:
             begun = list(_begun(NamedCells(data, parts), games))
     except InputError as error:
         return LeftOut(where, DAMAGED, str(error))
-    # Only a platform's folder is sure, since any file may be named like one of Canvas's.
+    # Only a platform's folder tells the sender, since any file may be named like one of Canvas's.
     sender = next((each for each in platforms.senders(where) if each.platform.has_folders), None)
     times = Times(None, saved_time(data), time) if sender else Times()
     plays = [
@@ -117,7 +118,7 @@ def _with_sliders(game: Game) -> Page:
 
 
 class Sifted(NamedTuple):
-    """One game's plays, worked out again."""
+    """One game's plays, worked out again and sorted into the finished and the rest."""
 
     game: Game
     replay: Replay
@@ -128,7 +129,7 @@ class Sifted(NamedTuple):
 
 def sifted(game: Game, plays: Sequence[Play]) -> Sifted:
     """Tell the finished games from the rest."""
-    whole: dict[str, tuple[int, Play]] = {}
+    finished: dict[str, tuple[int, Play]] = {}
     faults: dict[str, LeftOut] = {}
     replay, needed = Replay(game.page, [play.typed for play in plays]), len(game.entries)
     usable = {n: replay.of(f.usable(replay.cells[n]))[:, 0] for n, f in game.inputs.items()}
@@ -140,8 +141,9 @@ def sifted(game: Game, plays: Sequence[Play]) -> Sifted:
             why = f"Its sheet counts {answered:.0f} of {needed} answers."
             faults[play.file] = LeftOut(play.file, UNFINISHED, why)
         else:
-            whole.setdefault(play.file, (at, play))
-    return Sifted(game, replay, whole, [each for file, each in faults.items() if file not in whole])
+            finished.setdefault(play.file, (at, play))
+    left_out = [each for file, each in faults.items() if file not in finished]
+    return Sifted(game, replay, finished, left_out)
 
 
 def once_each(plays: Sequence[Play]) -> tuple[list[Play], list[LeftOut]]:

@@ -1,6 +1,5 @@
 """From a class's played workbooks to one result."""
 
-import os
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -15,11 +14,13 @@ from xlbayes.classroom.marking.submissions import files_in, paths_in, unpacked
 from xlbayes.errors import AmbiguityError, InputError, Reading, count, listing, option, pick, place
 from xlbayes.lessons.lesson import SEED
 from xlbayes.pooling import plays
-from xlbayes.pooling.conditions import OTHER, conditions
+from xlbayes.pooling.conditions import OTHER, Condition, conditions
 from xlbayes.pooling.forecaster import Forecaster
 from xlbayes.pooling.gambler import Gambler
+from xlbayes.pooling.game import Columns, Game
 from xlbayes.pooling.observer import Observer
 from xlbayes.pooling.plays import LeftOut, Play, Sifted
+from xlbayes.pooling.replay import Replay
 from xlbayes.pooling.result import SAME_SEED, Pool, rows_of
 from xlbayes.progress import Progress, unwatched
 
@@ -50,9 +51,7 @@ def pool(
     """
     with place(option("game")):
         games = [GAMES[pick(game, GAMES, "game")]] if game else [*GAMES.values()]
-    given = [
-        Path(each) for each in ([sources] if isinstance(sources, str | os.PathLike) else sources)
-    ]
+    given = files.paths(sources)
     paths = paths_in(given, map(Path, ignore))
     begun: list[Play] = []
     left_out: list[LeftOut] = []
@@ -102,29 +101,41 @@ def _pooled(
     settings = {name: played[name] for name in game.settings}
     groups = conditions(settings, len(counted))
     players = [f"P{at:0{len(str(len(counted)))}}" for at in range(1, len(counted) + 1)]
-    within = np.select([each.members for each in groups], [each.name for each in groups], "")
-    whose = (
-        {
-            "name": np.array(
-                [p.sender.person.name if p.sender else Path(p.file).stem for p in counted]
-            ),
-            "file": np.array([play.file for play in counted]),
-            SEED.name: played[SEED.name].astype(int),  # often part of a student number
-        }
-        if names
-        else {}
-    )
+    condition = np.select([each.members for each in groups], [each.name for each in groups], "")
     results = {
         "player": np.array(players),
-        "condition": within,
-        **whose,
+        "condition": condition,
+        **(_identities(counted, played) if names else {}),
         **game.results(played),
         **{f"game_{name}": values for name, values in settings.items()},
     }
-    keys: list[tuple[str, ...]] = [*zip(players, within.tolist(), strict=True)]
+    keys: list[tuple[str, ...]] = [*zip(players, condition.tolist(), strict=True)]
     levels = [players, [each.name for each in groups]]
     design = Design(Groups(["player", "condition"], keys, np.arange(len(keys)), "", levels), 0)
 
+    sentences = _sentences(game, counted, played, groups, left_out)
+    table, trials = rows_of(results), game.trials(played)
+    return Pool(request, design, table, sentences, game, groups, left_out, results, trials, names)
+
+
+def _identities(counted: list[Play], played: Replay) -> Columns:
+    """The columns that tell who each player is."""
+    names = [p.sender.person.name if p.sender else Path(p.file).stem for p in counted]
+    return {
+        "name": np.array(names),
+        "file": np.array([play.file for play in counted]),
+        SEED.name: played[SEED.name].astype(int),  # often part of a student number
+    }
+
+
+def _sentences(
+    game: Game,
+    counted: list[Play],
+    played: Replay,
+    groups: list[Condition],
+    left_out: list[LeftOut],
+) -> list[str]:
+    """Who was counted, for the methods text."""
     sentences = [f"{count(len(counted), 'player')} finished {game.sheet.name}."]
     if len(groups) > 1 or groups[0].name == OTHER:
         sentences += [
@@ -139,8 +150,7 @@ def _pooled(
             f"{alike:,} players have the same inputs and answers as another, in files that differ. "
             "All are counted, since honest players with one seed can agree."
         )
-    table, trials = rows_of(results), game.trials(played)
-    return Pool(request, design, table, sentences, game, groups, left_out, results, trials, names)
+    return sentences
 
 
 def _tally(left_out: Sequence[LeftOut]) -> str:

@@ -41,6 +41,7 @@ class Replay:
 
     def workings(self, table: str, header: str) -> Values:
         """A column of the workings, by its table's title and its own header."""
+        # One pass over the cells finds the title, then the header, and then the cells under it.
         cells = (cell for cell in self._page.cells if cell.column > self._page.last_column)
         next(cell for cell in cells if _reads(cell, table))
         column = next(cell for cell in cells if _reads(cell, header)).column

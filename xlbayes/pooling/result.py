@@ -16,7 +16,7 @@ from xlbayes.analysis.results.result import Result
 from xlbayes.analysis.results.wording import Wordings, fitted, short, were
 from xlbayes.analysis.trials.headline import CRITERION, DPRIME
 from xlbayes.errors import InputError, count, option
-from xlbayes.pooling.conditions import OTHER, Condition
+from xlbayes.pooling.conditions import OTHER, Condition, alike
 from xlbayes.pooling.game import Columns, Game
 from xlbayes.pooling.plays import LeftOut
 from xlbayes.pooling.slides import Deck
@@ -26,7 +26,7 @@ from xlbayes.workbook.page import Book
 SAME_SEED = "All had the same seed, so the results are those of that one game's luck."
 _GAP = Measure("bayes_gap", "the gap from Bayes' theorem", is_error=True)
 _GAMBLES = Measure("risky_share", "the share of gambles")
-#: Those that a headline gives.
+#: The measures that a headline gives.
 _MEASURES = {each.name: each for each in (DPRIME, CRITERION, _GAP, _GAMBLES)}
 
 
@@ -43,13 +43,13 @@ class Pool(Result):
 
     @cached_property
     def headline(self) -> str:
-        groups = [each for each in self.conditions if each.name != OTHER]
+        groups = alike(self.conditions)
         inputs = [f"{each.name} ({each.size:,}) had {short(each.inputs, 12)}" for each in groups]
         compared = f"{len(groups)} groups with different inputs were compared between players."
         first, *others = (_MEASURES[name] for name in self.measures if name in _MEASURES)
         parts: list[Wordings] = [
             [self.sentences[0]],
-            [f"{'; '.join(inputs)}.", compared] if groups[1:] else [],
+            [f"{'; '.join(inputs)}.", compared] if len(groups) > 1 else [],
         ]
         if groups:
             parts += finding(self, first)
@@ -94,16 +94,17 @@ class Pool(Result):
         """The command that analyses the table `trials`, once it is saved under this name."""
         name, keywords, apart = self.game.analysis
         keywords = keywords | {"participant": "player"}
-        alike = [each for each in self.conditions if each.name != OTHER]
-        if len(alike) > 1:
+        groups = alike(self.conditions)
+        if len(groups) > 1:
             keywords["by"] = "condition"
-        elif apart and not alike:
+        elif apart and not groups:
             keywords["by"] = list(apart)
-        if 0 < len(alike) < len(self.conditions):
+        if 0 < len(groups) < len(self.conditions):
             keywords["where"] = f"condition!={OTHER}"
         return calls.command(name, analyze.ANALYSES[name], [trials], keywords)
 
     def _keys(self, name: str) -> tuple[int, bool]:
+        """No column is named by the user, and a pool's own tables have rows for each player."""
         return 0, name not in self._across_tables
 
     def _content(self, path: Path, table: str | None) -> bytes:

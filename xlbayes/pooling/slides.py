@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from xlbayes.analysis.inference.participants import ParticipantTables
 from xlbayes.analysis.results.means_plot import means_chart
 from xlbayes.charts.parts import by_category
-from xlbayes.pooling.conditions import MOST_CONDITIONS, OTHER, Condition
+from xlbayes.pooling.conditions import MOST_CONDITIONS, Condition, alike
 from xlbayes.workbook import style
 from xlbayes.workbook.cell import Cell
 from xlbayes.workbook.chart import Axis, Chart, Series
@@ -17,12 +17,13 @@ from xlbayes.workbook.dashboard import Dashboard
 from xlbayes.workbook.page import LINE, Box, Page
 
 #: At this zoom the type is large, and a slide still fits a window of 1366 × 768.
-_ZOOM, _TITLE, _ROWS, _WIDTHS = 125, 30, 17, [240, 375, 375]
+_ZOOM = 125
+_TITLE_HEIGHT, _ROWS, _WIDTHS = 30, 17, [240, 375, 375]
 _COLOURS = style.BLUE, style.RED, style.GREEN, style.ORANGE
 _ANSWER = replace(style.PROSE, size=12)
 _KEY = replace(style.PROSE, size=9, bold=True)
-_LARGEST = 13  # points, of an answer
-_STROKES = 40  # of a bar
+_LARGEST_TYPE = 13  # in points
+_STROKES = 40  # that shade one bar
 
 
 class Deck:
@@ -30,8 +31,7 @@ class Deck:
 
     def __init__(self, conditions: Sequence[Condition], across: ParticipantTables | None) -> None:
         self.conditions, self.across = conditions, across
-        #: Those whose players share their inputs.
-        self.alike = [each for each in conditions if each.name != OTHER]
+        self.alike = alike(conditions)
         self.slides: list[Page] = []
         self.board = Dashboard("Chart data", "The numbers behind the charts are to the right.")
 
@@ -45,9 +45,9 @@ class Deck:
         keyed = self.conditions if len(self.conditions) > 1 else []
         lines = 2 if len(keyed) < MOST_CONDITIONS else 1
         rows = _ROWS - lines * len(keyed)
-        # Text that grows takes more lines, and taller ones.
+        # Larger type takes both more lines and taller ones, hence the square root.
         room = LINE * rows / page.height_of(words, 2)
-        size = min(int(style.PROSE.size * room**0.5), _LARGEST)
+        size = min(int(style.PROSE.size * room**0.5), _LARGEST_TYPE)
         page.put(2, 2, words, replace(_ANSWER, size=size), down=rows)
         for at, each in enumerate(keyed):
             key = f"{each.label} ({each.size:,}): {each.inputs}"
@@ -67,10 +67,8 @@ class Deck:
         """A slide with one wide chart, which is given a bar for each name, height and colour."""
         # A bar is shaded by a thin line that runs up and down, since the ends of a thick one
         # overshoot in some programs.
-        across, up = (
-            np.linspace(-0.25, 0.25, _STROKES).repeat(2),
-            np.resize([0, 1, 1, 0], 2 * _STROKES),
-        )
+        across = np.linspace(-0.25, 0.25, _STROKES).repeat(2)
+        up = np.resize([0, 1, 1, 0], 2 * _STROKES)
         shaded = [
             Series(*self.data(label, x + across, height * up), colour=colour, width=1.5)
             for x, (label, height, colour) in enumerate(bars, 1)
@@ -83,7 +81,7 @@ class Deck:
 
     def _slide(self, name: str, question: str) -> Page:
         self.slides.append(page := Page(name, question, _WIDTHS))
-        page.zoom, page.heights = _ZOOM, {1: _TITLE}
+        page.zoom, page.heights = _ZOOM, {1: _TITLE_HEIGHT}
         return page
 
     def data(self, title: str, x: ArrayLike, y: ArrayLike) -> tuple[Cell, Cell]:
@@ -116,7 +114,7 @@ class Deck:
             return "The sheet “Conditions compared” tests each pair of groups."
         header, *rows = self.across.comparisons.rows
         for row in (dict(zip(header, each, strict=True)) for each in rows):
-            if row["measure"] == measure and (p := float(row["p"])) == p:
+            if row["measure"] == measure and not np.isnan(p := float(row["p"])):
                 gap, low, high = (
                     signed(float(row[at]), number) for at in ("difference", "low", "high")
                 )
@@ -133,11 +131,11 @@ def in_front(front: Sequence[Series], behind: Sequence[Series]) -> list[Series]:
 
 
 def signed(value: float, number: str = ".2f") -> str:
-    """With a true minus sign, and in words if there is no such number."""
-    return format(value, f"z{number}").replace("-", "−") if value == value else "undefined"
+    """The number with a true minus sign, or "undefined" for NaN."""
+    return "undefined" if np.isnan(value) else format(value, f"z{number}").replace("-", "−")
 
 
 def mean(values: ArrayLike) -> float:
-    """Of those that are defined."""
+    """The mean of the values that are not NaN."""
     known = np.ravel(values)[~np.isnan(np.ravel(values))]
     return float(known.mean()) if len(known) else np.nan

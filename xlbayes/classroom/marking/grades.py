@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from html import escape
-from os import PathLike
 from pathlib import Path
 
 import polars as pl
@@ -309,7 +308,7 @@ def grade(
     progress : called with the files read so far, and how many there are
     """
     key = Path(key)
-    paths = [Path(each) for each in ([sources] if isinstance(sources, str | PathLike) else sources)]
+    paths = files.paths(sources)
     answers = read_key(key)
     decided = [] if decisions is None else stored.read(decisions)
     source = Path(decisions).resolve() if is_path(decisions) else None
