@@ -26,6 +26,7 @@ Lag = Annotated[
 FEW_EVENTS = 10
 _MORE_EVENTS = 3
 _UNSEEN = 0.6  # of a case
+_ROUNDING = 1e-26  # a variance this small is none
 
 
 class BrierInterval(NamedTuple):
@@ -54,9 +55,10 @@ def score_limits(
     for extreme, share in zip(extremes, (tail, 1 - tail), strict=True):
         step = (extreme - brier) / (effective + 1)
         mean = brier + _UNSEEN * step
-        size = mean * (1 - mean) / ((error * widening) ** 2 + _UNSEEN * step**2)
+        variance = (error * widening) ** 2 + _UNSEEN * step**2
+        size = mean * (1 - mean) / variance
         limit = betaincinv(mean * size, (1 - mean) * size, share)
-        limits.append(np.where(mean * (1 - mean) > 0, limit, mean))
+        limits.append(np.where((mean * (1 - mean) <= 0) | (variance < _ROUNDING), mean, limit))
     given = (df > 0) & (extremes[1] > extremes[0])
     low, high = np.minimum(limits[0], brier), np.maximum(limits[1], brier)
     return np.where(given, low, np.nan), np.where(given, high, np.nan)
