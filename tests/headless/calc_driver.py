@@ -167,6 +167,27 @@ def time_sliders(source, moves):
     return found
 
 
+def time_decisions(source, rows):
+    """The best seconds to recalculate a gradebook, and to follow points typed in these rows."""
+    document = DESKTOP.loadComponentFromURL(source, "_blank", 0, HIDDEN)
+    decisions = document.Sheets.getByName("Decisions")
+
+    def seconds(action, *args):
+        start = time.perf_counter()
+        action(*args)
+        return time.perf_counter() - start
+
+    def decide(row):
+        decisions.getCellRangeByName(f"G{row}").String = "0.25"
+        document.calculate()
+
+    whole = min(seconds(document.calculateAll) for _ in rows)
+    typed = min(seconds(decide, row) for row in rows)
+    totals = document.Sheets.getByName("Grades").getCellRangeByName("A1:Z20").DataArray
+    document.close(True)
+    return whole, typed, [row[totals[0].index("total")] for row in totals[1:]]
+
+
 def drag(source, sheet_name, actions, names):
     """Move sliders (an index and a position) or type (a name and a text). Gives the named cells
     after each action, and the line under the title."""
