@@ -25,10 +25,12 @@ FEWEST_CHOICES = 4  # one more than recency has parameters
 BIC_TIE = 1e-6
 _PARAMETERS = np.array([1, 2, 2, 3])
 _RATES = np.r_[np.geomspace(LEARNING_RATE.low, 0.2, 22), np.linspace(0.25, 0.95, 13), 0.98, 1]
-_PEAKS, _HALVINGS = 3, 14  # how many peaks among those rates are climbed, and how closely
+_PEAKS = 3  # among those rates, that are climbed
+_CLOSE = 2**-14  # how closely, in steps of that grid
 _ROUGH, _FINE = 1e-3, 1e-7  # tolerances of the log-likelihood on the grid, and on a peak
+_NO_GAIN = 1e-10
 _STEEPEST = 10  # a peak is given up if it could not catch up at this gain for each grid step
-_BLOCK = 30_000  # choices that are worked on together, which fit the processor's cache
+_BATCH = 200_000  # choices that are fitted together
 
 
 class LearnerFits(NamedTuple):
@@ -118,9 +120,8 @@ def fit_learners(
         real = trial < lengths[batch, None]
         rows = np.where(real, starts[batch, None] + trial, 0)
         choices = np.where(risky[rows], 1.0, -1.0) * real
-        series = _Series.of(choices, payoffs[rows], tops[batch])
-        if afresh is not None:
-            series = series._replace(afresh=afresh[rows][:, None])
+        games = None if afresh is None else afresh[rows]
+        series = _Series(choices, payoffs[rows], tops[batch], games)
         rate[batch, -1] = _best_rates(series)
         start = choice_rule.bias_alone(series.choices)
         for at, learner in enumerate(FITTED_LEARNERS):
@@ -146,108 +147,141 @@ def _batches(lengths: NDArray[np.intp]) -> Iterator[NDArray[np.intp]]:
     for size in np.unique(sizes):
         alike = np.flatnonzero(sizes == size)
         alike = alike[lengths[alike].argsort(kind="stable")]
-        yield from _blocks(alike, lengths[alike[-1]])
+        yield from chunks(alike, max(_BATCH // lengths[alike[-1]], 1))
 
 
-def _blocks(rows: NDArray[np.intp], length: int) -> Iterator[NDArray[np.intp]]:
-    return chunks(rows, max(_BLOCK // length, 1))
+class _Series:
+    """Series padded to one length. A choice is 1 for risky, -1 for safe, and 0 for padding.
 
+    Each row's payoffs are lined up by option and then by time. What is believed after each then
+    follows from the one before it, and a last place holds what is believed of an untried option.
+    """
 
-class _Series(NamedTuple):
-    """Series padded to one length. The second axis of all but `choices` is the option."""
-
-    choices: Floats  # 1 for risky, -1 for safe, 0 for padding
-    seen: NDArray[np.bool_]  # whether the trial showed this option's payoff
-    wins: Floats  # that payoff as a share of the option's top
-    tops: Floats  # as shares of the larger one, with the safe option's sign turned
-    afresh: NDArray[np.bool_] | None = None  # whether a game starts, for both options at once
-
-    @classmethod
-    def of(cls, choices: Floats, payoffs: Floats, tops: Floats) -> "_Series":
+    def __init__(
+        self, choices: Floats, payoffs: Floats, tops: Floats, afresh: NDArray[np.bool_] | None
+    ) -> None:
+        self.choices, (count, length) = choices, choices.shape
+        scale = abs(tops).max(axis=1, keepdims=True)
+        #: As shares of the larger one, with the safe option's sign turned.
+        self._tops = tops * [1, -1] / np.where(scale, scale, 1)
         seen = np.stack([choices > 0, choices < 0], axis=1) & ~np.isnan(payoffs[:, None])
         wins = np.where(seen, payoffs[:, None], 0) / np.where(tops, tops, 1)[..., None]
-        scale = abs(tops).max(axis=1, keepdims=True)
-        return cls(choices, seen, wins, tops * [1, -1] / np.where(scale, scale, 1))
-
-    def only(self, rows: NDArray[np.intp]) -> "_Series":
-        return _Series._make(None if each is None else each[rows] for each in self)
+        won, tries = (each.cumsum(axis=2) - each for each in (wins, seen))
+        places = tries + seen[:, :1].sum(axis=2, keepdims=True) * [[0], [1]]
+        if afresh is not None:
+            first = np.maximum.accumulate(afresh[:, None] * np.arange(length), axis=2)
+            won, tries = (each - np.take_along_axis(each, first, 2) for each in (won, tries))
+        self._won, self._tries = won, tries  # in this game, by series, option and trial
+        self._latest = np.where(tries, places - 1, length)  # the place of that option's last payoff
+        where = (places + (length + 1) * np.arange(count)[:, None, None])[seen]
+        self._wins = np.full((count, length + 1), UNTRIED_CHANCE)  # as shares of the option's top
+        self._follows = np.zeros((count, length + 1))  # 0 for an option's first payoff in a game
+        self._wins.put(where, wins[seen])
+        self._follows.put(where, tries[seen] > 0)
+        self._prior = UNTRIED_CHANCE * (1 - self._follows)
 
     def leads(self, learner: str, rates: Floats) -> Floats:
         """How much better the risky option seems before each trial."""
         if learner == "constant":
             return np.zeros_like(self.choices)
-        beliefs = self._recent(rates) if learner == "recency" else self._counted(learner)
-        return (self.tops[:, None] @ beliefs)[:, 0]
-
-    def _counted(self, learner: str) -> Floats:
-        wins, tries = (each.cumsum(axis=2) - each for each in (self.wins, self.seen))
-        if self.afresh is not None:
-            first = np.maximum.accumulate(self.afresh * np.arange(wins.shape[2]), axis=2)
-            wins, tries = (each - np.take_along_axis(each, first, 2) for each in (wins, tries))
+        if learner == "recency":
+            return self.recent_leads(np.arange(len(rates)), rates)
         with np.errstate(divide="ignore", invalid="ignore"):
-            return np.where(tries, believed_chance(learner, wins, tries), UNTRIED_CHANCE)
+            beliefs = believed_chance(learner, self._won, self._tries)
+        return (self._tops[:, None] @ np.where(self._tries, beliefs, UNTRIED_CHANCE))[:, 0]
 
-    def _recent(self, rates: Floats) -> Floats:
+    def recent_leads(self, rows: NDArray[np.intp], rates: Floats) -> Floats:
         """The update is linear, so all beliefs solve one bidiagonal system, with no loop."""
         from scipy.linalg.blas import dtbsv
 
-        rate = rates[:, None, None] * self.seen
-        band = np.zeros((*rate.shape, 2))
-        band[..., :-1, 1] = -recency_update(1, 0, rate[..., :-1])
-        added = np.full(rate.shape, UNTRIED_CHANCE)
-        added[..., 1:] = recency_update(0, self.wins[..., :-1], rate[..., :-1])
-        if self.afresh is not None:
-            np.copyto(band[..., :-1, 1], 0, where=self.afresh[..., 1:])
-            np.copyto(added, UNTRIED_CHANCE, where=self.afresh)
-        beliefs: Floats = dtbsv(1, band.reshape(-1, 2).T, added.ravel(), lower=1, diag=1)
-        return beliefs.reshape(rate.shape)
+        leads = np.empty((len(rows), self.choices.shape[1]))
+        for block in choice_rule.blocks(*leads.shape):
+            own, rate = rows[block], rates[block, None]
+            added = recency_update(self._prior[own], self._wins[own], rate)
+            band = np.zeros((added.size, 2))
+            band[:-1, 1] = (-recency_update(1, 0, rate) * self._follows[own]).ravel()[1:]
+            beliefs = dtbsv(1, band.T, added.ravel(), lower=1, diag=1, overwrite_x=1)
+            latest = self._latest[own]
+            latest += np.arange(0, added.size, added.shape[1])[:, None, None]
+            np.matmul(self._tops[own, None], beliefs.take(latest), out=leads[block, None])
+        return leads
 
 
 def _best_rates(series: _Series) -> Floats:
     """The likelihood may have several peaks. Find them on a grid, and climb the highest few."""
-    count, grid = len(series.choices), np.arange(len(_RATES), dtype=float)
-    owner, place = np.repeat(np.arange(count), len(grid)), np.tile(grid, count)
-    start = choice_rule.bias_alone(series.choices)[owner]
-    height, weights = _heights(series, owner, place, start, _ROUGH)
-    around = np.pad(height.reshape(count, -1), [(0, 0), (1, 1)], constant_values=-np.inf)
-    middle = around[:, 1:-1]
-    peaks = np.where((middle > around[:, :-2]) & (middle >= around[:, 2:]), middle, -np.inf)
-    highest = np.argsort(-peaks, axis=1)[:, :_PEAKS] + len(grid) * np.arange(count)[:, None]
-    kept = highest[peaks.ravel()[highest] > -np.inf]
-    owner, place = owner[kept], place[kept]
-    height, weights = _heights(series, owner, place, weights[kept], _FINE)
-    for step in 0.5 ** np.arange(1, _HALVINGS + 1):
-        twice = np.tile(np.arange(len(owner)), 2)
-        beside = np.r_[place - step, place + step].clip(0, grid[-1])
-        found, fitted = _heights(series, owner[twice], beside, weights[twice], _FINE)
-        for side in np.arange(len(twice)).reshape(2, -1):
-            gains = found[side] > height + 1e-10
-            moved = side[gains]
-            place[gains], height[gains], weights[gains] = beside[moved], found[moved], fitted[moved]
-        best = np.full(count, -np.inf)
-        np.maximum.at(best, owner, height)
-        kept = height >= best[owner] - _STEEPEST * step
-        owner, place, height, weights = owner[kept], place[kept], height[kept], weights[kept]
-    order = np.lexsort([-height, owner])
-    return _rate_at(place[order][np.searchsorted(owner[order], np.arange(count))])
+    height, weights = _on_grid(series)
+    around = np.pad(height, [(0, 0), (1, 1)], constant_values=-np.inf)
+    peaks = np.where((height > around[:, :-2]) & (height >= around[:, 2:]), height, -np.inf)
+    highest = np.argsort(-peaks, axis=1)[:, :_PEAKS]
+    owner, rank = np.nonzero(np.take_along_axis(peaks, highest, 1) > -np.inf)
+    place = highest[owner, rank]
+    places = (place + np.array([[-1], [0], [1]])).clip(0, len(_RATES) - 1)
+    top, reached = _climb(series, owner, places * 1.0, height[owner, places], weights[owner, place])
+    order = np.lexsort([-reached, owner])
+    return _rate_at(top[order][np.searchsorted(owner[order], np.arange(len(height)))])
 
 
-def _rate_at(place: Floats) -> Floats:
+def _on_grid(series: _Series) -> tuple[Floats, Floats]:
+    """Each series' height and weights at each rate. Most fits start from their neighbours'."""
+    count, grid = len(series.choices), np.arange(len(_RATES))
+    height = np.empty((count, len(grid)))
+    weights = choice_rule.bias_alone(series.choices)[:, None].repeat(len(grid), axis=1)
+    for places, gap in [(grid[::4], 0), (grid[2::4], 2), (grid[1::2], 1)]:
+        start = (weights[:, places - gap] + weights[:, places + gap]).reshape(-1, 2) / 2
+        owner, place = np.arange(count).repeat(len(places)), np.tile(places, count)
+        height[owner, place], weights[owner, place] = _heights(series, owner, place, start, _ROUGH)
+    return height, weights
+
+
+@np.errstate(divide="ignore", invalid="ignore")
+def _climb(
+    series: _Series, owner: NDArray[np.intp], places: Floats, heights: Floats, weights: Floats
+) -> tuple[Floats, Floats]:
+    """The place and height of each peak, from three places of which the middle one is highest.
+
+    Each turn tries the top of the parabola through the three, and keeps the three round the best.
+    """
+    heights[1], weights = _heights(series, owner, places[1], weights, _FINE)
+    best = np.full(len(series.choices), -np.inf)
+    while True:
+        np.maximum.at(best, owner, heights[1])
+        (left, right), (rise, fall) = np.diff(places, axis=0), (heights[1] - heights[::2]).clip(0)
+        wide = np.maximum(left, right)
+        # A concave peak can gain no more than a side's slope would, run on across the other side.
+        is_near = (wide <= 0.5) & (np.maximum(rise * right / left, fall * left / right) < _NO_GAIN)
+        could_win = heights[1] >= best[owner] - _STEEPEST * wide
+        (going,) = np.nonzero((wide > _CLOSE) & ~is_near & could_win)
+        if not going.size:
+            return places[1], heights[1]
+        step = (rise * right**2 - fall * left**2) / (2 * (rise * right + fall * left))
+        # Both sides are halved first. Later, a step that is too short narrows the wider side.
+        across = np.where(right > left, right, -left)
+        step = np.where(wide > 0.5, across / 2, np.where(abs(step) > wide / 16, step, across / 16))
+        tried = (places[1] + step)[going]
+        found, fitted = _heights(series, owner[going], tried, weights[going], _FINE)
+        gains = found > heights[1, going] + _NO_GAIN
+        end = np.where(gains == (step[going] > 0), 0, 2)  # the one that moves in
+        for three, new in (places, tried), (heights, found):
+            middle = three[1, going]
+            three[end, going], three[1, going] = np.where(gains, [middle, new], [new, middle])
+        weights[going[gains]] = fitted[gains]
+
+
+def _rate_at(place: Num) -> Floats:
     return np.asarray(np.interp(place, np.arange(len(_RATES)), _RATES))
 
 
 def _heights(
-    series: _Series, owner: NDArray[np.intp], place: Floats, start: Floats, tolerance: float
+    series: _Series, owner: NDArray[np.intp], place: Num, start: Floats, tolerance: float
 ) -> tuple[Floats, Floats]:
     """The best log-likelihood and weights of each owner, at a place on the grid of rates.
 
     Where sensitivity is held at 0 the rate changes nothing, so the slope is added to lead the way.
     """
     height, weights = np.empty(len(owner)), np.empty_like(start)
-    for rows in _blocks(np.arange(len(owner)), series.choices.shape[1]):
-        some = series.only(owner[rows])
-        leads = some.leads("recency", _rate_at(place[rows]))
-        fit = choice_rule.fit_rule(some.choices, leads, start[rows], tolerance)
+    for rows in chunks(np.arange(len(owner)), max(_BATCH // series.choices.shape[1], 1)):
+        leads = series.recent_leads(owner[rows], _rate_at(place[rows]))
+        fit = choice_rule.fit_rule(series.choices[owner[rows]], leads, start[rows], tolerance)
         held = np.where(fit.weights[:, 1] == 0, np.minimum(fit.slope, 0), 0)
         height[rows], weights[rows] = fit.log_likelihood + held, fit.weights
     return height, weights
