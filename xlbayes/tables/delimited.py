@@ -7,7 +7,7 @@ split at its separators instead, and refused if that does not give it the header
 
 import csv
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, islice, pairwise, tee
 from typing import NamedTuple
 
@@ -59,12 +59,22 @@ def read(text: str, names: set[str]) -> tuple[str, Body | None]:
         cells = ["", *cells]
         notes.append("The header is one name short, so the first column was read as R's row names.")
     # The header's place is taken by numbers, with one more for any cell beyond it.
-    schema = {str(at): pl.String for at in range(len(cells) + 1)}
     opening = "".join(written for _, written in above[:first])
-    text = text.replace(opening, separator.join(schema) + "\n", 1)
+    text = text.replace(opening, separator.join(map(str, range(len(cells) + 1))) + "\n", 1)
     data = (_strict(text, separator, len(cells), first, notes) if '"' in text else text).encode()
-    rows = pl.scan_csv(data, separator=separator, schema=schema, truncate_ragged_lines=True)
-    return separator, Body(cells, found.at + 1, first + 1, rows, notes)
+    return separator, Body(cells, found.at + 1, first + 1, data, notes)
+
+
+def scan(parts: Sequence[bytes], separator: str, width: int) -> tuple[pl.LazyFrame, list[int]]:
+    """The rows of bodies of one width, end to end, and how many come before each body's."""
+    joined, starts = [parts[0]], [0]
+    for before, part in pairwise(parts):
+        ending = b"" if before.endswith(b"\n") else b"\n"
+        lines = b"".join(before.split(b'"')[::2]).count(b"\n") + len(ending)
+        starts.append(starts[-1] + lines - 1)
+        joined += ending, part.partition(b"\n")[2]
+    data, schema = b"".join(joined), {str(at): pl.String for at in range(width + 1)}
+    return pl.scan_csv(data, separator=separator, schema=schema, truncate_ragged_lines=True), starts
 
 
 def _separated(top: str, separators: str, names: set[str]) -> tuple[str, header.Header]:

@@ -31,7 +31,8 @@ class Body(NamedTuple):
     header: list[str]
     header_row: int
     first_row: int
-    rows: pl.LazyFrame  # its columns are named "0", "1", …, with one more than the header has
+    #: Strict CSV, or else columns named "0", "1", …, with one more than the header has.
+    rows: bytes | pl.LazyFrame
     notes: list[str]
 
 

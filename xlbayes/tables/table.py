@@ -1,10 +1,12 @@
 """A user's table, from text, a workbook or a data frame. Every cell stays text, even 007 and NA."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import cast
 
+import numpy as np
 import polars as pl
 
 from xlbayes import files
@@ -19,6 +21,8 @@ from xlbayes.tables.source import name_of as name_of
 
 MAX_BYTES = 1000 * files.MB
 ROW = "row"  # a row's number, as a spreadsheet shows it
+PART = "part"  # which of the tables that were read together a row is from
+_TOGETHER = 8 * files.MB  # of text in one query, unless it is all one table's
 _CASES = (str, str.lower, str.upper, str.capitalize, " {}".format)  # of a name in a later header
 
 
@@ -34,7 +38,7 @@ class Table:
     header: list[str]
     header_row: int
     separator: str  # "" for a workbook or a frame
-    _body: pl.LazyFrame  # ROW, then columns named "0", "1", …: one more than the header has
+    _body: Body
     notes: list[str]  # what the user should know of how it was read; `read` may add to them
     encoding: str  # what its text was read as; "" for a workbook or a frame
 
@@ -58,29 +62,11 @@ class Table:
 
     def read(self, *wanted: pl.Expr, most: int | None = None) -> pl.DataFrame:
         """ROW and the wanted columns (see `column`), for each row that is not empty."""
-        filled = [pl.col(str(at)).str.strip_chars() != "" for at in range(len(self.header) + 1)]
-        # A first cell that begins with anything but a space spares a look at the others.
-        used = pl.when(pl.col("0") >= "!").then(True).otherwise(pl.any_horizontal(filled))
-        spellings = [case(name) for name in self.header if name for case in _CASES]
-        names = pl.lit(spellings, pl.List(pl.String))
-        named = pl.col("0").is_in(names) | pl.col("1").is_in(names)
-        if FILLED in self._body.collect_schema():  # a header has no place among stored numbers
-            used, named = pl.col(FILLED), pl.lit(False)
-        rows = (self._body if most is None else self._body.head(most)).filter(used)
-        marks = filled[-1].alias("beyond"), named.alias("named")
-        frame = rows.select(ROW, *wanted, *marks).collect(engine="streaming")
-        if frame["named"].any():
-            frame = frame.filter(~pl.col(ROW).is_in(self._repeated_headers(rows.filter(named))))
-        if frame["beyond"].any():
-            raise InputError(
-                f"{self.path}, row {frame.filter('beyond')[ROW][0]} has more cells than the "
-                "header. Name every column, and put quotes round any value that holds "
-                f"{self.separator!r}."
-            )
-        return frame.drop("beyond", "named")
+        return read_together([self], *wanted, most=most).drop(PART)
 
-    def _repeated_headers(self, rows: pl.LazyFrame) -> list[int]:
-        """Those of the rows that are the header again, as where files were joined."""
+    def _repeated_headers(self, named: pl.Expr, most: int | None) -> list[int]:
+        """Those of the `named` rows that are the header again, as where files were joined."""
+        rows = _scan([self], most)[0].filter(named).with_columns(pl.col(ROW) + self._body.first_row)
         header, repeats = [*map(fold, self.header), ""], []
         names = {
             name for name in header if re.search(r"[^\W\d]", name)
@@ -108,6 +94,69 @@ class Table:
         """The number and trimmed cells of each row that is not empty."""
         frame = self.read(*(column(index).str.strip_chars() for index in range(len(self.header))))
         return [(row, cells) for row, *cells in frame.iter_rows()]
+
+
+def runs(tables: Iterable[Table]) -> Iterator[list[Table]]:
+    """The tables in order, with those together that `read_together` can take."""
+    run: list[Table] = []
+    size = 0
+    for table in tables:
+        rows = table._body.rows
+        own = len(rows) if isinstance(rows, bytes) else _TOGETHER + 1
+        is_like = run and (run[0].header, run[0].separator) == (table.header, table.separator)
+        if run and not (is_like and size + own <= _TOGETHER):
+            yield run
+            run, size = [], 0
+        run.append(table)
+        size += own
+    if run:
+        yield run
+
+
+def read_together(run: Sequence[Table], *wanted: pl.Expr, most: int | None = None) -> pl.DataFrame:
+    """As `Table.read`, for one of the `runs`. PART says which of its tables each row is from.
+
+    A query costs more than a small file's rows do, so the tables share one.
+    """
+    header, (rows, starts) = run[0].header, _scan(run, most)
+    filled = [pl.col(str(at)).str.strip_chars() != "" for at in range(len(header) + 1)]
+    # A first cell that begins with anything but a space spares a look at the others.
+    used = pl.when(pl.col("0") >= "!").then(True).otherwise(pl.any_horizontal(filled))
+    spellings = [case(name) for name in header if name for case in _CASES]
+    names = pl.lit(spellings, pl.List(pl.String))
+    named = pl.col("0").is_in(names) | pl.col("1").is_in(names)
+    if FILLED in rows.collect_schema():  # a header has no place among stored numbers
+        used, named = pl.col(FILLED), pl.lit(False)
+    marks = filled[-1].alias("beyond"), named.alias("named")
+    frame = rows.filter(used).select(ROW, *wanted, *marks).collect(engine="streaming")
+
+    sizes = np.diff([*frame[ROW].search_sorted(pl.Series(starts, dtype=pl.UInt32)), len(frame)])
+    firsts = np.array([table._body.first_row for table in run], np.uint32)
+    shifts = (firsts - np.array(starts, np.uint32)).repeat(sizes)  # which wrap round, and back
+    parts = np.arange(len(run), dtype=np.int32).repeat(sizes)
+    frame = frame.with_columns(pl.col(ROW) + pl.Series(shifts), pl.Series(PART, parts))
+    if frame["named"].any():
+        kept = np.ones(len(frame), bool)
+        for part in np.unique(frame[PART].filter(frame["named"])):
+            own = slice(sizes[:part].sum(), sizes[: part + 1].sum())
+            kept[own] = ~np.isin(frame[ROW][own], run[part]._repeated_headers(named, most))
+        frame = frame.filter(kept)
+    if frame["beyond"].any():
+        part, row = frame.filter("beyond").select(PART, ROW).row(0)
+        raise InputError(
+            f"{run[part].path}, row {row} has more cells than the header. Name every column, and "
+            f"put quotes round any value that holds {run[part].separator!r}."
+        )
+    return frame.drop("beyond", "named")
+
+
+def _scan(run: Sequence[Table], most: int | None) -> tuple[pl.LazyFrame, list[int]]:
+    """The rows under a ROW that counts from 0, and the first of each table's."""
+    rows, starts = run[0]._body.rows, [0]
+    if isinstance(rows, bytes):
+        texts = [cast(bytes, table._body.rows) for table in run]
+        rows, starts = delimited.scan(texts, run[0].separator, len(run[0].header))
+    return (rows if most is None else rows.head(most)).with_row_index(ROW), starts
 
 
 def column(index: int) -> pl.Expr:
@@ -159,8 +208,7 @@ def _table(
     if body is None:
         raise EmptyTable(f"{path} is empty. It needs a header row, and rows under it.")
     notes += [f"{path.name}: {note}" for note in body.notes]
-    rows = body.rows.with_row_index(ROW, body.first_row)
-    return Table(path, body.header, body.header_row, separator, rows, notes, encoding)
+    return Table(path, body.header, body.header_row, separator, body, notes, encoding)
 
 
 def _encoding_note(path: Path, content: str) -> str:

@@ -1,16 +1,27 @@
 """Several files as one frame, without those of sessions that stopped before the first trial."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from xlbayes.analysis.options.request import Request
 from xlbayes.analysis.reading import items
 from xlbayes.analysis.reading.names import person_column
 from xlbayes.errors import InputError, brief, fold, listing, option
-from xlbayes.tables.table import ROW, EmptyTable, Table, column, read_table
+from xlbayes.tables.table import (
+    PART,
+    ROW,
+    EmptyTable,
+    Table,
+    column,
+    read_table,
+    read_together,
+    runs,
+)
 
 FILE = "file"  # what `by` calls the file's name
 GLIMPSE = 2000  # rows of the first file
@@ -28,24 +39,36 @@ class _Incomplete(NamedTuple):
     error: InputError
 
 
-def without_footer(table: Table, frame: pl.DataFrame) -> pl.DataFrame:
-    """The rows without a closing remark, such as (30 rows), which the table's notes then name.
+def without_footers(run: Sequence[Table], frame: pl.DataFrame) -> pl.DataFrame:
+    """The rows without any table's closing remark, such as (30 rows), which its notes then name.
 
     A remark is a phrase that is alone in one of the last rows, and is no value of its column.
     """
-    cells, end = frame.drop(FILE, ROW, strict=False), len(frame)
-    while end > max(1, len(frame) - _FOOTER) and cells.width > 1:
-        filled = {name: cell for name, cell in cells.row(end - 1, named=True).items() if cell}
-        if len(set(filled.values())) != 1 or len(filled) == cells.width:
-            break
-        name, remark = filled.popitem()
-        if " " not in remark.strip() or (cells[name] == remark).sum() > 1:
-            break
-        end -= 1
-        table.notes.append(
-            f"{table.path.name}: Skipped the remark {brief(remark)} in row {frame[ROW][end]}."
-        )
-    return frame.head(end)
+    cells, remarks = frame.drop(PART, ROW), []
+    parts, sizes = _sizes(frame)
+    ends = sizes.cumsum()
+    lasts = cells[ends - 1].iter_rows(named=True)
+    for part, start, end, last in zip(parts, ends - sizes, ends.tolist(), lasts, strict=True):
+        for at in range(end - 1, max(start, end - _FOOTER - 1), -1):
+            row = last if at == end - 1 else cells.row(at, named=True)
+            filled = {name: cell for name, cell in row.items() if cell}
+            if len(set(filled.values())) != 1 or len(filled) == len(row):
+                break
+            name, remark = filled.popitem()
+            if " " not in remark.strip() or (cells[name][int(start) : end] == remark).sum() > 1:
+                break
+            remarks.append(at)
+            table, number = run[part], frame[ROW][at]
+            table.notes.append(
+                f"{table.path.name}: Skipped the remark {brief(remark)} in row {number}."
+            )
+    return frame.filter(~np.isin(np.arange(len(frame)), remarks)) if remarks else frame
+
+
+def _sizes(frame: pl.DataFrame) -> tuple[list[int], NDArray[np.int64]]:
+    """The tables that have rows, and how many each has."""
+    sizes, parts = frame[PART].rle().struct.unnest()
+    return parts.to_list(), sizes.to_numpy().astype(np.int64)
 
 
 class Files:
@@ -87,19 +110,15 @@ class Files:
         self._is_wanted = is_wanted
         self._seen: set[str] = set()
         self._incomplete: list[_Incomplete] = []
-        frames = []
-        request.done(0)
-        for at in range(len(paths)):
-            if (frame := self._read(at)) is not None:
-                frames.append(frame)
-            request.done(at + 1)
-        longest = max(map(len, frames), default=0)
+        self._numbers = {path: number for number, path in enumerate(paths)}
+        self._longest = 0  # rows of one file
+        frames = [frame for run in runs(self._tables()) if (frame := self._read(run)) is not None]
         # The longest explains a misspelling best.
         self._incomplete.sort(key=lambda each: -each.rows)
         for path, header, rows, has_trials, error in self._incomplete:
             renamed = header & set(map(fold, analysed)) and not header <= self._seen
             has_data = has_trials or renamed or not are_logs
-            if not frames or 2 * rows > longest or (rows and has_data):
+            if not frames or 2 * rows > self._longest or (rows and has_data):
                 raise error
             self.aborted[path] = "lacks the trials' columns" if rows else "has no rows"
         if not frames:
@@ -111,28 +130,32 @@ class Files:
         if self.people:  # which the first files may lack
             self.frame = self.frame.with_columns(pl.col(f"code {self.people}").fill_null(""))
 
-    def _read(self, number: int) -> pl.DataFrame | None:
-        request, names = self._request, dict.fromkeys([*self._codes, *self._texts])
-        path = request.files[number]
-        try:
-            table = read_table(request.sources[number], names, request.sheet, request.encoding)
-        except EmptyTable:
-            if len(request.files) == 1:
-                raise
-            self.aborted[path] = "is empty"
-            return None
+    def _tables(self) -> Iterator[Table]:
+        request, names = self._request, [*self._codes, *self._texts]
+        request.done(0)
+        for done, source in enumerate(request.sources, 1):
+            try:
+                yield read_table(source, names, request.sheet, request.encoding)
+            except EmptyTable:
+                if len(request.files) == 1:
+                    raise
+                self.aborted[request.files[done - 1]] = "is empty"
+            request.done(done)
+
+    def _read(self, run: list[Table]) -> pl.DataFrame | None:
+        """The rows of some files that have one header."""
+        table, names = run[0], dict.fromkeys([*self._codes, *self._texts])
         of_file = {name for name in names if self._is_file(table, name)}
         of_items = {name for name in names if fold(name) in items.COLUMNS}
         kinds = items.items_of(table.header) if of_items else {}
         of_items = of_items if kinds else set()
         own = [name for name in names if name not in of_file | of_items]
         if absent := [name for name in own if not table.has(name)]:
-            self._set_aside(table, absent)
+            for each in run:
+                self._set_aside(each, absent)
             return None
         at = {name: table.find(name) for name in own}
-        cells = {
-            name: column(at[name]) if name in at else pl.lit(self.names[number]) for name in names
-        }
+        cells = {name: column(at[name]) if name in at else pl.lit("") for name in names}
         wanted = {f"code {name}": cells[name].cast(pl.Categorical) for name in self._codes}
         wanted |= {f"text {name}": cells[name] for name in self._texts}
         others = self._others_in(table)
@@ -142,11 +165,20 @@ class Files:
             known = column(table.header.index(people)) if people in table.header else pl.lit("")
             wanted[f"code {people}"] = known  # as text, since there may be one for each row
         wanted |= {f"answer {name}": column(table.header.index(name)) for name in kinds}
-        frame = table.read(pl.lit(number).alias(FILE), *(e.alias(n) for n, e in wanted.items()))
-        frame = without_footer(table, frame)
-        if frame.is_empty():
-            self.aborted[path] = "has no rows"
+        frame = read_together(run, *(e.alias(n) for n, e in wanted.items()))
+        numbers = pl.Series(FILE, [self._numbers[each.path] for each in run], pl.Int32)
+        file_names = pl.Series([self.names[number] for number in numbers])
+        frame = frame.with_columns(
+            file_names.cast(frame.schema[key]).gather(frame[PART]).alias(key)
+            for key in _keys(of_file, frame)
+        )
+        frame = without_footers(run, frame)
+        parts, sizes = _sizes(frame)
+        self.aborted |= {run[part].path: "has no rows" for part in {*range(len(run))} - {*parts}}
+        if not parts:
             return None
+        self._longest = max(self._longest, int(sizes.max()) * max(len(kinds), 1))
+        frame = frame.with_columns(numbers.gather(frame[PART])).drop(PART)
         if kinds:
             frame = _stacked(frame, kinds, of_items)
             self.notes.append(f"Each of the columns {listing(kinds, 4)} was read as an item.")
@@ -154,13 +186,14 @@ class Files:
         for name in names:
             self.header.setdefault(name, table.header[at[name]] if name in at else FILE)
         if not self._seen:
-            self.glimpse = _glimpse(table, number, {*at.values(), *map(table.header.index, kinds)})
+            named = {*at.values(), *map(table.header.index, kinds)}
+            self.glimpse = _glimpse(run[parts[0]], numbers[parts[0]], named)
         self.file_columns |= of_file
         self.others = others
         self._seen |= set(map(fold, table.header))
         if table.has(FILE):
             self.file_option = "filename"
-        self.notes += table.notes
+        self.notes += [note for part in parts for note in run[part].notes]
         self.decimal_comma &= table.separator == ";"
         return frame
 
@@ -197,11 +230,14 @@ def _stacked(frame: pl.DataFrame, kinds: dict[str, str], named: set[str]) -> pl.
     answers = {f"answer {name}": name for name in kinds}
     frame = items.stacked(frame.drop(answers), frame.select(list(answers)).rename(answers), kinds)
     return frame.with_columns(
-        pl.col(fold(name)).cast(frame.schema[key]).alias(key)
-        for name in named
-        for key in (f"code {name}", f"text {name}")
-        if key in frame
+        pl.col(fold(key.partition(" ")[2])).cast(frame.schema[key]).alias(key)
+        for key in _keys(named, frame)
     ).drop(items.COLUMNS)
+
+
+def _keys(names: set[str], frame: pl.DataFrame) -> list[str]:
+    """The frame's columns that were read for these names."""
+    return [key for name in names for key in (f"code {name}", f"text {name}") if key in frame]
 
 
 def _glimpse(table: Table, number: int, named: set[int]) -> pl.DataFrame:

@@ -1,7 +1,7 @@
 """The rows that an analysis uses, and an account of those that it leaves out."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -42,6 +42,7 @@ class Observations:
     #: How many of the rows that count lack each of several columns, and what those columns hold.
     gaps: Mapping[str, int] = field(default_factory=dict)
     gaps_in: str = ""
+    _known: dict[object, Codes] = field(default_factory=dict, init=False)
 
     def __len__(self) -> int:
         return len(self.frame)
@@ -74,13 +75,20 @@ class Observations:
 
     def codes(self, name: str) -> Codes:
         """A column's different values, and which each row has."""
-        cells = self.frame[f"code {name}"].cast(pl.Categorical)
-        return Codes.of(self.header[name], cells, weights=self.weight)
+        return self._coded(name, code, self.weight)
 
     def levels(self, name: str) -> Codes:
         """As `codes`, for a column that makes groups. All its blank cells are one group."""
-        same = spelling if self.is_exact(name) else group_code
-        return Codes.of(self.header[name], self.frame[f"code {name}"].cast(pl.Categorical), same)
+        return self._coded(name, spelling if self.is_exact(name) else group_code)
+
+    def _coded(
+        self, name: str, same: Callable[[str], str], weights: NDArray[np.float64] | None = None
+    ) -> Codes:
+        """Worked out once, since the reading and many checks ask for it."""
+        if (name, same) not in self._known:
+            cells = self.frame[f"code {name}"].cast(pl.Categorical)
+            self._known[name, same] = Codes.of(self.header[name], cells, same, weights)
+        return self._known[name, same]
 
     def is_exact(self, name: str) -> bool:
         """Whether each spelling in a column is a group of its own."""

@@ -10,12 +10,20 @@ import polars as pl
 from numpy.typing import NDArray
 
 from xlbayes.analysis.reading import items
-from xlbayes.analysis.reading.files import FILE, without_footer
+from xlbayes.analysis.reading.files import FILE, without_footers
 from xlbayes.errors import fold
 from xlbayes.progress import Progress, unwatched
 from xlbayes.tables.columns import Codes
 from xlbayes.tables.frames import to_frame
-from xlbayes.tables.table import ROW, EmptyTable, TableSource, column, read_table
+from xlbayes.tables.table import (
+    PART,
+    ROW,
+    EmptyTable,
+    TableSource,
+    column,
+    read_table,
+    read_together,
+)
 
 SHOWN = 20  # rows
 MOST_CODES = 200
@@ -56,8 +64,8 @@ def pooled(
         except EmptyTable as error:
             empty.append(error)
         else:
-            frame = table.read(*map(column, range(len(table.header))))
-            frame = without_footer(table, frame).drop(ROW)
+            frame = read_together([table], *map(column, range(len(table.header))))
+            frame = without_footers([table], frame).drop(ROW, PART)
             if head is None:
                 head = to_frame([table.header, *frame.head(SHOWN).rows()], like=source)
             rows += len(frame)
