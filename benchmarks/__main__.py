@@ -26,6 +26,7 @@ GROUPS = [
     "commands",
     "jobs",
     "answers",
+    "waits",
     "catalogue",
 ]
 PAGE = Path(__file__).resolve().parent.parent / "docs" / "speed.md"

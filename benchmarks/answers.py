@@ -1,4 +1,4 @@
-"""How soon the app shows an answer, beside the same answer printed in Python, in CPU time"""
+"""How soon the app shows a changed answer, beside the same answer printed in Python, in CPU time"""
 
 import tempfile
 from contextlib import chdir
@@ -7,7 +7,6 @@ from itertools import count
 import polars as pl
 
 import xlbayes
-from benchmarks import ratings
 from benchmarks.jobs import KEYWORDS, App, data, timed, uploads, written
 from benchmarks.timing import Row
 
@@ -36,19 +35,7 @@ def changed(name, rng, people=50):
     )
 
 
-def first(rng, people=500):
-    """From dropping the files, through the suggestions, to the answer."""
-    paths, app = written(ratings.study(people, 200, 3, rng), people), App()
-
-    def in_app():
-        app.visit("/t/analyse/", {"files": uploads(*paths)})
-        app.analyse("analysis", "trials", KEYWORDS["trials"])
-
-    return timed(in_app, lambda: printed("trials", paths, KEYWORDS["trials"]), rounds=3)
-
-
 def rows(rng):
     for name in xlbayes.analyze.ANALYSES:
         with tempfile.TemporaryDirectory() as folder, chdir(folder):
             yield Row(f"A changed choice of `{name}`", BASELINE, *changed(name, rng), 0.67)
-    yield Row("The first answer for 500 files", BASELINE, *first(rng), 0.77)
