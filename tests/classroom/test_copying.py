@@ -1,0 +1,136 @@
+"""The edges of the rules by which answers match a classmate's, as docs/matches.md gives them."""
+
+from functools import cache
+
+import numpy as np
+import pytest
+
+from tests.classroom.desk import class_of, graded, key_for, paper
+from xlbayes.classroom.marking.matches.chance import Chance, in_tolerances
+from xlbayes.questions import NumberQuestion
+
+IDS = [f"s{n:02}" for n in range(12)]
+
+
+@cache
+def key_with(values, questions=5):
+    """Each answer is a variable of its own, which has so many values."""
+    names = "abcdefg"[:questions]
+    return key_for(
+        IDS,
+        [{"id": n * 2, "text": f"{{{n}}}", "answer": n, "tolerance": 0.1} for n in names],
+        variables={n: {"from": 1, "to": values, "step": 1} for n in names},
+        seed="steady",
+    )
+
+
+def noted(*patterns, values=100_000, off=0.0):
+    """A pattern says whose answer each entry of a paper is: . their own, x nobody's, _ blank."""
+    key = key_with(values, len(patterns[0]))
+
+    def entry(student, at, whose):
+        if whose in "x_":
+            return {"x": -7.0, "_": ""}[whose]
+        answer = key.variants[student if whose == "." else int(whose)].answers[at]
+        return answer + off * (whose != ".")
+
+    papers = [
+        paper(key, IDS[n], [entry(n, at, whose) for at, whose in enumerate(pattern)])
+        for n, pattern in enumerate(patterns)
+    ]
+    return [line.strip() for line in graded(key, *papers).summary if " matches " in line]
+
+
+@pytest.mark.parametrize(
+    ("patterns", "questions"),
+    [
+        (["55555"], "aa, bb, cc, dd, ee"),
+        (["55"], "aa, bb"),
+        (["5.5._"], "aa, cc"),
+        (["5...."], ""),
+        (["555xx"], "aa, bb, cc"),
+        (["55xx."], ""),
+        (["11xx.", "..xx."], "aa, bb"),
+        (["5566."], ""),
+        (["55666"], "cc, dd, ee"),
+        (["5678."], ""),
+    ],
+    ids=str,
+)
+def test_most_wrong_entries_must_be_right_for_one_classmate(patterns, questions):
+    source = max("156", key=patterns[0].count)
+    assert noted(*patterns) == [f"s00 matches s0{source} in {questions}"] * bool(questions)
+
+
+@pytest.mark.parametrize(("off", "found"), [(0.1, 1), (-0.1, 1), (0.11, 0), (-0.11, 0)])
+def test_a_copy_must_be_within_the_tolerance(off, found):
+    assert len(noted("555", off=off)) == found
+
+
+@pytest.mark.parametrize(
+    ("patterns", "just_enough", "too_few"),
+    [
+        (["55"], 37, 30),  # 11 classmates: 1 in 1,100
+        (["55", "66", "77", "88"], 74, 55),  # and 4 papers as wrong: 1 in 4,400
+        (["55."], 74, 60),  # a question left out counts 4 times: 1 in 4,400
+        (["55x"], 128, 103),  # and 3 ways to choose the entries: 1 in 13,200
+    ],
+    ids=str,
+)
+def test_a_match_is_noted_only_if_chance_gives_it_in_under_1_class_of_100(
+    patterns, just_enough, too_few
+):
+    """Two answers agree with a classmate's once in `values` squared."""
+    assert len(noted(*patterns, values=just_enough)) == len(patterns)
+    assert noted(*patterns, values=too_few) == []
+
+
+def test_the_summary_lists_ten_matches_and_counts_every_student():
+    key = key_with(100_000, 4)
+    papers = [paper(key, each, key.variants[0].answers) for each in IDS]
+    _, heading, *lines = graded(key, *papers).summary
+    assert heading.startswith("11 with answers that match a classmate's: s01, s02")
+    assert [line.split()[0] for line in lines] == IDS[1:11]
+
+
+@pytest.mark.parametrize(("values", "limit", "is_below"), [
+    (100, 1.2e-6, True), (100, 0.8e-6, False), (10**6, 3e-9, True), (10**6, 1e-9, False),
+])  # fmt: skip
+def test_rare_agreement_is_counted_among_up_to_54000_students(values, limit, is_below):
+    """Of their 1.5 billion pairs, 3 may be due to agree where none was seen to."""
+    key = key_with(values, 3)
+    answers = np.array([each.answers for each in key.variants])
+    assert Chance(key, range(3), answers).is_below(limit, answers[0], [0, 1, 2]) is is_below
+
+
+def test_answers_are_measured_in_tolerances_and_wide_gaps_count_as_3():
+    questions = [NumberQuestion(text="", answer="", tolerance=each) for each in (0.5, "10%", 0)]
+    table = np.array([[1, 95, 1e6], [2, 105, 1e6 + 2e-6], [1.25, 105, 1e6], [1e9, 300, 2e6]])
+    expected = [[0, 0, 0], [2, 1, 2], [0.5, 1, 0], [5, 4, 5]]
+    assert in_tolerances(table, questions) == pytest.approx(np.array(expected), abs=1e-3)
+
+
+def words(letter, many):
+    return " ".join(f"{letter}{n}" for n in range(many))
+
+
+@pytest.mark.parametrize(
+    ("essays", "given", "matched"),
+    [
+        ([words("a", 28)] * 2, "", 2),  # 25 runs of four
+        ([words("a", 27)] * 2, "", 0),
+        ([words("a", 28)] * 2, "a0 a1 a2 a3", 0),
+        ([words("a", 28)] * 2, "a0 a1 a2", 2),
+        ([words("a", 28)] * 2 + ["a24 a25 a26 a27"], "", 0),
+        ([words("a", 28)] * 5, "", 5),
+        ([words("a", 28)] * 6, "", 0),
+        ([words("a", 34), f"{words('a', 34)} {words('b', 6)}"], "", 2),  # 85%
+        ([words("a", 34), f"{words('b', 7)} {words('a', 34)}"], "", 0),
+        ([f"{words('a', 34)} {words('b', 7)}", words("a", 34)], "", 0),
+    ],
+    ids=range(10),
+)
+def test_how_alike_two_essays_must_be(essays, given, matched):
+    questions = [{"kind": "text", "text": "Why?", "solution": given}]
+    grades = class_of({IDS[n]: (essay,) for n, essay in enumerate(essays)}, questions=questions)
+    assert sum(bool(result.notes) for result in grades.results) == matched

@@ -1,0 +1,212 @@
+"""What a decision means, when it holds, and when a rule waits. Papers are out of 10."""
+
+from dataclasses import replace
+
+import pytest
+
+from tests.classroom.desk import (
+    ESSAY,
+    QUESTIONS,
+    RIGHT,
+    RULES,
+    class_of,
+    graded,
+    key_for,
+    paper,
+    sent,
+)
+from xlbayes.errors import InputError
+
+
+@pytest.mark.parametrize(
+    ("rows", "total"),
+    [
+        ([("rate", "2")], 6),
+        ([("RATE", "25%")], 4.5),
+        ([("why", "b, A")], 10),
+        ([("why", "1"), ("why", "1", "Twice")], 7),
+        ([("total", "-10")], 0),
+        ([("total", "1"), ("total", "1", "The same")], 7),
+        ([("total", "1", "One"), ("total", "1", "Another")], 8),
+        ([("total", "4"), ("days late", "2")], 8),
+        ([("total", "3", "", "Whole total"), ("days late", "2")], 3),
+        ([("days late", "1000")], 0),
+        ([("which file", "1")], 6),
+    ],
+    ids=str,
+)
+def test_what_rows_make_of_6_points(rows, total):
+    key = key_for("a", rules=RULES)
+    grades = graded(key, paper(key, "a", RIGHT, sent("a", 5)), decisions=[("a", *r) for r in rows])
+    assert grades.results[0].total == total
+    assert not any(item.is_open for item in grades.open_items)
+
+
+@pytest.mark.parametrize(
+    ("rows", "words"),
+    [
+        ([("rate", "2.01")], "from 0 to the maximum of 2."),
+        ([("rate", "-0.01")], "from 0 to the maximum of 2."),
+        ([("rate", "A")], "Points"),
+        ([("rate", "1"), ("rate", "2")], "with 1 and 2 contradict each other. Delete one."),
+        ([("why", "AC")], "the rubric's letters AB, each once."),
+        ([("why", "AA")], "the rubric's letters AB, each once."),
+        ([("why", "A"), ("why", "B")], "contradict each other"),
+        ([("total", "-10.5")], "from -10 to the maximum of 10."),
+        ([("total", "1"), ("total", "2")], "Delete one, or give each a comment of its own."),
+        ([("total", "4.01")], "Adding 4.01 to 6 would pass the maximum of 10."),
+        ([("total", "5"), ("days late", "2")], "The late penalty comes off after that."),
+        ([("total", "1", "", "bonus")], "no kind 'bonus'"),
+        ([("days late", "1001")], "the whole days that count"),
+        ([("days late", "100%")], "the whole days that count"),
+        ([("days late", "1"), ("days late", "2")], "contradict each other"),
+    ],
+    ids=str,
+)
+def test_rows_that_hold_their_student_up_stay_to_be_mended(rows, words):
+    key = key_for("a", rules=RULES)
+    grades = graded(key, paper(key, "a", RIGHT, sent("a", 5)), decisions=[("a", *r) for r in rows])
+    (result,), waiting = grades.results, [item for item in grades.open_items if item.is_open]
+    assert (result.total, result.status) == (None, "check")
+    assert words in result.explained
+    assert sorted((i.question, i.typed) for i in waiting) == [
+        row[:2] for row in rows if row[0] == rows[0][0]
+    ]
+
+
+def test_a_file_is_chosen_by_its_number():
+    grades = class_of({"a": [ESSAY, (0.12, 2.4, "no", "")]})
+    choice, total = grades.open_items
+    assert choice.choices == (
+        "a.xlsx (6 of 10 points, with 1 answer to decide)", "a1.xlsx (1.5 of 10 points)",
+    )  # fmt: skip
+    assert (choice.is_open, total.is_open) == (True, False)
+    assert grades.decide("a", "which file", 2).results[0].total == 1.5
+    for number in (0, 3):
+        with pytest.raises(InputError, match="a file's number, 1 to 2"):
+            grades.decide("a", "which file", number)
+    # The same work under other names, and so in the other order.
+    chosen = grades.decide("a", "which file", 2).open_items[0].row
+    again = class_of({"a": [(0.12, 2.4, "no", ""), ESSAY]}, chosen)
+    assert (again.results[0].total, again.open_items[0].typed) == (1.5, "1")
+    other = class_of({"a": [ESSAY, (1.0, 1.0, "", "")]}, chosen)
+    assert other.open_items[0].earlier == "a choice among other files"
+
+
+@pytest.mark.parametrize(
+    ("typed", "essay", "rubric", "earlier"),
+    [
+        ("AB", " Because. ", ["BASE RATE", "Example"], ""),
+        ("AB", "Other words.", ["Base rate", "Example"], "rubric lines A, B; Good"),
+        ("A", "Because.", ["Example", "Base rate"], "rubric line A; Good"),
+        ("A", "Because.", [], "rubric line A; Good"),
+        ("1", "Because.", ["Example", "Base rate"], ""),
+        ("1", "", ["Base rate", "Example"], "1; Good"),
+    ],
+)
+def test_a_decision_is_asked_again_when_what_it_rests_on_changes(typed, essay, rubric, earlier):
+    (item,) = class_of({"a": ESSAY}).decide("a", "why", typed, "Good").open_items
+    questions = [*QUESTIONS[:3], QUESTIONS[3] | {"rubric": [{"text": each} for each in rubric]}]
+    grades = class_of({"a": (*RIGHT[:3], essay)}, item.row, questions=questions)
+    assert (grades.open_items[0].earlier, grades.open_items[0].is_open) == (earlier, bool(earlier))
+    assert ("1 changed since you decided: a why" in grades.summary) == bool(earlier)
+
+
+def test_a_row_for_an_unknown_id_can_only_be_taken_back():
+    grades = class_of({"a": RIGHT}, ("z", "pay", "1", "Hm"), ("a", "pay", "2"))
+    known, unknown = grades.open_items
+    assert (unknown.is_open, unknown.comment, unknown.maximum) == (True, "Hm", 0)
+    assert grades.decide("z", "pay", None, instead_of=unknown).open_items == [known]
+    for points, item in ((2, unknown), (None, None)):
+        with pytest.raises(InputError, match="No student in the key has the id 'z'"):
+            grades.decide("z", "pay", points, instead_of=item)
+
+
+def test_a_new_decision_mends_an_unclear_row_and_keeps_one_on_an_earlier_entry():
+    unclear = class_of({"a": RIGHT}, ("a", "total", "some"))
+    assert unclear.decide("a", "total", None, "See me").results[0].total is None
+    assert unclear.decide("a", "total", 1).results[0].total == 7
+    (old,) = class_of({"a": ESSAY}, ("a", "why", "4")).open_items
+    changed = class_of({"a": RIGHT}, old.row).decide("a", "why", 0)
+    assert [(i.typed, i.is_unused) for i in changed.open_items] == [("0", False), ("4", True)]
+
+
+@pytest.mark.parametrize(
+    ("groups", "where", "decision", "reason"),
+    [
+        ({}, "a.xlsx", ("days late", "0"), "you decided on their lateness"),
+        ({}, "a.xlsx", ("pay", "", "Hm", "", "Xother"), ""),
+        ({}, "a.xlsx", ("total", "+1"), "you gave them points"),
+        ({}, "a.xlsx", ("total", "", "See me"), ""),
+        ({}, "b/a.xlsx", (), ""),
+        ({}, sent("z", 5), (), "a sender who is not in the key"),
+        ({"a": "Red", "b": "RED"}, "a.xlsx", (), "their group handed in a file"),
+        ({"a": "Red", "b": "Blue", "c": "Blue"}, "a.xlsx", (), ""),
+    ],
+)
+def test_when_the_rule_for_missing_work_waits(groups, where, decision, reason):
+    key = key_for("abc", groups=groups, rules={"missing": "20%"})
+    decisions = [("b", *decision)] if decision else []
+    grades = graded(key, paper(key, "a", RIGHT, where), decisions=decisions)
+    (item,) = (each for each in grades.open_items if (each.id, each.kind) == ("b", "whole total"))
+    assert grades.results[1].total == (None if reason else 2)
+    assert (reason or "Nothing was handed in") in item.reason
+
+
+def test_a_workbook_with_a_classmates_id_holds_up_both():
+    key = key_for("abc", rules={"missing": 0})
+    work = paper(key, "a", RIGHT)
+    grades = graded(key, replace(work, entries=replace(work.entries, id="b")))
+    assert [each.status for each in grades.results] == ["foreign", "missing", "ok"]
+    assert grades.decide("a", "which file", 1).results[0].total == 6
+
+
+@pytest.mark.parametrize(
+    ("files", "days", "said"),
+    [
+        (
+            {sent("a", 8): RIGHT, sent("a", 6): RIGHT, sent("a", 7): RIGHT},
+            1,
+            "handed in 2026-10-06",
+        ),
+        ({sent("a", 8): RIGHT, sent("a", 4): (0.48, "", "", "")}, 3, "handed in 2026-10-08"),
+        ({sent("a", 8): RIGHT, "a.xlsx": RIGHT}, None, "nothing says when"),
+        ({sent("a", 4): (0.48, "", "", ""), "a.xlsx": RIGHT}, None, "not from the platform's"),
+        ({sent("a", 4): RIGHT, "a.xlsx": RIGHT}, 0, None),
+    ],
+)
+def test_the_earliest_copy_of_the_marked_file_counts(files, days, said):
+    key = key_for("a", rules=RULES)
+    grades = graded(key, *(paper(key, "a", typed, where) for where, typed in files.items()))
+    assert grades.results[0].days_late == days
+    assert [said in item.entry for item in grades.open_items] == [True] * bool(said)
+
+
+def test_the_last_file_is_named_only_if_it_can_be_told():
+    key = key_for("abc")
+    names = [("a", sent("a", 6)), ("a", sent("a", 4)), ("b", "b.xlsx"), ("b", "b2.xlsx")]
+    grades = graded(key, *(paper(key, student, RIGHT, where) for student, where in names))
+    assert [each.last_file for each in grades.results] == [sent("a", 6), None, None]
+
+
+@pytest.mark.parametrize(
+    ("answer", "typed", "points", "is_percentage"),
+    [
+        ("1", 100.0, 1, True),
+        ("1", 100.4, None, False),
+        ("0.01", 1.0, 1, True),
+        ("0.008", 0.8, 1, True),
+        ("0.69", "69", 1, True),
+        ("0.0069", "69%", None, False),
+        ("0.69", 0.69, 1, False),
+        ("0", 0.3, 0, False),
+        ("0", 0.0, 1, False),
+        ("0.69", 40.0, 0, False),
+    ],
+)
+def test_which_entries_the_rule_reads_as_percentages(answer, typed, points, is_percentage):
+    questions = [{"text": "?", "answer": answer}]
+    (result,) = class_of({"a": (typed,)}, questions=questions, rules={"bare_percent": True}).results
+    assert [(m.typed, m.points, m.is_percentage) for m in result.marks] == [
+        (typed, points, is_percentage)
+    ]

@@ -1,0 +1,193 @@
+"""What saving grades writes, keeps, says and refuses. Papers are out of 10."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from tests.classroom.desk import ESSAY, RIGHT, class_of, graded, key_for, paper
+from tests.classroom.homework import feedback, unzipped
+from tests.support import load
+from xlbayes.classroom.marking import store
+from xlbayes.classroom.marking.store import DecisionRow
+from xlbayes.errors import AmbiguityError, InputError
+
+
+@pytest.fixture(autouse=True)
+def empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def grades():
+    return class_of({"a": RIGHT, "b": (0.52, 10.4, "", ""), "c": ESSAY, "d": RIGHT})
+
+
+def uploaded(grades, export, column="grade", **options):
+    Path("list.csv").write_text(export)
+    upload = grades.with_export("list.csv").upload(column, **options)
+    return upload.file(".csv").decode().split()[1:], upload.notes
+
+
+@pytest.mark.parametrize(
+    ("options", "rows", "is_scaled"),
+    [
+        ({"maximum": 10}, ["a,6", "b,2"], False),
+        ({"maximum": 1 / 3}, ["a,0.2", "b,0.0667"], True),
+        ({"maximum": 100, "unscaled": True}, ["a,6", "b,2"], False),
+        ({"unscaled": True}, ["a,6", "b,2"], False),
+    ],
+)
+def test_totals_are_scaled_to_four_decimals(grades, options, rows, is_scaled):
+    found, notes = uploaded(grades, "id,grade\na,\nb,\nc,\n", **options)
+    assert found == [*rows, "c,"]
+    assert notes[:2] == ["Filled in 2 grades.", "list.csv has no row for 1 student: d"]
+    assert ["were scaled" in note for note in notes[2:]] == [True] * is_scaled
+
+
+def test_grades_that_are_there_already(grades):
+    export = "id,grade\na,6.005\nb,2.01\nc,1\nd,EX\n"
+    _, notes = uploaded(grades, export, maximum=10)
+    assert notes[0] == "Filled in 0 grades, and 1 were there already."
+    assert [note.rpartition(": ")[2] for note in notes[1:]] == ["b (2.01, not 2)", "d (EX, not 6)"]
+    rows, _ = uploaded(grades, export, maximum=10, replace_grades=True)
+    assert rows == ["a,6.005", "b,2", "c,1", "d,EX"]
+
+
+@pytest.mark.parametrize(
+    ("export", "row"),
+    [
+        ("id;grade\na;\nc;\n", "a;1,5"),
+        ("id;grade\na;\nc;1,000.5\n", "a;1.5"),
+        ("id\tgrade\na\t\n", "a,1.5"),
+    ],
+)
+def test_the_decimal_mark_is_the_exports(grades, export, row):
+    assert uploaded(grades, export, maximum=2.5)[0][0] == row
+
+
+@pytest.mark.parametrize(
+    ("export", "column", "maximum", "words"),
+    [
+        ("id,name,grade\na,Sample a,\n", "id", 10, "says who each student is"),
+        ("id,name,grade\na,Sample a,\n", "name", 10, "says who each student is"),
+        ("id,grade\nz,\n", "grade", 10, "no row with the ids"),
+        ("id,grade\nc,\n", "grade", 10, "None of its students has a total"),
+        ("id,grade\na,1\n", "grade", 10, "No grade can be filled.*Kept 1 grade"),
+        ("id,grade\na,\n", "grade", 0, "above 0"),
+        ("id,grade\na,\n", "grade", float("inf"), "above 0"),
+    ],
+)
+def test_an_upload_that_cannot_be_made(grades, export, column, maximum, words):
+    with pytest.raises(InputError, match=words):
+        uploaded(grades, export, column, maximum=maximum)
+
+
+@pytest.mark.parametrize(("points", "offered"), [(7, ["7", "100"]), (100, ["100", "20"])])
+def test_two_maxima_are_offered(points, offered):
+    grades = class_of({"a": (1.0,)}, questions=[{"text": "?", "answer": "1", "points": points}])
+    with pytest.raises(AmbiguityError, match="for 'grade'") as question:
+        uploaded(grades, "id,grade\na,\n")
+    assert [each[1] for each in question.value.readings] == [{"maximum": n} for n in offered]
+
+
+@pytest.mark.parametrize(
+    "option", [{"maximum": 0}, {"unscaled": True}, {"replace_grades": True}, {"column": "grade"}]
+)
+def test_an_uploads_option_needs_an_export(grades, option):
+    with pytest.raises(InputError, match=next(iter(option)).split("_")[0]):
+        grades.save("g.csv", **option)
+
+
+def test_the_next_step_is_said_while_something_waits(grades):
+    (in_book,), (in_table,) = grades.save("g.xlsx"), grades.save("g.csv")
+    assert (in_book.startswith("Fill in"), "g.xlsx" in in_book) == (True, True)
+    assert in_table.startswith("Write a gradebook such as grades.xlsx")
+    assert grades.decide("c", "why", 1).save("done.csv") == []
+
+
+@pytest.mark.parametrize(
+    ("sheet", "cell", "is_kept"),
+    [
+        ("Grades", "C2", True), ("Grades", "I1", True), ("Decisions", "P3", True),
+        ("Mine", "A1", True), ("Grades", "B2", False), ("Decisions", "O9", False),
+    ],
+)  # fmt: skip
+def test_a_gradebook_with_other_edits_is_kept_beside_the_new_one(grades, sheet, cell, is_kept):
+    grades.save("g.xlsx")
+    book = load("g.xlsx", values=False)
+    (book[sheet] if sheet in book else book.create_sheet(sheet))[cell] = "mine"
+    book.save("g.xlsx")
+    edited = Path("g.xlsx").read_bytes()
+    notes = grades.with_decisions("g.xlsx").save("g.xlsx")
+    assert ("g-before-1.xlsx" in notes[0]) == is_kept
+    assert [path.read_bytes() for path in Path().glob("g-before-*")] == [edited] * is_kept
+    assert Path("g.xlsx").read_bytes() != edited
+
+
+def test_a_gradebook_that_nobody_edited_is_replaced_by_force_without_a_copy(grades):
+    grades.save("g.xlsx")
+    grades.decide("c", "why", 1).save("g.xlsx", force=True)
+    assert [path.name for path in Path().iterdir()] == ["g.xlsx"]
+
+
+def test_a_gradebook_brings_in_only_what_was_typed_since_it_was_written():
+    def row(student, points, was=""):
+        seal = DecisionRow(student, "q", was).seal
+        return DecisionRow(student, "q", points, was=seal)
+
+    stored = [row("same", "1"), row("edited", "1"), row("emptied", "1"), row("anew", "3")]
+    book = [row("same", "1", "1"), row("edited", "2", "1"), row("emptied", "", "1")]
+    book += [row("anew", "1", "1"), row("added", "4"), row("unknown", "5", "5")]
+    assert [(each.id, each.points) for each in store.merged(stored, book)] == [
+        ("same", "1"), ("anew", "3"), ("edited", "2"), ("added", "4"), ("unknown", "5"),
+    ]  # fmt: skip
+
+
+@pytest.mark.parametrize(
+    ("table", "rows"),
+    [
+        ("ID,Question,Comments\na,why,Good\nb,why,\n", [("a", "why", "", "Good")]),
+        ("id,question,points,comment\na,total,'-1,'=x\n", [("a", "total", "-1", "=x")]),
+        (
+            "id,question,points,earlier\na,why,,2; Good\nb,why,,See; me\nc,why,1,2\n",
+            [("a", "why", "2", "Good"), ("b", "why", "", "See; me"), ("c", "why", "1", "")],
+        ),
+    ],
+    ids=["comments alone", "guarded text", "format 2"],
+)
+def test_a_table_of_decisions(table, rows):
+    Path("d.csv").write_text(table)
+    assert [row[:4] for row in store.read("d.csv")] == rows
+
+
+@pytest.mark.parametrize("header", ["id,question", "id,points", "id,question,points,kind,kind"])
+def test_a_table_that_lacks_a_column_or_has_it_twice(header):
+    Path("d.csv").write_text(f"{header}\n{header.replace('i', 'x')}\n")
+    with pytest.raises(InputError):
+        store.read("d.csv")
+
+
+def test_feedback_goes_to_the_folder_that_the_work_came_from():
+    key = key_for("abcde", groups={"a": "Red", "b": "Red"})
+    files = [
+        paper(key, "a", RIGHT, "Red_1_assignsubmission_file/x.xlsx"),
+        paper(key, "c", RIGHT, "Sample c_2_assignsubmission_file/x.xlsx"),
+        paper(key, "d", RIGHT),
+    ]
+    steps = []
+    notes = graded(key, *files).feedback("back", progress=lambda *step: steps.append(step))
+    assert notes[:2] == [
+        "Wrote feedback for 4 students in back", "No feedback for 1 student without a total: e",
+    ]  # fmt: skip
+    assert ("back.zip to Moodle" in notes[2], notes[3].endswith("zip: d")) == (True, True)
+    assert steps == [(done, 6) for done in range(1, 7)]
+    read = {
+        place.partition("_")[0]: feedback(data)[""]["Feedback for"]
+        for place, data in unzipped("back.zip").items()
+    }
+    assert read == {"Red": "Red", "Sample c": "Sample c (c)"}
+
+    loose = graded(replace(key, platform="Moodle"), files[2])
+    assert "There is no zip to upload" in loose.feedback("back")[-1]
+    assert not any(Path(name).exists() for name in ("back.zip", "back/c-feedback.xlsx"))
