@@ -52,7 +52,7 @@ class Sheets:
             self._book = CalamineWorkbook.from_filelike(BytesIO(data))
         except PasswordError:
             raise InputError(_LOCKED) from None
-        except CalamineError:
+        except (CalamineError, OSError):
             raise InputError("It is not a readable workbook. Save it as .xlsx.") from None
         self.names = self._book.sheet_names
         self.visible = [
@@ -73,7 +73,7 @@ class Sheets:
             if not self._parts and self._ods_merges is None:
                 _check_loaded(sheet)
             cells = sheet.to_python(skip_empty_area=False, preserve_errors=True)
-        except CalamineError:
+        except (CalamineError, OSError):
             raise InputError(f"Its sheet {name} is damaged. Open it and save it again.") from None
         rows = [[cell if type(cell) is str else _text(cell) for cell in row] for row in cells]
         merges = (
