@@ -1,5 +1,7 @@
 """The tables across participants: their columns, their limits, and what the methods say of them."""
 
+import re
+
 import numpy as np
 import polars as pl
 import pytest
@@ -7,6 +9,9 @@ from scipy import special, stats
 
 import xlbayes as xb
 from tests.analysis.test_readers import analysis, between_readers, by_definition, study
+from tests.analysis.test_study_design import run_on
+from tests.analysis.test_study_design import study as rated
+from tests.support import load
 from xlbayes.errors import DomainError
 
 
@@ -109,6 +114,7 @@ def test_the_methods_name_an_anova_between_groups(sizes, is_pooled):
     assert ("Brunner, Dette and Munk" not in methods) == is_pooled
     assert "Greenhouse" not in methods
     assert "leaves out" not in methods
+    assert "only one of the two values" not in methods
 
 
 def test_a_factor_with_one_level_is_no_part_of_the_anova():
@@ -229,3 +235,57 @@ def test_one_reader_of_each_treatment_gives_a_difference_but_no_test():
     areas = analysis(frame).tables["results"]["auc"]
     row = analysis(frame).tables["comparisons"].select("n", "difference", "df", "p").row(0)
     assert row == pytest.approx((3, areas[0] - areas[1:].mean(), None, None))
+
+
+def test_a_measure_that_someone_lacks_is_left_out_of_its_own_tests_only():
+    frame = pl.DataFrame(crossed(4, 3, 2, 2), ["who", "a", "s", "r"], orient="row")
+    n = 3 + np.arange(48) % 5 + 9 * (frame["s"] == frame["r"]).to_numpy()
+    n[2] = 0  # The first person has no miss in the first condition, and so no d′.
+    found = xb.analyze.trials(
+        frame.with_columns(n=n), stimulus="s", signal=1, response="r", count="n",
+        participant="who", by="a", correction="none",
+    )  # fmt: skip
+    sizes = dict(found.tables["summary"].filter(a="0").select("measure", "n").rows())
+    assert (sizes["dprime"], sizes["hit_rate"]) == (3, 4)
+    assert re.search("For d′, [^.]*, it leaves out 1 participant who", found.methods)
+
+
+@pytest.mark.parametrize(
+    ("name", "shares"),
+    [
+        ("ratings", ["auc_empirical"]),
+        ("confidence", ["type2_auc"]),
+        ("roc", ["auc"]),
+        ("forecasts", ["p_if_true", "p_if_false"]),
+    ],
+)
+def test_areas_and_mean_forecasts_are_summarised_on_the_logit(name, shares):
+    frame = pl.DataFrame(rated(groups=["one"]).to_dict("list"))
+    summary = run_on(name, frame, participant="participant").tables["summary"]
+    for share in shares:
+        mean, low, high = special.logit(summary.filter(measure=share)["mean", "low", "high"].row(0))
+        assert high - mean == pytest.approx(mean - low)
+
+
+def test_the_methods_promise_no_interval_that_is_withheld():
+    found = analysis(study().with_columns(pl.col("case").replace(3, None)))
+    assert "A − B, with a two-sided p value" in found.methods
+    assert "comparisons of one measure and score." in found.methods
+    assert "Student's t intervals" not in found.methods
+
+
+def test_the_wide_table_is_saved_but_not_printed():
+    found = trials(crossed(3, 3))
+    assert "ANOVA" in str(found)
+    assert "dprime_0" not in str(found)
+    assert {"Summary", "ANOVA", "Wide"} <= set(load(found.xlsx()).sheetnames)
+
+
+def test_an_effect_without_any_error_has_no_test_of_either_kind():
+    frame = pl.DataFrame(crossed(3, 3, 2, 2), ["who", "a", "s", "r"], orient="row")
+    frame = frame.with_columns(n=5 + (pl.col("s") == pl.col("r")) * (9 + pl.col("a")))
+    found = xb.analyze.trials(
+        frame, stimulus="s", signal=1, response="r", count="n", participant="who", by="a"
+    )
+    assert found.tables["anova"]["p"].is_null().all()
+    assert "Brunner" not in found.methods

@@ -1,6 +1,7 @@
 """Which rows, answers, people and items are read, and what the methods say of them."""
 
 from pathlib import Path
+from string import ascii_lowercase
 
 import numpy as np
 import polars as pl
@@ -8,8 +9,10 @@ import pytest
 
 import xlbayes as xb
 from tests.analysis.rows import session, table
+from tests.support import contents, load
+from tests.tables.saving import as_xlsx
 from xlbayes import AmbiguityError, InputError
-from xlbayes.analysis.reading import classes, items, names, preview
+from xlbayes.analysis.reading import classes, items, measures, names, preview
 
 CELLS = ["hits", "misses", "false_alarms", "correct_rejections", "missing"]
 ONE = table("kind,key", session())
@@ -21,7 +24,7 @@ def _in_an_empty_folder(tmp_path, monkeypatch):
 
 
 def saved(*texts):
-    paths = [Path(f"{name}.csv") for name in "abcd"[: len(texts)]]
+    paths = [Path(f"{name}.csv") for name in ascii_lowercase[: len(texts)]]
     for path, text in zip(paths, texts, strict=True):
         path.write_text(text, encoding="utf-8")
     return paths
@@ -370,3 +373,111 @@ def test_a_preview_samples_the_first_rows_and_others_from_all_over():
 def test_a_preview_of_empty_files_names_the_first():
     with pytest.raises(InputError, match=r"a\.csv is empty"):
         preview.pooled(saved("", ""), None, None)
+
+
+def test_the_methods_name_the_sheet_and_the_first_twelve_files():
+    Path("t.xlsx").write_bytes(as_xlsx([line.split(",") for line in ONE.split()]))
+    options = {"stimulus": "kind", "signal": "old", "response": "key", "yes": "y"}
+    says(xb.analyze.trials("t.xlsx", sheet="Sheet", **options), "from t.xlsx (sheet Sheet). None")
+    says(trials(*[ONE] * 13), "k.csv, l.csv and 1 more.")
+
+
+def test_files_with_a_column_called_file_are_told_apart_by_filename():
+    usual, reversed_keys = (
+        table("file,kind,key", session(each, before="x.png,"))
+        for each in [(38, 2, 2, 38), (2, 38, 38, 2)]
+    )
+    with pytest.raises(AmbiguityError, match="filename"):
+        trials(usual, reversed_keys)
+
+
+def test_an_empty_last_column_does_not_make_a_stopped_session_look_renamed():
+    found = trials(table("who,kind,key", session(before="p,")), "who,kind,\np,,\n")
+    says(found, "b.csv, which lacks the trials' columns")
+
+
+def test_a_series_without_any_time_is_refused():
+    with pytest.raises(InputError, match="No rows are left: in all 2, when is missing"):
+        xb.analyze.forecasts(
+            saved("p,y,when\n0.2,1,\n0.3,0,\n"), forecast="p", outcome="y", event=1, time="when"
+        )
+
+
+def test_rows_count_for_each_score_that_they_have():
+    text = "y,a,b,n\n1,3,4,1\n0,1,2,1\n1,2,5,1\n0,4,1,1\n1,,3,2\n0,5,,3\n0,,,4\n"
+    options = {"label": "y", "positive": 1, "count": "n"}
+    says(
+        xb.analyze.roc(saved(text), score=["a", "b"], **options),
+        "4 because every score is missing",
+        "Rows that lacked a score counted for the others only: 2 for a, 3 for b.",
+    )
+    says(xb.analyze.roc(saved(text), score="a", **options), "6 because a is missing")
+
+
+def test_decimal_commas_are_settled_only_if_every_file_has_semicolons():
+    semicolons = "y;a\n1;3,125\n0;1,250\n"
+    options = {"label": "y", "positive": 1, "score": "a"}
+    assert xb.analyze.roc(saved(semicolons, semicolons), **options).tables["results"]["auc"][0] == 1
+    with pytest.raises(AmbiguityError, match=r"a\.csv, row 2: a is '3,125'"):
+        xb.analyze.roc(saved(semicolons.replace(";", "\t"), semicolons), **options)
+
+
+def test_a_group_is_named_by_its_values_or_as_all_rows():
+    options = {"forecast": "p", "outcome": "y", "event": 1}
+    (path,) = saved("p,y,a,b\n0.2,0,x,1\n0.7,1,x,1\n")
+    for by, name in [([], "All rows. "), (["a", "b"], "a x, b 1. ")]:
+        book = load(xb.analyze.forecasts(path, by=by, **options).xlsx())
+        assert any(str(cell).startswith(name) for cell in contents(book).values())
+
+
+def measure(*values, **more):
+    return measures.Measure(measures.Role.CONFIDENCE, "c", "c", np.array(values, float), **more)
+
+
+@pytest.mark.parametrize(
+    ("answered", "ranks", "levels"),
+    [
+        ([1, 1, 1, 1], [2, 0, -1, 1], ["0.5%", "20%", "100%"]),
+        ([1, 0, 1, 1], [1, -1, -1, 0], ["20%", "100%"]),
+        ([0, 1, 0, 1], [-1, 0, -1, 1], ["0.5%", "20%"]),
+        ([0, 0, 1, 0], [2, 0, -1, 1], ["0.5%", "20%", "100%"]),
+    ],
+)
+def test_a_scale_has_the_levels_that_were_used_with_an_answer(answered, ranks, levels):
+    found = measure(100, 0.5, np.nan, 20, unit="%").scale(np.array(answered, bool))
+    assert (list(found.rank), found.names) == (ranks, levels)
+
+
+@pytest.mark.parametrize(
+    ("sides", "distances"),
+    [
+        ([0, 0, 1, 1], [1.5, 0.5, 0.5, 3.5]),
+        ([1, 0, 0, 0], [0.5, 0.5, 1.5, 4.5]),
+        ([0, 1, 0, 1], [2.5, 1.5, 0.5, 2.5]),
+    ],
+)
+def test_a_scale_is_folded_where_the_answer_changes_or_else_in_its_middle(sides, distances):
+    found = measures.folded(measure(1, 2, 3, 6, words="abcdefg"), np.array(sides))
+    assert (list(found.values), found.words) == (distances, ())
+    assert measures.sides_apart(measure(1, 2, 2, 3), np.array([0, 0, 1, 1])) is None
+
+
+def test_a_word_may_mark_a_missing_rating():
+    found = ratings(["low", "mid", "high", "skip", ""], order="low,mid,high", missing="skip")
+    says(found, "12 because sure is missing")
+
+
+def test_a_message_lists_thirty_values():
+    rows = "".join(f"old,y,{n}\n" for n in range(31))
+    with pytest.raises(InputError, match=r"29 \(1\) and 1 more\.$"):
+        trials(f"kind,key,n\n{rows}", where="n=x")
+
+
+def test_a_message_counts_the_trials_that_rows_stand_for():
+    with pytest.raises(InputError, match=r"It has: new \(1,200\), old \(5\)"):
+        trials("kind,n\nold,5\nnew,1200\n", correct="kind", count="n")
+
+
+def test_forecasts_that_are_all_missing_are_refused():
+    with pytest.raises(InputError, match="in all 2, p is missing"):
+        xb.analyze.forecasts(saved("y,p\n1,\n0,\n"), forecast="p", outcome="y", event=1)

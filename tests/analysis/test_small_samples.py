@@ -201,7 +201,7 @@ def lag_for(losses):
     return int(max(4 * (n / 100) ** (2 / 9), min(needed, n / 4 - 1)))
 
 
-@pytest.mark.parametrize("n", [20, 200, 500, 1500])
+@pytest.mark.parametrize("n", [20, 100, 200, 500, 1500])
 def test_the_lag_grows_with_the_series_and_its_memory(n):
     for memory in (-0.6, 0, 0.3, 0.6, 0.8, 0.98):
         noise = np.random.default_rng(n).normal(size=n)
@@ -249,3 +249,38 @@ def test_forecasters_who_differ_alike_in_every_case_have_no_test():
     found = xb.brier_compare(abs(Y - 0.3), abs(Y - 0.1), Y)
     assert found.difference == pytest.approx(0.08)
     assert np.isnan([found.low, found.high, found.t, found.p]).all()
+
+
+def test_few_events_are_counted_in_effect_where_cases_are_clustered():
+    y, a, b = 1 * (AT < 20), np.full(60, 0.45), np.full(60, 0.25)
+    gaps, effective = (a - y) ** 2 - (b - y) ** 2, jackknife(y, AT // 5)[1]
+    error = max(jackknife(gaps, AT // 5)[0], 0.4 * (0.35 * 0.65 / effective) ** 0.5)
+    assert xb.brier_compare(a, b, y, clusters=AT // 5).t == pytest.approx(gaps.mean() / error)
+
+
+def test_a_mixed_design_with_unequal_groups_is_tested_on_each_groups_own_covariances():
+    rng = np.random.default_rng(4)
+    groups = [rng.normal([0, 1, 3], 3, (4, 3)), rng.normal(0, 1, (12, 3))]
+    centred = [each - each.mean(1, keepdims=True) for each in groups]
+    few, many = (np.cov(each.T) / len(each) for each in centred)
+    gap, total = centred[0].mean(0) - centred[1].mean(0), few + many
+    df1 = total.trace() ** 2 / (total @ total).trace()
+    df2 = total.trace() ** 2 / ((few @ few).trace() / 3 + (many @ many).trace() / 11)
+    found = in_groups(*groups)
+    expected = gap @ gap / total.trace(), df1, df2
+    assert (found.F[2], found.df1[2], found.df2[2]) == pytest.approx(expected)
+
+
+def wilson(share, n, df):
+    t = stats.t.ppf(0.975, df)
+    return sorted(np.roots([n + t**2, -(2 * n * share + t**2), n * share**2]))
+
+
+@pytest.mark.parametrize("found", [[24, 16], [21, 19], [36, 30, 14, 25]])
+def test_a_sensitivity_of_clusters_has_wilsons_interval_for_their_effective_number(found):
+    k, share = len(found), np.mean(found) / 40
+    effective = min(share * (1 - share) / stats.sem(np.divide(found, 40)) ** 2, 40 * k)
+    scores = [*(np.arange(40) < np.c_[found]).ravel() * 1, *[0] * 9]
+    clusters = [*np.arange(k).repeat(40), *range(10, 19)]
+    row = xb.roc_at_cutoff(scores, [1] * 40 * k + [0] * 9, 0.5, clusters=clusters)
+    assert [row.low[0], row.high[0]] == pytest.approx(wilson(share, effective, k - 1))

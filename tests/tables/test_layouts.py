@@ -190,8 +190,8 @@ def test_an_empty_workbook(read, save):
         ("B2:C3", ["pqqs", "wqqz", "klmn"]),
         ("A3:C4", ["pqrs", "wwwz", "wwwn"]),
         ("C4:F9", ["pqrs", "wxyz", "klmm"]),
-        ("F2:G3", ["pqrs", "wxyz", "klmn"]),
-        ("A8:B9", ["pqrs", "wxyz", "klmn"]),
+        ("E2:F3", ["pqrs", "wxyz", "klmn"]),
+        ("A5:B6", ["pqrs", "wxyz", "klmn"]),
     ],
 )
 def test_a_merge_fills_its_own_cells_within_the_table(read, save, merged, rows):
@@ -254,3 +254,105 @@ def test_a_printed_table_is_wrapped_past_120_characters(width, lines):
 def test_columns_follow_below_only_past_120_characters(last, parts):
     row = ["x" * width for width in (18, 18, 18, 18, 18, 9, last - 11)]
     assert len(to_text([list("abcdefg"), row]).split("\n\n")) == parts
+
+
+@pytest.mark.parametrize(("alike", "keys"), [(0, 1), (1, 2), (2, 3), (5, 4)])
+def test_columns_that_follow_below_repeat_at_most_half_a_line_of_names(alike, keys):
+    widths = [18, 18, 16, 2, 18, 18, 18, 1]
+    rows = [[("x" if at < alike else row) * w for at, w in enumerate(widths)] for row in "hpq"]
+    first, second = (each.splitlines()[1].split() for each in to_text(rows).split("\n\n"))
+    assert (first, second) == (rows[1][:7], [*rows[1][:keys], "p"])
+
+
+@pytest.mark.parametrize(
+    ("encoding", "word"),
+    [
+        ("cp1250", "Łódź"), ("cp1251", "Да"), ("cp1252", "Zoë"), ("cp1253", "Ναι"),
+        ("cp1254", "Hayır"), ("mac_roman", "Zoë"), ("gbk", "是的"), ("cp932", "はい"),
+    ],
+)  # fmt: skip
+def test_each_encoding_that_is_suggested_can_be_read(read, encoding, word):
+    assert cells(read(f"a,b\n{word},1\n".encode(encoding), encoding=encoding)) == [[word, "1"]]
+    with pytest.raises(InputError, match=rf"readable text\. Save it as UTF-8\. Or.* {encoding} \("):
+        read(b"a,b\n\0")
+
+
+def test_a_byte_order_mark_outranks_the_encoding_that_was_named(read):
+    assert read("\ufeffa,b\né,1\n".encode("utf-16-be"), encoding="cp1250").header == ["a", "b"]
+    with pytest.raises(InputError, match="not readable text in cp1250"):
+        read(b"\xef\xbb\xbfa,b\n\xe9,1\n", encoding="cp1250")
+
+
+@pytest.mark.parametrize(
+    ("text", "example"),
+    [
+        ("é,b\n", "é"),
+        ("a\tb\nx\té|y\n", "é"),
+        (f"a,b\n{'x' * 40}é{'y' * 40}", f"{'x' * 30}é{'y' * 29}"),
+    ],
+)
+def test_a_guessed_encoding_shows_no_more_than_one_short_cell(read, text, example):
+    assert f"gives '{example}'." in read(text.encode("cp1252")).notes[0]
+
+
+@pytest.mark.parametrize(
+    ("text", "has_names"),
+    [
+        ('"a","b"\n"x",0,\n"y",1,6\n', True),
+        ("a\tb\n1\t\t5\n2\t1\t\n9\t1\t6\n", True),
+        ("a\ttrial\n1\t0\t5\n2\t1\t6\n", True),
+        ('"a","b"\n"x",0,\n"y",1,\n', False),
+        ('"a",b\n"x",0,5\n"y",1,6\n', False),
+        ('"a","b"\n"x",0,5\ny,1,6\n', False),
+        ("a\tb\n1\t0\t5\n3\t1\t6\n2\t1\t6\n", False),
+        ("a\tb\n1\t0\t5\n2.5\t1\t6\n", False),
+        ("Trial\tb\n1\t0\t5\n2\t1\t6\n", False),
+    ],
+)
+def test_row_names_need_rs_quotes_or_rising_numbers_in_every_row(read, text, has_names):
+    assert (read(text, "a", "b", "trial").header[0] == "") == has_names
+
+
+@pytest.mark.parametrize(
+    ("top", "skipped"),
+    [
+        ("EndDate,b\nEnd Date,Seen?", 1),
+        ("b,RecordedDate\nSeen?,Recorded Date", 1),
+        ("b,ResponseId\nSeen?,Response ID", 1),
+        ("a,b\n{'ImportId': 'x'},y", 1),
+        ("b,Q1_2\nb,Seen?", 1),
+        ("a,b\n\n\n\n\n\n{'ImportId': 'x'},y", 1),
+        ("a,b\n1,2\n3,4\n{'ImportId': 'x'},y", 0),
+        ("b,ResponseId\nSeen?", 0),
+        ("ResponseId,b\n,Seen?", 0),
+        ("a,b\nAntwort-ID,Gesehen?", 0),
+    ],
+    ids=range(10),
+)
+def test_only_qualtrics_own_labels_are_skipped(read, top, skipped):
+    table = read(f"{top}\nR_1,x\n", "b")
+    assert len(table.rows()) == len([line for line in top.split("\n") if line]) - skipped
+
+
+@both
+def test_a_sheets_rows_keep_their_numbers_under_a_header_of_several_tiers(read, save):
+    rows = [["Title"], ["a", "Trial", "c"], ["", "Early"], ["", " b "], list("xyz")]
+    table = read(save(rows, ["A2:A4", "C2:C4"]), "a")
+    assert (table.header_row, table.header, table.rows()) == (2, list("abc"), [(5, list("xyz"))])
+
+
+def test_a_frames_column_may_be_headed_by_a_number_and_hold_only_numbers_or_lists():
+    frame = pd.DataFrame({0: [1, 2], "b": [[1], None], "c": [True, False], "d": [2.0, "x"]})
+    table = read_table(frame, [])
+    assert table.header == list("0bcd")
+    assert cells(table) == [["1", "[1]", "True", "2"], ["2", "", "False", "x"]]
+
+
+def test_only_the_first_rows_are_read_on_request(read):
+    assert read("a,b\n1,2\n3,4\n5,6\n").read(most=2).rows() == [(2,), (3,)]
+
+
+def test_a_part_that_fails_its_checksum_is_refused_though_no_cell_is_in_it(read):
+    data = rezipped(as_xlsx(ROWS), lambda name, data: (name, data))
+    with pytest.raises(InputError, match="not a readable workbook"):
+        read(data.replace(b"<Application>", b"<Applicatiom>"))
