@@ -481,3 +481,46 @@ def test_a_message_counts_the_trials_that_rows_stand_for():
 def test_forecasts_that_are_all_missing_are_refused():
     with pytest.raises(InputError, match="in all 2, p is missing"):
         xb.analyze.forecasts(saved("y,p\n1,\n0,\n"), forecast="p", outcome="y", event=1)
+
+
+def test_each_of_several_files_has_its_own_remark_header_and_row_numbers():
+    first = f"Title\n{ONE}The end"
+    found = trials(first, "kind,key\n", f"{ONE}{ONE}The end\n", ONE, by="file")
+    assert counts(found) == [(18, 2, 4, 16, 0), (36, 4, 8, 32, 0), (18, 2, 4, 16, 0)]
+    says(
+        found,
+        "a.csv: Skipped the remark 'The end' in row 43.",
+        "b.csv, which has no rows",
+        "c.csv: Skipped the repeated header in row 42.",
+        "c.csv: Skipped the remark 'The end' in row 83.",
+    )
+    with pytest.raises(InputError, match=r"^b\.csv, row 42 has more cells.* holds ','"):
+        trials(ONE, f"{ONE}old,y,1\nold,y,2\n")
+
+
+def test_files_of_one_name_are_told_apart_by_their_ending_or_their_folder():
+    Path("x").mkdir()
+    options = {"stimulus": "kind", "signal": "old", "response": "key", "yes": "y", "by": "file"}
+    for paths in (["a.csv", "A.txt"], ["a.csv", str(Path("x/a.csv"))]):
+        for path in paths:
+            Path(path).write_text(ONE)
+        assert set(xb.analyze.trials(paths, **options).tables["results"]["file"]) == set(paths)
+
+
+def test_a_column_that_starts_late_is_not_taken_for_a_split_record():
+    text = table("kind,key", {"old,": 1000, ",y": 1} | session())
+    assert counts(trials(text, no="n", missing="key=")) == [(18, 2, 4, 16, 1000)]
+
+
+def test_an_empty_value_fails_a_filter_unless_it_is_kept():
+    rows = session(before="a,1,") | session(before=",1,") | session(before="a,,")
+    text = table("part,rt,kind,key", rows)
+    for options, hits in [
+        ({"require": "rt"}, 36),
+        ({"where": "part=a"}, 36),
+        ({"where": "part=a", "keep_empty": "part"}, 54),
+        ({"where": ["part=a", "rt>0"], "keep_empty": "rt", "drop_empty": "part"}, 36),
+        ({"where": "part!=a"}, 18),
+    ]:
+        assert counts(trials(text, **options))[0][0] == hits, options
+    says(trials(text, require="rt"), "40 because rt is empty")

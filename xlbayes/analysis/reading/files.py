@@ -168,11 +168,11 @@ class Files:
         frame = read_together(run, *(e.alias(n) for n, e in wanted.items()))
         numbers = pl.Series(FILE, [self._numbers[each.path] for each in run], pl.Int32)
         file_names = pl.Series([self.names[number] for number in numbers])
+        naming = {key: frame.schema[key] for key in _keys(of_file, frame)}
+        frame = without_footers(run, frame.drop(naming))  # A file's name is no cell of it.
         frame = frame.with_columns(
-            file_names.cast(frame.schema[key]).gather(frame[PART]).alias(key)
-            for key in _keys(of_file, frame)
+            file_names.cast(kind).gather(frame[PART]).alias(key) for key, kind in naming.items()
         )
-        frame = without_footers(run, frame)
         parts, sizes = _sizes(frame)
         self.aborted |= {run[part].path: "has no rows" for part in {*range(len(run))} - {*parts}}
         if not parts:
