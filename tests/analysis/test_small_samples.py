@@ -1,6 +1,9 @@
 """What tests and intervals do with few, unequal or dependent cases, against their definitions."""
 
+import re
+
 import numpy as np
+import polars as pl
 import pytest
 from scipy import linalg, special, stats
 
@@ -284,3 +287,20 @@ def test_a_sensitivity_of_clusters_has_wilsons_interval_for_their_effective_numb
     clusters = [*np.arange(k).repeat(40), *range(10, 19)]
     row = xb.roc_at_cutoff(scores, [1] * 40 * k + [0] * 9, 0.5, clusters=clusters)
     assert [row.low[0], row.high[0]] == pytest.approx(wilson(share, effective, k - 1))
+
+
+def test_each_groups_series_has_its_own_lag_even_beside_one_without_forecasts():
+    noise = np.random.default_rng(200).normal(size=200)
+    series = [special.expit(np.convolve(noise, m ** np.arange(200))[:200] / 9) for m in (0.9, 0)]
+    group, time = np.indices((3, 200)).reshape(2, -1)
+    p = [*np.concatenate(series), *[None] * 200]
+    frame = pl.DataFrame({"group": group, "time": time, "p": p, "y": 0})
+    found = xb.analyze.forecasts(frame, forecast="p", outcome="y", event=1, time="time", by="group")
+    notes = [re.findall(r"lag (\d+)", note) for note in found.tables["results"]["note"]]
+    assert notes == [[str(lag_for(series[0] ** 2))], ["4"], []]
+    assert found.tables["results"]["n"].to_list() == [200, 200, 0]
+
+
+def test_two_equal_forecasters_have_no_test_however_their_losses_round():
+    found = xb.brier_compare(P, 1 - (1 - P), Y)
+    assert np.isnan([found.t, found.p]).all()
