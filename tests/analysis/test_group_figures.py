@@ -1,5 +1,8 @@
 """Figures are the group's, and each person's only on request."""
 
+from io import BytesIO
+from zipfile import ZipFile
+
 import numpy as np
 import pytest
 from click.testing import CliRunner
@@ -58,3 +61,12 @@ def test_the_command_draws_each_person_on_request(tmp_path, undrawn):
         ran = CliRunner().invoke(xlbayes, [*call, "--figures", str(tmp_path / folder), *more])
         assert (ran.exit_code, len(list((tmp_path / folder).glob("*who*")))) == (0, own)
     assert "--figures" in str(CliRunner().invoke(xlbayes, [*call, "--each-person"]).exception)
+
+
+def test_the_archive_has_each_person_only_on_request(undrawn):
+    result = analyze.roc(study(3, 1), **SCORED, participant="who")
+    group, every = (
+        set(ZipFile(BytesIO(result.zipped_figures(each_person=on))).namelist())
+        for on in (False, True)
+    )
+    assert every - group == {f"roc-curves-who-{at}.{end}" for at in "012" for end in ("svg", "png")}

@@ -179,6 +179,7 @@ import sys
 from xlbayes import analyze
 result = analyze.roc({str(data)!r}, label="ill", positive="1", score="score")
 result.save("report.xlsx")
+assert result.alt
 assert "matplotlib" not in sys.modules
 assert result.figures("figures")
 assert "matplotlib.pyplot" not in sys.modules

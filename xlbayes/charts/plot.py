@@ -1,15 +1,20 @@
-"""A chart with its values worked out, and the ranges that show them all."""
+"""A book's charts with their values worked out. This needs no matplotlib."""
 
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from xlbayes.formula.evaluate import Values
+from xlbayes.formula.expr import Expr
 from xlbayes.workbook.chart import Axis, Chart, Data, Series
 from xlbayes.workbook.chart_writer import one_line
+from xlbayes.workbook.dashboard import Dashboard
+from xlbayes.workbook.page import Book
 from xlbayes.workbook.values import CellValues
 
+MOST_GROUPS = 100
 _PADDING = 0.035  # of an axis's range, so that a marker at its end is whole
 
 
@@ -55,6 +60,39 @@ class Plot:
             ranges = [(np.min(ranges), np.max(ranges))] * 2
         padding = 0 if self.traces[0].series.filled else _PADDING
         return [(a - padding * (b - a), b + padding * (b - a)) for a, b in ranges]
+
+
+def alone(draw: Callable[[Dashboard], Chart | None]) -> Book:
+    """A book of the one chart that `draw` may make on a page of its own."""
+    board = Dashboard("Figure", "")
+    if chart := draw(board):
+        board.show([chart])
+    return Book("", [board])
+
+
+def plots(book: Book) -> Iterator[Plot]:
+    """What each image shows. A chart with no value at all has no image.
+
+    Nor has one with the title of the first, which is a report's main figure again. A page
+    with several `groups` is drawn for each of the first `MOST_GROUPS`, with that group's number in
+    its input `group`.
+    """
+    first = None
+    numbers = range(1, min(max((len(p.groups) for p in book.pages), default=0), MOST_GROUPS) + 1)
+    values = CellValues([{"group": number} for number in numbers] or [{}])
+    for page in book.pages:
+        if page.charts:
+            for cell in page.cells:
+                if isinstance(cell.content, Expr):
+                    values(cell)
+        for copy, group in enumerate(page.groups[:MOST_GROUPS] or [""]):
+            if len(page.groups) > MOST_GROUPS:  # so that it is plain that some are not drawn
+                group = f"{group} ({copy + 1} of {len(page.groups):,})"
+            for chart, _ in page.charts:
+                plot = plot_of(chart, group, values, copy)
+                if plot.traces and plot.full_title != first:
+                    first = first or plot.full_title
+                    yield plot
 
 
 def plot_of(chart: Chart, group: str, values: CellValues, copy: int) -> Plot:

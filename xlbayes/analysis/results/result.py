@@ -182,16 +182,16 @@ class Result:
     @cached_property
     def alt(self) -> str:
         """The main figure in words, without drawing it. Empty if there is nothing to draw."""
-        from xlbayes.charts.images import plots
+        from xlbayes.charts.plot import plots
 
         return next((plot.alt for plot in plots(self._main_book)), "")
 
     @cached_property
     def _main_book(self) -> "Book":
-        from xlbayes.charts import images
+        from xlbayes.charts.plot import alone
 
         figure = import_module(".figure", type(self.request).__module__)
-        return images.alone(lambda board: figure.main_chart(board, self))
+        return alone(lambda board: figure.main_chart(board, self))
 
     def __str__(self) -> str:
         shown = self._excerpts(self._printed, None).values()
