@@ -121,12 +121,13 @@ def diagnostic_summary(
     and Zou's where a count is 0. At a given prior, the bounds of a predictive value follow from
     those of its likelihood ratio.
     """
-    z = margin(1, level)
-    rates = wilson_interval(hits, misses, z), wilson_interval(correct_rejections, false_alarms, z)
+    right, wrong = [hits, correct_rejections] * 2, [misses, false_alarms, false_alarms, misses]
+    shares = list(
+        map(Estimate, *wilson_interval(np.array(right), np.array(wrong), margin(1, level)))
+    )
     plus = _likelihood_ratio(hits, misses, false_alarms, correct_rejections, level)
     minus = _likelihood_ratio(misses, hits, correct_rejections, false_alarms, level)
-    values = wilson_interval(hits, false_alarms, z), wilson_interval(correct_rejections, misses, z)
-    return _diagnostics([*rates, plus, minus, *values], prior)
+    return _diagnostics([*shares[:2], plus, minus, *shares[2:]], prior)
 
 
 def _diagnostics(estimates: list[Estimate], prior: Num) -> Diagnostics:

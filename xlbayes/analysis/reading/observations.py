@@ -16,7 +16,7 @@ from xlbayes.analysis.options.request import Request
 from xlbayes.analysis.reading.files import FILE, Files
 from xlbayes.codes import code
 from xlbayes.errors import InputError, count, fold, listing, option, pick
-from xlbayes.tables.columns import Codes, spelling
+from xlbayes.tables.columns import Codes, absent, spelling
 from xlbayes.tables.numbers import Texts
 from xlbayes.tables.table import ROW
 
@@ -132,8 +132,10 @@ class Observations:
 
     def empty(self, name: str) -> Mask:
         """The rows in which a column of codes has a usual spelling of a missing value."""
-        found = self.codes(name)
-        return np.array(found.missing)[found.index]
+        cells = self.frame[f"code {name}"].cast(pl.Categorical)
+        distinct = cells.unique()
+        missing = absent(distinct.cast(pl.String).str.normalize("NFKC").str.strip_chars())
+        return np.isin(cells.to_physical(), distinct.filter(missing).to_physical())
 
     @cached_property
     def glimpse(self) -> dict[str, pl.Series]:

@@ -1,7 +1,7 @@
 """A look at a table, before its columns and codes are chosen."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -19,10 +19,12 @@ from xlbayes.tables.table import (
     PART,
     ROW,
     EmptyTable,
+    Table,
     TableSource,
     column,
     read_table,
     read_together,
+    runs,
 )
 
 SHOWN = 20  # rows
@@ -58,29 +60,35 @@ def pooled(
     samples, origins = [], []
     names: dict[str, str] = {}
     cells: dict[str, Counter[str] | None] = {}  # None once a column has too many
-    for done, source in enumerate(sources, 1):
-        try:
-            table = read_table(source, [], sheet, encoding)
-        except EmptyTable as error:
-            empty.append(error)
-        else:
-            frame = read_together([table], *map(column, range(len(table.header))))
-            frame = without_footers([table], frame).drop(ROW, PART)
-            if head is None:
-                head = to_frame([table.header, *frame.head(SHOWN).rows()], like=source)
-            rows += len(frame)
+
+    def tables() -> Iterator[Table]:
+        for done, source in enumerate(sources, 1):
+            try:
+                yield read_table(source, [], sheet, encoding)
+            except EmptyTable as error:
+                empty.append(error)
+            progress(done, len(sources))
+
+    for run in runs(tables()):
+        header = run[0].header
+        frame = without_footers(run, read_together(run, *map(column, range(len(header)))))
+        sizes, frame = np.bincount(frame[PART], minlength=len(run)), frame.drop(ROW, PART)
+        if head is None:
+            head = to_frame([header, *frame.head(min(SHOWN, sizes[0])).rows()], like=sources[0])
+        rows += len(frame)
+        alike = Counter(map(fold, set(header)))
+        own = {}
+        for name, each in dict(zip(header, frame, strict=True)).items():
+            first = name if alike[fold(name)] > 1 else names.setdefault(fold(name), name)
+            cells[first] = _with(cells.get(first, Counter()), each)
+            own[first] = each
+        sampled = []
+        for table, size, start in zip(run, sizes, sizes.cumsum() - sizes, strict=True):
+            sampled.append(start + _spread(size, max(_SAMPLED // len(sources), _FEWEST)))
+            origins += [str(table.path)] * len(sampled[-1])
             notes += table.notes
             encodings.append(table.encoding)
-            alike = Counter(map(fold, set(table.header)))
-            own = {}
-            for name, each in dict(zip(table.header, frame, strict=True)).items():
-                first = name if alike[fold(name)] > 1 else names.setdefault(fold(name), name)
-                cells[first] = _with(cells.get(first, Counter()), each)
-                own[first] = each
-            sampled = _spread(len(frame), max(_SAMPLED // len(sources), _FEWEST))
-            samples.append(pl.DataFrame(own)[sampled])
-            origins += [str(table.path)] * len(sampled)
-        progress(done, len(sources))
+        samples.append(pl.DataFrame(own)[np.concatenate(sampled)])
     if head is None:
         raise empty[0]
     cells |= _of_items(cells, rows)
