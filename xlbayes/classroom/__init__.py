@@ -1,1 +1,1 @@
-"""Templates, and what a teacher makes of them."""
+"""Handing an assignment out to a class, and marking what comes back."""

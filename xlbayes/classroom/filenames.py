@@ -5,9 +5,13 @@ from xlbayes.files import UNSAFE, safe_name
 from xlbayes.generator.student import Student
 
 
+def stem(student: Student) -> str:
+    """What the names of a student's files begin with."""
+    return safe_name(student.id)
+
+
 def workbook_name(student: Student) -> str:
-    """The name of a student's file."""
-    return f"{safe_name(student.id)}.xlsx"
+    return f"{stem(student)}.xlsx"
 
 
 def moodle_path(student: Student) -> str:

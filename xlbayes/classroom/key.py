@@ -104,7 +104,7 @@ class Key:
 
     @property
     def rows(self) -> list[list[Value]]:
-        """The Questions sheet."""
+        """The rows of its Questions sheet."""
         return [
             [q.id, q.text, q.formula, q.written_tolerance, q.points, q.kind] for q in self.questions
         ]
@@ -117,7 +117,7 @@ class Key:
             (
                 v.student.id,
                 v.fingerprint,
-                [_brief(q, a) for q, a in zip(self.questions, v.answers, strict=True)],
+                [_for_checksum(q, a) for q, a in zip(self.questions, v.answers, strict=True)],
             )
             for v in self.variants
         ]
@@ -135,6 +135,7 @@ class Key:
             ["checksum", self.checksum],
         ]
         stored = json.dumps(self.template.settings)
+        # The bar at the end of each piece keeps a space before it from being trimmed.
         pieces = [[piece + "|"] for piece in chunks(stored, _CELL)]
         return plain_workbook(
             self.title,
@@ -160,7 +161,7 @@ class Key:
         return rows
 
 
-def _brief(question: Question, answer: Value) -> str:
+def _for_checksum(question: Question, answer: Value) -> str:
     return f"{answer:.6g}" if question.is_numeric else code(shown(answer))
 
 
@@ -245,9 +246,9 @@ def _variant(row: dict[str, str], student: Student, questions: list[Question]) -
         for header, text in row.items()
         if text and header.startswith((_NUMBER, _TEXT))
     }
+    texts = [row[_ANSWER + question.id] for question in questions]
     answers = tuple(
         number(f"{row['id']}'s answer to {q.id}", text) if q.is_numeric else text
-        for q in questions
-        for text in [row[_ANSWER + q.id]]
+        for q, text in zip(questions, texts, strict=True)
     )
     return Variant(student, values, row["fingerprint"], answers)

@@ -13,9 +13,9 @@ from typing import NamedTuple
 from xlbayes.errors import fold
 from xlbayes.generator.student import Identifier, Student
 
-#: The kind of Moodle's numbers, which are new in each assignment. Every other kind lasts.
+#: The kind of identifier that Moodle numbers afresh in each assignment. Every other kind lasts.
 PARTICIPANT = "participant"
-#: The kind that is never given to a second person.
+#: The kind of identifier that is never given to a second person.
 EMAIL = "email"
 _SHORT_NUMBER = re.compile(r"\d{1,4}")  # which two unrelated numberings share by chance
 
@@ -137,13 +137,13 @@ class Register:
         return any(k in kinds and (k, _bare(value)) not in theirs for k, value in _lasting(person))
 
     def _is_another(self, person: Student, student: int) -> bool:
-        """A name or an identifier may change, but not both at once."""
+        """Whether both the name and an identifier differ. Either alone may have changed."""
         name = name_key(self.students[student].name)
         is_renamed = name and person.name and name != name_key(person.name)
         return bool(is_renamed) and self._differs(person, student)
 
     def _names_fit(self, person: Student, student: int) -> bool:
-        """Whether they share a word, where both are known."""
+        """Whether their names share a word, or one of the names is unknown."""
         words, letters = _words(self.students[student].name), name_key(person.name)
         is_shared = (w in letters if len(w) > 1 else w in _words(person.name) for w in words)
         return not (words and letters) or any(is_shared)

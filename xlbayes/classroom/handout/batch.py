@@ -16,7 +16,7 @@ from xlbayes.progress import Progress, unwatched
 from xlbayes.tables.table import TableSource
 from xlbayes.workbook.page import Formulas
 
-MAX_JOBS = 60  # that Windows allows
+MAX_JOBS = 60  # Windows allows no more worker processes.
 
 
 @dataclass(frozen=True, repr=False)
@@ -109,9 +109,11 @@ def _write(planned: Plan, jobs: int | None, progress: Progress) -> Batch:
     if force and (moved := folder.set_work_aside(issued)):
         notes.append(f"Moved {count(len(moved), 'file')} that may hold work to {folder.aside}")
     orders = [(folder.workbook(each), generator.fields(each)) for each in wanted]
-    progress(done := 0, len(orders))
+    done = 0
+    progress(done, len(orders))
     for step in write_all(generator, orders, jobs, force):
-        progress(done := done + step, len(orders))
+        done += step
+        progress(done, len(orders))
     if moodle:
         folder.write_moodle_zip(variants)
         notes.append(f"Upload {folder.moodle_zip} to Moodle as feedback files.")

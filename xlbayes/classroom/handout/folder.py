@@ -45,7 +45,7 @@ class Folder:
             yield
 
     def not_yet_issued(self, generator: Generator, variants: Sequence[Variant]) -> list[Variant]:
-        """A file that has the right questions, or else inputs, stays as it was handed out."""
+        """Those with no workbook yet. One with other questions or inputs is refused."""
         with files.writing(self.path):
             issued = {each.student.id: each for each in variants if self.workbook(each).exists()}
         if generator.template.questions:
@@ -63,14 +63,14 @@ class Folder:
         return [each for each in variants if each.student.id not in issued]
 
     def prepare(self) -> None:
-        """Make it, and clear what an interrupted run left."""
+        """Make the folder, and clear what an interrupted run left."""
         with files.writing(self.path):
             self.path.mkdir(parents=True, exist_ok=True)
             for leftover in self.path.glob(files.DRAFTS):
                 leftover.unlink(missing_ok=True)
 
     def set_work_aside(self, variants: Sequence[Variant]) -> list[Path]:
-        """Only a file that is provably as it was issued may be replaced."""
+        """Move away each workbook that has changed since it was issued, and say where to."""
         present = filter(Path.is_file, map(self.workbook, variants))
         return [_moved(path, self.aside) for path in present if not is_untouched(_bytes(path))]
 
@@ -107,7 +107,7 @@ class OneFileFolder(Folder):
 
 
 def _bytes(path: Path) -> bytes:
-    """Nothing, if it is too large to be one of ours."""
+    """The file's content, or nothing if it is too large to be one of ours."""
     with files.reading(path):
         return path.read_bytes() if path.stat().st_size <= entries.MAX_BYTES else b""
 

@@ -15,7 +15,7 @@ from xlbayes.generator.template import Template
 from xlbayes.generator.variants import Generator, Variant, VariantRequest
 from xlbayes.questions import Question
 
-#: Those that the examples have printed, from which anyone could work out the answers.
+#: Seeds that the manual's examples have printed, from which anyone could work out the answers.
 PUBLISHED_SEEDS = [
     "replace this with any text that your students do not know",
     "any text the students don't know",
@@ -79,7 +79,7 @@ class EarlierSet:
         students = self.register.students
         matches = self.register.identify([each.student for each in requests])
         listed = {match.student for match in matches}
-        unlisted = {_told_by(each): each for at, each in enumerate(students) if at not in listed}
+        unlisted = {_known_by(each): each for at, each in enumerate(students) if at not in listed}
         # Without names, Moodle's numbers tell students apart if some of them are the key's.
         by_numbers = any(match.evidence is Evidence.NUMBER for match in matches)
         taken: dict[str, int | None] = {fold(each.id): at for at, each in enumerate(students)}
@@ -88,9 +88,9 @@ class EarlierSet:
         for request, match in zip(requests, matches, strict=True):
             row, at = request.student, match.student
             if at is None and not self._force:
-                marks = _told_by(row)
+                known = _known_by(row)
                 alike = [
-                    each for told, each in unlisted.items() if not (told & marks or by_numbers)
+                    each for kinds, each in unlisted.items() if not (kinds & known or by_numbers)
                 ]
                 _check_is_new(request, [students[each] for each in match.students], alike)
             elif at is None and (same := taken.get(fold(row.id))) not in listed:
@@ -105,7 +105,10 @@ class EarlierSet:
         return found
 
     def no_longer_listed(self, generator: Generator, variants: Sequence[Variant]) -> list[Variant]:
-        """Those who stay in the key. Anyone whose numbers would change needs `force`."""
+        """The students who stay in the key though the list has dropped them.
+
+        Without `force`, the set is refused if any student's numbers would change.
+        """
         listed = {variant.student.id: variant for variant in variants}
         dropped, changed = [], []
         for student, old in self._issued.items():
@@ -142,8 +145,8 @@ class EarlierSet:
         return key
 
 
-def _told_by(student: Student) -> frozenset[str]:
-    """The kinds of thing that tell this student from another."""
+def _known_by(student: Student) -> frozenset[str]:
+    """The kinds of identifier that the student has, of which a name is one."""
     kinds = {kind for kind, _ in student.identifiers} - {PARTICIPANT}
     return frozenset(kinds | {"name"} if student.name else kinds)
 

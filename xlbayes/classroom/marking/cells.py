@@ -46,7 +46,7 @@ class _LoneCell(NamedTuple):
 
 
 def sheets_with(label: str, data: bytes) -> list[Rows]:
-    """From xlsx, ods or xls."""
+    """The sheets of an xlsx, ods or xls file on which a cell holds this label."""
     if not data.startswith(OLE):
         with archive.workbook(data, MAX_UNPACKED) as parts:
             if any(name.endswith("workbook.xml") for name in parts.namelist()):
@@ -161,6 +161,6 @@ def _entry_in(cell: etree._Element, strings: list[str]) -> Entry:
         return float(stored)
     if kind == "b":
         return Unusable("TRUE or FALSE", "TRUE" if stored.strip() == "1" else "FALSE")
-    return (
-        stored.strip() if kind == "str" else Unusable("a date" if kind == "d" else stored, stored)
-    )
+    if kind == "str":
+        return stored.strip()
+    return Unusable("a date" if kind == "d" else stored, stored)

@@ -11,7 +11,7 @@ from xlbayes.classroom.marking.decisions import (
     Decision,
     EntryPoints,
     Unclear,
-    moved,
+    code_for_teammate,
     parse,
 )
 from xlbayes.classroom.marking.marks import mark_all
@@ -33,54 +33,52 @@ class Marking:
         self.key, self.handed_in, self.latest = key, handed_in, latest
         self.results, self.strays = mark_class(key, handed_in, latest=latest)
         self.matches = note_matches(key, self.results)
-        self._register = Register([result.variant.student for result in self.results])
+        self._register = Register([result.student for result in self.results])
         self._ids = [question.id for question in key.questions]
         self._order = {name: at for at, name in enumerate([FILE, *self._ids, LATE, TOTAL])}
 
     def decided(self, rows: Iterable[DecisionRow]) -> tuple[list[StudentResult], list[Item]]:
         """Each student's result, and the items in the order of the questions."""
-        own, items = defaultdict[int, list[DecisionRow]](list), []
+        own, unknown = defaultdict[int, list[DecisionRow]](list), []
         for row in sorted({row._replace(was="", unread=()) for row in rows if not row.is_empty}):
-            if (at := self._about(row)) is None:
-                item = Item(row.id, "", row.question, row.kind, "", 0, row.code, is_open=True)
-                items.append(
-                    replace(item, typed=row.points, comment=row.comment, fault=_unknown(row.id))
-                )
+            if (at := self._student_of(row)) is None:
+                unknown.append(_of_no_student(row))
             else:
                 own[at].append(row)
         given = {at: self._parsed(at, each) for at, each in own.items()}
         leaders = {at: r.leader for at, r in enumerate(self.results) if r.leader is not None}
-        for at, leader in leaders.items():
+        for at, leader in leaders.items():  # A group's members share its leader's decisions.
+            old, new = self.results[leader], self.results[at]
             given.setdefault(at, []).extend(
-                replace(d, code=moved(d.code, d.question, self.results[leader], self.results[at]))
-                for d in given.get(leader, [])
-                if d.question not in PERSONAL
+                replace(each, code=code_for_teammate(each.code, each.question, old, new))
+                for each in given.get(leader, [])
+                if each.question not in PERSONAL
             )
         outcomes = self._outcomes(given, range(len(self.results)))
         for at in leaders:
             outcomes[at].items[:] = (i for i in outcomes[at].items if i.question in PERSONAL)
-        items[:0] = (item for each in outcomes for item in each.items)
+        items = [*(item for each in outcomes for item in each.items), *unknown]
         items.sort(key=lambda item: (self._order.get(item.question, -1), item.question))
         return [each.result for each in outcomes], items
 
-    def _about(self, row: DecisionRow) -> int | None:
+    def _student_of(self, row: DecisionRow) -> int | None:
         """The student whom a row is about. A group's file and entries are decided under one."""
         at = self._register.with_id(row.id)
         leader = None if at is None or fold(row.question) in PERSONAL else self.results[at].leader
         return at if leader is None else leader
 
     def _parsed(self, student: int, rows: list[DecisionRow]) -> list[Decision]:
-        """A teammate's row stays tied to the work on which it was made, in whatever group."""
+        """The student's decisions. A row in a teammate's name gets this student's code."""
         marked, own = self.results[student], []
         for row in rows:
             at = self._register.with_id(row.id)
             named = marked if at is None else self.results[at]
-            own.append(row._replace(code=moved(row.code, row.question, named, marked)))
+            own.append(row._replace(code=code_for_teammate(row.code, row.question, named, marked)))
         return parse(own, self.key, marked)
 
     def _outcomes(self, given: dict[int, list[Decision]], students: Iterable[int]) -> list[Outcome]:
         """Students with a ruling on a doubtful entry that later questions use are marked again."""
-        key, found, again = self.key, {}, []
+        key, found, again, ruled_by = self.key, {}, {}, []
         used = {at for asked in key.assignment.asked for at in asked.uses}
         for at in students:
             marked = self.results[at]
@@ -92,11 +90,11 @@ class Marking:
             }
             ruled_on = (result.marks[n] for n in used & rulings.keys())
             if result.marked and any(mark.verdict is Verdict.CHECK for mark in ruled_on):
-                again.append((at, result.marked, rulings))
-        work = [each for _, each, _ in again]
-        variants, entries = [each.variant for each in work], [each.entries for each in work]
-        ruled = mark_all(key, variants, entries, [each[2] for each in again])
-        for (at, _, _), marks in zip(again, ruled, strict=True):
+                again[at] = result.marked
+                ruled_by.append(rulings)
+        variants = [work.variant for work in again.values()]
+        entries = [work.entries for work in again.values()]
+        for at, marks in zip(again, mark_all(key, variants, entries, ruled_by), strict=True):
             found[at] = outcome(key, self.results[at], given[at], marks)
         return list(found.values())
 
@@ -104,34 +102,35 @@ class Marking:
         self, rows: Sequence[DecisionRow], new: DecisionRow, instead_of: Item | None
     ) -> list[DecisionRow]:
         """The rows with one more decision. It is refused if it would hold its student up."""
-        at = self._about(new)
-        own = [row for row in rows if self._about(row) == at]
-        others = [row for row in rows if self._about(row) != at]
+        at = self._student_of(new)
+        own = [row for row in rows if self._student_of(row) == at]
+        others = [row for row in rows if self._student_of(row) != at]
         if at is None:
             if instead_of is None or not new.is_empty:
                 raise InputError(_unknown(new.id))
             return [row for row in rows if row.seal != instead_of.row.seal]
-        _, items = self._with(at, own)
+        _, items = self._tried(at, own)
         if instead_of:
             old = [i for i in items if (i.question, i.token) == (new.question, instead_of.token)]
         elif new.is_empty:
             question = pick(new.question, self._order, "question")
             old = [item for item in items if item.question == question]
         else:
-            decision = self._with(at, [*own, new])[0][-1]
+            decision = self._tried(at, [*own, new])[0][-1]
             old = [item for item in items if _gives_way(item, decision)]
             for item in old:  # New points keep a comment, and a new comment keeps the points.
                 new = new._replace(
                     points=new.points or item.typed, comment=new.comment or item.comment
                 )
             new = new._replace(kind=decision.kind)
-        given, items = self._with(at, [*(item.row for item in items if item not in old), new])
+        given, items = self._tried(at, [*(item.row for item in items if item not in old), new])
         for item in items:
             if item.fault and not new.is_empty and given[-1] in item.decisions:
                 raise InputError(f"{item.id}, {item.question}: {item.fault}")
         return others + [item.row for item in items if not item.row.is_empty]
 
-    def _with(self, student: int, rows: list[DecisionRow]) -> tuple[list[Decision], list[Item]]:
+    def _tried(self, student: int, rows: list[DecisionRow]) -> tuple[list[Decision], list[Item]]:
+        """The decisions and items that one student would have with these rows."""
         given = self._parsed(student, [row for row in rows if not row.is_empty])
         return given, self._outcomes({student: given}, [student])[0].items
 
@@ -167,6 +166,11 @@ def _gives_way(item: Item, new: Decision) -> bool:
     if isinstance(new, Adjustment) and not new.comment:
         return False
     return any(map(new.replaces, item.decisions))
+
+
+def _of_no_student(row: DecisionRow) -> Item:
+    item = Item(row.id, "", row.question, row.kind, "", 0, row.code, is_open=True)
+    return replace(item, typed=row.points, comment=row.comment, fault=_unknown(row.id))
 
 
 def _unknown(student: str) -> str:

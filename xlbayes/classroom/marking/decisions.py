@@ -1,4 +1,7 @@
-"""The kinds of decision, and the codes that tie each to the work on which it was made."""
+"""The kinds of decision, and the codes that tie each to the work on which it was made.
+
+Throughout, `marked` is a student's result before any decision.
+"""
 
 import re
 from collections import defaultdict
@@ -125,7 +128,7 @@ def parse(rows: Sequence[DecisionRow], key: Key, marked: StudentResult) -> list[
     """
     first = [_parse(row, key, marked, has_marks=True) for row in rows]
     codes = {(type(each), each.code) for each in first}
-    is_chosen = (FileChoice, file_code(marked, sorted(options(marked)))) in codes
+    is_chosen = (FileChoice, file_code(marked, sorted(distinct_files(marked)))) in codes
     if (is_chosen or not marked.is_flagged) and (WholeTotal, total_code(marked)) not in codes:
         return first
     return [_parse(row, key, marked, has_marks=False) for row in rows]
@@ -143,10 +146,11 @@ def _parse(row: DecisionRow, key: Key, marked: StudentResult, *, has_marks: bool
                 return ticks
             code = code.partition("-")[0]  # Points and comments hold whatever the rubric is.
         if not row.points:
-            about = (question, code) if question in maxima else (TOTAL, "")
-            return Comment(*about, row.comment, "")
+            if question in maxima:
+                return Comment(question, code, row.comment, "")
+            return Comment(TOTAL, "", row.comment, "")
         if question == FILE:
-            code = code or file_code(marked, list(options(marked)))
+            code = code or file_code(marked, list(distinct_files(marked)))
             return _file_choice(row, code, marked)
         points = numerals.number(row.points, "Points")
         if question == LATE:
@@ -173,7 +177,7 @@ def _parse(row: DecisionRow, key: Key, marked: StudentResult, *, has_marks: bool
 
 
 def _ticks(row: DecisionRow, code: str, question: Question) -> Ticks | None:
-    """None unless the row has letters. Those of another rubric are only kept."""
+    """None unless the row has letters. Letters that were ticked on another rubric earn nothing."""
     letters = re.sub(rf"[\s{BETWEEN_TICKS}]", "", row.points).upper()
     lines = question.ticked_lines
     made_on = code.partition("-")[2]
@@ -195,8 +199,8 @@ def _file_choice(row: DecisionRow, code: str, marked: StudentResult) -> FileChoi
     listed = code.split("-")[1:]
     made_on = [(each.work.entries.typed, each.work.entries.displaced) for each in marked.options]
     if code == _code(marked, FILE, made_on):  # as format 2 wrote it
-        listed = [content(each.work.entries) for each in marked.options]
-    if not listed:  # No files were numbered, so it is only kept.
+        listed = [content_code(each.work.entries) for each in marked.options]
+    if not listed:  # No files were numbered, so the row is kept but chooses none.
         return FileChoice(FILE, code, row.comment, row.points, "")
     if (number := numerals.number(row.points, "Points")) not in range(1, len(listed) + 1):
         raise InputError(
@@ -208,7 +212,7 @@ def _file_choice(row: DecisionRow, code: str, marked: StudentResult) -> FileChoi
     )
 
 
-def content(entries: Entries) -> str:
+def content_code(entries: Entries) -> str:
     """A code for what was typed in a file, whatever its name and the program that saved it."""
     typed = sorted(
         (label, [e.why if isinstance(e, Unusable) else shown(e).split() for e in each])
@@ -218,12 +222,15 @@ def content(entries: Entries) -> str:
     return digest([typed, entries.displaced])
 
 
-def options(marked: StudentResult) -> dict[str, CandidateFile]:
+def distinct_files(marked: StudentResult) -> dict[str, CandidateFile]:
     """The different files that the teacher may choose, by their content."""
     alike = defaultdict[str, dict[str, CandidateFile]](dict)
     for each in marked.options:
-        alike[content(each.work.entries)].setdefault(digest(each.work.entries.beside_essays), each)
-    # Stored codes leave out the words beside an essay, so those count only where they decide.
+        alike[content_code(each.work.entries)].setdefault(
+            digest(each.work.entries.beside_essays), each
+        )
+    # The words beside an essay join the code only where files differ in nothing else, because
+    # codes that users have stored were made without them.
     return {
         code + (words if len(files) > 1 else ""): each
         for code, files in alike.items()
@@ -255,7 +262,7 @@ def total_code(marked: StudentResult, question: str = TOTAL) -> str:
         *marked.doubtful,
         *(each.work for each in (*marked.options, *marked.borrowed)),
     ]
-    contents = sorted({content(each.entries) for each in work})
+    contents = sorted({content_code(each.entries) for each in work})
     return _code(marked, question, (marked.status is Status.MISSING, contents))
 
 
@@ -268,11 +275,11 @@ def _code(marked: StudentResult, question: str, about: object) -> str:
     return _prefix(marked, question) + digest([marked.variant.fingerprint, about])
 
 
-def moved(code: str, question: str, old: StudentResult, new: StudentResult) -> str:
+def code_for_teammate(code: str, question: str, old: StudentResult, new: StudentResult) -> str:
     """One member's code for a group's file or entry, as another member has it."""
     prefix = _prefix(old, question)
     return _prefix(new, question) + code.removeprefix(prefix) if code.startswith(prefix) else code
 
 
 def _prefix(marked: StudentResult, question: str) -> str:
-    return "X" + digest([fold(marked.variant.student.id), question])[:4]
+    return "X" + digest([fold(marked.student.id), question])[:4]

@@ -36,7 +36,7 @@ class Entries:
     #: Words under "Your answer" in rows of no question.
     loose_words: list[str] = field(default_factory=list)
     #: For each question, the words to the right of its cell and in the rows down to the next one.
-    further: dict[str, list[str]] = field(default_factory=dict)
+    words_beside: dict[str, list[str]] = field(default_factory=dict)
     #: Every text on the sheet.
     texts: set[str] = field(default_factory=set)
 
@@ -45,45 +45,50 @@ class Entries:
         """For each answer in words, what goes on beside and below its cell."""
         return {
             label: [" ".join(each.split()) for each in words if each != IN_WORDS]
-            for label, words in self.further.items()
+            for label, words in self.words_beside.items()
             if IN_WORDS in words
         }
 
     def includes(self, other: "Entries") -> bool:
         """Whether this is the same work as `other`, or that work taken further."""
-        essays = {label: words for label, words in other.further.items() if IN_WORDS in words}
+        essays = {label: words for label, words in other.words_beside.items() if IN_WORDS in words}
         return (
             set(other.displaced) <= set(self.displaced)
             and all(typed in ([""], self.typed.get(label)) for label, typed in other.typed.items())
-            and all({*essays[at]} <= {IN_WORDS, *self.further.get(at, [])} for at in essays)
+            and all(
+                {*words} <= {IN_WORDS, *self.words_beside.get(label, [])}
+                for label, words in essays.items()
+            )
         )
 
     def essay(self, label: str, entry: Entry) -> Entry:
         """An answer in words, with all that goes on beside and below its cell."""
-        more = [words for words in self.further.get(label, []) if words != IN_WORDS]
+        more = [words for words in self.words_beside.get(label, []) if words != IN_WORDS]
         return "\n".join(filter(None, [_text(entry), *more])) if more else entry
 
 
 def read(data: bytes) -> Entries:
-    """Of several copies of the sheet, the fullest; where they disagree, every entry."""
+    """A workbook's Questions sheet. Of several copies, the fullest is taken, or all are merged."""
     sheets = [found for rows in sheets_with(sheet.FINGERPRINT, data) if (found := _sheet(rows))]
     if not sheets:
         raise NoQuestionsError("It has no Questions sheet with its labels.")
     if len({each.fingerprint for each in sheets}) > 1:
         raise InputError("It has several Questions sheets, from different workbooks.")
-    if whole := fullest(sheets):
-        return whole
-    for label, entries in sheets[0].typed.items():
-        filled = {e for each in sheets for e in each.typed.get(label, []) if e != ""}
-        entries[:] = (
-            [Unusable("different entries on several Questions sheets")]
-            if len(filled) > 1
-            else filled or entries
-        )
-    for label, words in sheets[0].further.items():
-        words += [w for each in sheets[1:] for w in each.further.get(label, []) if w not in words]
-    sheets[0].displaced.extend(number for each in sheets[1:] for number in each.displaced)
-    return sheets[0]
+    return fullest(sheets) or _merged(*sheets)
+
+
+def _merged(first: Entries, *others: Entries) -> Entries:
+    """The first sheet, with the others' entries added. Where two differ, neither is used."""
+    for label, entries in first.typed.items():
+        filled = {e for each in (first, *others) for e in each.typed.get(label, []) if e != ""}
+        if len(filled) > 1:
+            entries[:] = [Unusable("different entries on several Questions sheets")]
+        elif filled:
+            entries[:] = filled
+    for label, words in first.words_beside.items():
+        words += [w for each in others for w in each.words_beside.get(label, []) if w not in words]
+    first.displaced.extend(number for each in others for number in each.displaced)
+    return first
 
 
 def fullest(copies: list[Entries]) -> Entries | None:
@@ -109,6 +114,7 @@ def _label(entry: Entry) -> str:
 
 
 def _sheet(rows: Rows) -> Entries | None:
+    """Above the row of headings, each label has its value beside it. Below are the questions."""
     question, answer = fold(sheet.QUESTION_ID), fold(sheet.YOUR_ANSWER)
     beside: dict[str, str] = {}
     for at, row in enumerate(rows):
@@ -133,9 +139,9 @@ def _add_words(found: Entries, row: dict[int, Entry], labels: int, answers: int)
     label = _label(row.get(labels, ""))
     if re.fullmatch(r"\w+", label) and len(row.keys() - {labels, answers}) >= 2:
         words = [cell for at, cell in row.items() if at > answers and _is_words(cell)]
-        found.further[label] = list(map(_text, words))
-    elif found.further and any(map(_is_words, row.values())):
-        next(reversed(found.further.values())).append(" ".join(map(_text, row.values())))
+        found.words_beside[label] = list(map(_text, words))
+    elif found.words_beside and any(map(_is_words, row.values())):
+        next(reversed(found.words_beside.values())).append(" ".join(map(_text, row.values())))
 
 
 def _is_words(entry: Entry) -> bool:

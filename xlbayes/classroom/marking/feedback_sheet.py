@@ -86,7 +86,7 @@ def _items(
     key: Key, result: StudentResult, worked: Sequence[Worked], student: int
 ) -> Iterator[_Item]:
     """What the student reads. The teacher's statuses and reasons may name other students."""
-    who = result.variant.student
+    who = result.student
     yield _Item("Feedback for", f"{who.name} ({who.id})" if who.name else who.id)
     yield _Item("Total", f"{shown(result.total or 0)} of {shown(key.worth)}", "strong")
     yield from (_Item(*each) for each in rules.told(key, result))

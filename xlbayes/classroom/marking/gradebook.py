@@ -31,7 +31,7 @@ def grades(key: Key, results: list[StudentResult]) -> list[list[Value]]:
         points = [mark.points for mark in result.marks] or [None] * len(key.questions)
         if key.daily_penalty:
             points.append(live.deducted(result))
-        student = result.variant.student
+        student = result.student
         rows.append(
             [student.id, student.name, *map(_or_empty, [*points, result.total]), result.explained]
         )
@@ -126,7 +126,7 @@ def _answers(key: Key, results: list[StudentResult]) -> ListSheet:
     widths |= {"tolerance": 20, "points": 8, "verdict": 50}
     rows = [
         [
-            r.variant.student.id, r.variant.student.name, question.id, mark.typed, expected,
+            r.student.id, r.student.name, question.id, mark.typed, expected,
             question.hint, _or_empty(mark.points), mark.why or str(mark.verdict),
         ]
         for r in results

@@ -18,7 +18,7 @@ from xlbayes.classroom.marking.deciding import Marking
 from xlbayes.classroom.marking.feedback import write_feedback
 from xlbayes.classroom.marking.matches import summarised
 from xlbayes.classroom.marking.outcome import Item
-from xlbayes.classroom.marking.results import Status, StudentResult
+from xlbayes.classroom.marking.results import Status, StudentResult, some_ids
 from xlbayes.classroom.marking.store import SHEET, DecisionRow
 from xlbayes.classroom.marking.submissions import HandedIn, collect
 from xlbayes.classroom.marking.upload import Upload
@@ -42,7 +42,7 @@ class Grades:
     _marking: Marking
     _rows: list[DecisionRow]  # the decisions, as they were given
     _source: Path | None  # of the decisions
-    _inputs: dict[Path, str]  # what each file is that no output may replace
+    _inputs: dict[Path, str]  # the files that no output may replace, each with what it is
 
     @property
     def key(self) -> Key:
@@ -110,8 +110,7 @@ class Grades:
 
     def with_decisions(self, decisions: "TableSource") -> "Grades":
         """The same marks under the decisions of this table, in place of any others."""
-        source = Path(decisions).resolve() if is_path(decisions) else None
-        return replace(self, _rows=stored.read(decisions), _source=source)
+        return replace(self, _rows=stored.read(decisions), _source=_file_of(decisions))
 
     def with_export(self, export: AnyPath, encoding: str | None = None) -> "Grades":
         """The same files, marked with what the platform's export says of groups and drafts."""
@@ -175,9 +174,8 @@ class Grades:
                 f"{option('into')} and {option('column')} go together. Give both, or neither."
             )
         if not into and (maximum is not None or unscaled or replace_grades):
-            name = (
-                "maximum" if maximum is not None else "unscaled" if unscaled else "replace_grades"
-            )
+            flag = "unscaled" if unscaled else "replace_grades"
+            name = flag if maximum is None else "maximum"
             raise InputError(f"{option(name)} is for an upload, so it needs {option('into')}.")
         suffix = files.ending(output, ".csv", ".xls" if into else ".xlsx")
         inputs = self._inputs | ({into: "the platform's export"} if into else {})
@@ -222,22 +220,22 @@ class Grades:
         for status in filter(by_status.__contains__, Status):
             group = by_status[status]
             words = "for you to check" if status is Status.CHECK else status
-            lines.append(f"{len(group):,} {words}: {_ids(group)}")
+            lines.append(_counted(group, words))
             if status is not Status.MISSING:
-                lines += [f"  {r.variant.student.id}: {r.explained}" for r in group[:2]]
+                lines += [f"  {r.student.id}: {r.explained}" for r in group[:2]]
         if unanswered := [result for result in marked if result.is_unanswered]:
-            lines.append(f"{len(unanswered):,} with no answer at all, and so 0: {_ids(unanswered)}")
-        if late := [r for r in self.results if any("late" in n.split()[-1:] for n in r.notes)]:
-            lines.append(f"{len(late):,} late: {_ids(late)}")
+            lines.append(_counted(unanswered, "with no answer at all, and so 0"))
+        if late := [r for r in self.results if any(n.split()[-1:] == ["late"] for n in r.notes)]:
+            lines.append(_counted(late, "late"))
         lines += summarised(self._marking.matches)
         if copied := [r for r in self.results if r.copies]:
             lines.append(f"{len(copied):,} whose workbook came under another name:")
-            lines += [f"  {r.variant.student.id}: {listing(r.copies)}" for r in copied[:_FEW]]
+            lines += [f"  {r.student.id}: {listing(r.copies)}" for r in copied[:_FEW]]
         if penalised := [r for r in marked if r.penalty]:
-            lines.append(f"{len(penalised):,} with a late penalty: {_ids(penalised)}")
+            lines.append(_counted(penalised, "with a late penalty"))
         if absent := [r for r in marked if r.is_by_missing_rule]:
             total = shown(absent[0].whole_total)
-            lines.append(f"{len(absent):,} missing, and so {total} by the rules: {_ids(absent)}")
+            lines.append(_counted(absent, f"missing, and so {total} by the rules"))
         if self.strays:
             lines.append(f"{count(len(self.strays), 'file')} of no student in the key:")
             lines += [f"  {line}" for line in self.strays[:_FEW]]
@@ -246,7 +244,7 @@ class Grades:
     def _on_decisions(self) -> list[str]:
         groups = {
             "with no attempt at a number, and so 0": [
-                result.variant.student.id
+                result.student.id
                 for result in self.results
                 if any(m.verdict is Verdict.NO_ATTEMPT and not m.points for m in result.marks)
             ],
@@ -271,6 +269,14 @@ class Grades:
         if waiting := sum(item.is_open for item in self._items):
             lines.append(f"{count(waiting, 'item')} for you to decide.")
         return lines
+
+
+def _counted(results: Sequence[StudentResult], words: str) -> str:
+    return f"{len(results):,} {words}: {some_ids(results, _FEW)}"
+
+
+def _file_of(decisions: "TableSource | None") -> Path | None:
+    return Path(decisions).resolve() if is_path(decisions) else None
 
 
 def _next_step(output: Path) -> str:
@@ -311,7 +317,7 @@ def grade(
     paths = files.paths(sources)
     answers = read_key(key)
     decided = [] if decisions is None else stored.read(decisions)
-    source = Path(decisions).resolve() if is_path(decisions) else None
+    source = _file_of(decisions)
     ignored = [key, source or key, *map(Path, ignore)]
     found = collect(paths, ignored, progress, encoding, Path(root) if root else None)
     if found.lists and not found.files:
@@ -322,15 +328,11 @@ def grade(
         faults = [str(f) for r in results for f in r.faults if f.status is not Status.MISSING]
         first = f" The first: {reasons[0].rstrip('.')}." if (reasons := faults + strays) else ""
         raise InputError(
-            f"0 of {count(len(results), 'student')} ({_ids(results)}) can be marked: none of the "
-            f"{count(len(found.files), 'file')} in {listing(paths, _FEW)} is a workbook of "
-            f"{key}.{first} Check that the key is that of this assignment."
+            f"0 of {count(len(results), 'student')} ({some_ids(results, _FEW)}) can be marked: "
+            f"none of the {count(len(found.files), 'file')} in {listing(paths, _FEW)} is a "
+            f"workbook of {key}.{first} Check that the key is that of this assignment."
         )
     handed_in = (each for path in paths for each in (path, *path.rglob("*")))
     inputs = dict.fromkeys(map(Path.absolute, handed_in), replacing.HANDED_IN)
     inputs[key.absolute()] = "the key"
     return Grades(key, marking, decided, source, inputs)
-
-
-def _ids(results: Sequence[StudentResult]) -> str:
-    return listing((result.variant.student.id for result in results), _FEW)

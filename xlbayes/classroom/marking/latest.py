@@ -13,7 +13,8 @@ from xlbayes.tables import archive
 from xlbayes.workbook.zipping import EPOCH
 
 _SAVED = re.compile(rb"<(?:dcterms:modified|dc:date)\b[^>]*>([^<]+)<")
-#: Files that are downloaded or unpacked together get times that differ a little, in any order.
+#: For each of the `Times`, the seconds within which two count as the same. Files that are
+#: downloaded or unpacked together get times that differ a little, in any order.
 _MARGINS = (0, 0, 60)
 _ZONE_STEP, _SLACK = 15 * 60, 120  # seconds
 
@@ -27,7 +28,7 @@ class Times(NamedTuple):
 
 
 def saved_time(data: bytes) -> float | None:
-    """That which an xlsx or ods workbook records, unless it is still the one it was issued with."""
+    """When an xlsx or ods workbook says that it was saved; None if not since it was issued."""
     with suppress(*archive.DAMAGE), ZipFile(BytesIO(data)) as parts:
         name = "meta.xml" if "meta.xml" in parts.namelist() else "docProps/core.xml"
         if found := _SAVED.search(archive.part(parts, name)):

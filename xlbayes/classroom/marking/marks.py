@@ -38,7 +38,8 @@ def mark_all(
         is_lenient = key.template.rules.bare_percent
         marked = with_percentages(key, papers, marker) if is_lenient else marker(papers).marks()
         for (answers, sheet, _), marks in zip(own, marked, strict=True):
-            yield _unless_moved(sheet, marks, questions, answers)
+            has_moved = _have_moved(sheet, marks, questions, answers)
+            yield _put_in_doubt(marks) if has_moved else marks
 
 
 def _entry(sheet: Entries, question: Question) -> Entry:
@@ -48,11 +49,7 @@ def _entry(sheet: Entries, question: Question) -> Entry:
     return Unusable(f"nothing clear: its row is {'repeated' if typed else 'missing'}")
 
 
-def _unless_moved(
-    sheet: Entries, marks: list[Mark], questions: Sequence[Question], answers: Sequence[Value]
-) -> list[Mark]:
-    if not _have_moved(sheet, marks, questions, answers):
-        return marks
+def _put_in_doubt(marks: list[Mark]) -> list[Mark]:
     moved = "the answers seem to have moved out of their rows"
     sure = (Verdict.RIGHT, Verdict.CHECK)
     return [m if m.verdict in sure else Mark(m.typed, Verdict.CHECK, why=moved) for m in marks]

@@ -23,8 +23,8 @@ from xlbayes.classroom.marking.results import (
     Fault,
     Status,
     StudentResult,
-    checks,
     earned,
+    waiting_entries,
 )
 from xlbayes.classroom.marking.store import FILE, LATE, PERSONAL, TOTAL, DecisionRow, digest
 from xlbayes.errors import count
@@ -41,7 +41,7 @@ class Item:
 
     id: str
     name: str
-    question: str  # a question's id, "total" or "which file"
+    question: str  # a question's id, "total", "days late" or "which file"
     kind: str
     reason: str
     maximum: float
@@ -73,7 +73,7 @@ class Item:
 
     @property
     def token(self) -> str:
-        """Tells it from the student's other items, and changes when it does."""
+        """Unique among the student's items for a question. It changes with work or decision."""
         return f"{self.kind}{self.code}{self.row.seal}"
 
     @property
@@ -83,7 +83,7 @@ class Item:
 
     @property
     def handle(self) -> str:
-        """Tells it from every other item of the class, and changes when it does."""
+        """As `token`, but unique in the whole class."""
         return digest([self.place, self.token])
 
 
@@ -97,11 +97,14 @@ class Outcome(NamedTuple):
 def outcome(
     key: Key, marked: StudentResult, decisions: Iterable[Decision], ruled: Sequence[Mark] = ()
 ) -> Outcome:
-    """`ruled` has the same file's marks, where they follow the teacher's points for an entry."""
+    """Apply the decisions to `marked`, which is the result before any of them.
+
+    `ruled` has new marks for the same file, if the points given for one entry changed later ones.
+    """
     given = sorted(set(decisions), key=repr)
     result, files = _file(key, marked, given)
     result, totals = _whole_total(key, marked, result, given)
-    if result.is_flagged or not result.marks:
+    if not result.has_marks:
         # Of the two ways to settle a file in doubt, only the choice of a file counts as open.
         asked, other = (files, totals) if files and result.is_flagged else (totals, files)
         items = [*asked, *(replace(each, is_open=bool(each.fault)) for each in other)]
@@ -111,9 +114,11 @@ def outcome(
         result, adjustments = _adjustments(key, result, given)
         items = [*files, *entries, *late, *adjustments]
     if comments := [d for d in given if isinstance(d, Comment) and d.question == TOTAL]:
-        items += _filled(_item(marked, TOTAL, Comment.kind, "A comment on the whole.", 0), comments)
+        items += _with_decisions(
+            _item(marked, TOTAL, Comment.kind, "A comment on the whole.", 0), comments
+        )
     used = {decision for item in items for decision in item.decisions}
-    items += [_left_over(key, marked, each) for each in given if each not in used]
+    items += [_unused_item(key, marked, each) for each in given if each not in used]
     # An unclear row stands in for the empty one that would ask for it.
     unclear = {item.question for item in items if item.fault}
     items = [item for item in items if item.decisions or item.question not in unclear]
@@ -131,12 +136,13 @@ def _comment(items: list[Item]) -> str:
 
 
 def _file(key: Key, marked: StudentResult, given: list[Decision]) -> Outcome:
-    options = kinds.options(marked)
+    """Which of the student's files is marked, where that is in doubt or was chosen."""
+    options = kinds.distinct_files(marked)
     code = kinds.file_code(marked, sorted(options))
     choices = [d for d in given if isinstance(d, FileChoice) and d.code == code]
     if not options or not (choices or marked.is_flagged):
         return Outcome(marked, [])
-    files = tuple(f"{each.work.where} ({_earns(key, each)})" for each in options.values())
+    files = tuple(f"{each.work.where} ({_would_earn(key, each)})" for each in options.values())
     ask = "type the number of the file to mark" if len(files) > 1 else "type 1 to mark this file"
     item = replace(
         _item(marked, FILE, FileChoice.kind, f"Under points, {ask}. Then mark again.", len(files)),
@@ -146,17 +152,18 @@ def _file(key: Key, marked: StudentResult, given: list[Decision]) -> Outcome:
         earlier="a choice among other files" if FileChoice in map(type, given) else "",
     )
     numbers = [list(options).index(each.content) + 1 for each in choices]
-    items = _filled(item, choices, numbers)
+    items = _with_decisions(item, choices, numbers)
     if items[0].points is None:
         return Outcome(marked, items)
     work, marks = options[choices[0].content]
-    result = replace(marked, marks=marks, faults=checks(key, marks), remarks=[])
+    result = replace(marked, marks=marks, faults=waiting_entries(key, marks), remarks=[])
     return Outcome(replace(result, marked=work, variant=work.variant), items)
 
 
 def _whole_total(
     key: Key, marked: StudentResult, result: StudentResult, given: list[Decision]
 ) -> Outcome:
+    """A total in place of marks, from the teacher or from the rule for missing work."""
     totals = [each for each in given if isinstance(each, WholeTotal)]
     if not (totals or result.is_flagged):
         return Outcome(result, [])
@@ -164,7 +171,7 @@ def _whole_total(
     current = [each for each in totals if each.code == code]
     if not (current or result.is_flagged):
         return Outcome(result, [])
-    borrowed = [f"As that student's, it has {_earns(key, each)}." for each in marked.borrowed]
+    borrowed = [f"As that student's, it has {_would_earn(key, each)}." for each in marked.borrowed]
     ask = f"Choose under {FILE!r}, or type a total." if marked.options else "Type a total."
     automatic = key.template.rules.missing_total(key.worth)
     if automatic is None or marked.status is not Status.MISSING:
@@ -180,7 +187,7 @@ def _whole_total(
         automatic=automatic,
         earlier="" if current else _earlier(totals),
     )
-    items = _filled(item, current, [each.points for each in current])
+    items = _with_decisions(item, current, [each.points for each in current])
     flags = result.faults if result.is_flagged else []
     is_by_rule = items[0].points is None and not items[0].fault
     if (total := automatic if is_by_rule else items[0].points) is None:
@@ -200,6 +207,7 @@ def _sign_of_work(given: list[Decision], code: str) -> str:
 
 
 def _late(key: Key, marked: StudentResult, result: StudentResult, given: list[Decision]) -> Outcome:
+    """The late days that count, and their penalty."""
     if key.daily_penalty is None:
         return Outcome(result, [])
     found = rules.lateness(result, key.template.rules.deadline)
@@ -217,7 +225,9 @@ def _late(key: Key, marked: StudentResult, result: StudentResult, given: list[De
         automatic=None if earlier else found.days,
         earlier=earlier,
     )
-    items = [replace(i, maximum=0) for i in _filled(item, current, [d.days for d in current])]
+    items = [
+        replace(i, maximum=0) for i in _with_decisions(item, current, [d.days for d in current])
+    ]
     if items[0].fault or any(isinstance(d, Unclear) and d.question == LATE for d in given):
         return Outcome(result, items)
     if (days := item.automatic if items[0].points is None else items[0].points) is None:
@@ -230,18 +240,19 @@ def _late(key: Key, marked: StudentResult, result: StudentResult, given: list[De
 def _entries(
     key: Key, result: StudentResult, given: list[Decision], ruled: Sequence[Mark]
 ) -> Outcome:
+    """An item for each entry that waits for points or has a decision."""
     marks, items, faults = list(ruled), [], []
     leading = _leading(key, result.marks)
     for at, (question, mark) in enumerate(zip(key.questions, ruled, strict=True)):
-        about = [each for each in given if each.question == question.id]
-        if not (mark.why or mark.points is None or about):
+        on_entry = [each for each in given if each.question == question.id]
+        if not (mark.why or mark.points is None or on_entry):
             continue
         code = kinds.entry_code(result, question.id, mark)
-        about = [each for each in about if not isinstance(each, Unclear)]
+        clear = [each for each in on_entry if not isinstance(each, Unclear)]
         with_rubric = code + kinds.rubric_code(question)
-        current = [each for each in about if each.code in ("", code, with_rubric)]
+        current = [each for each in clear if each.code in ("", code, with_rubric)]
         points = [each.points if isinstance(each, EntryPoints) else None for each in current]
-        earlier = _earlier(each for each in about if each not in current)
+        earlier = _earlier(each for each in clear if each not in current)
         reason = mark.why or f"marked as {mark.verdict}"
         item = replace(
             _item(result, question.id, EntryPoints.kind, reason, question.points),
@@ -253,9 +264,9 @@ def _entries(
             earlier=earlier,
             leads=at in leading,
         )
-        items += _filled(item, current, points)
+        items += _with_decisions(item, current, points)
         last, why = items[-1], _CHANGED if earlier else mark.why
-        is_unclear = last.fault or any(d.question == question.id for d in given if d not in about)
+        is_unclear = last.fault or len(clear) < len(on_entry)
         stands = last.automatic if last.points is None else last.points
         marks[at] = mark._replace(
             points=None if is_unclear else stands, why=why, comment=last.comment, ticks=last.ticks
@@ -273,6 +284,7 @@ def _leading(key: Key, marks: Sequence[Mark]) -> set[int]:
 
 
 def _adjustments(key: Key, result: StudentResult, given: list[Decision]) -> Outcome:
+    """The points that are added to the marks. Rows that repeat one adjustment count once."""
     most = key.worth
     item = _item(result, TOTAL, Adjustment.kind, "These points are added to the total.", most)
     changes = [each for each in given if isinstance(each, Adjustment)]
@@ -286,7 +298,11 @@ def _adjustments(key: Key, result: StudentResult, given: list[Decision]) -> Outc
         if (group := next((g for g in groups if change.replaces(g[0])), None)) is None:
             groups.append(group := [])
         group.append(change)
-    items = [i for g in groups for i in _filled(item, g, [each.points for each in g], least=-most)]
+    items = [
+        i
+        for g in groups
+        for i in _with_decisions(item, g, [each.points for each in g], least=-most)
+    ]
     added, marks = round(sum(each.points or 0 for each in items), 10), earned(result.marks)
     if round(marks + added - most, 9) > 0:
         fault = f"Adding {shown(added)} to {shown(marks)} would pass the maximum of {shown(most)}."
@@ -297,11 +313,10 @@ def _adjustments(key: Key, result: StudentResult, given: list[Decision]) -> Outc
 
 
 def _item(marked: StudentResult, question: str, kind: str, reason: str, maximum: float) -> Item:
-    student = marked.variant.student
-    return Item(student.id, student.name, question, kind, reason, maximum)
+    return Item(marked.student.id, marked.student.name, question, kind, reason, maximum)
 
 
-def _filled(
+def _with_decisions(
     item: Item, decisions: Sequence[Decision], values: Sequence[float | None] = (), least: float = 0
 ) -> list[Item]:
     """The item with its decisions, each of which has one of the `values` or is only a comment.
@@ -347,9 +362,9 @@ def _typed(item: Item, decision: Decision, value: float) -> str:
     return shown(value) if item.choices else decision.typed
 
 
-def _left_over(key: Key, marked: StudentResult, decision: Decision) -> Item:
+def _unused_item(key: Key, marked: StudentResult, decision: Decision) -> Item:
     maxima = {each.id: each.points for each in key.questions}
-    maxima |= {TOTAL: key.worth, FILE: len(kinds.options(marked))}
+    maxima |= {TOTAL: key.worth, FILE: len(kinds.distinct_files(marked))}
     most = maxima.get(decision.question, 0)
     reason = "Kept but not used: it is not about the work that is marked now."
     item = replace(
@@ -362,10 +377,11 @@ def _left_over(key: Key, marked: StudentResult, decision: Decision) -> Item:
 
 
 def _earlier(decisions: Iterable[Decision]) -> str:
+    """Decisions on work that has since changed, in words."""
     return "\n".join("; ".join(filter(None, [each.in_words, each.comment])) for each in decisions)
 
 
-def _earns(key: Key, option: CandidateFile) -> str:
+def _would_earn(key: Key, option: CandidateFile) -> str:
     left = sum(mark.points is None for mark in option.marks)
     undecided = f", with {count(left, 'answer')} to decide" if left else ""
     return f"{shown(earned(option.marks))} of {shown(key.worth)} points{undecided}"

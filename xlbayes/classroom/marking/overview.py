@@ -18,7 +18,7 @@ from xlbayes.classroom.marking.store import ADJUSTMENT, FILE, LATE, PERSONAL, TO
 from xlbayes.errors import InputError, count, listing
 from xlbayes.formula.sheet import shown
 from xlbayes.generator.student import Student
-from xlbayes.questions.question import Mark, Question, Verdict
+from xlbayes.questions.question import Mark, Question
 from xlbayes.workbook.cell import Value
 
 NO_FILE = "no file"  # the topic of those who handed in nothing
@@ -144,7 +144,7 @@ class Overview:
     @cached_property
     def piles(self) -> dict[str, Pile]:
         """By topic: files first, then each question, and last those who handed in nothing."""
-        absent = {each.variant.student.id for each in self._results if _is_absent(each)}
+        absent = {each.student.id for each in self._results if _is_absent(each)}
         topics = defaultdict[str, list[Item]](list)
         for item in self._items:
             is_extra = item.kind in (ADJUSTMENT, kinds.Comment.kind) and not item.is_open
@@ -174,7 +174,7 @@ class Overview:
         own = [
             item
             for item in self._items
-            if item.id == (result if item.question in PERSONAL else leader).variant.student.id
+            if item.id == (result if item.question in PERSONAL else leader).student.id
         ]
         used = [item for item in own if not item.is_unused]
         doubts = [item for item in used if item.question == FILE or item.kind == WHOLE_TOTAL]
@@ -182,9 +182,9 @@ class Overview:
         lines = []
         for n, (question, asked) in enumerate(zip(key.questions, worked, strict=True)):
             items = [item for item in used if item.question == question.id]
-            mark = result.marks[n] if result.marks and not result.is_flagged else None
+            mark = result.marks[n] if result.has_marks else None
             if mark and not items:
-                items = [_unlisted(leader, question, mark)]
+                items = [_item_to_overrule(leader, question, mark)]
             answer = feedback_sheet.right_answer(question, result.variant.answers[n])
             said = feedback_sheet.verdict(mark) if mark and mark.points is not None else ""
             lines.append(
@@ -193,7 +193,7 @@ class Overview:
         asked_ids = {question.id for question in key.questions}
         whole = [item for item in used if item not in doubts and item.question not in asked_ids]
         if self.grades:
-            whole += _further(key, result, whole)
+            whole += _spare_items(key, result, whole)
         unused = [item for item in own if item.is_unused]
         told = rules.told(key, result)
         return Paper(self.standings[at], result, lines, doubts, whole, unused, told)
@@ -205,7 +205,7 @@ class Overview:
         return next(feedback_sheet.workbooks(self.key, [paper.result]))[1]
 
     def settle(self, item: Item, points: str, ticks: str, comment: str, store: Path) -> None:
-        """Store a decision on this item, and change no other. Nothing at all undoes it.
+        """Store a decision on this item, and change no other. Empty boxes undo a decision.
 
         An error's `setting` names the part at fault.
         """
@@ -245,7 +245,6 @@ def _standing(key: Key, result: StudentResult) -> Standing:
         for fault in (*result.faults, *result.remarks)
         if fault.status is not Status.MISSING and not fault.words.startswith(on_entries)
     ]
-    blank = sum(mark.verdict is Verdict.BLANK for mark in result.marks)
     giver = "the rules" if result.is_by_missing_rule else "you"
     further = {
         f"to mark: {listing(unmarked)}": unmarked,
@@ -253,30 +252,30 @@ def _standing(key: Key, result: StudentResult) -> Standing:
         f"total given by {giver}": stage is Stage.READY and not result.marks,
         result.unsure: stage is Stage.ABSENT and result.unsure,
         f"their workbook came as {listing(result.copies)}, perhaps from a classmate": result.copies,
-        f"{count(blank, 'question')} left blank": blank,
+        f"{count(result.left_blank, 'question')} left blank": result.left_blank,
         f"adjusted by {result.adjustment:+g}": result.adjustment,
         f"late penalty of {shown(result.penalty)}": result.penalty,
     }
     notes += [*(words for words, holds in further.items() if holds), *result.notes]
-    return Standing(result.variant.student, stage, result.total, list(dict.fromkeys(notes)))
+    return Standing(result.student, stage, result.total, list(dict.fromkeys(notes)))
 
 
-def _unlisted(result: StudentResult, question: Question, mark: Mark) -> Item:
-    """The place in which to overrule an automatic mark."""
-    who, kind = result.variant.student, kinds.EntryPoints.kind
+def _item_to_overrule(result: StudentResult, question: Question, mark: Mark) -> Item:
+    """An empty item, in which the teacher can overrule an automatic mark."""
+    who, kind = result.student, kinds.EntryPoints.kind
     code = kinds.entry_code(result, question.id, mark) + kinds.rubric_code(question)
     item = Item(who.id, who.name, question.id, kind, "", question.points, code, mark.typed)
     return replace(item, automatic=mark.points, rubric=tuple(question.ticked_lines.items()))
 
 
-def _further(key: Key, result: StudentResult, given: Sequence[Item]) -> list[Item]:
-    """The places for decisions on the whole that could still be made."""
-    who, has_marks = result.variant.student, bool(result.marks) and not result.is_flagged
+def _spare_items(key: Key, result: StudentResult, given: Sequence[Item]) -> list[Item]:
+    """Empty items for the decisions on the whole that could still be made."""
+    who = result.student
     taken = {item.kind for item in given if item.kind != ADJUSTMENT or not item.typed}
     places = []
-    if has_marks and key.daily_penalty is not None:
+    if result.has_marks and key.daily_penalty is not None:
         places.append(Item(who.id, who.name, LATE, LATE, "", 0, automatic=result.days_late))
-    if has_marks:
+    if result.has_marks:
         places.append(Item(who.id, who.name, TOTAL, ADJUSTMENT, "", key.worth))
     places.append(Item(who.id, who.name, TOTAL, kinds.Comment.kind, "", 0))
     return [item for item in places if item.kind not in taken]

@@ -37,32 +37,32 @@ def _is_result(path: Path, column: str) -> bool:
 def write(
     output: Path, data: bytes, applied: Sequence[DecisionRow], *, is_source: bool, force: bool
 ) -> list[str]:
-    """`is_source` says that the decisions were read from `output`. Returns notes."""
+    """Write the file, and return notes. `is_source` says that the decisions were read from it."""
     old = files.read(output, MAX_BYTES) if output.is_file() else data
     if are_alike(output.name, old, data):
         files.write(output, data, force=force)
         return []
     is_gradebook = output.suffix.lower() == ".xlsx"
-    has_own = not _is_carried(output, applied if is_gradebook else [])
-    if has_own and not force:
+    has_unapplied = not _are_all_applied(output, applied if is_gradebook else [])
+    if has_unapplied and not force:
         advice = f"To use them, add {option('decisions', str(output))}. " if is_gradebook else ""
         raise InputError(f"{output} holds decisions of yours. {advice}Or choose another name.")
     notes = []
-    if has_own or (is_gradebook and (force or is_source) and _has_other_edits(output, old)):
+    if has_unapplied or (is_gradebook and (force or is_source) and _has_other_edits(output, old)):
         names = (output.with_stem(f"{output.stem}-before-{number}") for number in count(1))
         copy = next(name for name in names if not name.exists())
         files.write(copy, old)
         notes = [
             f"The decisions in the old {output} were not applied, and are kept in {copy}. To use "
             f"them, add {option('decisions', str(copy))}."
-            if has_own
+            if has_unapplied
             else f"What you typed outside the yellow cells is not applied, and is kept in {copy}."
         ]
     files.write(output, data, force=force or (is_source and is_gradebook))
     return notes
 
 
-def _is_carried(path: Path, applied: Sequence[DecisionRow]) -> bool:
+def _are_all_applied(path: Path, applied: Sequence[DecisionRow]) -> bool:
     """Whether every decision in the file, if it has any, is among these."""
     try:
         return {row.seal for row in store.read(path)} <= {"", *(row.seal for row in applied)}

@@ -1,4 +1,4 @@
-"""What the rules for late and missing work make of one student. In doubt, they ask."""
+"""The rules for late and missing work. Where the evidence is unclear, the teacher is asked."""
 
 import math
 from datetime import datetime, timedelta
@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from xlbayes.classroom.key import Key
 from xlbayes.classroom.marking.results import StudentResult, Work
-from xlbayes.classroom.platforms.platform import Span, Standing
+from xlbayes.classroom.platforms.platform import ListedStatus, Span
 from xlbayes.errors import count
 from xlbayes.formula.sheet import shown
 
@@ -22,7 +22,7 @@ class Lateness(NamedTuple):
 
 
 def lateness(result: StudentResult, due: datetime | None) -> Lateness:
-    """That of the marked file. Of several copies of it, the earliest counts."""
+    """How late the marked file is. Of several copies of it, the earliest counts."""
     assert result.marked
     marked = result.marked.entries
     sent = [each.work for each in result.options] or result.work
@@ -31,24 +31,24 @@ def lateness(result: StudentResult, due: datetime | None) -> Lateness:
     ]
     if any(each.sender for each in sent) and not any(each.sender for each in copies):
         return Lateness(None, "the file that is marked is not from the platform's download")
-    if listed := {_of_standing(each, due) for each in result.standings}:
-        if len({each.days for each in listed}) > 1:
-            said = " and ".join(sorted(repr(each.said) for each in listed))
+    if by_lists := {_of_list(each, due) for each in result.listed}:
+        if len({each.days for each in by_lists}) > 1:
+            said = " and ".join(sorted(repr(each.said) for each in by_lists))
             return Lateness(None, f"the platform's lists differ, with {said}")
-        return min(listed, key=lambda each: each.said)
+        return min(by_lists, key=lambda each: each.said)
     found = [_of_file(each, due) for each in copies]
     # A copy of unknown lateness may be the earliest, unless another was on time.
     return min(found, key=lambda each: (each.days != 0, each.days is not None, each.days or 0))
 
 
-def _of_standing(standing: Standing, due: datetime | None) -> Lateness:
-    said = " - ".join(standing.notes) or "on time"
-    if standing.late is None:
-        return Lateness(None, f"the list's status cannot be read: {standing.status}")
-    lateness = _of_span(standing.late, said)
-    is_after_due = due and standing.time and standing.time > due and not standing.has_extension
+def _of_list(listed: ListedStatus, due: datetime | None) -> Lateness:
+    said = " - ".join(listed.notes) or "on time"
+    if listed.late is None:
+        return Lateness(None, f"the list's status cannot be read: {listed.status}")
+    lateness = _of_span(listed.late, said)
+    is_after_due = due and listed.time and listed.time > due and not listed.has_extension
     if lateness.days == 0 and is_after_due:
-        return Lateness(None, f"the list has it on time at {standing.time}, which is after due")
+        return Lateness(None, f"the list has it on time at {listed.time}, which is after due")
     return lateness
 
 

@@ -20,11 +20,11 @@ from xlbayes.classroom.marking.results import (
     Status,
     StudentResult,
     Work,
-    checks,
+    waiting_entries,
 )
 from xlbayes.classroom.marking.senders import Origin, origins
 from xlbayes.classroom.marking.submissions import HandedIn, Submission
-from xlbayes.classroom.platforms.platform import Standing
+from xlbayes.classroom.platforms.platform import ListedStatus
 from xlbayes.classroom.register import PARTICIPANT, Register, as_listed
 from xlbayes.errors import fold, listing
 from xlbayes.generator.student import Student
@@ -41,29 +41,39 @@ def mark_class(
     """
     register = _register(key, handed_in.lists)
     sorter = _Sorter(key, register, handed_in.files)
-    _apply_standings(sorter.results, handed_in.lists)
-
-    chosen = [(r, work) for r in sorter.results if (work := _to_mark(r, latest))]
-    for (result, work), option in zip(chosen, _marked(key, [w for _, w in chosen]), strict=True):
-        result.marked, result.variant = work, work.variant
-        result.marks, result.faults = option.marks, checks(key, option.marks)
-        if result.is_unanswered:  # the answers may be in the other file
-            result.faults += result.remarks
-    in_doubt = [
-        (result.options, work)
-        for result in sorter.results
-        if result.is_flagged or not _fullest(result.work)
-        for work in (*result.work, *result.doubtful)
-    ] + [(sender.borrowed, work) for sender, work in sorter.copies]
-    marked = _marked(key, [work for _, work in in_doubt])
-    for (options, _), option in zip(in_doubt, marked, strict=True):
-        options.append(option)
+    _apply_lists(sorter.results, handed_in.lists)
+    _mark_clear_files(key, sorter.results, latest)
+    _mark_doubtful_files(key, sorter)
     if key.template.rules.missing != "":
         for origin in origins(handed_in.litter, register, key.name):
             for at in origin.students:
                 sorter.results[at].unsure = "the download has a receipt, text or file of theirs"
         _note_unsure(sorter)
     return sorter.results, sorter.strays
+
+
+def _mark_clear_files(key: Key, results: Sequence[StudentResult], latest: bool) -> None:
+    chosen = [(result, work) for result in results if (work := _to_mark(result, latest))]
+    marked = _marked(key, [work for _, work in chosen])
+    for (result, _), (work, marks) in zip(chosen, marked, strict=True):
+        result.marked, result.variant = work, work.variant
+        result.marks, result.faults = marks, waiting_entries(key, marks)
+        if result.is_unanswered:  # The answers may be in the other file.
+            result.faults += result.remarks
+
+
+def _mark_doubtful_files(key: Key, sorter: "_Sorter") -> None:
+    """The teacher is told what each would earn, so as to choose among them."""
+    in_doubt = [
+        (result.options, work)
+        for result in sorter.results
+        if result.is_flagged or not _fullest(result.work)
+        for work in (*result.work, *result.doubtful)
+    ]
+    in_doubt += [(sender.borrowed, work) for sender, work in sorter.borrowed]
+    marked = _marked(key, [work for _, work in in_doubt])
+    for (candidates, _), candidate in zip(in_doubt, marked, strict=True):
+        candidates.append(candidate)
 
 
 def _register(key: Key, lists: Sequence[ClassList]) -> Register:
@@ -96,7 +106,7 @@ def _fullest(copies: Sequence[Work]) -> Work | None:
 
 
 def _to_mark(result: StudentResult, latest: bool) -> Work | None:
-    """The student's work, unless there is a fault."""
+    """The file to mark, if it is clear. Otherwise the result is given a fault."""
     work = _fullest(result.work)
     senders = {each.sender.person for each in result.work if each.sender}
     if latest and result.work and not work:
@@ -109,13 +119,14 @@ def _to_mark(result: StudentResult, latest: bool) -> Work | None:
     return None if result.faults else work
 
 
-def _apply_standings(results: Sequence[StudentResult], lists: Sequence[ClassList]) -> None:
+def _apply_lists(results: Sequence[StudentResult], lists: Sequence[ClassList]) -> None:
     """Hold back drafts, and note lateness. A list of another assignment says nothing of either."""
-    register = Register([each.variant.student for each in results])
-    standings, outdated = defaultdict[int, set[Standing]](set), defaultdict[int, set[Standing]](set)
+    register = Register([each.student for each in results])
+    current = defaultdict[int, set[ListedStatus]](set)
+    outdated = defaultdict[int, set[ListedStatus]](set)  # by a file that was handed in later
     for listed in lists:
-        of_work: dict[int, Standing] = {}
-        of_rows = listed.platform.standings(listed.table, [row.cells for row in listed.rows])
+        of_work: dict[int, ListedStatus] = {}
+        of_rows = listed.platform.statuses(listed.table, [row.cells for row in listed.rows])
         for at, (row, person) in listed.rows_of(register).items():
             own = (work.sender for work in results[at].work if not work.is_of_group)
             numbers = {sender.person.newest(PARTICIPANT) for sender in own if sender} - {""}
@@ -130,37 +141,37 @@ def _apply_standings(results: Sequence[StudentResult], lists: Sequence[ClassList
                 of_work[at] = said
         resent = after_their_list(_gaps(results, of_work))
         for at, said in of_work.items():
-            (outdated if at in resent else standings)[at].add(said)
-            # A list without groups is of another assignment than a group's work.
-            is_its = listed.groups is not None or not any(w.is_of_group for w in results[at].work)
-            if is_its and at not in resent:
-                results[at].standings.append(said)
+            (outdated if at in resent else current)[at].add(said)
+            # A list without groups cannot be of the assignment that a group handed work in for.
+            is_group_work = any(work.is_of_group for work in results[at].work)
+            if at not in resent and (listed.groups is not None or not is_group_work):
+                results[at].listed.append(said)
     for at, result in enumerate(results):
         if not result.work:
             continue
-        standing = min(standings[at] or outdated[at], key=_later_first, default=Standing())
-        result.notes += standing.notes
-        if outdated[at] and not standings[at]:
+        status = min(current[at] or outdated[at], key=_later_first, default=ListedStatus())
+        result.notes += status.notes
+        if outdated[at] and not current[at]:
             result.notes.append("handed in again since the platform's list was downloaded")
-        if standing.is_draft:
+        if status.is_draft:
             result.faults.append(Fault(Status.DRAFT, ": it was uploaded, but never submitted"))
         if any(work.sender and work.sender.is_late for work in result.work):
             result.notes.append("late")
 
 
-def _gaps(results: Sequence[StudentResult], said: dict[int, Standing]) -> dict[int, float]:
+def _gaps(results: Sequence[StudentResult], said: dict[int, ListedStatus]) -> dict[int, float]:
     """The seconds from each time in a list to that of the student's last file in a download."""
     gaps = {}
-    for at, standing in said.items():
+    for at, status in said.items():
         times = [each.times.file for each in results[at].work if each.sender and each.times.file]
-        if times and standing.time:
-            gaps[at] = (datetime.fromtimestamp(max(times)) - standing.time).total_seconds()
+        if times and status.time:
+            gaps[at] = (datetime.fromtimestamp(max(times)) - status.time).total_seconds()
     return gaps
 
 
-def _later_first(standing: Standing) -> tuple[bool, timedelta, tuple[str, ...]]:
+def _later_first(status: ListedStatus) -> tuple[bool, timedelta, tuple[str, ...]]:
     """The later of two lists has a draft submitted, a resubmission, or lateness excused."""
-    return standing.is_draft, datetime.max - (standing.time or datetime.min), standing.notes
+    return status.is_draft, datetime.max - (status.time or datetime.min), status.notes
 
 
 class _Workbook(NamedTuple):
@@ -182,11 +193,10 @@ class _Sorter:
             StudentResult(replace(key.variants[at], student=each)) for at, each in students
         ]
         self.strays: list[str] = []
-        self.copies: list[
-            tuple[StudentResult, Work]
-        ] = []  # of another's workbook, with who sent it
+        #: Each student who sent a classmate's workbook, with that workbook.
+        self.borrowed: list[tuple[StudentResult, Work]] = []
         self._by_fingerprint = {each.fingerprint: at for at, each in enumerate(key.variants)}
-        self._by_file = {fold(filenames.workbook_name(each)[:-5]): at for at, each in students}
+        self._by_file = {fold(filenames.stem(each)): at for at, each in students}
         authors = [self._author(each.entries) if each.entries else None for each in submissions]
         typed = (
             s.entries.id
@@ -194,19 +204,18 @@ class _Sorter:
             if s.entries and at is not None
         )
         self._one_file = OneFileCopies(key, typed) if key.one_file else None
-        found = origins([each.where for each in submissions], register, key.name)
-        for submission, author, origin in zip(submissions, authors, found, strict=True):
+        self.origins = origins([each.where for each in submissions], register, key.name)
+        for submission, author, origin in zip(submissions, authors, self.origins, strict=True):
             if not submission.entries or author is None:
-                self._unmarkable(submission, origin)
+                self._add_unmarkable(submission, origin)
             elif author in origin.students or not (origin.students or origin.is_stranger):
-                self._own(_Workbook(submission, submission.entries, origin, author))
+                self._add_own(_Workbook(submission, submission.entries, origin, author))
             else:
-                self._copied(_Workbook(submission, submission.entries, origin, author))
-        self.origins = found
+                self._add_borrowed(_Workbook(submission, submission.entries, origin, author))
         self._note_loose_copies()
-        _choose_leaders(self.results, found)
-        _note_namesakes(self.results, found)
-        _note_unknown_groups(self.results, found)
+        _choose_leaders(self.results, self.origins)
+        _note_namesakes(self.results, self.origins)
+        _note_unknown_groups(self.results, self.origins)
 
     def _author(self, entries: Entries) -> int | None:
         """Whose workbook it is."""
@@ -224,16 +233,15 @@ class _Sorter:
         """An author's workbook, as the work of a student."""
         submission, entries, origin, author = book
         drawn = self._one_file.variant(entries) if self._one_file else self._key.variants[author]
-        variant = replace(
-            drawn, student=self.results[student].variant.student, drawn_for=drawn.student.id
-        )
+        variant = replace(drawn, student=self.results[student].student, drawn_for=drawn.student.id)
         times = submission.times._replace(platform=origin.sender.order if origin.sender else None)
         is_known = bool(origin.students)
         return Work(
             submission.where, entries, origin.sender, times, variant, origin.is_group, is_known
         )
 
-    def _own(self, book: _Workbook) -> None:
+    def _add_own(self, book: _Workbook) -> None:
+        """A workbook that came from its author, from their group, or from no known sender."""
         submission, entries, origin, author = book
         why = self._fault(entries, author)
         has_other_id = not why and self._register.with_id(entries.id) != author
@@ -246,13 +254,15 @@ class _Sorter:
             if why:
                 result.faults.append(Fault(Status.FOREIGN, f" file {submission.where}: {why}"))
                 continue
-            if origin.sender and not origin.is_group:  # by this the upload knows an anonymous row
+            if origin.sender and not origin.is_group:
+                # An anonymous export knows the student only by the sender's account.
                 account = Student("", identifiers=origin.sender.person.identifiers)
-                student = result.variant.student.updated(account)
+                student = result.student.updated(account)
                 result.variant = replace(result.variant, student=student)
             result.work.append(self._work(book, at))
 
-    def _copied(self, book: _Workbook) -> None:
+    def _add_borrowed(self, book: _Workbook) -> None:
+        """A workbook that someone other than its author sent."""
         submission, entries, origin, author = book
         where, owner = submission.where, self.results[author]
         in_folder = origin.sender and origin.sender.platform.has_folders
@@ -261,12 +271,13 @@ class _Sorter:
         if not self._fault(entries, author):
             work = self._work(book, author)
             owner.doubtful.append(work)
-            self.copies += [(self.results[at], work) for at in origin.students]
+            self.borrowed += [(self.results[at], work) for at in origin.students]
         owner.remarks.append(Fault(status, f"{lead} another student handed in this one's workbook"))
-        fault = Fault(status, f"{lead} it is the workbook of {owner.variant.student.id}")
-        self._blame(origin, where, fault)
+        fault = Fault(status, f"{lead} it is the workbook of {owner.student.id}")
+        self._add_fault(origin, where, fault)
 
-    def _unmarkable(self, submission: Submission, origin: Origin) -> None:
+    def _add_unmarkable(self, submission: Submission, origin: Origin) -> None:
+        """A file that cannot be read, or that is the workbook of nobody in the key."""
         where = submission.where
         if submission.entries:
             why = self._one_file and self._one_file.fault(submission.entries, is_listed=False)
@@ -280,7 +291,7 @@ class _Sorter:
             origin = Origin(students=frozenset({named}))
         is_attachment = not submission.entries and not _SPREADSHEET.search(where)
         is_workings = isinstance(submission.fault, NoQuestionsError) and named is None
-        self._blame(origin, where, fault, is_harmless=is_attachment or is_workings)
+        self._add_fault(origin, where, fault, is_harmless=is_attachment or is_workings)
         if not origin.students:
             self.strays.append(str(fault))
 
@@ -292,7 +303,7 @@ class _Sorter:
     def _note_loose_copies(self) -> None:
         """Without a sender, only a file's name can show that it came from a classmate."""
         for at, result in enumerate(self.results):
-            owner = result.variant.student.id
+            owner = result.student.id
             names = {each.where.rpartition("/")[2] for each in result.work}
             loose = (w.where.rpartition("/")[2] for w in result.work if not w.has_known_sender)
             for name in dict.fromkeys(loose):
@@ -302,10 +313,10 @@ class _Sorter:
                 elif named is None and len(names) > 1:
                     result.copies.append(name)
 
-    def _blame(
+    def _add_fault(
         self, origin: Origin, where: str, fault: Fault, *, is_harmless: bool = False
     ) -> None:
-        """What either of two namesakes may have sent holds up neither."""
+        """Give the fault to the file's sender. If that may be several students, it is a remark."""
         is_sure = origin.is_group or len(origin.students) == 1
         for result in (self.results[at] for at in origin.students):
             result.files.append(where)
@@ -315,10 +326,10 @@ class _Sorter:
 def _note_unsure(sorter: _Sorter) -> None:
     """Say why a student without a file may have handed one in, so that no rule gives them 0."""
     results, origins = sorter.results, sorter.origins
-    register = Register([each.variant.student for each in results])
+    register = Register([each.student for each in results])
     sent: set[int | None] = {at for each in origins for at in each.students}
     sent |= {register.with_id(w.entries.id) for r in results for w in r.doubtful}
-    teams = {fold(r.variant.student.group) for r in results if r.status is not Status.MISSING}
+    teams = {fold(r.student.group) for r in results if r.status is not Status.MISSING}
     has_unknown_sender = any(each.sender and not each.students for each in origins)
     for at, result in enumerate(results):
         if sorter.strays:
@@ -327,14 +338,14 @@ def _note_unsure(sorter: _Sorter) -> None:
             result.unsure = "a sender who is not in the key may be this student, or their group"
         elif at in sent:
             result.unsure = "another student's file may be theirs"
-        elif result.variant.student.group and fold(result.variant.student.group) in teams:
+        elif result.student.group and fold(result.student.group) in teams:
             result.unsure = "their group handed in a file"
 
 
 def _choose_leaders(results: Sequence[StudentResult], found: Sequence[Origin]) -> None:
     """Members of a group who have the same files are decided under the first of them."""
     for members in {each.students for each in found if each.is_group}:
-        leader = min(members, key=lambda at: results[at].variant.student.id)
+        leader = min(members, key=lambda at: results[at].student.id)
         for result in (results[at] for at in members - {leader}):
             if [w.where for w in result.work] == [w.where for w in results[leader].work]:
                 result.leader = leader
@@ -344,7 +355,7 @@ def _note_namesakes(results: Sequence[StudentResult], found: Sequence[Origin]) -
     """Say where a student without a file may be the sender of one."""
     for students in {each.students for each in found if not each.is_group}:
         namesakes = [results[at] for at in students]
-        if without := [each.variant.student.id for each in namesakes if not each.work]:
+        if without := [each.student.id for each in namesakes if not each.work]:
             for result in (each for each in namesakes if each.work):
                 result.notes.append(f"the sender may be their namesake {listing(without)}")
 
@@ -355,5 +366,5 @@ def _note_unknown_groups(results: Sequence[StudentResult], found: Sequence[Origi
     if len(names) > 1 and not any(each.students for each in found):
         note = f"if {min(names)} is a group, give the list of groups among the files"
         for result in results:
-            if result.variant.student.name and not result.work:
+            if result.student.name and not result.work:
                 result.notes.append(note)

@@ -17,9 +17,8 @@ from xlbayes.workbook import lists
 from xlbayes.workbook.zipping import is_untouched
 
 SHEET = "Decisions"
-#: What stands in a question's place in a decision on a student's total, or on which file to mark.
-TOTAL, FILE = "total", "which file"
-LATE = "days late"  # and in one on how many late days count
+#: What stands in the column "question" where a decision is not on a question.
+TOTAL, FILE, LATE = "total", "which file", "days late"
 #: What is decided for each student, even in a group.
 PERSONAL = (TOTAL, LATE)
 ADJUSTMENT, WHOLE_TOTAL = "adjustment", "whole total"  # the two kinds of points for TOTAL
@@ -77,9 +76,9 @@ def read(source: TableSource) -> list[DecisionRow]:
         table.find(name)
     records = list(_records(table, names, sheet))
     others = [name for name in names if name not in (*_HEADER, *_BESIDE)]
-    if (unread := [n for n in others if any(each[n] for each in records)]) and not (
-        sheet and table.has("entry code")
-    ):
+    unread = [name for name in others if any(each[name] for each in records)]
+    is_gradebook = bool(sheet) and table.has("entry code")
+    if unread and not is_gradebook:
         raise InputError(
             f"{table.path}: nothing would be read from the columns {listing(map(repr, unread))}. "
             "Keep to id, name, question, points and comment: rename the others, or delete them."
@@ -91,7 +90,7 @@ def read(source: TableSource) -> list[DecisionRow]:
         cells = [each.get(name, "") for name in [*_HEADER, "was"]]
         row = DecisionRow._make([*cells, tuple(name for name in unread if each[name])])
         is_bare = fold(row.question) == TOTAL and not (row.kind or row.code)
-        if sheet and table.has("entry code") and is_bare and not row.is_signed:
+        if is_gradebook and is_bare and not row.is_signed:
             row = row._replace(kind=WHOLE_TOTAL if row.id in asked else ADJUSTMENT)
         if each.get("earlier") and not table.has("kind") and not row.points:
             rows.append(_earlier(row, each["earlier"]))
@@ -100,7 +99,8 @@ def read(source: TableSource) -> list[DecisionRow]:
 
 
 def _records(table: Table, names: list[str], sheet: str | None) -> Iterator[dict[str, str]]:
-    """A spreadsheet stores -10% as -0.1, and only the cell's format tells the two apart."""
+    """Each row, by its columns' names."""
+    # A spreadsheet stores -10% as -0.1, and only the cell's format tells the two apart.
     percentages: set[tuple[int, float]] | None = set()
     has_formats = not table.separator and table.path.is_file() and "points" in names
     if has_formats and not is_untouched(data := files.read(table.path, MAX_BYTES)):

@@ -126,6 +126,7 @@ def _list(path: Path, encoding: str | None) -> ClassList | None:
 
 
 def files_in(path: Path) -> int:
+    """How many files this is: one, or those in it if it is a zip."""
     if path.suffix.lower() == ".zip":
         with suppress(*archive.DAMAGE), ZipFile(path) as bundle:
             return sum(not entry.is_dir() for entry in bundle.infolist())
@@ -139,6 +140,7 @@ def _opened(
     time: float | None,
     on_disk: Path | None = None,
 ) -> Iterator[SentFile | str]:
+    """The file, or those inside a zip. Litter is given by its name alone."""
     if _is_litter(where):
         yield where
         return

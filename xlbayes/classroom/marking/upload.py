@@ -12,7 +12,7 @@ from xlbayes.formula.sheet import shown
 from xlbayes.tables.output import to_csv
 from xlbayes.tables.table import column as cells_of
 
-_SHOWN_TO = 0.005001  # an export rounds to two decimals
+_ROUNDING = 0.005001  # An export shows its grades to two decimals.
 
 
 class Upload:
@@ -71,9 +71,9 @@ class Upload:
         return to_csv(rows, separator, "utf-8" if table.encoding == "utf-8" else "utf-8-sig")
 
     def _rows_of(self, results: Sequence[StudentResult]) -> dict[int, StudentResult]:
-        """By their positions among the export's students. A row in doubt is nobody's."""
+        """Each result, by its position among the export's students. A row in doubt gets none."""
         export, path = self._export, self._export.table.path
-        register = Register([result.variant.student for result in results])
+        register = Register([result.student for result in results])
         matches = register.identify(export.people(export.identifying(register, [self._target])))
         rows = {at: match.student for at, match in enumerate(matches) if match.student is not None}
         if not rows:
@@ -133,7 +133,7 @@ class Upload:
             number, cells = self._export.rows[at]
             grade = round(result.total * factor, 4 if factor != 1 else 10)
             entry, old = cells[self._target], grade_in(cells[self._target])
-            if old is not None and abs(old - grade) < _SHOWN_TO:
+            if old is not None and abs(old - grade) < _ROUNDING:
                 agreeing += 1
                 continue
             if platform.is_locked(table, cells):
@@ -149,9 +149,7 @@ class Upload:
             else:
                 self._grades[number] = platform.written(grade, mark)
                 continue
-            kept[why].append(
-                f"{result.variant.student.id} ({entry or 'empty'}, not {shown(grade)})"
-            )
+            kept[why].append(f"{result.student.id} ({entry or 'empty'}, not {shown(grade)})")
         reasons = [
             f"Kept {count(len(who), 'grade')} {why}: {listing(who, 10)}"
             for why, who in kept.items()

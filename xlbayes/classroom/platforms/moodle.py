@@ -8,11 +8,11 @@ from statistics import mode
 from xlbayes.classroom.platforms.dates import in_english
 from xlbayes.classroom.platforms.platform import (
     Added,
+    ListedStatus,
     Platform,
     Rows,
     Sender,
     Span,
-    Standing,
     grade_in,
     present,
 )
@@ -44,11 +44,11 @@ class Moodle(Platform):
 
     def exported(self, table: Table, rows: Rows) -> bool:
         return self.could_have_exported(table, rows) and (
-            table.has("identifier") or bool(_modified(table, self.own_rows(table, rows)))
+            table.has("identifier") or bool(_time_columns(table, self.own_rows(table, rows)))
         )
 
     def could_have_exported(self, table: Table, rows: Rows) -> bool:
-        at, own = _participants(table), self.own_rows(table, rows)
+        at, own = _participant_column(table), self.own_rows(table, rows)
         return len(table.header) > 1 and all(_PARTICIPANT.fullmatch(cells[at]) for cells in own)
 
     def own_rows(self, table: Table, rows: Rows) -> Rows:
@@ -56,41 +56,42 @@ class Moodle(Platform):
 
         Other lists have ids such as s1 too, and must lose no student whose id looks different.
         """
-        found = (_PARTICIPANT.fullmatch(cells[_participants(table)]) for cells in rows)
+        found = (_PARTICIPANT.fullmatch(cells[_participant_column(table)]) for cells in rows)
         words = [each[0].removesuffix(each[1]) if each else "" for each in found]
         usual = mode(filter(None, words)) if any(words) else ""
         own = [cells for cells, word in zip(rows, words, strict=True) if word == usual]
         is_worksheet = table.has("last modified (grade)") or (
-            _status(table) is not None and len(_modified(table, own)) > len(_modified(table, rows))
+            _status_column(table) is not None
+            and len(_time_columns(table, own)) > len(_time_columns(table, rows))
         )
         return own if usual and is_worksheet else rows
 
     def id_column(self, table: Table, rows: Rows) -> int:
-        return table.find("id") if table.has("id") else _participants(table)
+        return table.find("id") if table.has("id") else _participant_column(table)
 
     def name_columns(self, table: Table, rows: Rows) -> list[int]:
         """The second column, except in an anonymous worksheet, which has the status there."""
         if named := super().name_columns(table, rows):
             return named
         repeats = 2 * len({cells[1] for cells in rows}) <= len(rows)
-        return [] if repeats or table.has("identifier") or _status(table) == 1 else [1]
+        return [] if repeats or table.has("identifier") or _status_column(table) == 1 else [1]
 
     def identifiers(
         self, table: Table, cells: Sequence[str], columns: Sequence[int]
     ) -> list[Identifier]:
-        at = _participants(table)
+        at = _participant_column(table)
         others = super().identifiers(table, cells, [each for each in columns if each != at])
         return [*others, Identifier(PARTICIPANT, _PARTICIPANT.sub(r"\1", cells[at]))]
 
-    def standings(self, table: Table, rows: Rows) -> list[Standing | None]:
+    def statuses(self, table: Table, rows: Rows) -> list[ListedStatus | None]:
         """A status reads "Draft (not submitted)" or "Submitted for grading - 3 hours late".
 
         In other languages too, only a draft has brackets, and only the times have digits.
         """
-        if (at := _status(table)) is None:
-            return super().standings(table, rows)
-        submitted = _modified(table, rows)[:-1]
-        return [_standing(cells[at], [cells[when] for when in submitted]) for cells in rows]
+        if (at := _status_column(table)) is None:
+            return super().statuses(table, rows)
+        submitted = _time_columns(table, rows)[:-1]
+        return [_listed_status(cells[at], [cells[when] for when in submitted]) for cells in rows]
 
     def senders(self, place: str) -> list[Sender]:
         folder = _FOLDER.match(place)
@@ -121,8 +122,8 @@ class Moodle(Platform):
         return table.has(header) and fold(cells[table.find(header)]) == "no"
 
     def upload_columns(self, table: Table, rows: Rows, column: int) -> list[int | Added]:
-        maximum, modified = _maximum_column(table, rows, column), _modified(table, rows)
-        kept = {_participants(table), *self.name_columns(table, rows), column, *modified}
+        maximum, modified = _maximum_column(table, rows, column), _time_columns(table, rows)
+        kept = {_participant_column(table), *self.name_columns(table, rows), column, *modified}
         needed = [] if modified else [Added("Last modified (grade)", "-")]
         return [*sorted(kept if maximum is None else kept | {maximum}), *needed]
 
@@ -181,19 +182,19 @@ class MoodleGradebook(Platform):
         return [advice]
 
 
-def _standing(status: str, submitted: list[str]) -> Standing | None:
+def _listed_status(status: str, submitted: list[str]) -> ListedStatus | None:
     """`submitted` has the time of the submission, if the worksheet still has that column."""
     first, *rest = status.split(" - ")
     notes = tuple(part for part in rest if re.search(r"\d|late$", part))
     lengths = [part for part in notes if not _YEAR.search(part)]  # An extension has a date.
     has_extension = len(lengths) < len(notes)
     if "-" in submitted or fold(first) == "no submission":
-        return Standing(is_awaited=True) if has_extension and not lengths else None
+        return ListedStatus(is_awaited=True) if has_extension and not lengths else None
     is_english = fold(first) in ("submitted for grading", "draft (not submitted)")
     is_clear = is_english or (submitted and first and not any(map(str.isdigit, first)))
     late = _late(" - ".join(lengths)) if is_clear else None
     time = in_english(submitted[0]) if submitted else None
-    return Standing("(" in first, notes, status, late, time, has_extension)
+    return ListedStatus("(" in first, notes, status, late, time, has_extension)
 
 
 def _late(words: str) -> Span | None:
@@ -208,15 +209,15 @@ def _late(words: str) -> Span | None:
     return Span(timedelta(seconds=least), timedelta(seconds=least + step - 1))
 
 
-def _participants(table: Table) -> int:
+def _participant_column(table: Table) -> int:
     return table.find("identifier") if table.has("identifier") else 0
 
 
-def _status(table: Table) -> int | None:
+def _status_column(table: Table) -> int | None:
     return next((at for at, h in enumerate(table.header) if _STATUS.fullmatch(fold(h))), None)
 
 
-def _modified(table: Table, rows: Rows) -> list[int]:
+def _time_columns(table: Table, rows: Rows) -> list[int]:
     """The columns that say when the submission and the grade last changed."""
     return [
         at

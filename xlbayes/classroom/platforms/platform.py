@@ -47,7 +47,7 @@ class Span(NamedTuple):
     most: timedelta = timedelta()
 
 
-class Standing(NamedTuple):
+class ListedStatus(NamedTuple):
     """What a platform's list says of a student's submission."""
 
     is_draft: bool = False
@@ -102,7 +102,7 @@ class Platform:
         return [r for r, full in zip(rows, is_full, strict=True) if full or " " not in "".join(r)]
 
     def id_column(self, table: Table, rows: Rows) -> int | None:
-        """The first that every student has."""
+        """The first of the `id_headers` that is filled in for every student."""
         columns = present(table, *self.id_headers)
         filled = (at for at in columns if all(self.student_id(cells[at]) for cells in rows))
         return next(filled, columns[0] if columns else None)
@@ -129,7 +129,7 @@ class Platform:
         """Those in these columns of a row."""
         return [self.identifier(table.header[at], cells[at]) for at in columns]
 
-    def standings(self, table: Table, rows: Rows) -> list[Standing | None]:
+    def statuses(self, table: Table, rows: Rows) -> list[ListedStatus | None]:
         """For each row; None where it tells of no submission, and of none to come."""
         return [None] * len(rows)
 
@@ -161,9 +161,12 @@ class Platform:
         return False
 
     def upload_columns(self, table: Table, rows: Rows, column: int) -> Sequence[int | Added]:
-        """The columns to send back, with that of the grades. Any that is sent can be changed."""
-        everything = range(len(table.header))
-        return [at for at in everything if at == column or not any(_escaped(r[at]) for r in rows)]
+        """The columns to send back. None is sent that would differ from the export's."""
+        return [
+            at
+            for at in range(len(table.header))
+            if at == column or not any(_would_change(cells[at]) for cells in rows)
+        ]
 
     def written(self, grade: float, decimal_mark: str) -> str:
         """A grade as its importer takes it. The mark is the one that the export uses."""
@@ -184,7 +187,8 @@ def needed(table: Table, column: Added) -> int | Added:
     return table.find(column.header) if table.has(column.header) else column
 
 
-def _escaped(cell: str) -> bool:
+def _would_change(cell: str) -> bool:
+    """Whether writing it adds the apostrophe that keeps text from being a formula."""
     return to_csv([[cell]], encoding="utf-8").count(b"'") > cell.count("'")
 
 

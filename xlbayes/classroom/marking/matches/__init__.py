@@ -37,7 +37,7 @@ def note_matches(key: Key, results: Sequence[StudentResult]) -> list[Match]:
         for author, classmate, questions in search(key, papers, teams):
             for at in members[author]:
                 found[at, classmate] += questions
-    ids, matches = [result.variant.student.id for result in results], []
+    ids, matches = [result.student.id for result in results], []
     for (at, classmate), questions in sorted(found.items()):
         asked = [key.questions[each].id for each in sorted(questions)]
         matches.append(Match(ids[at], ids[classmate], asked))
@@ -58,4 +58,4 @@ def summarised(matches: Sequence[Match]) -> list[str]:
 def _teams(results: Sequence[StudentResult]) -> list[str | int]:
     """For each student, something that they share only with the members of their group."""
     leaders = (at if r.leader is None else r.leader for at, r in enumerate(results))
-    return [fold(results[at].variant.student.group) or at for at in leaders]
+    return [fold(results[at].student.group) or at for at in leaders]

@@ -41,7 +41,7 @@ def in_tolerances(table: Table, questions: Sequence[NumberQuestion]) -> Table:
 
 
 @dataclass(frozen=True)
-class _Dice(Randomness):
+class _QuickRandomness(Randomness):
     """Quick draws for made-up students, which are the same at every marking."""
 
     stream: np.random.Generator = field(default_factory=lambda: np.random.default_rng(0))
@@ -60,7 +60,7 @@ class Chance:
     def __init__(self, key: Key, columns: Sequence[int], answers: Table) -> None:
         self._key, self._columns, self._answers = key, columns, answers
         self._questions = [q for q in key.questions if isinstance(q, NumberQuestion)]
-        self._dice = _Dice("")
+        self._randomness = _QuickRandomness("")
         self._tried = len(answers)
         self._pairs: dict[tuple[int, tuple[int, ...]], int] = {}
 
@@ -96,10 +96,10 @@ class Chance:
     def _made_up(self, numbers: Sequence[int]) -> Table:
         assignment, values = self._key.assignment, [dict[str, Value]() for _ in numbers]
         for name, options in self._options.items():
-            models, shares = cycle(options), self._dice.stream.random(len(numbers)).tolist()
+            models, shares = cycle(options), self._randomness.stream.random(len(numbers)).tolist()
             for each, choices, share in zip(values, models, shares, strict=False):
                 each[name] = choices[int(share * len(choices))]
-        scope = assignment.definitions.scope(self._dice, list(map(str, numbers)), values)
+        scope = assignment.definitions.scope(self._randomness, list(map(str, numbers)), values)
         answers = []
         for asked in assignment.asked:
             answers.append(scope.each(asked.answer, strict=False))
@@ -113,13 +113,13 @@ class Chance:
     def _options(self) -> dict[str, list[list[Value]]]:
         """By variable and real student, the values possible: only theirs if the list set it."""
         key, options = self._key, {}
-        variables, dice = key.template.variables, key.randomness
+        variables, randomness = key.template.variables, key.randomness
         for name in key.assignment.definitions.given:
             drawn = draw(name, variables[name], variable_check(name, variables))
             possible = list(map(drawn.value, range(0, drawn.count, drawn.count // 4096 + 1)))
             options[name] = [
                 possible
-                if own == drawn.value(dice.index(v.student.id, name, drawn.count))
+                if own == drawn.value(randomness.index(v.student.id, name, drawn.count))
                 else [own]
                 for v in key.variants[:: len(key.variants) // _MODELS + 1]
                 for own in [v.values.get(name, "")]
