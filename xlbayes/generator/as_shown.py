@@ -27,6 +27,14 @@ class _Place(NamedTuple):
     position: int
 
 
+class _Miss(NamedTuple):
+    """A wrong answer that a student would get by working from what is shown."""
+
+    question: int
+    student: int
+    value: Value
+
+
 class _Working(Scope):
     """A student's own working, which starts from the numbers that they read."""
 
@@ -74,7 +82,7 @@ class AsShown:
         self._read: dict[str, dict[_Place, Values]] = defaultdict(dict)
         self._rounded: list[_Place] = []
         for place, piece in self._pieces.items():
-            for part, values in self._told_by(piece):
+            for part, values in self._revealed_by(piece):
                 self._exact[part.key] = exact = numbers(scope.rows(part, strict=False))
                 is_other = abs(values - exact) > _NOISE * abs(exact)
                 self._read[part.key][place] = np.where(is_other | np.isnan(values), values, exact)
@@ -95,12 +103,12 @@ class AsShown:
         if not self.is_rounded:
             return
         exact = self._assignment.followed(self._scope)
-        if not (miss := self._miss(exact)):
+        if not (miss := self._first_miss(exact)):
             return
-        concerned = {miss[0], *self._assignment.asked[miss[0]].uses}
+        concerned = {miss.question, *self._assignment.asked[miss.question].uses}
 
-        def miss_with(instead: Mapping[_Place, Shown]) -> tuple[int, int, Value] | None:
-            return AsShown(self._assignment, self._scope, instead, concerned)._miss(exact)
+        def miss_with(instead: Mapping[_Place, Shown]) -> _Miss | None:
+            return AsShown(self._assignment, self._scope, instead, concerned)._first_miss(exact)
 
         # With every other number in full, each in turn gets the fewest digits that will do.
         rounded = AsShown(self._assignment, self._scope, {}, concerned)._rounded
@@ -123,14 +131,14 @@ class AsShown:
                 f"{_answer(exact[at][0][student])}. Write {', and '.join(mends)}."
             )
 
-    def _miss(self, exact: Followed) -> tuple[int, int, Value] | None:
-        """The first question and student whose answer from what is shown would be wrong, and it."""
+    def _first_miss(self, exact: Followed) -> _Miss | None:
         followed = self.followed()
         for at in self._questions:
             question, found = self._assignment.questions[at], followed[at][0]
             for student, (value, answer) in enumerate(zip(found, exact[at][0], strict=True)):
-                if answer == answer and value != answer and not question.is_right(value, answer):
-                    return at, student, value
+                has_answer = answer == answer  # which NaN is not
+                if has_answer and value != answer and not question.is_right(value, answer):
+                    return _Miss(at, student, value)
         return None
 
     def _working(self, question: int, scope: Scope) -> Scope:
@@ -156,7 +164,7 @@ class AsShown:
         values = np.take_along_axis(seen, best, axis=1)
         return np.where(np.isnan(values), exact, values)
 
-    def _told_by(self, piece: Shown) -> Iterator[tuple[Expr, Values]]:
+    def _revealed_by(self, piece: Shown) -> Iterator[tuple[Expr, Values]]:
         """The parts of answers whose values a piece gives away. {100 * p} gives p too."""
         used, formula = self._used, piece.unrounded
         direct = [part for part in (piece.formula, formula) if part.key in used]

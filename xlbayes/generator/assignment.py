@@ -62,7 +62,7 @@ class Assignment:
 
     @property
     def pieces(self) -> list[Shown]:
-        """The braces that students read."""
+        """Each formula in braces in the instructions and the questions' texts."""
         texts = [self.instructions, *(each.text for each in self.asked)]
         return [piece for text in texts for piece in text.pieces if isinstance(piece, Shown)]
 
@@ -101,7 +101,7 @@ class Assignment:
 
     def check_shown(self, personal: Collection[str]) -> None:
         """A student must be shown each of their own numbers that an answer depends on."""
-        unknown = self.definitions.unknown(personal, self.shown)
+        unknown = self.definitions.unknown(personal)
         shown = {formula.key for formula in self.shown}
         for at, asked in enumerate(self.asked):
             for part in parts(asked.answer, lambda part: part.key in shown):
@@ -148,7 +148,8 @@ class Assignment:
             here = working(at, own)
             found.append([here.each(formula, strict=False) for formula in asked.formulas])
             typed = entries[at] if entries else [None] * scope.students
-            used = [b if a is None else a for a, b in zip(typed, found[-1][0], strict=True)]
+            pairs = zip(typed, found[-1][0], strict=True)
+            used = [answer if entry is None else entry for entry, answer in pairs]
             own.values[asked.name] = column_of(used)
         return found
 
@@ -167,12 +168,12 @@ class Assignment:
     def _read(self, at: int, question: Question, follow_through: float) -> Asked:
         given, exact = self.definitions.names, self.definitions.given
         earlier = {each.name: position for position, each in enumerate(self.asked) if each.name}
-        is_free = (
+        can_be_named = (
             question.formula
             and question.id.isidentifier()
             and fold(question.id) not in map(fold, given)
         )
-        name = question.id if is_free else ""
+        name = question.id if can_be_named else ""
         before = [*given, *earlier]
         after = [*before, name] if name else before
         with self._placed(at):
@@ -207,8 +208,11 @@ class Assignment:
 
     @contextmanager
     def _placed(self, at: int, *keys: str | int) -> Iterator[None]:
-        part = {"mistakes": ", a mistake", "solution": ", its solution"}.get(
-            str(keys[0]) if keys else "", ""
-        )
-        with within("questions", at, *keys), place(f"question {self.questions[at].id}{part}"):
+        """Say that an error is in this setting of a question."""
+        where = f"question {self.questions[at].id}"
+        if "mistakes" in keys:
+            where += ", a mistake"
+        elif "solution" in keys:
+            where += ", its solution"
+        with within("questions", at, *keys), place(where):
             yield

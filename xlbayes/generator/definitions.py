@@ -16,7 +16,7 @@ from xlbayes.questions.language import ROW, Issued, RandomDraw, Scope, names_in,
 from xlbayes.settings import within
 from xlbayes.workbook.cell import Value
 
-_AT_ONCE = 200_000  # students × rows
+_VALUES_AT_ONCE = 200_000  # students × rows
 
 
 class Definitions:
@@ -48,7 +48,7 @@ class Definitions:
     @property
     def at_once(self) -> int:
         """How many students to work out together."""
-        return max(1, _AT_ONCE // self.rows)
+        return max(1, _VALUES_AT_ONCE // self.rows)
 
     def scope(
         self, randomness: Randomness, students: Sequence[str], values: Sequence[Mapping[str, Value]]
@@ -57,7 +57,7 @@ class Definitions:
         scope = Scope(len(students), {name: [each[name] for each in values] for name in self.given})
         scope.values[ROW] = np.arange(1.0, self.rows + 1)[None]
         scope.issued = self._issued(randomness, scope)
-        issued, seen = scope.issued or scope, self._seen(self.shown)
+        issued, seen = scope.issued or scope, self._seen()
         for name, formula in self.formulas.items():
             rows = self.rows if name in self.columns else 1
             draws = [part for part in parts(formula) if isinstance(part, RandomDraw)]
@@ -74,22 +74,21 @@ class Definitions:
     def _issued(self, randomness: Randomness, scope: Scope) -> Issued | None:
         """The arithmetic of what is handed out, where it is not that of the answers."""
         shown = {formula.key for formula in self.shown}
-        if (
-            randomness.in_sheet
-        ):  # The student's spreadsheet computes it, but rounds a number joined by &.
+        if randomness.in_sheet:
+            # The student's spreadsheet computes it, but rounds a number joined by &.
             return Issued(scope.students, lambda op: op is CONCATENATE, shown).of(scope)
         if self.is_of_older_set:
             return Issued(scope.students, lambda _: True, shown).of(scope)
         return None
 
-    def _seen(self, shown: Sequence[Expr]) -> set[str]:
-        # {100 * p} shows p, but {SUM(evidence)} does not show a column.
-        alone = (names[0] for names in map(names_in, shown) if len(names) == 1)
+    def _seen(self) -> set[str]:
+        """The names that students see. {100 * p} shows p, but {SUM(evidence)} shows no column."""
+        alone = (names[0] for names in map(names_in, self.shown) if len(names) == 1)
         return {*self.visible, *(name for name in alone if name not in self.columns)}
 
-    def unknown(self, personal: Collection[str], shown: Sequence[Expr]) -> set[str]:
+    def unknown(self, personal: Collection[str]) -> set[str]:
         """The names whose values a student neither sees nor can work out from what they see."""
-        seen = self._seen(shown)
+        seen = self._seen()
         unknown = set(personal) - seen
         for name, formula in self.formulas.items():
             is_drawn = any(isinstance(part, RandomDraw) for part in parts(formula))
@@ -98,11 +97,9 @@ class Definitions:
         return unknown
 
     def _in_order(self, formulas: Mapping[str, Expr]) -> list[str]:
-        uses = {name: formulas.keys() & names_in(formula) for name, formula in formulas.items()}
+        uses = {name: sorted(formulas.keys() & names_in(each)) for name, each in formulas.items()}
         try:
-            return list(
-                TopologicalSorter({n: sorted(each) for n, each in uses.items()}).static_order()
-            )
+            return list(TopologicalSorter(uses).static_order())
         except CycleError as error:
             circle = error.args[1]
             with self.placed(circle[0]):

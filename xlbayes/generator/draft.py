@@ -76,13 +76,13 @@ class Draft:
 
     def filled_in(self, sheet: str, boxes: Mapping[str, str], changed: Collection[str]) -> "Draft":
         """With the boxes that were `changed` before, and those that differ from this sheet's."""
-        own = {name: self._own(each) for name, each in self._page(sheet).inputs.items()}
+        own = {name: self._default_text(each) for name, each in self._page(sheet).inputs.items()}
         typed = {n: text for n, text in boxes.items() if n in changed or text != own.get(n, text)}
         return replace(self, typed=typed)
 
     @cached_property
     def faults(self) -> dict[str, dict[str, Fault]]:
-        """All that stands in the way of the workbook, by sheet. The rest stand under ""."""
+        """What stands in the way of the workbook, by sheet. Those of no sheet are under ""."""
         found: dict[str, dict[str, Fault]] = {"": {}}
         if not self.title.strip():
             found[""][TITLE] = Fault("Give the lesson a title.")
@@ -133,12 +133,12 @@ class Draft:
             return self.lesson.start(self.title, self.sheets, sliders=self.sliders)
         return _laid_out(self.lesson.name, sheet)
 
-    def _own(self, each: Field) -> str:
+    def _default_text(self, each: Field) -> str:
         value = self.template.inputs.get(each.name, each.default)
         return value if isinstance(value, str) else numerals.beyond_doubt(value)
 
     def _text(self, each: Field) -> str:
-        return self.typed.get(each.name, self._own(each))
+        return self.typed.get(each.name, self._default_text(each))
 
     def _read(self, sheet: str) -> tuple[dict[str, Value], dict[str, Fault]]:
         """The values that are set on a sheet, and its faults."""
@@ -185,7 +185,7 @@ def _value(each: Field, text: str) -> Value | Fault:
 
 
 def _number(text: str, domain: Domain) -> float | Fault:
-    """1.645 is no question where numbers never reach a thousand, nor 1.500 where they are whole."""
+    """1.645 may be a decimal or over a thousand. That is asked unless the domain settles it."""
     meant = numerals.readings(text)
     if max(-domain.low, domain.high) < 1000:
         meant = meant[:1]

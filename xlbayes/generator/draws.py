@@ -67,7 +67,7 @@ def draw(name: str, given: Any, check: Check) -> Draw:
         high = Fraction(repr(number("to", ends.to, Domain(ends.low))))
         step = Fraction(repr(number("step", ends.step, Domain(0, strict=True))))
         steps = Draw((high - low) // step + 1, lambda index: check(float(low + index * step)))
-        for index in (0, 1 % steps.count, steps.count - 1):
+        for index in (0, 1 % steps.count, steps.count - 1):  # Each of these is checked.
             steps.value(index)
         return steps
 

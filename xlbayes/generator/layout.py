@@ -47,7 +47,11 @@ def book(template: Template, assignment: Assignment) -> Book:
 
 
 def handed_out(book: Book, template: Template) -> Book:
-    """A lesson's sheets would solve the homework, so it gets only those that it names or sets."""
+    """The sheets that students get.
+
+    A lesson's sheets would solve the homework, so an assignment keeps only those that it names,
+    or whose inputs it sets.
+    """
     if template.sheets is not None or not template.questions or template.is_of_older_set:
         return book
     given = set(map(fold, template.inputs))

@@ -68,6 +68,7 @@ class Marker:
         return [self._agreed(*each) for each in zip(self._papers, finished, strict=True)]
 
     def _marked(self, readings: Sequence[_Reading]) -> Iterator[list[_Step]]:
+        """For each reading, a step for each question."""
         assignment = self._assignment
         values = [
             [
@@ -109,9 +110,8 @@ class Marker:
     ) -> list[Alternative]:
         """`ways` has the answer and then each mistake, for each way to work the question out."""
         asked, found = self._asked[at], []
-        share, verdict = (
-            (asked.follow_through, Verdict.FOLLOWED) if has_slipped else (1, Verdict.RIGHT)
-        )
+        share = asked.follow_through if has_slipped else 1
+        verdict = Verdict.FOLLOWED if has_slipped else Verdict.RIGHT
         for answer, *mistakes in ways if share else []:
             found.append(Alternative(answer, share, verdict))
             for number, value in enumerate(mistakes):
@@ -121,14 +121,15 @@ class Marker:
         return found
 
     def _unless_guessed(self, work: Sequence[_Step]) -> list[Mark]:
-        """Follow-through rewards a method, so it waits where guessing would have earned it."""
+        """Follow-through rewards a method. Where a guess could earn it, the teacher decides."""
         marks = [step.mark for step in work]
         if not any(step.is_carried for step in work):
             return marks
         values = [step.value for step in work]
         numbers = {at for at, value in enumerate(values) if isinstance(value, float | int)}
         guesses = {at for at in numbers if self._needs_no_working(at, values)}
-        # Anyone can hit a choice, so it needs work elsewhere. One number of many may be luck.
+        # A choice is easy to guess, so it counts only with sound work on the numbers. Among more
+        # than two numbers, one sound one may be luck.
         worked = sum(work[at].verdict in _WORKED for at in numbers - guesses)
         has_worked = worked >= (2 if len(numbers) > 2 else 1)
         wrong = {at for at in guesses if work[at].verdict not in (Verdict.RIGHT, Verdict.MISTAKE)}

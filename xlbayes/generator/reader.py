@@ -39,6 +39,8 @@ _MEANINGS: dict[str, Callable[[str | float], Any]] = {
 
 @dataclass
 class _Row:
+    """A row of a table, whose cells are found by their settings' names."""
+
     source: str
     sheet: str
     number: int
@@ -84,13 +86,12 @@ class TemplateReader:
             self._check_sheets()
         self.cells: dict[Keys, str] = {}
         self.settings = self._settings(forms.SETTINGS)
-        self.settings["rules"] = {
-            n: self.settings.pop(n) for n in forms.RULES if n in self.settings
-        }
-        self.cells |= {("rules", n): self.cells[n,] for n in self.settings["rules"]}
+        rules = [name for name in forms.RULES if name in self.settings]
+        self.settings["rules"] = {name: self.settings.pop(name) for name in rules}
+        self.cells |= {("rules", name): self.cells[name,] for name in rules}
         inputs = [row for row in self._rows(forms.INPUTS) if row.filled.keys() - {"name"}]
-        self.settings["inputs"] = self._rules("inputs", inputs)
-        self.settings["variables"] = self._rules("variables", self._rows(forms.VARIABLES))
+        self.settings["inputs"] = self._draws("inputs", inputs)
+        self.settings["variables"] = self._draws("variables", self._rows(forms.VARIABLES))
         self.settings["data"] = self._data()
         self.settings["questions"] = self._questions()
         if "lesson" not in self.settings:
@@ -128,19 +129,14 @@ class TemplateReader:
             top = _header(grid, form)
             columns = _columns(grid[top], form)
             tops = [_header(grid, other) for other in forms.FORMS if other.sheet == form.sheet]
+        # A table ends where the sheet's next one begins.
         end = min((other for other in tops if other > top), default=max(grid) + 1)
-        rows = (
-            _Row(
-                self._source,
-                title,
-                at,
-                columns,
-                {k: row[c] for k, c in columns.items() if c in row},
-            )
-            for at, row in grid.items()
-            if top < at < end and not (end in tops and _is_help(row))
-        )
-        return [row for row in rows if row.filled]
+        rows = []
+        for at, row in grid.items():
+            filled = {key: row[column] for key, column in columns.items() if column in row}
+            if top < at < end and filled and not (end in tops and _is_help(row)):
+                rows.append(_Row(self._source, title, at, columns, filled))
+        return rows
 
     def _named(self, rows: list[_Row]) -> Iterator[tuple[str, _Row]]:
         seen: dict[str, _Row] = {}
@@ -162,8 +158,9 @@ class TemplateReader:
                 found[setting] = row.get("value", setting)
         return found
 
-    def _rules(self, section: str, rows: list[_Row]) -> dict[str, Any]:
-        rules = {}
+    def _draws(self, section: str, rows: list[_Row]) -> dict[str, Any]:
+        """How each input or variable gets its value."""
+        draws = {}
         for name, row in self._named(rows):
             rule = {key: row.get(key) for key in row.filled if key != "name"}
             if list(rule) not in (["value"], ["choose"], ["formula"], ["from", "to", "step"]):
@@ -178,16 +175,15 @@ class TemplateReader:
                 where += ":" + row.cell("step").rpartition("!")[2]
             self.cells[section, name] = where
             self.cells |= {(section, name, key): row.cell(key) for key in rule}
-            rules[name] = rule.get("value", rule)
-        return rules
+            draws[name] = rule.get("value", rule)
+        return draws
 
     def _data(self) -> dict[str, Any] | None:
         data = self._settings(forms.ROWS, "data")
         data.update(columns={}, hide=[])
         for name, row in self._named(self._rows(forms.COLUMNS)):
-            self.cells["data", "columns", name] = row.cell(
-                "formula" if name.isidentifier() else "name"
-            )
+            at_fault = "formula" if name.isidentifier() else "name"
+            self.cells["data", "columns", name] = row.cell(at_fault)
             data["columns"][name] = row.get("formula")
             if "hide" in row.filled and row.get("hide"):
                 data["hide"].append(name)

@@ -96,7 +96,7 @@ def toml_lines(settings: Mapping[str, Any]) -> Iterator[str]:
     """The lines of a TOML file that gives these settings."""
     sections = ("inputs", "variables", "data", "questions", "rules")
     yield from _lines({k: v for k, v in settings.items() if k not in sections and v != ""})
-    for name in sections[:2]:
+    for name in ("inputs", "variables"):
         if settings[name]:
             yield from ["", f"[{name}]", *_lines(settings[name])]
     if rules := {k: v for k, v in settings["rules"].items() if v != "" and v is not False}:

@@ -24,8 +24,8 @@ from xlbayes.tables import formats, text
 FORMAT = 2
 MAX_BYTES = files.MB
 MAX_VARIABLES, MAX_QUESTIONS = 1000, 200
-_MAX_DOTS = 2000  # in a section's name, where the time to read them grows as their square
-_TAKEN = {"id", "name", "total", "status"}  # the gradebook's other columns
+_MAX_DOTS = 2000  # in a section's name. tomllib's time grows as the square of their number.
+_GRADEBOOK_COLUMNS = {"id", "name", "total", "status"}  # which no question may be called
 
 #: Where each setting stands, such as "Questions!C5", by the keys that lead to it.
 Cells: TypeAlias = Mapping[tuple[str | int, ...], str]
@@ -186,7 +186,7 @@ def _questions(entries: list[Any]) -> list[Question]:
                 raise InputError("Begin each question with the line [[questions]].")
             question = question_from(entry if isinstance(entry, dict) else entry.settings)
             question.id = question.id or f"q{position}"
-            if fold(question.id) in questions.keys() | _TAKEN:
+            if fold(question.id) in questions.keys() | _GRADEBOOK_COLUMNS:
                 raise InputError(f"The id {question.id!r} is already in use. Choose another.")
             questions[fold(question.id)] = question
     return list(questions.values())
@@ -196,10 +196,8 @@ def _check_names(variables: Mapping[str, Any], columns: Mapping[str, Any]) -> No
     if len(variables) > MAX_VARIABLES:
         raise InputError(f"It has more than the limit of {MAX_VARIABLES} variables.")
     taken = set()
-    for keys in [
-        *(("variables", n) for n in variables),
-        *(("data", "columns", n) for n in columns),
-    ]:
+    places = [*(("variables", n) for n in variables), *(("data", "columns", n) for n in columns)]
+    for keys in places:
         name = keys[-1]
         with within(*keys):
             if not name.isidentifier() or (name in variables and fold(name) in ("id", "name")):

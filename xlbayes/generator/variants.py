@@ -3,15 +3,16 @@
 import base64
 import hashlib
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from itertools import cycle
-from typing import Any, NamedTuple, NoReturn
+from typing import NamedTuple, NoReturn
 
 from xlbayes.chunks import chunks
 from xlbayes.errors import InputError, fold, listing, place
+from xlbayes.formula.evaluate import Values
 from xlbayes.formula.sheet import shown
 from xlbayes.generator import data, layout
 from xlbayes.generator.as_shown import AsShown
@@ -29,7 +30,7 @@ from xlbayes.workbook.compiled import CompiledWorkbook
 from xlbayes.workbook.page import Book
 from xlbayes.workbook.values import Copy
 
-_TRIED = 200  # made-up students
+_MADE_UP_STUDENTS = 200
 
 
 class VariantRequest(NamedTuple):
@@ -37,7 +38,7 @@ class VariantRequest(NamedTuple):
 
     student: Student
     settings: Mapping[str, object]  # which overrule the template's
-    where: str  # it came from, for messages
+    where: str  # the request came from, for messages
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,34 +70,50 @@ class Generator:
                 self.assignment.check_braces(template.title)
             whole = layout.book(template, self.assignment)
             self.book = layout.handed_out(whole, template)
-            inputs, variables = inputs_of(self.book), set(map(fold, template.variables))
-            with within("inputs"):
-                given = named(template.inputs, inputs_of(whole), "input")
-            if clashes := [name for name in given if name in variables]:
-                raise InputError(
-                    f"{clashes[0]} is both an input and a variable. Rename the variable."
-                )
+            variables = set(map(fold, template.variables))
             #: Those that can be set. No sheet opens with a variable's value, and so its answer.
-            self.inputs = {name: each for name, each in inputs.items() if name not in variables}
+            self.inputs = {
+                n: each for n, each in inputs_of(self.book).items() if n not in variables
+            }
             #: For each input and variable, what refuses a value that is not allowed.
-            self.checks: dict[str, Check] = {n: input_check(f) for n, f in self.inputs.items()}
-            for name in (n for n in inputs_of(whole) if n not in inputs and n not in variables):
-                self.checks[name] = partial(_refuse_left_out, name, whole)
+            self.checks: dict[str, Check] = {}
+            #: The values that each may take, if the template sets it.
             self.draws: dict[str, Draw] = {}
-            for name, rule in given.items():
-                with within("inputs", name):
-                    self.draws[name] = draw(name, rule, self.checks[name])
-            for name in self.assignment.definitions.given:
-                with within("variables", name):
-                    self.checks[name] = variable_check(name, template.variables)
-                    self.draws[name] = draw(name, template.variables[name], self.checks[name])
-            drawn = [name for name, each in self.draws.items() if each.count > 1]
-            self.assignment.check_shown(drawn)
-            if drawn and not (template.seed or template.questions):  # a key can keep one
-                raise InputError(
-                    f"It draws {listing(drawn, 3)} at random, but has no seed. "
-                    'Add a line seed = "any secret text" above [inputs].'
-                )
+            self._add_inputs(whole, variables)
+            self._add_variables()
+            self._check_drawn()
+
+    def _add_inputs(self, whole: Book, variables: set[str]) -> None:
+        """`whole` also has the lesson's sheets that students do not get."""
+        every_input = inputs_of(whole)
+        with within("inputs"):
+            given = named(self.template.inputs, every_input, "input")
+        if clashes := [name for name in given if name in variables]:
+            raise InputError(f"{clashes[0]} is both an input and a variable. Rename the variable.")
+        self.checks |= {name: input_check(fields) for name, fields in self.inputs.items()}
+        for name in every_input:
+            if name not in self.inputs and name not in variables:
+                self.checks[name] = partial(_refuse_left_out, name, whole)
+        for name, rule in given.items():
+            with within("inputs", name):
+                self.draws[name] = draw(name, rule, self.checks[name])
+
+    def _add_variables(self) -> None:
+        variables = self.template.variables
+        for name in self.assignment.definitions.given:
+            with within("variables", name):
+                self.checks[name] = variable_check(name, variables)
+                self.draws[name] = draw(name, variables[name], self.checks[name])
+
+    def _check_drawn(self) -> None:
+        drawn = [name for name, each in self.draws.items() if each.count > 1]
+        self.assignment.check_shown(drawn)
+        # An assignment needs no seed of its own, since its key keeps a secret one.
+        if drawn and not (self.template.seed or self.template.questions):
+            raise InputError(
+                f"It draws {listing(drawn, 3)} at random, but has no seed. "
+                'Add a line seed = "any secret text" above [inputs].'
+            )
 
     @cached_property
     def compiled(self) -> CompiledWorkbook:
@@ -121,7 +138,7 @@ class Generator:
                 "Use fewer rows, or split the class."
             )
         if requests and not self._is_issued:
-            self._try_others(requests)
+            self._check_rounding(requests)
         groups = chunks(requests, definitions.at_once)
         return [variant for group in groups for variant in self._variants(group)]
 
@@ -135,12 +152,13 @@ class Generator:
             sheet.FINGERPRINT: variant.fingerprint,
         }
 
-    def _try_others(self, requests: Sequence[VariantRequest]) -> None:
-        """A preview or a small class draws few of the numbers that a later student could get."""
+    def _check_rounding(self, requests: Sequence[VariantRequest]) -> None:
+        """Try made-up students, since a small class draws few of the numbers that are possible."""
         assignment, randomness = self.assignment, Randomness("")
         if all(each.is_exact and not each.format for each in assignment.pieces):
             return
-        ids = [str(number) for number in range(min(_TRIED, assignment.definitions.at_once))]
+        students = min(_MADE_UP_STUDENTS, assignment.definitions.at_once)
+        ids = [str(number) for number in range(students)]
         given = [
             self._values(request._replace(student=Student(id)), randomness)
             for id, request in zip(ids, cycle(requests))
@@ -180,28 +198,26 @@ class Generator:
             }
             texts = [each.texts[at] for each in worked]
             columns = {data.field(name): scope.values[name][at] for name in definitions.visible}
-            yield Variant(
-                request.student,
-                values,
-                self._fingerprint(
-                    request.student, values, texts, [instructions[at], *columns.values()]
-                ),
-                tuple(each.answers[at] for each in worked),
-                {
-                    **dict(zip(map(sheet.text_field, assignment.questions), texts, strict=True)),
-                    **columns,
-                    sheet.INSTRUCTIONS: instructions[at],
-                },
+            fingerprint = self._fingerprint(
+                request.student, values, texts, instructions[at], columns.values()
             )
+            answers = tuple(each.answers[at] for each in worked)
+            content = {
+                **dict(zip(map(sheet.text_field, assignment.questions), texts, strict=True)),
+                **columns,
+                sheet.INSTRUCTIONS: instructions[at],
+            }
+            yield Variant(request.student, values, fingerprint, answers, content)
 
     def _fingerprint(
         self,
         student: Student,
         values: Mapping[str, Value],
         texts: Sequence[str],
-        rest: Sequence[Any],
+        instructions: str,
+        columns: Iterable[Values],
     ) -> str:
-        """Of the questions and numbers, not the seed or answers. The recipe can never change.
+        """A hash of the questions and numbers, not the seed or answers. It can never change.
 
         With data, it leaves out the variables, which could be found from it by trying each value.
         """
@@ -216,15 +232,12 @@ class Generator:
         )
         digest = hashlib.sha256(json.dumps([fold(student.id), asked, numbers]).encode())
         if self.template.data:
-            instructions, *columns = rest
             digest.update(instructions.encode())
             for column in columns:
-                is_text = column.dtype == object
-                digest.update(
-                    json.dumps(list(map(shown, column))).encode()
-                    if is_text
-                    else column.astype("<f4").tobytes()  # the same on every machine
-                )
+                if column.dtype == object:
+                    digest.update(json.dumps(list(map(shown, column))).encode())
+                else:  # Single precision is the same on every machine.
+                    digest.update(column.astype("<f4").tobytes())
         return fingerprint_of("X", digest.digest())
 
 

@@ -24,7 +24,7 @@ from xlbayes.workbook.values import Copy
 #: Where to write a workbook, and its fields.
 Order: TypeAlias = tuple[Path, Copy]
 
-_LEAST_A_CORE = 100  # workbooks, which take about as long as starting a process does
+_WORTH_A_PROCESS = 100  # workbooks, which take about as long as starting a process does
 _compiled: CompiledWorkbook  # in a worker
 
 
@@ -33,16 +33,17 @@ def write_all(
 ) -> Iterator[int]:
     """Yields how many workbooks each step has finished."""
     shares = chunks(orders, AT_ONCE)
-    jobs = min(jobs or min(os.cpu_count() or 1, 8), len(orders) // _LEAST_A_CORE)
+    jobs = min(jobs or min(os.cpu_count() or 1, 8), len(orders) // _WORTH_A_PROCESS)
     if jobs < 2:
         yield from (_write(generator.compiled, force, share) for share in shares)
         return
     context = multiprocessing.get_context("spawn")
     template = generator.template
-    pool = ProcessPoolExecutor(jobs, context, _start, (template.settings, template.is_of_older_set))
+    arguments = template.settings, template.is_of_older_set
+    pool = ProcessPoolExecutor(jobs, context, _start_worker, arguments)
     try:
         with _without_main():
-            steps = pool.map(partial(_work, force), shares)
+            steps = pool.map(partial(_write_in_worker, force), shares)
         yield from steps
     except BrokenExecutor:
         raise InputError("A worker process was stopped. Run the batch again to finish.") from None
@@ -67,20 +68,20 @@ def _write(compiled: CompiledWorkbook, force: bool, orders: Sequence[Order]) -> 
     return len(orders)
 
 
-def _work(force: bool, orders: Sequence[Order]) -> int:
+def _write_in_worker(force: bool, orders: Sequence[Order]) -> int:
     return _write(_compiled, force, orders)
 
 
-def _start(settings: dict[str, Any], is_of_older_set: bool) -> None:
-    """Leave Ctrl+C to the parent, and end when it does, however it does."""
+def _start_worker(settings: dict[str, Any], is_of_older_set: bool) -> None:
+    """A worker leaves Ctrl+C to its parent, and ends when its parent does."""
     global _compiled
 
-    def wait() -> None:
+    def end_with_parent() -> None:
         if parent := multiprocessing.parent_process():
             parent.join()
             os._exit(1)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=wait, daemon=True).start()
+    threading.Thread(target=end_with_parent, daemon=True).start()
     template = Template.of(settings, "")
     _compiled = Generator(template.of_older_set() if is_of_older_set else template).compiled

@@ -14,9 +14,12 @@ from xlbayes.lessons.lesson import inputs_of
 from xlbayes.workbook import package, style
 from xlbayes.workbook.cell import Field, Value
 from xlbayes.workbook.page import Book, Formulas, Page
+from xlbayes.workbook.text import clean
 from xlbayes.workbook.zipping import zipped
 
 _SPARE = 20  # empty rows under a table
+#: Beside its settings, a record may have help, and a drop-down list for its value.
+_HELP_KEY, _CHOICES_KEY = "", "list"
 # As Text, a cell keeps 1/2, 2% and =q1 just as they are typed.
 _ENTRY = replace(style.INPUT, number="@", align="left", wrap=True, shrink=False)
 _NAME = replace(style.PROSE, bold=True, vertical="center", edges="b")
@@ -24,6 +27,8 @@ _HELP = replace(style.NOTE, vertical="center")
 _HEADING = style.Style(bold=True, colour="FFFFFF", fill=style.NAVY)
 _CHOICES = {"lesson": tuple(LESSONS), "formulas": get_args(Formulas)}
 _CHOICES |= dict.fromkeys(("sliders", "bare_percent"), forms.YES_NO)
+#: For each sheet, the table that gives its columns their widths.
+_WIDEST = (forms.INPUTS, forms.VARIABLES, forms.COLUMNS, forms.QUESTIONS, *forms.PARTS.values())
 _LEADS = {
     "Settings": "Fill in the yellow cells of each sheet, save, and give this file to xlbayes "
     "batch. Keep it from students: it holds the answers.",
@@ -43,17 +48,10 @@ def workbook(template: Template) -> bytes:
     """The file, which `Template.load` reads."""
     settings = template.settings
     data = settings["data"] or {"rows": "", "columns": {}, "hide": []}
-    pages = {
-        form.sheet: Page(form.sheet, form.sheet, [column.width for column in form.columns])
-        for form in (
-            forms.INPUTS,
-            forms.VARIABLES,
-            forms.COLUMNS,
-            forms.QUESTIONS,
-            *forms.PARTS.values(),
-        )
-    }
-    for page in pages.values():
+    pages = {}
+    for form in _WIDEST:
+        widths = [column.width for column in form.columns]
+        pages[form.sheet] = page = Page(form.sheet, form.sheet, widths)
         page.long = True
         page.paragraph(_LEADS[page.name], style.LEAD)
     hidden, questions = set(map(fold, data["hide"])), settings["questions"]
@@ -61,7 +59,11 @@ def workbook(template: Template) -> bytes:
         {"name": name, "formula": formula, "hide": fold(name) in hidden}
         for name, formula in data["columns"].items()
     ]
-    rows = {"name": "rows", "value": data["rows"], "": f"For each student: 2 to {MAX_ROWS:,}."}
+    rows = {
+        "name": "rows",
+        "value": data["rows"],
+        _HELP_KEY: f"For each student: 2 to {MAX_ROWS:,}.",
+    }
     parts = [
         (form, [{"question": q["id"], **each} for q in questions for each in q.get(setting, [])])
         for setting, form in forms.PARTS.items()
@@ -91,8 +93,8 @@ def _settings(settings: Mapping[str, Any]) -> Iterator[dict[str, Any]]:
         yield {
             "name": name.replace("_", " "),
             "value": value,
-            "": about,
-            "list": _CHOICES.get(name),
+            _HELP_KEY: about,
+            _CHOICES_KEY: _CHOICES.get(name),
         }
 
 
@@ -103,9 +105,10 @@ def _inputs(settings: Mapping[str, Any]) -> Iterator[dict[str, Any]]:
     given = {fold(name): _rule(name, rule) for name, rule in settings["inputs"].items()}
     for name in dict.fromkeys([*given, *fields]):
         record = given.get(name, {"name": name})
-        for field in fields.get(name, [])[:1]:
+        if name in fields:
+            field = fields[name][0]
             usual = "" if field.default == "" else f" If empty, {field.default}."
-            record |= {"": f"Type {field.allowed}.{usual}", "list": field.choices}
+            record |= {_HELP_KEY: f"Type {field.allowed}.{usual}", _CHOICES_KEY: field.choices}
         yield record
 
 
@@ -124,20 +127,19 @@ def _question(settings: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _table(page: Page, form: Form, records: Sequence[Mapping[str, Any]]) -> None:
-    """A record's "" is its help, and its "list" the drop-down list of its value."""
     page.gap()
     first, *others = (column.help for column in form.columns)
     if first:
         _line(page, [(forms.MARK + first, _HELP), *((text, _HELP) for text in others)])
     _line(page, [(column.heading, _HEADING) for column in form.columns])
-    is_open = all(column.key for column in form.columns)
-    for record in [*records, *({} for _ in range(_SPARE if is_open else 0))]:
+    takes_more_rows = all(column.key for column in form.columns)
+    for record in [*records, *({} for _ in range(_SPARE if takes_more_rows else 0))]:
         looks = [_ENTRY if column.key else _HELP for column in form.columns]
-        looks[0] = _ENTRY if is_open else _NAME
+        looks[0] = _ENTRY if takes_more_rows else _NAME
         values = [_value(record.get(column.key, "")) for column in form.columns]
         _line(page, list(zip(values, looks, strict=True)))
         for cell, column in zip(page.cells[-len(values) :], form.columns, strict=True):
-            if choices := record.get("list") if column.key == "value" else column.choices:
+            if choices := record.get(_CHOICES_KEY) if column.key == "value" else column.choices:
                 cell.accepts = Field(column.heading, choices=choices)
         if form in (forms.QUESTIONS, forms.MISTAKES):
             page.heights[page.row - 1] = max(page.heights[page.row - 1], 46)
@@ -155,6 +157,6 @@ def _value(value: Value) -> Value:
         return "yes" if value else "no"
     if not isinstance(value, str):  # a spreadsheet keeps only 15 digits of a number
         return value if float(f"{value:.15g}") == value else repr(value)
-    if package.clean(value) != value:
+    if clean(value) != value:
         raise InputError(f"{brief(value)} is too long for a cell, or has a control character.")
     return value

@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from xlbayes.chunks import chunks
-from xlbayes.errors import InputError, brief, fold, option, place
+from xlbayes.errors import InputError, brief, fold, option
 from xlbayes.formula.expr import IF, Apply, Expr, Num, Op, lift
 from xlbayes.formula.sheet import first_of
 from xlbayes.generator import data
@@ -49,7 +49,7 @@ class OneFile(Generator):
 
     @property
     def blank(self) -> Variant:
-        """Nobody's. Its fingerprint is that of the set, and the recipe can never change."""
+        """The variant with no id typed. Its fingerprint is the set's, and can never change."""
         template, needed = self.template, self._needed
         asked = sorted((q.id, q.text, *q.field("").choices) for q in template.questions)
         inputs = {name: each.value(0) for name, each in self.draws.items() if name in self.inputs}
@@ -114,7 +114,7 @@ class OneFile(Generator):
         typed, notice = cells[sheet.STUDENT_ID], cells[sheet.STUDENT_NAME]
         typed.name, typed.span = "student_id", (1, 1)
         typed.style = replace(style.INPUT, align="left", number="@")
-        asking = pages[sheet.SHEET]  # where the notice takes the place of the name
+        asking = pages[sheet.SHEET]  # The notice takes the row of the student's name.
         asking.cells = [cell for cell in asking.cells if cell.row != notice.row or cell is notice]
         self._workings = workings = WorkingsSheet(self.randomness, typed)
         self.book.pages.append(workings.page)
@@ -122,11 +122,11 @@ class OneFile(Generator):
         self._define(columns, pages[data.SHEET].cells[0] if columns else None)
 
         if self.template.instructions:
-            with within("instructions"), place("instructions"):
-                self._word(sheet.INSTRUCTIONS, cells, self.assignment.instructions)
+            with self.assignment.in_text(None):
+                self._put_text(sheet.INSTRUCTIONS, cells, self.assignment.instructions)
         for at, asked in enumerate(self.assignment.asked):
-            with within("questions", at, "text"), place(f"question {asked.question.id}"):
-                self._word(sheet.text_field(asked.question), cells, asked.text)
+            with self.assignment.in_text(at):
+                self._put_text(sheet.text_field(asked.question), cells, asked.text)
         ready = "Check your ID before you start: your numbers depend on it."
         if columns:
             ready = text.joined([DATA_CHECK, data_check(list(map(Whole, columns.values())))])
@@ -137,19 +137,21 @@ class OneFile(Generator):
             otherwise=f"An ID has at most {MAX_ID} letters a to z, digits and plain signs.",
         )
         with within("data", "columns"):
-            _set(notice, says)
+            _put_formula(notice, says)
 
     def _define(self, columns: dict[str, Cell], header: Cell | None) -> None:
+        """Give a formula to each variable and data column that the file needs."""
         definitions, workings, needed = self.assignment.definitions, self._workings, self._needed
-        workings.names[ROW] = row = (
-            lift(1) if header is None else _row_under(header, definitions.rows)
-        )
+        row = lift(1) if header is None else _row_under(header, definitions.rows)
+        workings.names[ROW] = row
         shown = {formula.key for formula in self.assignment.shown}
         for name in (n for n in (*definitions.given, *definitions.formulas) if n in needed):
             with definitions.placed(name):
                 if name in columns:
                     formula = workings.translated(definitions.formulas[name], row)
-                    workings.names[name] = _set(columns[name], IF(workings.is_ready, formula, ""))
+                    workings.names[name] = _put_formula(
+                        columns[name], IF(workings.is_ready, formula, "")
+                    )
                     continue
                 if name in definitions.given:
                     rule = self.template.variables[name]
@@ -161,7 +163,8 @@ class OneFile(Generator):
                 if name not in definitions.given or Name(name).key not in shown:
                     self._unshown.append((name, cell))
 
-    def _word(self, field: str, cells: dict[str, Cell], wording: Wording) -> None:
+    def _put_text(self, field: str, cells: dict[str, Cell], wording: Wording) -> None:
+        """Make a text's cell show the numbers of whoever typed their id."""
         workings = self._workings
         pieces: list[Num] = []
         for piece in wording.pieces:
@@ -178,7 +181,7 @@ class OneFile(Generator):
             pieces.append(workings.hold(f"Shown in {field}", written))
         if wording.formulas:
             formula = IF(workings.is_ready, text.joined(pieces), _WAITING)
-            self._texts[field] = _set(cells[field], formula)
+            self._texts[field] = _put_formula(cells[field], formula)
         else:
             cells[field].content = Field(field, "".join(pieces))
 
@@ -203,7 +206,7 @@ def _row_under(header: Cell, rows: int) -> Num:
     return own - Op("ROW", lambda _: np.ones((1, 1)), takes_text=True)(header)
 
 
-def _set(cell: Cell, formula: Expr) -> Cell:
+def _put_formula(cell: Cell, formula: Expr) -> Cell:
     """Put a formula in place of a field."""
     cell.content, cell.is_stored, cell.accepts = within_limits(formula), False, None
     return cell

@@ -18,7 +18,7 @@ from xlbayes.settings import within
 from xlbayes.workbook.cell import Cell, Value
 
 _IDS = [f"s{number}" for number in range(40)]  # on which each cell is compared with each answer
-_SCALES = (1, 100, 0.01)  # as it is, as a percentage, and from one
+_SCALES = (1, 100, 0.01)  # as it is, made a percentage, or read as one
 _ROUNDINGS = (arithmetic.round_half_up, arithmetic.round_down, arithmetic.round_up)
 _DECIMALS = np.arange(-3.0, 7)[:, None]
 #: A cell gives an answer away if copying it fails this many times less often than any one guess.
@@ -41,18 +41,18 @@ def check_answers(
         scope = assignment.definitions.scope(randomness, _IDS, list(map(drawn, _IDS)))
     except StudentError as error:
         raise InputError(f"{error} It must have a value for any id that is typed.") from None
-    followed = assignment.followed(scope, [[None] * len(_IDS)] * len(assignment.asked))
+    followed = assignment.followed(scope)
     held = [(name, values(cell).ravel()) for name, cell in unshown]
     is_new = not assignment.definitions.is_of_older_set
     copied = [(name, _ways_to_copy(each)) for name, each in held if is_new]
-    for at, (question, (answers, *_)) in enumerate(
-        zip(assignment.questions, followed, strict=True)
-    ):
+    for at, question in enumerate(assignment.questions):
+        answers = followed[at][0]
         if len(set(answers)) == 1:
             continue
         with within("questions", at, "answer"):
-            for name in (name for name, each in held if all(map(_is_same, each, answers))):
-                raise _refusal(question, f"is {name}")
+            for name, each in held:
+                if all(map(_is_same, each, answers)):
+                    raise _refusal(question, f"is {name}")
             allowed = _fewest_misses(question, answers) // _ADVANTAGE
             for name, ways in copied:
                 if any(_earns(question, entries, answers, allowed) for entries in ways):

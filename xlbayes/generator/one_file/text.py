@@ -9,8 +9,7 @@ import numpy as np
 
 from xlbayes.formula.expr import IF, Num, Op, lift
 from xlbayes.formula.sheet import CONCATENATE, is_number, log10, rounded, shown
-from xlbayes.workbook.package import clean
-from xlbayes.workbook.text import literals
+from xlbayes.workbook.text import clean, literals
 
 _NUMBER = re.compile(r"(-?\d+(?:,\d{3})*(?:\.\d+)?(?:e[-+]\d+)?)")
 
@@ -66,6 +65,7 @@ def written(value: Num, number_format: str = "", digits: int = 12) -> Num:
 
 
 def _point() -> Num:
+    """The decimal mark of whoever opens the file."""
     return middle(_FIXED(lift(0.5), 1, True), 2, 1)
 
 
@@ -78,8 +78,10 @@ def _with_decimals(value: Num, decimals: int, is_grouped: bool) -> Num:
 
 
 def reads_as(text: str, expected: str) -> bool:
-    """Whether the words and numbers are the same. Programs spell 1e-05 in different ways, and
-    round a half in the seventh digit differently."""
+    """Whether the words and numbers are the same.
+
+    Programs spell 1e-05 in different ways, and round a half in the seventh digit differently.
+    """
     ours, theirs = (_NUMBER.split("".join(clean(t).lower().split())) for t in (text, expected))
     return ours[::2] == theirs[::2] and all(map(_same_number, ours[1::2], theirs[1::2]))
 

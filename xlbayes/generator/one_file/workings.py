@@ -63,7 +63,7 @@ class WorkingsSheet:
         page.paragraph("This sheet turns your ID into your numbers. Leave it as it is.", style.NOTE)
         #: The cell or formula that each name stands for.
         self.names: dict[str, Expr] = {}
-        self._lists = page.last_column + 1
+        self._list_column = page.last_column + 1
         student = self._line("ID", sheet.trimmed(text.substitute(typed, "\xa0", " ")))
         self.size = size = text.length(student)
 
@@ -71,7 +71,8 @@ class WorkingsSheet:
             page.put(3, column, label, style.HEADER)
         place = page.put(4, 5, list(range(1, MAX_ID + 1)), style.WORKING)
         character = text.middle(student, np.maximum(size + 1 - place, 1), 1)
-        # Capitals come round to the small letters. LOWER would depend on the language.
+        # Capitals follow CHARACTERS, so that the remainder gives each its small letter's position.
+        # LOWER would depend on the language.
         position = text.find(character, f"{CHARACTERS}0{string.ascii_uppercase}") - 1
         code = IF(place > size, 0, sheet.if_error(position % len(CHARACTERS), -1))
         codes = page.put(4, 6, code, style.WORKING)
@@ -100,17 +101,19 @@ class WorkingsSheet:
             low, second = (Decimal(repr(draw.value(each))) for each in (0, 1))
             decimals = -min(int(low.as_tuple().exponent), int(second.as_tuple().exponent), 0)
             return sheet.rounded(float(low) + at * float(second - low), decimals)
-        self._lists += 1
-        self.page.put(3, self._lists, name, style.HEADER)
+        self._list_column += 1
+        self.page.put(3, self._list_column, name, style.HEADER)
         choices = list(map(draw.value, range(draw.count)))
-        return sheet.index(Whole(self.page.put(4, self._lists, choices, style.WORKING)), at + 1)
+        return sheet.index(
+            Whole(self.page.put(4, self._list_column, choices, style.WORKING)), at + 1
+        )
 
     def translated(self, formula: Expr, row: Num = 1) -> Num:
         """A template's formula, on cells. A comparison gives 1 or 0, as it does in the key."""
-        found = self._translated(formula, row)
+        found = self._on_cells(formula, row)
         return IF(found, 1, 0) if isinstance(found, Apply) and found.op.logical else found
 
-    def _translated(self, formula: Expr, row: Num) -> Num:
+    def _on_cells(self, formula: Expr, row: Num) -> Num:
         match formula:
             case RandomDraw():
                 return self._randomness.draw(self._codes, formula.owner, formula.number, row)
@@ -125,14 +128,11 @@ class WorkingsSheet:
                 "In one file, what students are shown cannot be worked out down a column or "
                 "list, as SUM, COUNTIF and INDEX do. Use that only in answers and solutions."
             )
-        args = [
-            (
-                self._translated
-                if op in _OF_CONDITIONS or (op is IF and not at)
-                else self.translated
-            )(each, row)
-            for at, each in enumerate(formula.args)
-        ]
+        args = []
+        for at, each in enumerate(formula.args):
+            is_condition = op in _OF_CONDITIONS or (op is IF and at == 0)
+            translate = self._on_cells if is_condition else self.translated
+            args.append(translate(each, row))
         if isinstance(op.compute, Computed):
             return _traced(op.compute, args)
         if op is sheet.CONCATENATE:
