@@ -25,7 +25,6 @@ _RESULT_LOOK = style.RESULT.showing("#,##0.0000")
 _SMALL = replace(style.HEADER, wrap=False, shrink=True, size=9)
 _BESIDE = replace(style.LEAD, align="right", shrink=True, size=10)
 _FIELD_LOOK = replace(_SMALL, fill=style.PAPER)
-_GRID = {"dprime": [0.5, 1, 2], "criterion": [-1, -0.5, 0, 0.5, 1]}
 
 
 def _page(formulas: Formulas) -> Page:
@@ -45,7 +44,7 @@ def _page(formulas: Formulas) -> Page:
 
 
 def _grid(page: Page) -> None:
-    function, (dprimes, criteria) = CATALOGUE["SDT_HIT"], _GRID.values()
+    function, dprimes, criteria = CATALOGUE["SDT_HIT"], [0.5, 1, 2], [-1, -0.5, 0, 0.5, 1]
     page.gap()
     page.paragraph("Ranges in place of numbers", style.HEADING)
     top = page.row + 1
@@ -113,14 +112,8 @@ def _closed_form(function: CellFunction, arguments: dict[str, Any], formulas: Fo
     call = function.trace(arguments)
     if formulas != "native":
         return call
-    typed = reduce(
-        and_,
-        (
-            is_number(arguments[p.name])
-            for p in function.parameters
-            if p.is_number and p.name in arguments
-        ),
-    )
+    numeric = [p.name for p in function.parameters if p.is_number and p.name in arguments]
+    typed = reduce(and_, (is_number(arguments[name]) for name in numeric))
     conditions = lambdas.allowed(function, arguments)
     value = IF(reduce(and_, conditions), call, "out of range") if conditions else call
     return IF(typed, if_error(value, "undefined"), "type numbers")

@@ -58,19 +58,19 @@ def shortcuts(board: Dashboard) -> None:
         lines=4,
     )
     board.heading("Sum the Pros, Sum the Cons")
-    terms = [
-        prior,
-        1 - prior,
-        p_if_true,
-        p_if_false,
-        pros(prior, p_if_true),
-        cons(prior, p_if_false),
+    terms = [  # in reading order, each with its cell's name
+        (prior, None),
+        (1 - prior, "prior_against"),
+        (p_if_true, None),
+        (p_if_false, None),
+        (pros(prior, p_if_true), "pros"),
+        (cons(prior, p_if_false), "cons"),
     ]
-    names = [None, "prior_against", None, None, "pros", "cons"]
 
     def term(row: int, column: int, index: int) -> Cell:
-        look = style.RESULT if names[index] in ("pros", "cons") else style.DATUM
-        return board.result_at(row, column, terms[index], look, name=names[index])
+        value, name = terms[index]
+        look = style.RESULT if name in ("pros", "cons") else style.DATUM
+        return board.result_at(row, column, value, look, name=name)
 
     board.matrix(("Pros", "Cons"), ["The prior", "The likelihood", "Their sum"], term)
     board.gap()
@@ -78,14 +78,14 @@ def shortcuts(board: Dashboard) -> None:
     gain, loss = gamble_stakes(p_if_true, p_if_false, utility)
     board.step("upside", gain)
     board.step("downside", loss)
-    for label, name, bar in [
+    for label, name, sure in [
         ("… to call it more probable", "threshold", None),
         ("… to take the gamble", "gamble_threshold", utility),
     ]:
-        none = cannot_occur(1 - (0.5 if bar is None else bar), p_if_true, p_if_false)
+        none = cannot_occur(1 - (0.5 if sure is None else sure), p_if_true, p_if_false)
         board.result(
             label,
-            bayes_threshold(p_if_true, p_if_false, bar),
+            bayes_threshold(p_if_true, p_if_false, sure),
             name,
             unless=[(none, "no prior would do")],
         )
@@ -139,22 +139,25 @@ def _comparison(board: Dashboard, box: Box, asked: Situation, utility: Cell) -> 
     cells: list[Cell] = []
     for row, ((name, label), value) in enumerate(methods, box.row + 1):
         board.put(row, box.column, label, across=_WIDTHS[0])
-        cells.append(
-            cell := board.result_at(row, places[1][0], value, style.RESULT, _WIDTHS[1], name)
-        )
+        cell = board.result_at(row, places[1][0], value, style.RESULT, _WIDTHS[1], name)
+        cells.append(cell)
         choices: list[tuple[Num, Num, Num, str, str]] = [
             (None, event, no(event), "says_event", "loss"),
             (utility, "gamble", "sure thing", "gambles", "gamble_loss"),
         ]
-        for at, (bar, yes, otherwise, verb, loss) in zip((2, 4), choices, strict=True):
+        for at, (sure, yes, otherwise, verb, loss) in zip((2, 4), choices, strict=True):
             who = "bayes" if cell is cells[0] else name
-            chosen = np.where(board.step(f"{who}_{verb}", decision(cell, bar)) == 1, yes, otherwise)
+            chosen = np.where(
+                board.step(f"{who}_{verb}", decision(cell, sure)) == 1, yes, otherwise
+            )
             if cell is not cells[0]:
                 chosen = join(
-                    np.where(decision(cell, bar) == decision(cells[0], bar), "agrees: ", "WRONG: "),
+                    np.where(
+                        decision(cell, sure) == decision(cells[0], sure), "agrees: ", "WRONG: "
+                    ),
                     chosen,
                 )
-                lost = utility_loss(cells[0], cell, bar)
+                lost = utility_loss(cells[0], cell, sure)
                 board.result_at(
                     row, places[at + 1][0], lost, style.DATUM, _WIDTHS[at + 1], f"{name}_{loss}"
                 )
@@ -175,9 +178,10 @@ def _maps(board: Dashboard, asked: Situation, utility: Cell, mapped: Cell) -> li
     shortcut = table.column("Shortcut", first_of(*estimates[:-1], otherwise=estimates[-1][1]))
     wrong = {
         title: table.column(
-            "Wrong", np.where(decision(posterior, bar) == decision(shortcut, bar), np.nan, case[1])
+            "Wrong",
+            np.where(decision(posterior, sure) == decision(shortcut, sure), np.nan, case[1]),
         )
-        for title, bar in [("More probable", None), ("Gamble or not", utility)]
+        for title, sure in [("More probable", None), ("Gamble or not", utility)]
     }
     yours = mark(board, "Your case", asked.prior, asked.p_if_true, style.CHOSEN)
     return [

@@ -23,7 +23,7 @@ def study(board: Dashboard) -> None:
     remarks = []
     for title, findings in goodwin().items():
         board.heading(title)
-        _beside(board, findings)
+        _beside_the_paper(board, findings)
         board.gap()
         remarks += [
             f"{each.printed.capitalize()}: {each.remark}" for each in findings if each.remark
@@ -45,37 +45,24 @@ def study(board: Dashboard) -> None:
             for name, shares, colour in zip(names, curves, style.SERIES, strict=False)
         ]
 
-    def chart(title: str, series: list[Series], top: float) -> Chart:
+    def chart(title: str, series: list[Series], top: float = 1) -> Chart:
         about = f"{title}. The share of wrong decisions at each prior."
-        return Chart(
-            title, about, share("Prior"), Axis("Wrong decisions", 0, top, top / 5, "0%"), series
-        )
+        up = Axis("Wrong decisions", 0, top, top / 5, "0%")
+        return Chart(title, about, share("Prior"), up, series)
 
+    likelier = wrong("pros-cons", "any", [None])
+    symmetric, asymmetric = wrong("average", "symmetric"), wrong("pros-cons", "asymmetric")
     board.show(
+        [chart("Figure 3. Which is more probable: pros and cons", likelier, top=0.1)],
         [
-            chart(
-                "Figure 3. Which is more probable: pros and cons",
-                wrong("pros-cons", "any", [None]),
-                0.1,
-            )
-        ],
-        [
-            chart(
-                "Figure 5. Gamble or not: the average, symmetric",
-                wrong("average", "symmetric"),
-                1,
-            ),
-            chart(
-                "Figure 5. Gamble or not: pros and cons, asymmetric",
-                wrong("pros-cons", "asymmetric"),
-                1,
-            ),
+            chart("Figure 5. Gamble or not: the average, symmetric", symmetric),
+            chart("Figure 5. Gamble or not: pros and cons, asymmetric", asymmetric),
         ],
         heights=[11, 14],
     )
 
 
-def _beside(board: Dashboard, findings: list[PrintedFigure]) -> None:
+def _beside_the_paper(board: Dashboard, findings: list[PrintedFigure]) -> None:
     def figure(row: int, column: int, index: int) -> Cell:
         finding, is_ours = findings[index // 2], index % 2
         look = replace(style.DATUM, number="0.00%" if finding.is_share else "0.0000")

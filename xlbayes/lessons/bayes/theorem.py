@@ -20,7 +20,7 @@ from xlbayes.workbook.dashboard import Dashboard, Figure
 from xlbayes.workbook.diagrams import Node, tree
 from xlbayes.workbook.page import Box
 
-DOTS, DOWN = 1000, 20
+DOTS, DOWN = 1000, 20  # in the icon array, and in each of its columns
 POPULATION = Field(
     "population", 1000, "The population", Domain(1, 1e10, whole=True), slider=(100, 10_000, 100)
 )
@@ -138,18 +138,10 @@ def _icon_array(
     index = np.arange(DOTS)
     icon = table.column("Icon", index + 1)
     x, y = table.column("x", index // DOWN + 1), table.column("y", DOWN - index % DOWN)
-    series = [
-        points(
-            x,
-            table.column(f"Group {at}", np.where((icon > low) & (icon <= high), y, np.nan)),
-            label,
-            colour,
-            size=5,
-        )
-        for at, ((label, low, high), colour) in enumerate(
-            zip(spans, style.OUTCOMES, strict=True), 1
-        )
-    ]
+    series = []
+    for at, (label, low, high) in enumerate(spans):
+        dots = table.column(f"Group {at + 1}", np.where((icon > low) & (icon <= high), y, np.nan))
+        series.append(points(x, dots, label, style.OUTCOMES[at], size=5))
     chart = Chart(
         "The population, to the nearest dot",
         "A grid of dots, coloured as the four ends of the tree are.",

@@ -37,7 +37,7 @@ from xlbayes.workbook.dashboard import STAGE, Dashboard
 
 _YOU = Learner("bayes", "You", style.CHOSEN, "", "your")
 _RIVALS = [learner for learner in LIVE if learner.rule != "recency"]  # which would need a rate
-# Streams that Hot Stove does not use, for its workings would give this sheet's luck away.
+# Hot Stove's workings show the draws of streams 0 and 1, so this sheet's luck comes from others.
 _WINS, _COINS, _CHANCE = 2, 3, 4
 _ROWS, _BLOCK = 20, 8  # choices down a block, and a block's columns
 _GRID = STAGE._replace(columns=TRIALS // _ROWS * _BLOCK)
@@ -92,8 +92,10 @@ def _chance(risky: Cell, safe: Cell, seed: Cell) -> Num:
 
 
 def _choose(board: Dashboard, gamble_pays: list[Num], safe: Cell) -> tuple[list[Cell], Whole, Cell]:
-    """The answer cells and their payoffs. Gives each choice (1 for A, 0 for B, and #N/A from the
-    first gap on), what each paid, and how many were made."""
+    """Place the answer cells. Returns the choices, what each paid, and how many were made.
+
+    A choice is 1 for A, 0 for B, and #N/A from the first gap on.
+    """
     table = board.table("Your choices", TRIALS)
     chose_a, paid = table.stack("Chose A"), table.stack("Paid")
     choices: list[Cell] = []
@@ -138,28 +140,14 @@ def _progress(board: Dashboard, game: Game, paid: Whole, made: Cell) -> None:
         (worth > game.safe, "A was better."),
         otherwise="B was better.",
     )
-    # Said here too, for the drop-down's hint covers the payoff beside the selected cell.
+    # It is said here too, because the drop-down's hint covers the payoff beside its cell.
     last = IF(made > 0, join("The last paid ", index(paid, made), ". "), "")
-    words = IF(
-        made < TRIALS,
-        join(
-            "You have made ",
-            made,
-            f" of {TRIALS} choices. ",
-            last,
-            "Type A or B beside number ",
-            made + 1,
-            ".",
-        ),
-        join(
-            "Finished. A was worth ",
-            rounded(worth, 4),
-            " a try, and B always paid ",
-            game.safe,
-            ". ",
-            verdict,
-        ),
+    so_far = join("You have made ", made, f" of {TRIALS} choices. ", last)
+    playing = join(so_far, "Type A or B beside number ", made + 1, ".")
+    truth = join(
+        "Finished. A was worth ", rounded(worth, 4), " a try, and B always paid ", game.safe
     )
+    words = IF(made < TRIALS, playing, join(truth, ". ", verdict))
     words = board.long_step("progress_words", words)
     cell = board.result_at(_GRID.row, _GRID.column, words, style.VERDICT, name="progress")
     cell.span = (2, _GRID.columns)

@@ -40,7 +40,7 @@ def hot_stove(board: Dashboard) -> None:
             play.beliefs(f"{each.label}'s beliefs", "Gamble", "Sure", each.colour)
             for play, each in zip(plays, LIVE, strict=True)
         ],
-        [_many(board, *gamble) for gamble in GAMBLES],
+        [_simulated_chart(board, *gamble) for gamble in GAMBLES],
     )
 
 
@@ -64,7 +64,7 @@ def _simulated_shares(board: Dashboard) -> None:
     )
 
 
-def _many(board: Dashboard, payoff: float, chance: float, people: float) -> Chart:
+def _simulated_chart(board: Dashboard, payoff: float, chance: float, people: float) -> Chart:
     table = board.table(f"Simulated: {payoff} with a chance of {chance}", 40)
     x = table.column("Trial", blocks(np.arange(1.0, 401)))
     curves = learning_curves(payoff, chance)

@@ -143,10 +143,8 @@ def _belief_now(
 def _steps(board: Dashboard, regions: Cell, alpha: Num, beta: Num) -> Series:
     """Two rows for each region: its left and right edge."""
     table = board.table("Discrete model", 2 * _MOST_REGIONS)
-    number, side = (
-        table.column(*pair)
-        for pair in zip(("Region", "Side"), np.divmod(np.arange(2, table.rows + 2), 2), strict=True)
-    )
+    numbers, sides = np.divmod(np.arange(2, table.rows + 2), 2)
+    number, side = table.column("Region", numbers), table.column("Side", sides)
     used = number <= regions
     wins, trials = alpha - 1, alpha + beta - 2  # what would lead here from a uniform prior
     log = table.column(
@@ -175,17 +173,10 @@ def _first_trials(board: Dashboard) -> Chart:
         "LL": (0, 2),
     }
     colours = style.GREY, style.BLUE, style.RED, style.BLUE, style.GREEN, style.RED
-    series = [
-        Series(
-            x,
-            table.column(name, learn_density(chances, *seen)),
-            name,
-            colour,
-            1.5,
-            dashed=seen[1] < 2,
-        )
-        for (name, seen), colour in zip(histories.items(), colours, strict=True)
-    ]
+    series = []
+    for (name, (wins, trials)), colour in zip(histories.items(), colours, strict=True):
+        y = table.column(name, learn_density(chances, wins, trials))
+        series.append(Series(x, y, name, colour, 1.5, dashed=trials < 2))
     about = "The density before any trial, and after each possible first and second one."
     return Chart(
         "Figure 1. Wins (W) and losses (L), from a uniform prior", about, _CHANCE, _DENSITY, series
@@ -197,24 +188,16 @@ def _ignorance(board: Dashboard, risky: Cell, safe: Cell, imagined: Cell, belief
     table = board.table("Expected payoff, at your share of wins", 21)
     n = table.column("Trials", np.arange(table.rows))
     won = table.column("Wins", n * np.where(trials > 0, wins / trials, 0.5))
+    incomplete = table.column("Incomplete", risky * learn_mean(won, n, a, b))
+    complete = table.column("Complete", learn_ignorant(imagined, won * risky, n))
     return Chart(
         "Two kinds of ignorance, at your share of wins",
         "The payoff that each kind of learner expects, trial by trial. They come together.",
         Axis("Trials", 0, 20),
         Axis("Expected payoff", 0),
         [
-            Series(
-                n,
-                table.column("Incomplete", risky * learn_mean(won, n, a, b)),
-                "Incomplete",
-                style.BLUE,
-            ),
-            Series(
-                n,
-                table.column("Complete", learn_ignorant(imagined, won * risky, n)),
-                "Complete",
-                style.RED,
-            ),
+            Series(n, incomplete, "Incomplete", style.BLUE),
+            Series(n, complete, "Complete", style.RED),
             Series(n, table.column("Sure payoff", safe), "Sure payoff", style.GREY, 1, dashed=True),
         ],
     )

@@ -68,8 +68,10 @@ def described(learners: Sequence[Learner]) -> str:
 
 
 class Game:
-    """The payoffs and the luck that all players share. Until `shown` holds they are #N/A, and so
-    is all that follows from them."""
+    """The payoffs and the luck that all players share.
+
+    Until `shown` holds they are #N/A, and so is all that follows from them.
+    """
 
     def __init__(
         self,
@@ -105,9 +107,10 @@ class Game:
 
 
 class Play:
-    """One player's trials. They follow the learner's rule, unless `choices` (1 for the gamble, 0
-    for the sure payoff) are given: then only the beliefs are the learner's. `rate` is the recency
-    learner's."""
+    """One player's trials, which follow the learner's rule. `rate` is the recency learner's.
+
+    If `choices` are given (1 for the gamble, 0 for the sure payoff), only the beliefs follow it.
+    """
 
     def __init__(
         self, game: Game, learner: Learner, choices: Sequence[Cell] = (), rate: Num = None

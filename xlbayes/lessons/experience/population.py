@@ -56,10 +56,8 @@ def _learners(
     for count, colour in zip((1, 2, 4, 8), style.SERIES, strict=False):
         table = board.table(f"After {count}", count + 1)
         wins = table.column("Wins", np.arange(table.rows))
-        x, y = (
-            table.column("Share", wins / count),
-            table.column("Learners", learn_population(wins, count, chance)),
-        )
+        x = table.column("Share", wins / count)
+        y = table.column("Learners", learn_population(wins, count, chance))
         early.append(Series(x, y, errors.count(count, "trial"), colour, 1, marker="circle", size=6))
 
     table = board.table("After your trials", _MOST_TRIALS + 1)

@@ -74,6 +74,6 @@ def learning_curves(payoff: float, chance: float) -> dict[str, Floats]:
     return {name: xb.learn_simulate(name, payoff, chance, 3, agents=AGENTS) for name in xb.LEARNERS}
 
 
-def blocks(curve: Floats, size: int = 10) -> Floats:
-    """The mean of each run of trials."""
-    return np.asarray(curve.reshape(-1, size).mean(axis=1))
+def blocks(curve: Floats) -> Floats:
+    """The mean of each ten trials."""
+    return np.asarray(curve.reshape(-1, 10).mean(axis=1))

@@ -60,15 +60,13 @@ def comparison() -> str:
         ),
     ]
     phone, toaster = (10, -10, -5, 5), (100, -1000, -50, 100)
-    best, lost = (
-        xb.eu_criterion(2, 0.5, *phone),
-        "It depends on payoffs that the text does not give.",
-    )
+    best = xb.eu_criterion(2, 0.5, *phone)
+    why = "It depends on payoffs that the text does not give."
     fisher = [
         PrintedFigure("Phone, prior 0.5: best c", "−.35", best),
         PrintedFigure("… P(signal) after a yes", ".78", xb.sdt_post(2, best, 0.5)),
         PrintedFigure(
-            "… best c with a hit worth 50", "−.98", xb.eu_criterion(2, 0.5, 50, *phone[1:]), lost
+            "… best c with a hit worth 50", "−.98", xb.eu_criterion(2, 0.5, 50, *phone[1:]), why
         ),
         PrintedFigure(
             "Toaster (100, −1000, −50, 100), prior 0.05: best c",

@@ -148,8 +148,7 @@ def _verdict(dprime: Cell, criterion: Cell) -> Num:
 
 
 def _distance(board: Dashboard, names: Names, z_hit: Cell, z_fa: Cell) -> Chart:
-    """With the criterion at 0, the curves peak at z(F) and z(H), and the areas above it are F
-    and H."""
+    """Two curves that peak at z(F) and z(H), so that their areas above 0 are F and H."""
     sides = [
         (charted(z_fa), names.noise, "z(F)", style.REJECTION, 0.44),
         (charted(z_hit), names.signal, "z(H)", style.HIT, 0.48),

@@ -21,9 +21,9 @@ from xlbayes.lessons.lesson import sheet
 from xlbayes.lessons.sdt.inputs import (
     CRITERION,
     KEENER_DPRIME,
+    LARGE_HIT_PAYOFFS,
     OUTCOMES,
     PRIOR,
-    RICH_HIT,
     best_criterion,
     name_inputs,
     payoff_inputs,
@@ -54,7 +54,7 @@ def ideal_observer(board: Dashboard) -> None:
     names = name_inputs(board)
     dprime, criterion = board.input(KEENER_DPRIME), board.input(CRITERION)
     prior = board.input(PRIOR, names.prior)
-    payoffs = payoff_inputs(board, RICH_HIT)
+    payoffs = payoff_inputs(board, LARGE_HIT_PAYOFFS)
 
     board.gap()
     board.heading("At your criterion")
@@ -98,12 +98,8 @@ def ideal_observer(board: Dashboard) -> None:
         sd = table.column(
             "Standard deviation", np.where(variance > 1e-24 * mean**2, np.sqrt(variance), 0)
         )
-        return Utility(
-            at,
-            mean,
-            sd,
-            table.column("Utility / variance", np.where(sd > 0, mean / variance, np.nan)),
-        )
+        ratio = table.column("Utility / variance", np.where(sd > 0, mean / variance, np.nan))
+        return Utility(at, mean, sd, ratio)
 
     reach = RISK_LIMIT + RISK_STEP
     table = board.table("Every criterion", round(2 * reach / RISK_STEP) + 1)
@@ -127,11 +123,9 @@ def ideal_observer(board: Dashboard) -> None:
         table = board.table(name)
         return utility(table, table.column("c", charted(at)))
 
-    yours, ideal, averse = (
-        point("Your c", criterion),
-        point("Best c", best),
-        point("Risk-averse c", careful),
-    )
+    yours = point("Your c", criterion)
+    ideal = point("Best c", best)
+    averse = point("Risk-averse c", careful)
 
     def against_c(title: str, field: str, axis: str) -> Chart:
         def of(where: Utility) -> tuple[Cell, Cell]:
@@ -169,6 +163,7 @@ def ideal_observer(board: Dashboard) -> None:
 
 
 def _name_means(board: Dashboard, what: str, rates: Sequence[Num], values: Sequence[Num]) -> None:
+    """Steps for the mean on signal trials and on noise trials, which keep later formulas short."""
     for state, mean in zip(("signal", "noise"), state_means(rates, values), strict=True):
         board.step(f"{what}_on_{state}", mean)
 

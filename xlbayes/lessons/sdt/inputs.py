@@ -24,7 +24,7 @@ ANSWERS = ("Answer yes", "Answer no")
 
 OUTCOMES = ("hit", "miss", "false_alarm", "correct_rejection")
 #: Payoffs under which attitudes to risk and loss move the best criterion.
-RICH_HIT = (50, -10, -5, 5)
+LARGE_HIT_PAYOFFS = (50, -10, -5, 5)
 
 
 class Names(NamedTuple):
@@ -57,7 +57,7 @@ def name_inputs(board: Dashboard) -> Names:
     return Names(*shown)
 
 
-def payoff_inputs(board: Dashboard, defaults: Sequence[float] = (10, -10, -5, 5)) -> list[Cell]:
+def payoff_inputs(board: Dashboard, defaults: Sequence[float]) -> list[Cell]:
     """The payoffs of a hit, a miss, a false alarm and a correct rejection, in four rows."""
     return [
         board.input(
@@ -73,7 +73,7 @@ def payoff_inputs(board: Dashboard, defaults: Sequence[float] = (10, -10, -5, 5)
     ]
 
 
-def no_best_criterion(dprime: Num, prior: Num, *payoffs: Num) -> Unless:
+def _no_best_criterion(dprime: Num, prior: Num, *payoffs: Num) -> Unless:
     """When EU_CRITERION is undefined, and what to do instead."""
     gain, loss = stakes(prior, *payoffs)
     advice = first_of(
@@ -91,7 +91,7 @@ def best_criterion(
     """Rows for the best β and the criterion `name`. `prefix` begins the names of their steps."""
     for state, stake in zip(("signal", "noise"), stakes(prior, *payoffs), strict=True):
         board.step(f"{prefix}{state}_stake", stake)
-    advice = board.advice(f"no_{prefix}best", no_best_criterion(dprime, prior, *payoffs))
+    advice = board.advice(f"no_{prefix}best", _no_best_criterion(dprime, prior, *payoffs))
     beta = best_beta(prior, *payoffs)
     board.result("Best likelihood ratio β", beta, f"{prefix}best_beta", style.ANY_SIZE, advice)
     criterion = eu_criterion(dprime, prior, *payoffs)

@@ -11,9 +11,9 @@ from xlbayes.lessons.lesson import sheet
 from xlbayes.lessons.sdt.inputs import (
     ANSWERS,
     KEENER_DPRIME,
+    LARGE_HIT_PAYOFFS,
     OUTCOMES,
     PRIOR,
-    RICH_HIT,
     best_criterion,
     name_inputs,
     payoff_inputs,
@@ -41,7 +41,7 @@ def risk_attitude(board: Dashboard) -> None:
     names = name_inputs(board)
     curvature, aversion = board.input(CURVATURE), board.input(LOSS_AVERSION)
     dprime, prior = board.input(KEENER_DPRIME), board.input(PRIOR, names.prior)
-    payoffs = payoff_inputs(board, RICH_HIT)
+    payoffs = payoff_inputs(board, LARGE_HIT_PAYOFFS)
 
     board.gap()
     board.heading("For the payoffs as they are")
@@ -73,6 +73,7 @@ def risk_attitude(board: Dashboard) -> None:
     outcome = table.column(
         "Outcome", table.column("Share", np.linspace(-1, 1, table.rows) ** 3) * reach
     )
+    value = table.column("Value", prospect_value(outcome, curvature, aversion))
     value_chart = Chart(
         "The value function",
         "Felt value against the gain or loss, beside the line of a risk-neutral person.",
@@ -80,12 +81,7 @@ def risk_attitude(board: Dashboard) -> None:
         Axis("What it feels like"),
         [
             Series(outcome, outcome, "Risk neutral", style.GREY, 1, dashed=True),
-            Series(
-                outcome,
-                table.column("Value", prospect_value(outcome, curvature, aversion)),
-                "Yours",
-                style.BLUE,
-            ),
+            Series(outcome, value, "Yours", style.BLUE),
             points(*marks, "The four payoffs", style.CHOSEN, size=7),
         ],
     )
@@ -101,29 +97,17 @@ def risk_attitude(board: Dashboard) -> None:
         swept = eu_criterion(
             dprime, prior, *(prospect_value(payoff, *attitude) for payoff in payoffs)
         )
+        flat = table.column("Risk neutral", if_any(neutral))
+        curve = table.column("Best c", if_any(swept))
         return Chart(
             f"Best criterion against {field.label[0].lower()}{field.label[1:]}",
             f"The best criterion at each value of {field.label}, with yours marked.",
             Axis(field.label, 0, field.domain.high),
             Axis("Best c", number="0.00"),
             [
-                Series(
-                    x,
-                    table.column("Risk neutral", if_any(neutral)),
-                    "Risk neutral",
-                    style.GREY,
-                    1,
-                    True,
-                ),
-                Series(x, table.column("Best c", if_any(swept)), colour=style.BLUE),
-                mark(
-                    board,
-                    "Yours",
-                    now,
-                    charted(best),
-                    style.BEST,
-                    "diamond",
-                ),
+                Series(x, flat, "Risk neutral", style.GREY, 1, dashed=True),
+                Series(x, curve, colour=style.BLUE),
+                mark(board, "Yours", now, charted(best), style.BEST, "diamond"),
             ],
         )
 
