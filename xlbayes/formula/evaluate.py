@@ -72,7 +72,7 @@ def _apply(op: Op, compute: Callable[..., Any], args: list[Values]) -> Values:
 
 
 def _chosen(condition: Values, if_true: Values, if_false: Values) -> Values:
-    """A guard nearly always goes one way for every row, and numbers then stay numbers."""
+    """IF. Where every row takes one branch, its numbers keep their fast dtype."""
     first = condition.item(0)
     if first == first and (condition.size == 1 or (condition == first).all()):
         branch = if_true if first else if_false

@@ -16,7 +16,8 @@ from xlbayes.formula import arithmetic
 Num: TypeAlias = Any
 
 
-_NEUTRAL = {"*": "1.0", "/": "1.0", "^": "1.0", "+": "0.0", "-": "0.0"}  # the constants' keys
+#: For each operator, the key of the constant that changes nothing on its right.
+_NEUTRAL = {"*": "1.0", "/": "1.0", "^": "1.0", "+": "0.0", "-": "0.0"}
 
 
 @dataclass(frozen=True, eq=False)  # by identity: comparing fields slowed every traced step
@@ -115,9 +116,8 @@ def parts(expr: Expr, skip: Callable[[Expr], object] = lambda _: False) -> Itera
                 part = part.body
             seen.add(part.key)
             stack.append((part, True))
-            stack += (
-                [(arg, False) for arg in reversed(part.args)] if isinstance(part, Apply) else []
-            )
+            if isinstance(part, Apply):
+                stack += [(arg, False) for arg in reversed(part.args)]
 
 
 def _simplified(op: Op, args: list[Expr]) -> Expr:
@@ -168,7 +168,8 @@ def _connected(op: Op, args: list[Expr]) -> Expr:
 
 
 def _comparison(spelling: str, of: np.ufunc, *, takes_text: bool = False) -> Op:
-    return Op(spelling, of, 1, True, takes_text, arithmetic.comparing(of))
+    in_cells = arithmetic.comparing(of)
+    return Op(spelling, of, precedence=1, logical=True, takes_text=takes_text, in_cells=in_cells)
 
 
 IF = Op("IF", np.where, takes_text=True)

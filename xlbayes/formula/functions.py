@@ -17,10 +17,10 @@ from xlbayes.errors import InputError
 from xlbayes.formula import arithmetic, sheet
 from xlbayes.formula.expr import AND, IF, OR, UFUNCS, Apply, Constant, Expr, Num, Op, lift
 from xlbayes.formula.parse import OPERATORS, FormulaFunction
-from xlbayes.formula.special import beta_quantile, binomial, normal_density, phi, z
+from xlbayes.formula.special import beta_below, beta_quantile, binomial, normal_density, phi, z
 
 _MANY = 255
-_TEST = re.compile(r"(<=|>=|<>|<|>|=|)(.*)", re.S)
+_CRITERION = re.compile(r"(<=|>=|<>|<|>|=|)(.*)", re.S)
 
 
 _OfRows: TypeAlias = Callable[[Num], Num]
@@ -46,7 +46,7 @@ def _total(x: Num) -> Num:
 
 
 def _spread(spelling: str, of: _OfRows) -> Op:
-    """That of equal numbers is 0, though their mean is a little off."""
+    """In cells, the spread of equal numbers is exactly 0, even if their mean is a little off."""
     return _statistic(
         spelling, of, in_cells=lambda x: of(x) * ~arithmetic.is_same(x.min(-1), x.max(-1))
     )
@@ -88,7 +88,7 @@ def _meeting(*pairs: Expr) -> Expr:
     for column, criterion in zip(pairs[::2], pairs[1::2], strict=True):
         sign, value = "=", criterion
         match criterion:
-            case Constant(value=str(text)) if found := _TEST.fullmatch(text):
+            case Constant(value=str(text)) if found := _CRITERION.fullmatch(text):
                 sign, value = found[1] or "=", Constant(_as_number(found[2]))
             case Apply(op=sheet.CONCATENATE, args=[Constant(value=str(text)), rest]):
                 sign, value = (text, _spelled(rest)) if text in OPERATORS else (sign, value)
@@ -102,6 +102,10 @@ def _as_number(text: str) -> float | str:
 
 def _where_met(statistic: Op, values: Expr, *pairs: Expr) -> Num:
     return statistic(IF(_meeting(*pairs), values, ""))
+
+
+def _if_met(statistic: Op, column: Expr, criterion: Expr, values: Expr | None = None) -> Num:
+    return _where_met(statistic, column if values is None else values, column, criterion)
 
 
 def _correlation(x: Expr, y: Expr) -> Num:
@@ -128,7 +132,7 @@ def _of_counts(spelling: str, compute: Callable[..., Num], *positions: int) -> O
 
 
 def _remainder(value: Expr, divisor: Expr) -> Num:
-    """Two numbers are folded into one with plain arithmetic, which gives 0.1 for MOD(0.3, 0.1)."""
+    """MOD stays a formula even for two constants, so that in cells MOD(0.3, 0.1) is 0, not 0.1."""
     op = UFUNCS[np.remainder]
     found = op(value, divisor)
     if not isinstance(found, Constant):
@@ -152,7 +156,7 @@ def _normal(x: Expr, mean: Num, sd: Num, cumulative: Expr) -> Num:
     return IF(cumulative, phi((x - mean) / sd), normal_density(x, mean, sd))
 
 
-def _given(build: Callable[..., Num], least: int, most: int | None = None) -> FormulaFunction:
+def _function(build: Callable[..., Num], least: int, most: int | None = None) -> FormulaFunction:
     """A function none of whose arguments may be left empty."""
 
     def checked(*args: Expr | None) -> Expr:
@@ -163,12 +167,12 @@ def _given(build: Callable[..., Num], least: int, most: int | None = None) -> Fo
     return FormulaFunction(checked, least, most or least)
 
 
-_ONE = [
+_OF_ONE_ARGUMENT = [
     *(UFUNCS[f] for f in (np.absolute, np.sign, np.floor, np.sqrt, np.exp, np.log, np.invert)),
     phi, z, sheet.log10, sheet.is_number,
     _of_counts("FACT", lambda n: np.where(n < 0, np.nan, special.gamma(np.floor(n) + 1)), 0),
 ]  # fmt: skip
-_TWO = [
+_OF_TWO_ARGUMENTS = [
     sheet.rounded, sheet.if_error, sheet.index,
     _rounding("ROUNDUP", np.ceil, -2e-15, arithmetic.round_up),
     _rounding("ROUNDDOWN", np.floor, 2e-15, arithmetic.round_down),
@@ -176,35 +180,33 @@ _TWO = [
 ]  # fmt: skip
 
 FUNCTIONS = {
-    **{op.spelling: _given(op, 1) for op in _ONE},
-    **{op.spelling: _given(op, 2) for op in _TWO},
-    **{op.spelling: _given(op, 1, _MANY) for op in (*STATISTICS, AND, OR)},
-    "IF": _given(IF, 3),
-    "CHOOSE": _given(_chosen, 2, 60),
-    "MOD": _given(_remainder, 2),
-    "PI": _given(lambda: np.pi, 0),
-    "POWER": _given(np.power, 2),
-    "LOG": _given(lambda x, base=10: sheet.log10(x) / sheet.log10(base), 1, 2),
-    "SUMPRODUCT": _given(lambda *columns: _SUM(reduce(mul, columns)), 1, _MANY),
-    "CORREL": _given(_correlation, 2),
-    "COUNTIF": _given(lambda *pair: _SUM(_meeting(*pair)), 2),
-    "COUNTIFS": _given(lambda *pairs: _SUM(_meeting(*pairs)), 2, _MANY),
-    "SUMIF": _given(lambda *args: _where_met(_SUM, args[-1 if args[2:] else 0], *args[:2]), 2, 3),
-    "SUMIFS": _given(lambda *args: _where_met(_SUM, *args), 3, _MANY),
-    "AVERAGEIF": _given(
-        lambda *args: _where_met(_AVERAGE, args[-1 if args[2:] else 0], *args[:2]), 2, 3
-    ),
-    "AVERAGEIFS": _given(lambda *args: _where_met(_AVERAGE, *args), 3, _MANY),
-    "NORM.S.DIST": _given(lambda x, cumulative: _normal(x, 0, 1, cumulative), 2),
-    "NORMDIST": _given(_normal, 4),
-    "NORMINV": _given(lambda p, mean, sd: mean + sd * z(p), 3),
-    "BINOMDIST": _given(_of_counts("BINOMDIST", _binomial, 0, 1), 4),
-    "BETADIST": _given(Op("BETADIST", lambda x, a, b: special.betainc(a, b, x)), 3),
-    "BETAINV": _given(beta_quantile, 3),
+    **{op.spelling: _function(op, 1) for op in _OF_ONE_ARGUMENT},
+    **{op.spelling: _function(op, 2) for op in _OF_TWO_ARGUMENTS},
+    **{op.spelling: _function(op, 1, _MANY) for op in (*STATISTICS, AND, OR)},
+    "IF": _function(IF, 3),
+    "CHOOSE": _function(_chosen, 2, 60),
+    "MOD": _function(_remainder, 2),
+    "PI": _function(lambda: np.pi, 0),
+    "POWER": _function(np.power, 2),
+    "LOG": _function(lambda x, base=10: sheet.log10(x) / sheet.log10(base), 1, 2),
+    "SUMPRODUCT": _function(lambda *columns: _SUM(reduce(mul, columns)), 1, _MANY),
+    "CORREL": _function(_correlation, 2),
+    "COUNTIF": _function(lambda *pair: _SUM(_meeting(*pair)), 2),
+    "COUNTIFS": _function(lambda *pairs: _SUM(_meeting(*pairs)), 2, _MANY),
+    "SUMIF": _function(partial(_if_met, _SUM), 2, 3),
+    "SUMIFS": _function(partial(_where_met, _SUM), 3, _MANY),
+    "AVERAGEIF": _function(partial(_if_met, _AVERAGE), 2, 3),
+    "AVERAGEIFS": _function(partial(_where_met, _AVERAGE), 3, _MANY),
+    "NORM.S.DIST": _function(lambda x, cumulative: _normal(x, 0, 1, cumulative), 2),
+    "NORMDIST": _function(_normal, 4),
+    "NORMINV": _function(lambda p, mean, sd: mean + sd * z(p), 3),
+    "BINOMDIST": _function(_of_counts("BINOMDIST", _binomial, 0, 1), 4),
+    "BETADIST": _function(beta_below, 3),
+    "BETAINV": _function(beta_quantile, 3),
 }
-_NEWER = {
+_NEWER_NAMES = {
     "NORM.S.INV": "NORMSINV", "NORM.DIST": "NORMDIST", "NORM.INV": "NORMINV", "BETA.INV": "BETAINV",
     "BINOM.DIST": "BINOMDIST", "STDEV.S": "STDEV", "STDEV.P": "STDEVP", "VAR.S": "VAR",
     "VAR.P": "VARP",
 }  # fmt: skip
-FUNCTIONS |= {newer: FUNCTIONS[older] for newer, older in _NEWER.items()}
+FUNCTIONS |= {newer: FUNCTIONS[older] for newer, older in _NEWER_NAMES.items()}

@@ -52,7 +52,9 @@ def as_in_cells(comparison: Op) -> Op:
     def compute(is_same: Callable[[Num, Num], Num], left: Num, right: Num) -> Num:
         tied = is_same(numbers(left), numbers(right))
         return np.where(
-            tied, comparison.compute(0, 0), comparison.compute(_cased(left), _cased(right))
+            tied,
+            comparison.compute(0, 0),
+            comparison.compute(_without_case(left), _without_case(right)),
         )
 
     return replace(
@@ -62,7 +64,7 @@ def as_in_cells(comparison: Op) -> Op:
     )
 
 
-def _cased(values: Num) -> Num:
+def _without_case(values: Num) -> Num:
     return _lower(values) if values.dtype == object else values
 
 

@@ -10,7 +10,7 @@ from xlbayes.formula.expr import Expr, Num, Op
 
 phi = Op("NORMSDIST", special.ndtr)
 z = Op("NORMSINV", special.ndtri)
-#: The t that is passed in size with probability `tails`.
+#: The t that |T| exceeds with probability `tails`.
 t_critical = Op("TINV", lambda tails, df: -special.stdtrit(df, tails / 2))
 
 _normal = Op(
@@ -57,15 +57,15 @@ def _binomial_pmf(wins: Num, trials: Num, chance: Num) -> Num:
 
 
 beta_quantile = Op("BETAINV", _beta_quantile)
-_beta_below = Op("BETADIST", lambda x, a, b: special.betainc(a, b, x))
+beta_below = Op("BETADIST", lambda x, a, b: special.betainc(a, b, x))
 _beta_density = Op("_xlfn.BETA.DIST", lambda x, a, b, _: _beta_pdf(x, a, b))
 _binomial = Op("BINOMDIST", lambda k, n, p, _: _binomial_pmf(k, n, p))
 
 
 def beta_above(x: Num, a: Num, b: Num) -> Num:
-    """The mirror image is several times as fast, where 1 − x loses nothing that matters."""
+    """The upper tail. The mirror image's lower tail is faster, and is used where it is accurate."""
     if any(isinstance(arg, Expr) for arg in (x, a, b)) or np.all((x > 1e-3) & (b < 1000)):
-        return _beta_below(1 - x, b, a)
+        return beta_below(1 - x, b, a)
     return special.betaincc(a, b, x)
 
 
@@ -87,6 +87,8 @@ def phi_ratio(above: Num, below: Num) -> Num:
 
 
 def headroom(*factors: Num) -> float:
-    """A power of 2 that keeps products of tiny probabilities from rounding to 0. It cancels in a
-    ratio, so formulas do without it."""
+    """A power of 2 that keeps products of tiny probabilities from rounding to 0.
+
+    It cancels in a ratio, so formulas do without it.
+    """
     return 1 if any(isinstance(factor, Expr) for factor in factors) else 2.0**900

@@ -55,9 +55,10 @@ class Cell(Ref):
         self.span = (1, 1)  # the rows and columns that it is merged over
         self.name: str | None = None
         self.link: str | None = None  # the sheet that a click leads to
-        #: What formulas placed later need not repeat, because this cell holds it.
+        #: The expression that it holds. Later formulas refer to the cell instead of repeating it.
         self.holds: Expr | None = None
-        #: Advice that it may show instead. Only cells with the same advice rely on its value.
+        #: The cell that may have words to show in place of its value. Only cells with the same
+        #: `unless` can rely on that value.
         self.unless: Cell | None = None
         #: What may be typed in it.
         self.accepts = content if isinstance(content, Field) else None

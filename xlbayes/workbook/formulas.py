@@ -14,7 +14,8 @@ from xlbayes.workbook.page import Formulas, Page
 
 # A column is rendered once, with these standing for its own row and those either side.
 _ROW = {-1: "\x01", 0: "\x02", 1: "\x03"}
-#: The cells that hold an expression: for every cell (None), or those of one table or one advice.
+#: By an expression's key, the cells that hold it. Each is listed under the table or advice whose
+#: cells may refer to it, or under None if any cell may.
 _Held = dict[str, dict[object, Cell]]
 
 
@@ -55,6 +56,7 @@ def _advice(cell: Cell) -> str | None:
 
 
 def _reference(source: Cell, held: _Held, expr: Expr) -> str | None:
+    """How `source` refers to this part of its formula; None if it must be written out."""
     target = expr
     if holders := held.get(expr.key):
         scopes = None, source.table, _advice(source)

@@ -2,34 +2,20 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from io import BytesIO
 from typing import Any, NamedTuple
-from zipfile import ZipFile
 
-from openpyxl import Workbook, load_workbook
 from openpyxl.cell import Cell
 from openpyxl.utils import get_column_letter as letter
 from openpyxl.worksheet.datavalidation import DataValidation
 
-from xlbayes.files.alike import DAMAGE
 from xlbayes.workbook import package, style
 from xlbayes.workbook.cell import Value
 from xlbayes.workbook.style import Style
-from xlbayes.workbook.text import as_xml, inline, literals
+from xlbayes.workbook.text import as_xml, clean, inline, literals
 from xlbayes.workbook.zipping import zipped
 
-__all__ = [
-    "Formula",
-    "ListColumn",
-    "ListSheet",
-    "Rule",
-    "letter",
-    "list_workbook",
-    "quoted",
-    "typed",
-]
+__all__ = ["Formula", "ListColumn", "ListSheet", "Rule", "letter", "list_workbook", "quoted"]
 
 _LINE, _TALLEST = 15, 409  # points
 
@@ -74,8 +60,7 @@ def quoted(text: str) -> str:
 
 def list_workbook(title: str, sheets: Mapping[str, ListSheet]) -> bytes:
     """openpyxl writes all but the rows, since it cannot store a formula's value."""
-    workbook = Workbook()
-    workbook.remove(workbook.worksheets[0])
+    workbook = package.empty_workbook()
     looks = [_set_up(workbook.create_sheet(name), each) for name, each in sheets.items()]
     parts = package.saved(workbook, title)
     for number, (sheet, styles) in enumerate(zip(sheets.values(), looks, strict=True), 1):
@@ -88,32 +73,6 @@ def add_rows(parts: dict[str, bytes], sheet: int, area: str, rows: Iterable[str]
     name = f"xl/worksheets/sheet{sheet}.xml"
     xml = re.sub(r'(?<=<dimension ref=")[^"]*', area, parts[name].decode())
     parts[name] = xml.replace("</sheetData>", f"{''.join(rows)}</sheetData>").encode()
-
-
-def typed(data: bytes, sheet: str) -> list[list[object]]:
-    """A sheet's cells, with None for those that are empty or hold a formula."""
-    rows = load_workbook(BytesIO(data), read_only=True)[sheet].iter_rows()
-    return [[None if cell.data_type == "f" else cell.value for cell in row] for row in rows]
-
-
-def percentages(data: bytes, sheet: str | None, column: int) -> set[tuple[int, float]] | None:
-    """The row and value of each number that a column shows as a percentage, on one sheet or all.
-
-    Only in xlsx can they be found. None means that another kind of workbook may have some.
-    """
-    with suppress(*DAMAGE), ZipFile(BytesIO(data)) as parts:
-        if "content.xml" in parts.namelist():  # ods
-            xml = parts.read("content.xml").partition(f'table:name="{sheet or ""}'.encode())[2]
-            own = xml.partition(b"</table:table>")[0] if sheet else xml
-            return None if b'value-type="percentage"' in own else set()
-        book = load_workbook(BytesIO(data), read_only=True, data_only=True)
-        return {
-            (cell.row, cell.value)
-            for each in ([book[sheet]] if sheet else book.worksheets)
-            for (cell,) in each.iter_rows(min_col=column + 1, max_col=column + 1)
-            if isinstance(cell.value, int | float) and "%" in cell.number_format
-        }
-    return None
 
 
 def _area(sheet: ListSheet) -> str:
@@ -131,7 +90,7 @@ def _set_up(target: Any, sheet: ListSheet) -> list[int]:
     target.row_dimensions[1].height = 3 * _LINE  # two lines, and the filter buttons
     styles = []
     for at, column in enumerate(sheet.columns, 1):
-        heading, sample = target.cell(1, at, package.clean(column.header)), Cell(target, 1, 1)
+        heading, sample = target.cell(1, at, clean(column.header)), Cell(target, 1, 1)
         heading.data_type = "s"
         look = replace(style.HEADING, align=column.look.align, wrap=True, vertical="top")
         package.dress(heading, look)

@@ -25,7 +25,8 @@ def warn_if_missing(page: Page, mode: Formulas) -> None:
         return
     rows, columns = [cell.row for cell in calls], [cell.column for cell in calls]
     corners = (Cell(page.name, end(rows), end(columns), "", style.WORKING) for end in (min, max))
-    # It refers to the other calls, so that a program that trusts stored values tries it with them.
+    # Some programs recalculate a cell only when what it refers to changes. So the trial refers to
+    # the other calls, and is tried whenever they are.
     nothing = 0 * how_many(Whole(*corners))
     column = page.last_column + 2
     page.put(1, column, "A trial of the functions", style.WORKING)

@@ -30,14 +30,14 @@ from xlbayes.workbook.chart_writer import write_chart
 from xlbayes.workbook.page import LINE, Book, Page
 from xlbayes.workbook.rows import Rows, SlotNumbers
 from xlbayes.workbook.style import Style
-from xlbayes.workbook.text import clean as clean
+from xlbayes.workbook.text import clean
 from xlbayes.workbook.zipping import EPOCH, UNSEALED
 
 _FONT_ORDER = ["b", "i", "u", "sz", "color", "name", "family", "scheme"]
 
 
-class Ruler(NamedTuple):
-    """A workbook's default font. Columns are measured in its digits, whatever font cells have."""
+class DefaultFont(NamedTuple):
+    """Columns are measured in this font's digits, whatever font their cells have."""
 
     font: Font
     beside_charts: float  # the pixels that a digit counts for, on a page that has charts
@@ -45,16 +45,22 @@ class Ruler(NamedTuple):
 
 
 #: Where Calibri is missing, DejaVu Sans stands in, and columns widen by a quarter with their text.
-_ELASTIC = Ruler(DEFAULT_FONT, 7, 7)
+_CALIBRI = DefaultFont(DEFAULT_FONT, 7, 7)
 #: That would push charts off the screen. Verdana's digits are as wide as those of DejaVu Sans,
 #: and are 8 pixels in Excel. Pages without charts have width to spare for the wider text.
-_STEADY = Ruler(Font("Verdana", 9, family=2), 8, 7.5)
+_VERDANA = DefaultFont(Font("Verdana", 9, family=2), 8, 7.5)
+
+
+def empty_workbook() -> Workbook:
+    """Without the sheet that openpyxl begins with."""
+    workbook = Workbook()
+    workbook.remove(workbook.worksheets[0])
+    return workbook
 
 
 def parts(book: Book, slots: SlotNumbers | None = None) -> dict[str, bytes]:
     """A book's XML, by the name of each part."""
-    workbook = Workbook()
-    workbook.remove(workbook.worksheets[0])
+    workbook = empty_workbook()
     # Excel is not asked to recalculate an add-in's functions, though it may do so all the same.
     workbook.calculation.fullCalcOnLoad = book.formulas != "addin"
     sheets = [workbook.create_sheet(page.name) for page in book.pages]
@@ -64,11 +70,11 @@ def parts(book: Book, slots: SlotNumbers | None = None) -> dict[str, bytes]:
         dress(sample := StyledCell(sheets[0], 1, 1), look)
         return sample.style_id
 
-    ruler = _STEADY if any(page.charts for page in book.pages) else _ELASTIC
+    default_font = _VERDANA if any(page.charts for page in book.pages) else _CALIBRI
     cells = [Rows(page, book.formulas, style_id, slots or {}) for page in book.pages]
     for sheet, page, rows in zip(sheets, book.pages, cells, strict=True):
-        _furnish(sheet, page, rows)
-        _set_up(sheet, page, ruler)
+        _add_objects(sheet, page, rows)
+        _set_up(sheet, page, default_font)
     if book.formulas == "lambda":
         for name, function in CATALOGUE.items():
             if function.closed_form:
@@ -76,14 +82,14 @@ def parts(book: Book, slots: SlotNumbers | None = None) -> dict[str, bytes]:
                 workbook.defined_names[name] = DefinedName(
                     name, about, attr_text=lambdas.definition(function)
                 )
-    found = saved(workbook, book.title, ruler)
+    found = saved(workbook, book.title, default_font)
     for number, rows in enumerate(cells, 1):
         name = f"xl/worksheets/sheet{number}.xml"
         found[name] = rows.within(found[name])
     return made_dynamic(found)
 
 
-def saved(workbook: Workbook, title: str, ruler: Ruler = _ELASTIC) -> dict[str, bytes]:
+def saved(workbook: Workbook, title: str, default_font: DefaultFont = _CALIBRI) -> dict[str, bytes]:
     """A workbook's parts, with nothing in them that depends on the time.
 
     openpyxl passes each sheet through a temporary file, so callers add users' rows afterwards.
@@ -105,15 +111,15 @@ def saved(workbook: Workbook, title: str, ruler: Ruler = _ELASTIC) -> dict[str, 
     default = next(styles.iter("{*}font"))
     default[:] = [
         etree.Element(etree.QName(default.nsmap[None], each.tag), each.attrib)
-        for each in ruler.font.to_tree()
+        for each in default_font.font.to_tree()
     ]
     for font in styles.iter("{*}font"):
         font[:] = sorted(font, key=lambda child: _FONT_ORDER.index(etree.QName(child).localname))
     return found | {"xl/styles.xml": etree.tostring(styles)}
 
 
-def _furnish(sheet: Any, page: Page, rows: Rows) -> None:
-    """Add what the file holds apart from the cells."""
+def _add_objects(sheet: Any, page: Page, rows: Rows) -> None:
+    """Add the names, links, validations, merged ranges and charts."""
     lists = _Lists(sheet, rows, max(page.widths) + 2)
     for cell in page.cells:
         if cell.name or cell.link or cell.accepts:
@@ -187,10 +193,10 @@ def dress(cell: Any, look: Style) -> None:
         cell.fill = PatternFill("solid", f"FF{look.fill}")
 
 
-def _set_up(sheet: Worksheet, page: Page, ruler: Ruler) -> None:
+def _set_up(sheet: Worksheet, page: Page, default_font: DefaultFont) -> None:
     sheet.sheet_view.showGridLines, sheet.sheet_view.zoomScale = False, page.zoom
     sheet.sheet_format.defaultRowHeight, sheet.sheet_format.customHeight = LINE * 0.75, True
-    digit = ruler.beside_charts if page.charts else ruler.elsewhere
+    digit = default_font.beside_charts if page.charts else default_font.elsewhere
     for column, pixels in page.widths.items():
         sheet.column_dimensions[get_column_letter(column)].width = pixels / digit
     if page.frozen_rows:

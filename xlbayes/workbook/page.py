@@ -14,7 +14,7 @@ Formulas: TypeAlias = Literal["native", "lambda", "addin"]
 
 LINE = 20  # the height of a row, in pixels like every length here
 MARGIN = 12
-LETTER = 7.8  # the mean width of one in DejaVu Sans, which stands in where Calibri is missing
+LETTER = 7.8  # a letter's mean width in DejaVu Sans, which stands in where Calibri is missing
 
 
 class Box(NamedTuple):
@@ -91,7 +91,7 @@ class Page:
         return cells
 
     def height_of(self, text: str, column: int) -> int:
-        """That a row needs to show this text in a column."""
+        """The height that a row needs to show this text in a column."""
         return _height(text, self.widths[column])
 
     def paragraph(self, text: Content, look: Style = style.PROSE) -> Cell:
@@ -108,15 +108,14 @@ class Page:
         self.row += 1
 
     def size(self, box: Box) -> tuple[int, int]:
-        columns, rows = (
-            range(box.column, box.column + box.columns),
-            range(box.row, box.row + box.rows),
-        )
+        """A box's width and height."""
+        columns = range(box.column, box.column + box.columns)
+        rows = range(box.row, box.row + box.rows)
         return sum(self.widths[c] for c in columns), sum(self.heights.get(r, LINE) for r in rows)
 
     @property
     def last_row(self) -> int:
-        """The last printed one."""
+        """The last row that is printed."""
         printed = [cell for cell in self.cells if cell.column <= self.last_column]
         ends = [cell.row + cell.rows + cell.span[0] - 2 for cell in printed]
         return max(ends + [box.row + box.rows - 1 for _, box in self.charts])

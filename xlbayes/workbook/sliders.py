@@ -31,23 +31,23 @@ def connect(
 
     assert isinstance(field, Field)
     assert field.domain
-    low, high, step = field.slider or _over(field.domain)
+    low, high, step = field.slider or _default_range(field.domain)
     steps = round((high - low) / step)
     start = put(replace(field, domain=None))
     scale = put(_scale(start, max(-low, high), field.domain))
     nearest = np.clip(rounded((start / scale - low) / step, 0), 0, steps)
-    home = put(IF(is_number(start), nearest, 0))
-    position = put(home)
+    start_position = put(IF(is_number(start), nearest, 0))
+    position = put(start_position)
     position.is_stored = True
     dragged = np.clip(
         rounded(scale * (low + np.minimum(position, steps) * step), 10), *_ends(field.domain, step)
     )
-    value = put(put(IF(position == home, IF(start == "", "", start), dragged)))
+    value = put(put(IF(position == start_position, IF(start == "", "", start), dragged)))
     value.name = f"{field.name}_slider"
     cell.content, cell.is_stored = value, False
     words = f"{field.name} was typed, so its slider is off. To turn it on, type ={value.name}. "
     note = put(IF(if_error(cell == value, False), "", words))
-    return ScrollBar(box, position, home, steps, field.label), note
+    return ScrollBar(box, position, start_position, steps, field.label), note
 
 
 def _ends(domain: Domain, step: float) -> tuple[float, float]:
@@ -55,7 +55,7 @@ def _ends(domain: Domain, step: float) -> tuple[float, float]:
     return max(domain.low + inset, -1e15), min(domain.high - inset, 1e15)
 
 
-def _over(domain: Domain) -> tuple[float, float, float]:
+def _default_range(domain: Domain) -> tuple[float, float, float]:
     """A few hundred round steps across the whole domain."""
     step = 10.0 ** math.floor(math.log10((domain.high - domain.low) / 50))
     step = max(step, 1) if domain.whole else step

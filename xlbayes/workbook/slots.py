@@ -23,7 +23,7 @@ from xlbayes.workbook.text import MARK, as_xml, clean
 
 _CHART = "http://schemas.openxmlformats.org/drawingml/2006/chart"
 _DRAWING = "http://schemas.openxmlformats.org/drawingml/2006/main"
-_STRETCH = re.compile(rb"(?s).{1,200000}[^<]*")  # cut at a time, so that its pieces stay few
+_STRETCH = re.compile(rb"(?s).{1,200000}[^<]*")  # XML is cut this much at a time, to save memory.
 _SOURCE = re.compile("<(num|str)Ref><f>(.*?)</f>")
 
 
@@ -50,7 +50,7 @@ class Slots:
                 add_scroll_bars(parts, number, page, lambda cell: _slot(self.start[cell.key]))
         for number, page in enumerate((page for page in book.pages if page.charts), 1):
             name = f"xl/drawings/drawing{number}.xml"
-            parts[name] = _described(parts[name], page)
+            parts[name] = _with_alt_texts(parts[name], page)
         for number, chart in enumerate(charts, 1):
             name = f"xl/charts/chart{number}.xml"
             parts[name] = self._with_points(_with_opacity(parts[name], chart), chart)
@@ -95,6 +95,7 @@ def _with_opacity(xml: bytes, chart: Chart) -> bytes:
 
 
 def _cut(xml: bytes) -> Part:
+    """Marked XML, as a pattern and its slots."""
     pattern, slots, mark = BytesIO(), [np.empty(0, np.intp)], MARK.encode()
     for stretch in _STRETCH.finditer(xml):
         # A type's slot takes in the whole attribute: some programs read a blank with t="n" as 0.
@@ -114,7 +115,7 @@ def _data(chart: Chart) -> Iterator[Data]:
         yield from (data for data in (series.x, series.y, series.name) if not isinstance(data, str))
 
 
-def _described(xml: bytes, page: Page) -> bytes:
+def _with_alt_texts(xml: bytes, page: Page) -> bytes:
     drawing = etree.fromstring(xml)
     for element, (chart, _) in zip(drawing.iter("{*}cNvPr"), page.charts, strict=True):
         element.set("name", clean(chart.title))

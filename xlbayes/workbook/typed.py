@@ -3,13 +3,16 @@
 import re
 import warnings
 from collections.abc import Iterator
+from contextlib import suppress
 from io import BytesIO
 from typing import Any, Literal, NamedTuple, TypeAlias
+from zipfile import ZipFile
 
 from openpyxl import load_workbook
 
 from xlbayes.errors import InputError
 from xlbayes.files import MB
+from xlbayes.files.alike import DAMAGE
 from xlbayes.tables import archive
 
 MAX_UNPACKED, MAX_ROWS, COLUMNS = 10 * MB, 10_000, 100
@@ -41,6 +44,32 @@ def grids(data: bytes) -> dict[str, Grid]:
             return {sheet.title: dict(_rows(sheet)) for sheet in book.worksheets}
         except TypeError as error:  # openpyxl's word for XML that breaks its schema
             raise ValueError from error
+
+
+def without_formulas(data: bytes, sheet: str) -> list[list[object]]:
+    """A sheet's cells, with None for those that are empty or hold a formula."""
+    rows = load_workbook(BytesIO(data), read_only=True)[sheet].iter_rows()
+    return [[None if cell.data_type == "f" else cell.value for cell in row] for row in rows]
+
+
+def percentages(data: bytes, sheet: str | None, column: int) -> set[tuple[int, float]] | None:
+    """The row and value of each number that a column shows as a percentage, on one sheet or all.
+
+    Only in xlsx can they be found. None means that another kind of workbook may have some.
+    """
+    with suppress(*DAMAGE), ZipFile(BytesIO(data)) as parts:
+        if "content.xml" in parts.namelist():  # ods
+            xml = parts.read("content.xml").partition(f'table:name="{sheet or ""}'.encode())[2]
+            own = xml.partition(b"</table:table>")[0] if sheet else xml
+            return None if b'value-type="percentage"' in own else set()
+        book = load_workbook(BytesIO(data), read_only=True, data_only=True)
+        return {
+            (cell.row, cell.value)
+            for each in ([book[sheet]] if sheet else book.worksheets)
+            for (cell,) in each.iter_rows(min_col=column + 1, max_col=column + 1)
+            if isinstance(cell.value, int | float) and "%" in cell.number_format
+        }
+    return None
 
 
 def _rows(sheet: Any) -> Iterator[tuple[int, dict[int, Typed]]]:

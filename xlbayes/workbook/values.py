@@ -26,14 +26,14 @@ class CellValues(Evaluator):
     def for_copies(self, copies: Sequence[Copy]) -> "CellValues":
         """The same for other copies, keeping what has been worked out for all of them."""
         values = CellValues(copies, self._varying)
-        values._known = dict(self._same)
+        values._known = dict(self._known_for_all)
         return values
 
     @cached_property
-    def _same(self) -> dict[str, Values]:
+    def _known_for_all(self) -> dict[str, Values]:
         return {key: values for key, values in self._known.items() if len(values) == 1}
 
-    def _having(self, name: str) -> Sequence[Copy]:
+    def _copies_for(self, name: str) -> Sequence[Copy]:
         varies = self._varying is None or name in self._varying
         return self._copies if varies else self._copies[:1]
 
@@ -47,9 +47,9 @@ class CellValues(Evaluator):
                 return shifted
             case Cell(content=Field(name=name, default=default), rows=rows) if rows > 1:
                 blank = np.full(rows, default, object)
-                return np.array([copy.get(name, blank) for copy in self._having(name)])
+                return np.array([copy.get(name, blank) for copy in self._copies_for(name)])
             case Cell(content=Field(name=name, default=default)):
-                return column_of([copy.get(name, default) for copy in self._having(name)])
+                return column_of([copy.get(name, default) for copy in self._copies_for(name)])
             case Cell(content=Expr() as formula):
                 values = self(formula)
                 is_whole = values.shape[1] == ref.rows

@@ -21,17 +21,17 @@ def zipped(parts: Parts) -> bytes:
     """The whole file."""
     named = dict(parts)
     properties = named.pop(PROPERTIES)
-    return finished(b"", named.items(), properties)
+    return zip_rest(b"", named.items(), properties)
 
 
-def begun(parts: Parts) -> bytes:
+def zip_start(parts: Parts) -> bytes:
     """The start that many files share."""
     with ZipFile(buffer := BytesIO(), "w") as archive:
         _add(archive, parts)
     return buffer.getvalue()
 
 
-def finished(start: bytes, parts: Parts, properties: bytes) -> bytes:
+def zip_rest(start: bytes, parts: Parts, properties: bytes) -> bytes:
     """A file from its `start` and its remaining parts."""
     with ZipFile(buffer := BytesIO(start), "a") as archive:
         _add(archive, parts)

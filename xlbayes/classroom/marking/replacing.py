@@ -12,7 +12,7 @@ from xlbayes.errors import InputError, fold, option
 from xlbayes.files.alike import are_alike
 from xlbayes.tables.archive import DAMAGE
 from xlbayes.tables.table import MAX_BYTES, read_table, sheet_names
-from xlbayes.workbook import lists
+from xlbayes.workbook import typed
 from xlbayes.workbook.zipping import is_untouched
 
 HANDED_IN = "among the files that hold the students' work"
@@ -80,8 +80,8 @@ def _has_other_edits(path: Path, data: bytes) -> bool:
             return False
         if gradebook.GRADES not in names or not names <= gradebook.SHEETS:
             return True
-        header, *rows = lists.typed(data, gradebook.GRADES)
-        decisions = lists.typed(data, SHEET)
+        header, *rows = typed.without_formulas(data, gradebook.GRADES)
+        decisions = typed.without_formulas(data, SHEET)
         beside = (row[decisions[0].index("entry code") + 1 :] for row in decisions)
         others = [header[header.index("status") + 1 :], *(row[2:] for row in rows), *beside]
         return any(cell is not None for cells in others for cell in cells)

@@ -13,7 +13,7 @@ from xlbayes.formula.sheet import shown
 from xlbayes.tables.output import to_csv
 from xlbayes.tables.source import TableSource, is_path
 from xlbayes.tables.table import MAX_BYTES, Table, read_table, sheet_names
-from xlbayes.workbook import lists
+from xlbayes.workbook import typed
 from xlbayes.workbook.zipping import is_untouched
 
 SHEET = "Decisions"
@@ -104,7 +104,7 @@ def _records(table: Table, names: list[str], sheet: str | None) -> Iterator[dict
     percentages: set[tuple[int, float]] | None = set()
     has_formats = not table.separator and table.path.is_file() and "points" in names
     if has_formats and not is_untouched(data := files.read(table.path, MAX_BYTES)):
-        percentages = lists.percentages(data, sheet, names.index("points"))
+        percentages = typed.percentages(data, sheet, names.index("points"))
     for number, cells in table.rows():
         texts = (_GUARD.sub("", cell) if table.separator else cell for cell in cells)
         record = dict.fromkeys(names, "")
