@@ -5,6 +5,13 @@ decisions added. Where only marking again can give a total, the formulas leave i
 
 That sheet lists each student's decisions together, so a formula searches only a few rows. It
 searches them all only for a student who has a decision elsewhere, in a row that was added or moved.
+
+The formulas name the hidden sheet's columns by their letters:
+
+- A to E, H and K have a row for each row of Decisions. `_decision` and `_ticked` make them.
+- F has the maximum of each place, and L onwards the points of each rubric line.
+- G has each student's id, and I how many of their decisions are elsewhere.
+- J2 counts the listed rows that are now for another student.
 """
 
 from collections import defaultdict
@@ -33,6 +40,7 @@ from xlbayes.workbook.lists import Formula, ListColumn, ListSheet, letter, quote
 GRADES, LOOKUP = "Grades", "Lookup"
 PENALTY = "late penalty"  # the header of its column
 _ROW = 10_000  # A decision is numbered as its student's number * _ROW + its place in `_places`.
+_LONGEST_STATUS = 1000  # characters, so that a formula that holds one stays within Excel's limit
 _AGAIN = f"{Status.CHECK}: mark again to apply this student's decisions"
 
 
@@ -74,7 +82,7 @@ class Formulas:
         self._summed = len(self._ids) + bool(self._daily)  # the columns that make up a total
         self._adjusted, self._whole = self._places[TOTAL], self._places[WHOLE_TOTAL]
         #: A student's number is the row of Lookup that has their id.
-        self._numbers = {each.variant.student.id: at for at, each in enumerate(results, 2)}
+        self._numbers = {each.student.id: at for at, each in enumerate(results, 2)}
         self._own = defaultdict[str, list[Item]](list)
         for item in items:
             self._own[item.id].append(item)
@@ -232,16 +240,16 @@ class Formulas:
     def row(self, at: int) -> Iterator[Value | Formula]:
         """A student's row of the Grades sheet, which is written in the row of their number."""
         result, row, count = self._results[at], at + 2, len(self._ids)
-        student, items = result.variant.student, self._own[result.variant.student.id]
-        yield from (student.id, student.name)
+        items = self._own[result.student.id]
+        yield from (result.student.id, result.student.name)
         entries, doubts = row, self._doubts(row)
         if result.leader is not None:
-            leader = self._results[result.leader].variant.student.id
+            leader = self._results[result.leader].student.id
             items = [*items, *(item for item in self._own[leader] if item.question not in PERSONAL)]
             # Entries are decided under the leader. Only marking again applies one typed elsewhere.
             entries = self._numbers[leader]
             doubts += f"+{self._doubts(entries)}+{self._counted(row, count)}"
-        if result.is_flagged or not result.marks:
+        if not result.has_marks:
             yield from [""] * self._summed
             summed, done, waiting = self._without_marks(result, items, row)
         else:
@@ -277,10 +285,12 @@ class Formulas:
         flags = [f for f in result.faults if f.status is not Status.CHECK] or result.remarks
         given = replace(result, faults=[], remarks=flags, marks=[])
         by_teacher, by_rule = (
-            quoted(replace(given, is_by_missing_rule=each).explained[:1000])
+            quoted(replace(given, is_by_missing_rule=each).explained[:_LONGEST_STATUS])
             for each in (False, True)
         )
-        waiting = self._words(result, replace(result, faults=flags).explained if flags else "")
+        waiting = self._why_waiting(
+            result, replace(result, faults=flags).explained if flags else ""
+        )
         total = next(
             (item.automatic for item in items if item.code and item.kind == WHOLE_TOTAL), None
         )
@@ -293,7 +303,7 @@ class Formulas:
     def _with_marks(
         self, result: StudentResult, items: list[Item], row: int, unsure: list[str], entries: int
     ) -> tuple[str, str, str]:
-        """The same three. `unsure` has the columns of the entries that need points."""
+        """As `_without_marks`. `unsure` has the columns of the entries that need points."""
         count = self._summed
         points = f"C{row}:{letter(count + 2)}{row}"
         added = self._added(row)
@@ -303,8 +313,8 @@ class Formulas:
         stops = [f"COUNT({points})<{count}", f"{marks}>{self._worth}", *ruled]
         stops += self._outdated(result, items, row, entries)
         summed = f'IF(OR({",".join(stops)}),"",MAX(0,{earned}))'
-        done = quoted(replace(result, faults=[], adjustment=0).explained[:1000])
-        waiting = self._words(result)
+        done = quoted(replace(result, faults=[], adjustment=0).explained[:_LONGEST_STATUS])
+        waiting = self._why_waiting(result)
         if unsure and not any(item.fault for item in items):
             names = "&".join(f'IF({c}{row}="",", "&{c}$1,"")' for c in unsure)
             notes = quoted("".join(f"; {each}" for each in result.notes))
@@ -328,12 +338,12 @@ class Formulas:
         if any(item.kind == WHOLE_TOTAL for item in items):
             yield f"NOT(ISNUMBER({self._decided(student, self._adjusted)}))"
 
-    def _words(self, result: StudentResult, flags: str = "") -> str:
+    def _why_waiting(self, result: StudentResult, flags: str = "") -> str:
         """Why a student waits, where it is not for the points of an entry."""
-        items = self._own[result.variant.student.id]
+        items = self._own[result.student.id]
         if any(item.fault or (item.earlier and item.question == TOTAL) for item in items):
-            return quoted(result.explained[:1000])
-        return quoted((flags or "; ".join([_AGAIN, *result.notes]))[:1000])
+            return quoted(result.explained[:_LONGEST_STATUS])
+        return quoted((flags or "; ".join([_AGAIN, *result.notes]))[:_LONGEST_STATUS])
 
     def _status(self, result: StudentResult, items: list[Item]) -> str:
         """What the formula gives until something is typed."""
@@ -343,5 +353,5 @@ class Formulas:
         if self._daily and result.marks and result.days_late is None:
             waiting.append(PENALTY)
         if not waiting or result.is_flagged or any(item.fault for item in items):
-            return result.explained[:1000]
+            return result.explained[:_LONGEST_STATUS]
         return "; ".join([f"{Status.CHECK} {', '.join(waiting)}", *result.notes])
