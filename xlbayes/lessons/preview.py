@@ -1,14 +1,16 @@
 """A sheet as its reader sees it, worked out from its page without writing a workbook."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Hashable, Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import groupby
 from operator import attrgetter, ge, gt, lt
 from typing import NamedTuple
 
 from xlbayes.charts.drawing import render
 from xlbayes.charts.images import Figure
-from xlbayes.charts.plot import plot_of
+from xlbayes.charts.plot import Plot, plot_of
 from xlbayes.formula.expr import Expr
 from xlbayes.questions.wording import Shown
 from xlbayes.workbook import style
@@ -59,10 +61,10 @@ class Preview:
     def labels(self) -> dict[str, str]:
         """For each input beside the charts, its words on the sheet, which may follow the inputs."""
         return {
-            field.name: self._text(label) if len(rest) == 1 else field.label
+            asked.name: self._text(label) if len(rest) == 1 else asked.label
             for label, *rest in self._rows
             for cell in rest
-            if isinstance(field := cell.content, Field) and field.name in self._page.inputs
+            if isinstance(asked := cell.content, Field) and asked.name in self._page.inputs
         }
 
     @property
@@ -92,7 +94,7 @@ class Preview:
         for number, (chart, _) in enumerate(self._page.charts, 1):
             plot = plot_of(chart, "", self._values, 0)
             if any(each.width or each.marker or each.filled for each, *_ in plot.traces):
-                yield Figure(str(number), chart.title, plot.alt, render(plot, "svg")[0].decode())
+                yield Figure(str(number), chart.title, plot.alt, _svg(_Comparable.of(plot)))
 
     def _result(self, first: Cell, rest: list[Cell]) -> Line | None:
         if first.style == style.SHORT_HEADER:
@@ -132,6 +134,27 @@ class Preview:
             if not sign or _COMPARE[sign](value, float(bound))
         )
         return Shown(cell, number_format).text(value).replace("-", "−")
+
+
+@dataclass(frozen=True)
+class _Comparable:
+    """A plot that equals any other of the same chart with the same values."""
+
+    plot: Plot = field(compare=False)  # which keeps its chart alive, and so its ids unique
+    content: Hashable
+
+    @classmethod
+    def of(cls, plot: Plot) -> "_Comparable":
+        traces = (
+            (id(series), name, x.tobytes(), y.tobytes()) for series, name, x, y in plot.traces
+        )
+        return cls(plot, (id(plot.chart), *plot.categories.items(), *traces))
+
+
+@lru_cache(100)
+def _svg(shown: _Comparable) -> str:
+    """Drawing is most of a preview's time, and an input often changes only some of the charts."""
+    return render(shown.plot, "svg")[0].decode()
 
 
 def grid(page: Page) -> list[list[Cell]]:
