@@ -1,5 +1,6 @@
 """Print a Markdown table for each group, with the rows furthest from their target first."""
 
+import compileall
 import re
 import secrets
 import tempfile
@@ -10,7 +11,8 @@ from pathlib import Path
 import click
 import numpy as np
 
-from benchmarks.timing import measured
+import xlbayes
+from benchmarks.timing import Row, measured
 
 GROUPS = [
     "headlines",
@@ -25,6 +27,8 @@ GROUPS = [
     "choices",
     "commands",
     "jobs",
+    "teaching",
+    "waits",
     "answers",
     "waits",
     "catalogue",
@@ -54,6 +58,7 @@ def main(groups, only, write, seed):
         raise click.UsageError("Give a simulation alone, and --write with one group.")
     seed = secrets.randbelow(10**6) if seed is None else seed
     print(f"Seed {seed}")
+    compileall.compile_dir(Path(xlbayes.__file__).parent, quiet=1)  # as installing it does
     for group in groups or GROUPS:
         module = import_module(f"benchmarks.{group}")
         print(f"\n### {module.__doc__.splitlines()[0]} (`{group}`)\n", flush=True)
@@ -61,9 +66,9 @@ def main(groups, only, write, seed):
             rows = list(measured("The rest", module.rows(np.random.default_rng(seed))))
         if group != "headlines":
             rows.sort(key=lambda row: row.distance, reverse=True)
-        table = "".join(f"{line}\n" for line in [rows[-1].HEADER, *rows])
-        print(table, end="", flush=True)
+        print(rows[-1].HEADER, *rows, sep="\n", flush=True)
     if write:
+        table = "".join(f"{line}\n" for line in [Row.FIGURES, *(row.figures for row in rows)])
         before, after = re.split(r"(?m)(?:^\|.*\n)+", PAGE.read_text(encoding="utf-8"))
         PAGE.write_text(before + table + after, encoding="utf-8")
 

@@ -1,4 +1,4 @@
-"""Cells and sliders in LibreOffice Calc"""
+"""Cells, sliders and the gradebook in LibreOffice Calc"""
 
 import json
 import os
@@ -6,7 +6,10 @@ import shutil
 import subprocess
 from pathlib import Path
 
+import polars as pl
+
 import xlbayes
+from benchmarks import classroom
 from benchmarks.timing import XLBAYES, Row
 from xlbayes.generator.template import Template
 from xlbayes.generator.variants import Generator
@@ -45,11 +48,11 @@ def cells():
     yield Row("SDT_HIT in 10,000 cells", "a function that does nothing", ours, idle, 0.5)
 
 
-def sliders(rng):
+def sliders(rng, lectures=LECTURES):
     """The slowest slider of each lecture, each timed by the median of some random moves."""
     moves = rng.uniform(0.2, 0.8, 3).tolist()
     with office().running(Path.cwd()) as (_, request):
-        for lesson in LECTURES:
+        for lesson in lectures:
             template = Template(lesson=lesson, sliders=True)
             path = xlbayes.build(template, Path.cwd() / f"{lesson}.xlsx")
             pages = {page.name: page for page in Generator(template).book.pages}
@@ -58,15 +61,41 @@ def sliders(rng):
             ((idle, _, _),) = request("time_sliders", None, moves)
             slider = pages[sheet].scroll_bars[index].label
             yield Row(
-                f"A slider moves in LibreOffice: `{lesson}`, {sheet}",
-                "a sheet that does nothing",
+                f"The slowest slider of `{lesson}`",
+                "an empty sheet",
                 ours,
                 idle,
-                note=f"“{slider}”, the slowest of {len(times)}",
+                note=f"“{slider}” on {sheet}, of {len(times)}",
                 allowed=FRAME,
             )
 
 
+def gradebook(rng, students):
+    """Its address. Each student has two decisions of half a point, and nothing else is right."""
+    classroom.write_template(classroom.WITHOUT_DATA, rng)
+    classroom.write_class(students)
+    made = xlbayes.batch("t.toml", "class.csv", f"set {students}")
+    decided = [(str(id), question, 0.5) for id in range(students) for question in ("hit", "gap")]
+    decisions = pl.DataFrame(decided, ["id", "question", "points"], orient="row")
+    path = Path(f"grades {students}.xlsx").resolve()
+    xlbayes.grade(made.key, made.folder, decisions=decisions).save(path)
+    return path.as_uri()
+
+
+def gradebooks(rng, few=100, many=(1000, 3000)):
+    """Time that is linear in the students matches its baseline."""
+    times = {}
+    with office().running(Path.cwd()) as (_, request):
+        for students in (few, *many):
+            times[students], totals = request("time_gradebook", gradebook(rng, students), [2, 3, 4])
+            assert totals[:4] == [0.75, 0.75, 0.75, 1]
+    for students in many:
+        work, baseline = f"Recalculating {students:,} students' grades", f"{few} students'"
+        share = students // few
+        yield Row(work, f"{share} × {baseline}", times[students], share * times[few], None)
+
+
 def rows(rng):
+    yield from gradebooks(rng)
     yield from sliders(rng)
     yield from cells()

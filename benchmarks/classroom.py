@@ -148,16 +148,16 @@ def one_workbook(work, target, students, sampled=4):
         rounds=len(unused),
         least=0,
     )
-    work = f"A workbook in a batch of {students}, {work}"
+    work = f"One workbook of {students}, {work}"
     return Row(work, "XlsxWriter", ours / students, theirs / sampled, target)
 
 
 def against_xlsxwriter(rng, students=400):
     every_sheet = f"sheets = {list(LESSONS['sdt'].sheet_names)}\n"
     write_template(every_sheet + DRAWN, rng)
-    yield one_workbook("inputs drawn on every sheet", 48, students)
+    yield one_workbook("every sheet differing", 48, students)
     write_template(every_sheet + WITHOUT_DATA, rng)
-    yield one_workbook("only the questions differ", 200, students)
+    yield one_workbook("only questions differing", 200, students)
 
 
 def marking(rng, students=50):
@@ -221,11 +221,11 @@ def matching(rng, students=3000):
         yield Row(f"Finding matches among {students:,}: {name}", "marking them", *times, 5)
 
 
-def pooling(rng, students=300):
+def pooling(rng, students=300, games=players.LESSON):
     """In processor time, on the same workbooks: each has a played game and three questions."""
-    for game, lesson in players.LESSON.items():
+    for game in games:
         sheets = f"sheets = {[GAMES[game].sheet.name]}\n"
-        write_template(sheets + WITHOUT_DATA.replace("sdt", lesson), rng)
+        write_template(sheets + WITHOUT_DATA.replace("sdt", players.LESSON[game]), rng)
         timed(students, 1)
         for path, typed in zip(
             Path("ps").glob("*.xlsx"), players.simulated(game, students, rng)[1], strict=True
@@ -237,7 +237,7 @@ def pooling(rng, students=300):
             rounds=3,
             clock=cpu_time,
         )
-        yield Row(f"Pooling {students} games of {game}", "marking the same workbooks", *times, 1)
+        yield Row(f"Pooling {students} games of {game}", "marking them", *times, 1)
 
 
 def large_batches(rng, students=1000):

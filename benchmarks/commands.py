@@ -1,13 +1,17 @@
 """Whole commands"""
 
+from itertools import count
 from pathlib import Path
 from urllib.request import ProxyHandler, build_opener
 
 import xlbayes
+from benchmarks import classroom
 from benchmarks.jobs import App, timed
+from benchmarks.matches import ROOT
 from benchmarks.timing import XLBAYES, Row, memory, process, python, race
 from xlbayes.lessons import LESSONS
 
+BASELINE, IMPORTS = "importing openpyxl and scipy", "import openpyxl, scipy.special"
 FIXED = [
     "--help",
     "functions",
@@ -23,14 +27,23 @@ FIXED = [
 
 def against_imports(words, target):
     command = [*XLBAYES, *words.split()]
-    times = race(process(*command), python("import openpyxl, scipy.special"), rounds=4)
+    times = race(process(*command), python(IMPORTS), rounds=4)
     name = words.removesuffix(" --force")
-    return Row(f"`{name}`", "importing openpyxl and scipy", *times, target, memory(*command))
+    return Row(f"`{name}`", BASELINE, *times, target, memory(*command))
 
 
-def builds():
-    for lesson in LESSONS:
+def builds(lessons=LESSONS):
+    for lesson in lessons:
         yield against_imports(f"build {lesson} --force", 0.5)
+
+
+def shipped_batch(students=150):
+    """Each round fills a new folder."""
+    classroom.write_class(students)
+    command = [*XLBAYES, "batch", ROOT / "templates" / "assignment-sdt.toml", "class.csv", "-o"]
+    folders = map(str, count())
+    times = race(lambda: process(*command, next(folders))(), python(IMPORTS), rounds=4)
+    yield Row(f"`batch` for {students} students", BASELINE, *times, 1 / 1.5)
 
 
 def app_start():
@@ -59,6 +72,7 @@ def in_app(lesson):
 def rows(_):
     yield in_app("sdt")
     yield from builds()
+    yield from shipped_batch()
     yield from app_start()
     for words in FIXED:
         yield against_imports(words, 0.4)

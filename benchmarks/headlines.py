@@ -5,7 +5,17 @@ import tempfile
 import time
 from contextlib import chdir
 
-from benchmarks import analysis, calc, cells, choices, classroom, commands, forecasts, ratings
+from benchmarks import (
+    analysis,
+    calc,
+    cells,
+    choices,
+    classroom,
+    commands,
+    forecasts,
+    ratings,
+    waits,
+)
 from benchmarks.timing import measured
 
 
@@ -13,19 +23,21 @@ def rows(rng):
     parts = {
         "Workbooks of a batch": classroom.against_xlsxwriter(rng),
         "Marking": classroom.marking(rng, students=20),
-        "Pooling": classroom.pooling(rng),
+        "Pooling": classroom.pooling(rng, games=["gambler"]),
         "Feedback": classroom.feedback(rng, students=300),
         "Rating fits": ratings.against_clm(rng),
-        "`analyze ratings`": ratings.against_trials(rng, "ratings"),
         "Meta-d′": ratings.against_metadpy(rng, singly=False),
         "Learner fits": choices.study(rng, 1000, sampled=10),
         "ROC_AUC": analysis.against_scikit_learn(rng, 1_000_000),
         "BRIER_SUMMARY": forecasts.against_decompose(rng),
         "An xlsx report": analysis.report(rng),
-        "`build`": commands.builds(),
+        "Whole analyses": waits.rows(rng),
+        "`build`": commands.builds(["sdt", "experience"]),
+        "`batch`": commands.shipped_batch(),
         "The app's start": commands.app_start(),
         "One cell": cells.one_cell(rng),
-        "Sliders in LibreOffice": calc.sliders(rng),
+        "Sliders in LibreOffice": calc.sliders(rng, ["bayes"]),
+        "The gradebook in LibreOffice": calc.gradebooks(rng),
     }
     for work, part in parts.items():
         start = time.perf_counter()

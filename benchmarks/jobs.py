@@ -1,4 +1,4 @@
-"""Every job through Python, the command line and the app, small and tenfold, in CPU time"""
+"""Every analysis through Python, the command line and the app, small and tenfold, in CPU time"""
 
 import re
 import tempfile
@@ -13,7 +13,7 @@ import polars as pl
 from werkzeug.test import Client
 
 import xlbayes
-from benchmarks import analysis, choices, classroom, ratings
+from benchmarks import analysis, choices, ratings
 from benchmarks.timing import XLBAYES, cpu_time, process, race, seconds
 from xlbayes.app.choices import Choices
 from xlbayes.app.folder import latest_first
@@ -41,14 +41,15 @@ class Timing:
 
     job: str
     size: str
-    times: list  # as in the header
+    times: list  # as in the header, with None where there is no such way or size
 
     @property
     def distance(self):
-        return max(self.times)
+        return max(filter(None, self.times))
 
     def __str__(self):
-        return f"| {' | '.join([self.job, self.size, *map(seconds, self.times)])} |"
+        times = (seconds(each) if each else "" for each in self.times)
+        return f"| {' | '.join([self.job, self.size, *times])} |"
 
 
 class App:
@@ -67,11 +68,12 @@ class App:
         )
         while page.status_code == 303:
             address = page.location
-            while "/task/" in address and not client.get(f"{address}/progress").json["finished"]:
+            while "/task/" in address and not client.get("/t/progress").json.get("finished"):
                 pass
             page = client.get(address, headers=LIVE)
         assert page.status_code == 200, page.text
         assert not re.search(rb'role="alert"(?! hidden)', page.data), page.text
+        return page
 
     def analyse(self, page, name, keywords):
         """Open one of the latest study's addresses with these choices."""
@@ -124,55 +126,18 @@ def analysed(name, rng, people, apart=False):
     )
 
 
-def handed_out(app, kind):
-    files = {"assignment": uploads("t.toml"), "class_list": uploads("class.csv")}
-    app.visit("/t/classes/", files | {"title": "set"})
-    if kind == "one":
-        app.visit("/t/classes/set/set", {"kind": kind})
-    app.visit("/t/classes/set/set/make", {})
-
-
-def made(kind, rng, students):
-    classroom.write_template(classroom.WITHOUT_DATA, rng)
-    classroom.write_class(students)
-    app, is_one = App(), kind == "one"
-    options = ["-o", "command", "--one-file"] if is_one else ["-o", "command"]
-    return timed(
-        lambda: xlbayes.batch("t.toml", "class.csv", "python", one_file=is_one),
-        process(*XLBAYES, "batch", "t.toml", "class.csv", *options),
-        lambda: handed_out(app, kind),
-    )
-
-
-def marked(_, rng, students):
-    """From the workbooks to a gradebook and feedback."""
-    classroom.write_template(classroom.WITH_DATA, rng)
-    classroom.write_class(students)
-    app = App()
-    copy_context().run(handed_out, app, "each")
-    (key,), (folder,) = (app.folder.glob(f"*/set/*{end}") for end in ("private.xlsx", "workbooks"))
-
-    def in_app():
-        app.visit("/t/classes/set/set/submissions", {"submissions": uploads(*folder.iterdir())})
-        for made in ("gradebook", "feedback"):
-            app.visit(f"/t/classes/set/set/{made}", {})
-
-    return timed(
-        lambda: xlbayes.grade(key, folder).save("python.xlsx", feedback="python"),
-        process(*XLBAYES, "grade", key, folder, "-o", "command.xlsx", "--feedback", "command"),
-        in_app,
-    )
+def tenfold(job, measure, size, unit):
+    """`measure` gives the three times for a size. Its first run only imports what is needed."""
+    times = []
+    for each in (size, size, 10 * size):
+        with tempfile.TemporaryDirectory() as folder, chdir(folder):
+            times += measure(each)
+    return Timing(job, f"{size} {unit}", times[3:])
 
 
 def rows(rng, people=50):
-    jobs = {f"`analyze {name}`": (analysed, name) for name in xlbayes.analyze.ANALYSES}
+    for name in xlbayes.analyze.ANALYSES:
+        yield tenfold(f"`analyze {name}`", partial(analysed, name, rng), people, "people")
     for name in ("trials", "roc"):
-        jobs[f"`analyze {name}`, a file each"] = partial(analysed, apart=True), name
-    jobs |= {"`batch`": (made, "each"), "`batch --one-file`": (made, "one")}
-    jobs |= {"`grade --feedback`": (marked, None)}
-    for job, (measure, kind) in jobs.items():
-        times = []
-        for size in (people, people, 10 * people):  # the first run only imports what is needed
-            with tempfile.TemporaryDirectory() as folder, chdir(folder):
-                times += measure(kind, rng, size)
-        yield Timing(job, f"{people} people", times[3:])
+        apart = partial(analysed, name, rng, apart=True)
+        yield tenfold(f"`analyze {name}`, a file each", apart, people, "people")

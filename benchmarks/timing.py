@@ -20,6 +20,9 @@ def seconds(value):
 
 @dataclass
 class Row:
+    """Printed with its target and note. The page of figures has `figures` alone."""
+
+    FIGURES = "| Work | Time | Baseline | Its time | Times as fast |\n|---|--:|---|--:|--:|"
     HEADER = (
         "| Work | Baseline | xlbayes | Baseline | Times as fast | Target | Note "
         "|\n|---|---|--:|--:|--:|--:|---|"
@@ -40,6 +43,13 @@ class Row:
             return self.ours / self.allowed
         return (self.target or 0) * self.ours / self.theirs
 
+    @property
+    def figures(self):
+        ratio = self.theirs / self.ours
+        times = f"{ratio:,.0f}" if ratio >= 10 else f"{ratio:.2g}"
+        cells = [self.work, seconds(self.ours), self.baseline, seconds(self.theirs), times]
+        return f"| {' | '.join(cells)} |"
+
     def __str__(self):
         short = "**short**" if self.distance > 1 or self.missed else ""
         note = ", ".join(filter(None, [self.note, short]))
@@ -58,6 +68,10 @@ class Unmeasured:
 
     work: str
     why: str
+
+    @property
+    def figures(self):
+        return f"| {self.work} | not measured | | | |"
 
     def __str__(self):
         return f"| {self.work} | | | | | | **Not measured:** {self.why} |"

@@ -167,25 +167,20 @@ def time_sliders(source, moves):
     return found
 
 
-def time_decisions(source, rows):
-    """The best seconds to recalculate a gradebook, and to follow points typed in these rows."""
+def time_gradebook(source, rows):
+    """The best seconds to recalculate everything, after typing points in each of these rows of
+    Decisions; and then the first students' totals."""
     document = DESKTOP.loadComponentFromURL(source, "_blank", 0, HIDDEN)
-    decisions = document.Sheets.getByName("Decisions")
-
-    def seconds(action, *args):
+    document.enableAutomaticCalculation(False)
+    times = []
+    for row in rows:
+        document.Sheets.getByName("Decisions").getCellRangeByName(f"G{row}").String = "0.25"
         start = time.perf_counter()
-        action(*args)
-        return time.perf_counter() - start
-
-    def decide(row):
-        decisions.getCellRangeByName(f"G{row}").String = "0.25"
-        document.calculate()
-
-    whole = min(seconds(document.calculateAll) for _ in rows)
-    typed = min(seconds(decide, row) for row in rows)
-    totals = document.Sheets.getByName("Grades").getCellRangeByName("A1:Z20").DataArray
+        document.calculateAll()
+        times.append(time.perf_counter() - start)
+    header, *grades = document.Sheets.getByName("Grades").getCellRangeByName("A1:Z9").DataArray
     document.close(True)
-    return whole, typed, [row[totals[0].index("total")] for row in totals[1:]]
+    return min(times), [row[header.index("total")] for row in grades]
 
 
 def drag(source, sheet_name, actions, names):
