@@ -223,3 +223,14 @@ def test_commands_need_no_terminal(run, home, monkeypatch):
             patch.setattr(sys, stream, None)
         codes = [run("install", "app").returncode, run("app", "missing.csv").returncode]
     assert codes == [0, 1]
+
+
+@pytest.mark.parametrize("record", ["{}", '{"extension": "0"}', "[]", "not JSON"])
+def test_a_calc_record_that_names_no_python_cannot_be_checked(home, monkeypatch, record):
+    monkeypatch.setattr("xlbayes.hosts.calc.setup._find", lambda: "unopkg")
+    monkeypatch.setattr("xlbayes.hosts.calc.setup._is_installed", lambda: True)
+    (home / ".xlbayes").mkdir()
+    (home / ".xlbayes/calc.json").write_text(record)
+    found = installation.diagnose().statuses["Calc extension"]
+    assert found.state == "installed"
+    assert "so it cannot be checked (xlbayes install calc replaces it)" in found.description

@@ -1,14 +1,33 @@
-"""Installing files so that the folders made for them can be removed with them."""
+"""Installing files, knowing them again, and removing them with the folders made for them."""
 
+import hashlib
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 
 from xlbayes import files
+from xlbayes.errors import InputError, option
 
 STORE = "Python from the Microsoft Store keeps the file in a private folder"
 OTHER_PYTHON = "Install Python from python.org, and xlbayes in that"
+
+
+def digest(content: bytes) -> str:
+    """The code by which a record knows the file that was installed."""
+    return hashlib.sha256(content).hexdigest()
+
+
+def holds(path: Path, recorded: str | None) -> bool:
+    """Whether a file has the digest that was recorded for it."""
+    return digest(files.read(path, 100 * files.MB)) == recorded
+
+
+def not_ours(path: Path, action: str) -> InputError:
+    """The refusal to replace or remove a file that someone has changed."""
+    return InputError(
+        f"{path} is not the file that was installed. Add {option('force', True)} to {action} it."
+    )
 
 
 def missing(paths: Iterable[Path]) -> list[str]:
@@ -22,7 +41,7 @@ def is_private(path: Path) -> bool:
 
 
 def would_be_private(path: Path) -> bool:
-    """The same for a file not yet written. Only a trial tells: not every folder is diverted."""
+    """Whether a file would be diverted. Not every folder is, so a trial file is written."""
     nearest = next(folder for folder in path.parents if folder.exists())
     with files.writing(path), NamedTemporaryFile(dir=nearest) as trial:
         return is_private(Path(trial.name))

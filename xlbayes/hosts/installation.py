@@ -6,26 +6,14 @@ from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
-from typing import NamedTuple
 
 from xlbayes import __version__, files
 from xlbayes.errors import InputError, option, pick
+from xlbayes.hosts.status import HostStatus
 
-#: Each has a package with a `setup` module, which is loaded only when it is needed.
+#: Each has a package with a `setup` module, which is loaded only when it is needed. That has NAME,
+#: `install`, `uninstall`, `examine` and `python`, and an add-in's also has `build` and a SUFFIX.
 HOSTS = ("excel", "calc", "app")
-
-
-class HostStatus(NamedTuple):
-    """How the installation in one program stands."""
-
-    description: str
-    remedy: str = ""  # the command, if something is broken
-
-    @property
-    def state(self) -> str:
-        """Which of "installed", "not installed", "not available" and "broken" it is."""
-        absent = (s for s in ("not installed", "not available") if self.description.startswith(s))
-        return "broken" if self.remedy else next(absent, "installed")
 
 
 @dataclass(frozen=True)
@@ -59,13 +47,13 @@ def uninstall(host: str, *, force: bool = False) -> str:
     from xlbayes.hosts.environment import settings_folder
 
     done = str(_setup(host).uninstall(force))
-    with suppress(OSError):  # the hosts share it, so it goes with whichever is last
+    with suppress(OSError):  # The hosts share the folder, so it stays until it is empty.
         settings_folder().rmdir()
     return done
 
 
 def installed_here() -> list[str]:
-    """The hosts that start this Python, and so depend on it. Those of another are left out."""
+    """The hosts that start this Python, and so would break if it were removed."""
     here = Path(sys.executable).parent.resolve()  # a record may hold Windows' short names
     pythons = {host: _setup(host).python() for host in HOSTS}
     return [host for host, path in pythons.items() if path and Path(path).parent.resolve() == here]

@@ -1,6 +1,5 @@
 """Putting the app's shortcut in the menu and on the desktop, and taking it away again."""
 
-import hashlib
 import sys
 from pathlib import Path
 
@@ -8,9 +7,9 @@ import msgspec
 
 from xlbayes import files
 from xlbayes.errors import InputError, option
-from xlbayes.hosts import environment, folders
+from xlbayes.hosts import environment, folders, status
 from xlbayes.hosts.app import shortcuts
-from xlbayes.hosts.installation import HostStatus
+from xlbayes.hosts.status import HostStatus
 
 NAME, SUFFIX = "App shortcut", None
 _INSTALL = "xlbayes install app"
@@ -23,12 +22,10 @@ class _Record(msgspec.Struct):
 
     def is_changed(self, path: Path) -> bool:
         """Whether something other than what was installed is there."""
-        if not path.exists():
-            return False
-        return _digest(files.read(path, 100 * files.MB)) != self.digests.get(str(path))
+        return path.exists() and not folders.holds(path, self.digests.get(str(path)))
 
     def unchanged(self) -> list[Path]:
-        """The installed files that nobody has made their own."""
+        """The installed files that nobody has edited or replaced."""
         return [path for path in map(Path, self.digests) if not self.is_changed(path)]
 
 
@@ -40,7 +37,7 @@ def install(force: bool) -> str:
     old = _record()
     _protect(parts, old, force, "replace")
     paths = [_record_path(), *(part.path for part in parts)]
-    digests = {str(part.path): _digest(part.content) for part in parts}
+    digests = {str(part.path): folders.digest(part.content) for part in parts}
     record = _Record(sys.executable, digests, old.made_folders + folders.missing(paths))
     for part in parts:
         folders.put(part.path, part.content)
@@ -73,18 +70,19 @@ def examine() -> HostStatus:
     """Whether the shortcut is installed, and its Python still runs."""
     record = _record()
     if not record.digests:
-        return HostStatus(f"not installed ({_INSTALL} adds it)")
+        return status.not_installed(_INSTALL)
     paths = list(map(Path, record.digests))
     changed = next(filter(record.is_changed, paths), None)
     remedy = f"{_INSTALL} {option('force', True)}" if changed else _INSTALL
+    # Anyone may clear the shortcut off their desktop, and still have the one in the menu.
     needed = [path for path in paths if path.parent not in shortcuts.desktop()] or paths
     if missing := [path for path in needed if not path.exists()]:
-        return HostStatus(f"broken: {missing[0]} is missing", remedy)
+        return status.broken(f"{missing[0]} is missing", remedy)
     if change := environment.changed({"python": record.python}):
-        return HostStatus(f"broken: {change}", remedy)
+        return status.broken(change, remedy)
     if changed:
-        return HostStatus(f"installed, but {changed} has been changed ({remedy} replaces it)")
-    return HostStatus(f"installed, with {record.python}")
+        return status.installed(f"but {changed} has been changed ({remedy} replaces it)")
+    return status.installed(f"with {record.python}")
 
 
 def _protect(
@@ -93,14 +91,7 @@ def _protect(
     """Refuse, before anything is touched, if a file is neither the old shortcut nor the new."""
     for path, content, _ in parts:
         if record.is_changed(path) and not (force or files.is_written(path, content, force=True)):
-            raise InputError(
-                f"{path} is not the file that was installed. "
-                f"Add {option('force', True)} to {action} it."
-            )
-
-
-def _digest(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()
+            raise folders.not_ours(path, action)
 
 
 def _record_path() -> Path:

@@ -12,10 +12,10 @@ import msgspec
 
 from xlbayes import files
 from xlbayes.errors import InputError, option
-from xlbayes.hosts import environment
+from xlbayes.hosts import environment, folders, status
 from xlbayes.hosts.calc.extension import IDENTIFIER, digest
 from xlbayes.hosts.calc.extension import build as build
-from xlbayes.hosts.installation import HostStatus
+from xlbayes.hosts.status import HostStatus
 
 NAME, SUFFIX = "Calc extension", ".oxt"
 _INSTALL = "xlbayes install calc"
@@ -32,9 +32,7 @@ def install(force: bool) -> str:
         _change("add", "--force", str(path))
     described = environment.describe() | {"extension": digest()}
     del described["xlwings"]
-    with files.writing(_record()):
-        _record().parent.mkdir(exist_ok=True)
-    files.write(_record(), msgspec.json.encode(described), force=True)
+    folders.put(_record_path(), msgspec.json.encode(described))
     return (
         f"Installed the {NAME}.\nStart LibreOffice afresh, and type =SDT_HIT(1;0) in any "
         f"spreadsheet, or use its xlbayes menu.{_caution()}"
@@ -46,34 +44,29 @@ def uninstall(force: bool) -> str:
     if installed := _is_installed():
         _change("remove", IDENTIFIER)
     with suppress(OSError):
-        _record().unlink()
+        _record_path().unlink()
     return f"Removed the {NAME}." if installed else f"The {NAME} is not installed."
 
 
 def python() -> str | None:
     """The Python that it was installed to start."""
-    with suppress(OSError, msgspec.DecodeError):
-        return msgspec.json.decode(_record().read_bytes(), type=dict[str, str]).get("python")
-    return None
+    return _record().get("python")
 
 
 def examine() -> HostStatus:
     """Whether the extension is installed, and still fits its Python."""
     if not _find():
-        return HostStatus("not available: LibreOffice was not found")
+        return status.not_available("LibreOffice was not found")
     if not _is_installed():
-        return HostStatus(f"not installed ({_INSTALL} adds it)")
-    try:
-        installed = msgspec.json.decode(_record().read_bytes(), type=dict[str, str])
-    except (OSError, msgspec.DecodeError):
-        return HostStatus(
-            f"installed from a file, so it cannot be checked ({_INSTALL} replaces it)"
-        )
-    if change := environment.changed(installed):
-        return HostStatus(f"broken: {change}", _INSTALL)
-    if installed.get("extension") != digest():
-        return HostStatus("broken: it was built by another version of xlbayes", _INSTALL)
-    return HostStatus(f"installed, with {installed['python']}{_caution()}")
+        return status.not_installed(_INSTALL)
+    if "python" not in (record := _record()):
+        how = f"from a file, so it cannot be checked ({_INSTALL} replaces it)"
+        return HostStatus("installed", f"installed {how}")
+    if change := environment.changed(record):
+        return status.broken(change, _INSTALL)
+    if record.get("extension") != digest():
+        return status.broken("it was built by another version of xlbayes", _INSTALL)
+    return status.installed(f"with {record['python']}{_caution()}")
 
 
 def _caution() -> str:
@@ -98,8 +91,16 @@ def _is_virtual(programs: Path) -> bool:
     return (programs.parent / "pyvenv.cfg").exists()
 
 
-def _record() -> Path:
+def _record_path() -> Path:
     return environment.settings_folder() / "calc.json"
+
+
+def _record() -> dict[str, str]:
+    """What the extension was built for. Empty if it was not installed by `install`."""
+    try:
+        return msgspec.json.decode(_record_path().read_bytes(), type=dict[str, str])
+    except (OSError, msgspec.DecodeError):
+        return {}
 
 
 def _find() -> str | None:

@@ -31,7 +31,7 @@ def _answer(name: str, args: list[Any]) -> cells.Result:
 
 @cache
 def _quantities_that_may_be_zero(name: str) -> list[tuple[int, str]]:
-    """Their places and names among the optional arguments. Labels, codes and seeds are left out."""
+    """The positions and names of such optional arguments, other than labels, codes and seeds."""
     return [
         (index, p.name)
         for index, p in enumerate(CATALOGUE[name].parameters)

@@ -13,7 +13,7 @@ from xlbayes.workbook.cell import Cell, Value, Whole
 from xlbayes.workbook.page import Page
 from xlbayes.workbook.values import CellValues
 
-_NAME, _RESULT = 2, 3
+_NAME, _RESULT = 2, 3  # columns
 _BLANK, _OMITTED = "", None
 
 

@@ -16,7 +16,7 @@ from xlbayes.workbook.page import Page
 _SAME, _DIFFERS = "same", "DIFFERS"
 _RELATIVE, _ABSOLUTE = 1e-9, 1e-12  # a number may be out by their sum
 _ERROR_TYPES = {VALUE: 3, NUM: 6, NA: 7}
-_NAME, _WHERE, _FOUND, _STORED, _VERDICT, _FAULT = 2, 3, 4, 5, 6, 8
+_NAME, _WHERE, _FOUND, _STORED, _VERDICT, _FAULT = 2, 3, 4, 5, 6, 8  # columns
 _LOOK = style.DATUM.showing("0.0###########")
 
 

@@ -18,10 +18,10 @@ from xlbayes.workbook.cell import Cell, Content, Field
 from xlbayes.workbook.chart import Chart, Series, share
 from xlbayes.workbook.page import MARGIN, Box, Page
 
-_LABEL, _ANSWER, _CHART, _WORKINGS = 2, 4, 6, 9
-_VERDICT, _NAMES, _ADVICE, _TOP = 2, 3, 4, 6
+_LABEL, _ANSWER, _CHART, _WORKINGS = 2, 4, 6, 9  # columns
+_VERDICT, _NAMES, _ADVICE, _TOP = 2, 3, 4, 6  # rows
 _NAME_ERROR = 5  # as ERROR.TYPE numbers #NAME?
-_LETTERS = 150  # of the names that there is room for
+_LETTERS = 150  # that the banner has room for, of the failed calls' names
 _BANNER = replace(style.VERDICT, fill=style.PAPER)
 _DPRIME = Field("dprime", 1, "Sensitivity d′", Domain(0, 4), slider=(0, 4, 0.25))
 

@@ -1,7 +1,6 @@
 """Putting the add-in where Excel loads it, and taking it away again."""
 
 import csv
-import hashlib
 import io
 import locale
 import os
@@ -12,9 +11,9 @@ from pathlib import Path
 
 from xlbayes import files
 from xlbayes.errors import InputError, option
-from xlbayes.hosts import environment, folders
+from xlbayes.hosts import environment, folders, status
 from xlbayes.hosts.excel.addin import build as build
-from xlbayes.hosts.installation import HostStatus
+from xlbayes.hosts.status import HostStatus
 
 NAME, SUFFIX = "Excel add-in", ".xlam"
 _INSTALL = "xlbayes install excel"
@@ -37,12 +36,12 @@ def install(force: bool) -> str:
     if folders.would_be_private(addin):
         raise InputError(f"Cannot install the {NAME}: {_UNSEEN}. {folders.OTHER_PYTHON}.")
     data, old = build(), _settings(conf)
-    replace = force or _is_ours(addin, old)
-    files.is_written(addin, data, force=replace)
+    # `is_written` refuses a file that is not ours. Both are checked before either is written.
+    files.is_written(addin, data, force=force or _is_ours(addin, old))
     missing = folders.missing([addin, conf])
     settings = {_RECORDED[key]: value for key, value in environment.describe().items()} | {
         "DLL_FOLDER": str(_dll_folder()),
-        "ADDIN_SHA256": hashlib.sha256(data).hexdigest(),
+        "ADDIN_SHA256": folders.digest(data),
         "MADE_FOLDERS": "|".join(filter(None, [old.get("MADE_FOLDERS"), *missing])),
     }
     text = _as_conf(settings)
@@ -61,9 +60,7 @@ def uninstall(force: bool) -> str:
     _check_closed(addin)
     settings = _settings(conf)
     if addin.exists() and not (force or _is_ours(addin, settings)):
-        raise InputError(
-            f"{addin} is not the file that was installed. Add {option('force', True)} to remove it."
-        )
+        raise folders.not_ours(addin, "remove")
     if not (addin.exists() or settings):
         return f"The {NAME} is not installed."
     made = settings.get("MADE_FOLDERS", "").split("|")
@@ -79,33 +76,32 @@ def python() -> str | None:
 def examine() -> HostStatus:
     """Whether the add-in is installed, and still fits its Python."""
     if not _has_profile():
-        return HostStatus("not available: it needs Windows")
+        return status.not_available("it needs Windows")
     addin, conf = _paths()
     settings = _settings(conf)
     python = _readable(sys.executable)
     if _is_on_arm() and settings.get("INTERPRETER_WIN", python) == python:
         if addin.exists() or settings:
-            return HostStatus(f"broken: {_ON_ARM}", f"{_USE_X64}. With that, run {_INSTALL}")
-        return HostStatus(f"not available: {_ON_ARM}. {_USE_X64}")
+            return status.broken(_ON_ARM, f"{_USE_X64}. With that, run {_INSTALL}")
+        return status.not_available(f"{_ON_ARM}. {_USE_X64}")
     if not (addin.exists() or settings):
-        return HostStatus(f"not installed ({_INSTALL} adds it)")
+        return status.not_installed(_INSTALL)
     if not addin.exists():
-        return HostStatus(f"broken: {addin} is missing", _INSTALL)
+        return status.broken(f"{addin} is missing", _INSTALL)
     if folders.is_private(addin):
-        return HostStatus(f"broken: {_UNSEEN}", f"{folders.OTHER_PYTHON}. Then run {_INSTALL}")
+        return status.broken(_UNSEEN, f"{folders.OTHER_PYTHON}. Then run {_INSTALL}")
     if not _is_ours(addin, settings):
-        return HostStatus(
-            f"broken: {addin} does not match its settings", f"{_INSTALL} {option('force', True)}"
+        return status.broken(
+            f"{addin} does not match its settings", f"{_INSTALL} {option('force', True)}"
         )
-    if change := environment.changed(
-        {key: settings.get(name, "") for key, name in _RECORDED.items()}
-    ):
-        return HostStatus(f"broken: {change}", _INSTALL)
+    record = {key: settings.get(name, "") for key, name in _RECORDED.items()}
+    if change := environment.changed(record):
+        return status.broken(change, _INSTALL)
     dll = f"xlwings*-{settings['XLWINGS_VERSION']}.dll"
     if sys.platform == "win32" and not any(Path(settings.get("DLL_FOLDER", "")).glob(dll)):
         reinstall = "python -m pip uninstall xlwings && python -m pip install xlwings"
-        return HostStatus("broken: xlwings' DLL is missing", f"{reinstall} && {_INSTALL}")
-    return HostStatus(f"installed, with {settings['INTERPRETER_WIN']}")
+        return status.broken("xlwings' DLL is missing", f"{reinstall} && {_INSTALL}")
+    return status.installed(f"with {settings['INTERPRETER_WIN']}")
 
 
 def _has_profile() -> bool:
@@ -118,6 +114,7 @@ def _is_on_arm() -> bool:
 
 
 def _paths() -> tuple[Path, Path]:
+    """Those of the add-in and of its settings."""
     if not _has_profile():
         raise InputError(
             f"The Excel add-in needs Windows. Here, use {option('formulas', 'lambda')} or xlwings "
@@ -152,7 +149,7 @@ def _readable(text: str) -> str:
 
 
 def _short_name(path: str) -> str:
-    """Such as C:\\Users\\5B5F~1. It is the long name on a disk that keeps no short ones."""
+    """A name such as C:\\Users\\5B5F~1, or the long one if the disk keeps no short names."""
     import win32api  # type: ignore[import-untyped]
 
     return str(win32api.GetShortPathName(path))
@@ -182,8 +179,4 @@ def _settings(conf: Path) -> dict[str, str]:
 
 
 def _is_ours(addin: Path, settings: dict[str, str]) -> bool:
-    if not addin.is_file():
-        return False
-    return hashlib.sha256(files.read(addin, 100 * files.MB)).hexdigest() == settings.get(
-        "ADDIN_SHA256"
-    )
+    return addin.is_file() and folders.holds(addin, settings.get("ADDIN_SHA256"))
