@@ -42,7 +42,7 @@ def inside(folder: Path, relative: str) -> Path:
 
 
 def latest_first(paths: Iterable[Path]) -> list[Path]:
-    """In the order in which earlier work is listed."""
+    """The most recently changed first, as earlier work is listed."""
     return sorted(paths, key=lambda path: path.stat().st_mtime, reverse=True)
 
 

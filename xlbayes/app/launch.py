@@ -76,7 +76,7 @@ def run(
 
 
 def _make(folder: Path, mode: int = 0o777) -> None:
-    """Someone who clicked a shortcut cannot choose another folder, so the advice differs."""
+    """Make a folder. The usual advice, to choose another, is no use after a click on a shortcut."""
     with files.writing(folder):
         try:
             folder.mkdir(mode, parents=True, exist_ok=True)
@@ -89,7 +89,7 @@ def _make(folder: Path, mode: int = 0o777) -> None:
 
 
 def _visits(record: Path) -> Path:
-    """A file that the app makes when it is asked for a page, so that any start can tell."""
+    """A file that the app makes when it is asked for a page. A second start can see it too."""
     return record.with_suffix(".visited")
 
 
@@ -103,6 +103,7 @@ def _is_visited(record: Path) -> bool:
 
 
 def _analysis_of(data: Path, folder: Path) -> str:
+    """Copy a file into a new study, and give the path of that study's page."""
     content = files.read(data, MAX_UPLOAD)
     study = new_folder(folder / ANALYSES, data.stem)
     keep(study / "data", data.name, content)
@@ -110,7 +111,7 @@ def _analysis_of(data: Path, folder: Path) -> str:
 
 
 def _running(record: Path) -> str:
-    """The address of the app that holds the lock, once it has replaced that of an earlier one."""
+    """The address of the app that is running. Its record may hold an earlier one for a moment."""
     for _ in range(20 * _PATIENCE):
         with suppress(OSError, ValueError, HTTPException):
             port, token = record.read_text(encoding="ascii").split()
@@ -123,7 +124,7 @@ def _running(record: Path) -> str:
 
 
 def _listener(record: Path) -> socket.socket:
-    """On the last start's port if that is free, so that an old tab can be told how to go on."""
+    """Listen on the last start's port if that is free, so that an old tab is told how to go on."""
     with suppress(OSError, ValueError):
         port, _ = record.read_text(encoding="ascii").split()
         return socket.create_server((HOST, int(port)))
@@ -135,7 +136,7 @@ def _address(port: int, token: str) -> str:
 
 
 def _warm_up(is_unseen: bool) -> None:
-    """The first page needs little of the library, so a broken part may come to light only here."""
+    """Load the library, and report a broken part. The first page needs too little to find one."""
     from xlbayes.app.server import warm_up
 
     try:
@@ -149,7 +150,7 @@ def _warm_up(is_unseen: bool) -> None:
 
 @contextmanager
 def _serving(folder: Path, record: Path) -> Iterator[str]:
-    """Gives the address, and then waits for Quit."""
+    """Start the server and give its address. On leaving the block, wait for Quit."""
     from waitress.server import create_server
 
     from xlbayes.app.server import create_app
@@ -158,14 +159,14 @@ def _serving(folder: Path, record: Path) -> Iterator[str]:
     port, quitting = listener.getsockname()[1], threading.Event()
     app = create_app(folder, token, f"{HOST}:{port}", quitting.set)
 
-    def noting(environ: WSGIEnvironment, start: StartResponse) -> Iterable[bytes]:
+    def noting_visits(environ: WSGIEnvironment, start: StartResponse) -> Iterable[bytes]:
         if environ["REQUEST_METHOD"] == "GET":
             with suppress(OSError):
                 _visits(record).touch()
         return app(environ, start)
 
     server = create_server(
-        noting, sockets=[listener], threads=8, max_request_body_size=2 * MAX_UPLOAD
+        noting_visits, sockets=[listener], threads=8, max_request_body_size=2 * MAX_UPLOAD
     )
     threading.Thread(target=server.run, daemon=True).start()
     with files.replacing(record) as draft:

@@ -4,7 +4,6 @@ import secrets
 from collections.abc import Callable, Iterable
 from importlib import import_module
 from pathlib import Path
-from typing import Any
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from flask import Flask, Response, render_template, request
@@ -14,7 +13,7 @@ from xlbayes import __version__, files
 from xlbayes.app import tasks, words
 from xlbayes.app.folder import MAX_UPLOAD
 from xlbayes.app.pages import analyse, classes, computer, earlier, home, lesson, pool, quiz
-from xlbayes.errors import SPELLING, InputError
+from xlbayes.errors import SPELLING, InputError, count
 
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; base-uri 'none'; "
@@ -42,7 +41,9 @@ def create_app(folder: Path, token: str, host: str, quit: Callable[[], object]) 
     )
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
     app.jinja_env.globals.update(version=__version__, folder=folder)
-    app.jinja_env.filters.update(label=words.label, said=lambda text: words.said(text, folder))
+    app.jinja_env.filters.update(
+        counted=count, sentence=words.sentence, said=lambda text: words.said(text, folder)
+    )
     for module in (home, lesson, classes, quiz, pool, analyse, earlier, computer, tasks):
         app.register_blueprint(module.pages)
     app.register_error_handler(Exception, _problem)
@@ -72,20 +73,22 @@ def warm_up() -> None:
 def _secured(response: Response) -> Response:
     if request.endpoint == "static" and response.status_code == 200:
         response.mimetype = _TYPES.get(request.path.rpartition(".")[2], "text/plain")
-        response.headers["Cache-Control"] = "private, max-age=86400"  # each start has its address
+        # Each start has its own address, so no earlier version's files are reused.
+        response.headers["Cache-Control"] = "private, max-age=86400"
     for name, value in _HEADERS.items():
         response.headers.setdefault(name, value)
     return response
 
 
-def _problem(error: Exception) -> tuple[Any, int]:
+def _problem(error: Exception) -> tuple[str, int]:
+    problem: InputError | str
     if isinstance(error, RequestEntityTooLarge):
-        error = InputError(
-            f"That is more than the limit of {MAX_UPLOAD // files.MB:,} MB at a time."
-        )
-        return render_template("problem.html", problem=error), 413
-    if isinstance(error, HTTPException):
-        missing = "There is no such page or file. It may have been renamed or deleted."
-        return render_template("problem.html", problem=missing), error.code or 404
-    status = 400 if isinstance(error, InputError) else 500
-    return render_template("problem.html", problem=words.problem(error)), status
+        problem = f"That is more than the limit of {MAX_UPLOAD // files.MB:,} MB at a time."
+        status = 413
+    elif isinstance(error, HTTPException):
+        problem = "There is no such page or file. It may have been renamed or deleted."
+        status = error.code or 404
+    else:
+        problem = words.problem(error)
+        status = 400 if isinstance(error, InputError) else 500
+    return render_template("problem.html", problem=problem), status

@@ -26,7 +26,7 @@ class Deleted(NamedTuple):
 
 
 def rename(path: Path, name: str) -> Path:
-    """A file keeps its ending. A name that is taken is numbered."""
+    """Rename a file or folder. A file keeps its ending, and a name that is taken is numbered."""
     ending = path.suffix if path.is_file() else ""
     stem = tidy_name(name.removesuffix(ending))
     with files.writing(path):
@@ -57,10 +57,14 @@ def deleted(folder: Path) -> list[Deleted]:
     ]
 
 
+def with_ticket(folder: Path, ticket: str) -> Deleted | None:
+    """The deleted work that has this ticket, unless it has been brought back."""
+    return next((each for each in deleted(folder) if each.ticket == ticket), None)
+
+
 def restore(folder: Path, ticket: str) -> Path:
     """Bring work back to where it was, numbered if its name is now taken."""
-    found = next((each for each in deleted(folder) if each.ticket == ticket), None)
-    if not found:
+    if not (found := with_ticket(folder, ticket)):
         raise InputError("That has already been brought back.")
     path, home = found.path, inside(folder, found.origin)
     if not (home.is_dir() or home.parent == folder):

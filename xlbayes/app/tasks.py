@@ -26,9 +26,9 @@ class _Task:
     title: str
     then: Callable[[Any], ResponseReturnValue]
     failed: Callable[[InputError], ResponseReturnValue]
-    job: str | None  # whose page it belongs to
-    path: str  # of that page
-    address: str  # the whole of it, if it can be asked for again
+    job: str | None  # the blueprint of the page that started it
+    path: str  # that page's path
+    address: str  # its whole address, if it was a GET and so can be asked for again
     done: int = 0
     total: int = 0
     result: Any = None
@@ -78,7 +78,11 @@ def run(
 
 def unfinished() -> list[str]:
     """The titles of the work that is still going on."""
-    return [task.title for task in list(_tasks.values()) if not task.finished.is_set()]
+    return [task.title for task in _unfinished().values()]
+
+
+def _unfinished() -> dict[str, _Task]:
+    return {name: task for name, task in list(_tasks.items()) if not task.finished.is_set()}
 
 
 @pages.get("/task/<name>")
@@ -87,20 +91,16 @@ def show(name: str) -> ResponseReturnValue:
     if not (task := _tasks.get(name)):
         return redirect(url_for("home.index"))
     g.job, g.page, g.address = task.job, task.path, task.address
-    return (
-        task.page()
-        if task.finished.is_set()
-        else render_template("task.html", task=task, name=name)
-    )
+    if task.finished.is_set():
+        return task.page()
+    return render_template("task.html", task=task, name=name)
 
 
 @pages.get("/progress")
 def progress() -> ResponseReturnValue:
     """How far a task has got, by default the latest that is unfinished."""
     name = request.args.get("name")
-    going = [
-        t for key, t in list(_tasks.items()) if name in (None, key) and not t.finished.is_set()
-    ]
-    if not going or going[-1].finished.wait(0.25):
+    going = [task for key, task in _unfinished().items() if name in (None, key)]
+    if not going or (task := going[-1]).finished.wait(0.25):
         return {"finished": True}
-    return {"title": going[-1].title, "done": going[-1].done, "total": going[-1].total}
+    return {"title": task.title, "done": task.done, "total": task.total}

@@ -1,12 +1,11 @@
 """The files that were dropped on a page."""
 
-import io
-import zipfile
 from typing import NamedTuple
 
 from flask import request
 
 from xlbayes.app.folder import plain_name
+from xlbayes.files.zips import zipped
 
 
 class Upload(NamedTuple):
@@ -29,12 +28,6 @@ def sent(control: str, *, zip_folders: bool = False) -> list[Upload]:
             folders.setdefault(top, {})[within] = each.read()
         elif top:
             uploads.append(Upload(plain_name(within or top), each.read()))
-    return uploads + [Upload(plain_name(f"{top}.zip"), _zipped(f)) for top, f in folders.items()]
-
-
-def _zipped(members: dict[str, bytes]) -> bytes:
-    """With no dates, so that the same folder gives the same archive."""
-    with zipfile.ZipFile(data := io.BytesIO(), "w") as archive:
-        for name in sorted(members):
-            archive.writestr(zipfile.ZipInfo(name), members[name])
-    return data.getvalue()
+    for top, members in folders.items():
+        uploads.append(Upload(plain_name(f"{top}.zip"), zipped(sorted(members.items()))))
+    return uploads

@@ -7,10 +7,14 @@ from pathlib import Path
 from xlbayes.errors import InputError, Setting, in_words, listing
 
 
+def sentence(words: str) -> str:
+    """The words with a capital letter first, and the rest as they are."""
+    return words[:1].upper() + words[1:]
+
+
 def label(name: str) -> str:
     """What a form calls a parameter or an input."""
-    words = name.replace("_", " ")
-    return words[:1].upper() + words[1:]
+    return sentence(name.replace("_", " "))
 
 
 def spelled(name: str, value: Setting) -> str:

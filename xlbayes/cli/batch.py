@@ -12,9 +12,7 @@ from xlbayes.cli import options
 @click.command()
 @click.argument("source", metavar="TEMPLATE")
 @click.argument("table", type=options.PATH)
-@click.option(
-    "-o", "--output", type=options.PATH, metavar="DIR", required=True, help="The folder to fill."
-)
+@options.output("The folder to fill.", "DIR", required=True)
 @click.option("--id", metavar="COLUMN", help="The column of ids, if it is not `id`.")
 @options.sheet
 @options.encoding

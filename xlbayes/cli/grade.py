@@ -1,4 +1,4 @@
-"""The command that marks it."""
+"""The command that marks what students handed in."""
 
 from pathlib import Path
 from typing import Any
@@ -12,14 +12,7 @@ from xlbayes.cli import options
 @click.command()
 @click.argument("key_path", metavar="KEY", type=options.PATH)
 @options.handed_in
-@click.option(
-    "-o",
-    "--output",
-    type=options.PATH,
-    metavar="FILE",
-    required=True,
-    help="grades.xlsx or grades.csv.",
-)
+@options.output("grades.xlsx or grades.csv.", required=True)
 @click.option(
     "--decisions",
     type=options.PATH,
@@ -50,9 +43,12 @@ def grade(
     **saving: Any,
 ) -> None:
     """Mark the workbooks that students handed in."""
+    from xlbayes.classroom.marking import feedback
+
+    # What an earlier run wrote may lie among the students' files.
     ignore = [output, saving["into"] or output]
     if folder := saving["feedback"]:
-        ignore += {*folder.glob("*-feedback.xlsx"), Path(f"{folder}.zip")} - set(sources)
+        ignore += {*feedback.workbooks_in(folder), feedback.zip_beside(folder)} - set(sources)
     with options.progress_bar() as progress:
         grades = xlbayes.grade(
             key_path, sources, decisions=decisions, latest=latest, encoding=saving["encoding"],

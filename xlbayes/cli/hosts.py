@@ -12,9 +12,7 @@ _host = click.argument("host", type=click.Choice(installation.HOSTS, case_sensit
 
 @click.command()
 @_host
-@click.option(
-    "-o", "--output", type=options.PATH, metavar="FILE", help="Only build the add-in, as FILE."
-)
+@options.output("Only build the add-in, as FILE.")
 @options.force
 def install(host: str, output: Path | None, force: bool) -> None:
     """Add xlbayes to Excel or Calc, or make a shortcut to the app."""

@@ -1,16 +1,18 @@
 """Options that several commands share."""
 
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import click
 
 from xlbayes.analysis.options.calls import spelled as spelled
 from xlbayes.errors import InputError, brief
 from xlbayes.progress import Progress
+
+F = TypeVar("F", bound=Callable[..., Any])
 
 PATH = click.Path(path_type=Path, readable=False)
 
@@ -31,6 +33,11 @@ formulas = click.option(
     help="native (the default) works anywhere; lambda needs Excel 365 or 2024; "
     "addin calls the installed functions.",
 )
+
+
+def output(help: str, metavar: str = "FILE", *, required: bool = False) -> Callable[[F], F]:
+    """The option -o."""
+    return click.option("-o", "--output", type=PATH, metavar=metavar, required=required, help=help)
 
 
 def refusing_repeats(command: click.Command) -> click.Command:
@@ -61,7 +68,7 @@ def progress_bar() -> Iterator[Progress]:
 
 
 def pairs(texts: Iterable[str], option: str) -> dict[str, str]:
-    """From repeated NAME=VALUE options."""
+    """The values of a repeated NAME=VALUE option, by name."""
     found = {}
     for text in texts:
         name, equals, value = text.partition("=")

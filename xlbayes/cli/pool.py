@@ -10,14 +10,7 @@ from xlbayes.cli import options
 
 @click.command()
 @options.handed_in
-@click.option(
-    "-o",
-    "--output",
-    type=options.PATH,
-    metavar="FILE",
-    required=True,
-    help="class.xlsx to project, or a table as .csv.",
-)
+@options.output("class.xlsx to project, or a table as .csv.", required=True)
 @click.option(
     "--game", metavar="NAME", help="observer, forecaster or gambler, if several were played."
 )

@@ -11,7 +11,7 @@ from xlbayes.cli import options
 
 @click.command()
 @click.argument("source", metavar="TEMPLATE")
-@click.option("-o", "--output", type=options.PATH, metavar="FILE", help="The .xml file to write.")
+@options.output("The .xml file to write.")
 @click.option(
     "--versions", type=int, default=30, metavar="N", help="Draws of the numbers. Default: 30."
 )

@@ -1,4 +1,4 @@
-"""Commands for one workbook."""
+"""Commands that build a workbook or a template, or print the functions' help or the papers."""
 
 from pathlib import Path
 from typing import Any
@@ -12,7 +12,7 @@ from xlbayes.errors import pick
 
 @click.command()
 @click.argument("source", metavar="LESSON_OR_TEMPLATE")
-@click.option("-o", "--output", type=options.PATH, metavar="FILE", help="Default: NAME.xlsx, here.")
+@options.output("Default: NAME.xlsx, here.")
 @click.option("--set", "settings", multiple=True, metavar="NAME=VALUE", help="Set an input.")
 @options.formulas
 @options.sliders
@@ -25,9 +25,7 @@ def build(source: str, output: Path | None, settings: tuple[str, ...], **given: 
 
 @click.command()
 @click.argument("source", metavar="LESSON_OR_TEMPLATE")
-@click.option(
-    "-o", "--output", type=options.PATH, metavar="FILE", help=".xlsx or .toml. Default: print TOML."
-)
+@options.output(".xlsx or .toml. Default: print TOML.")
 @options.force
 def template(source: str, output: Path | None, force: bool) -> None:
     """Start a template as a workbook or TOML, or convert one."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from io import BytesIO
+from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
 
 _PLAIN_TIME = (1980, 1, 1, 0, 0, 0)
@@ -17,3 +18,8 @@ def zipped(
             entry = ZipInfo(name, _NO_TIME if undated else _PLAIN_TIME)
             archive.writestr(entry, data, ZIP_DEFLATED if deflate else ZIP_STORED)
     return buffer.getvalue()
+
+
+def zipped_files(paths: Iterable[Path]) -> bytes:
+    """A zip of these files, under their names alone."""
+    return zipped((path.name, path.read_bytes()) for path in paths)

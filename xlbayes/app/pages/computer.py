@@ -1,13 +1,13 @@
 """The add-ins on this computer: how they stand, and installing, mending and removing them."""
 
 import threading
-from io import BytesIO
 from typing import Any
 
-from flask import Blueprint, render_template, request, send_file
+from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 
 from xlbayes.app import tasks
+from xlbayes.app.pages.home import attachment
 from xlbayes.errors import InputError, option
 from xlbayes.hosts import installation
 from xlbayes.progress import Progress
@@ -46,8 +46,7 @@ def workbook() -> ResponseReturnValue:
     """The workbook that checks the add-in."""
     from xlbayes.hosts import check
 
-    data = BytesIO(check.workbook())
-    return send_file(data, as_attachment=True, download_name="xlbayes check.xlsx")
+    return attachment("xlbayes check.xlsx", check.workbook())
 
 
 def _diagnosed() -> dict[str, Any]:

@@ -25,10 +25,9 @@ def changed(path: Path) -> str:
 @pages.app_template_global()
 def just_deleted() -> shelf.Deleted | None:
     """What the page that follows Delete offers to bring back."""
-    ticket = request.args.get("deleted")
-    return (
-        next((d for d in shelf.deleted(folder()) if d.ticket == ticket), None) if ticket else None
-    )
+    if not (ticket := request.args.get("deleted")):
+        return None
+    return shelf.with_ticket(folder(), ticket)
 
 
 @pages.get("/")
@@ -39,7 +38,7 @@ def index() -> ResponseReturnValue:
 
 @pages.post("/rename")
 def rename() -> ResponseReturnValue:
-    """Then back to the same page, whose address may hold the name."""
+    """Rename work, and go back to the same page, whose address may hold the name."""
     path, (job, *rest) = _chosen(), _page()
     renamed = shelf.rename(path, request.form["name"])
     return _to([job, renamed.name, *rest[1:]] if rest[:1] == [path.name] else [job, *rest])
@@ -47,7 +46,7 @@ def rename() -> ResponseReturnValue:
 
 @pages.post("/delete")
 def delete() -> ResponseReturnValue:
-    """Then back to the same page, or to the job's first one if that page is gone."""
+    """Delete work, and go back to the same page, or to the job's first if that one is gone."""
     path, (job, *rest) = _chosen(), _page()
     ticket = shelf.delete(folder(), path).ticket
     return _to([job, ""] if rest[:1] == [path.name] else [job, *rest], f"?deleted={quote(ticket)}")
@@ -55,7 +54,7 @@ def delete() -> ResponseReturnValue:
 
 @pages.post("/restore")
 def restore() -> ResponseReturnValue:
-    """Then back to the same page."""
+    """Bring work back, and go back to the same page."""
     shelf.restore(folder(), request.form["ticket"])
     return _to(_page())
 

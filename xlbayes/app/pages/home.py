@@ -1,5 +1,6 @@
 """The first page, downloads, and Quit."""
 
+from io import BytesIO
 from pathlib import Path
 
 from flask import Blueprint, abort, current_app, render_template, request, send_file, url_for
@@ -16,6 +17,11 @@ def folder() -> Path:
     return Path(current_app.config["FOLDER"])
 
 
+def attachment(name: str, content: bytes) -> ResponseReturnValue:
+    """The download of a file that was made just now."""
+    return send_file(BytesIO(content), as_attachment=True, download_name=name)
+
+
 @pages.app_template_global()
 def link(path: Path) -> str:
     """The address at which a file in the app's folder is downloaded."""
@@ -30,7 +36,7 @@ def index() -> ResponseReturnValue:
 
 @pages.get("/files/<path:relative>")
 def download(relative: str) -> ResponseReturnValue:
-    """Always as a download, so that no user's file runs as a page."""
+    """A stored file. It is always a download, so that no user's file runs as a page."""
     path = inside(folder(), relative)
     return send_file(path, as_attachment=True) if path.is_file() else abort(404)
 

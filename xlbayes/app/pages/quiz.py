@@ -8,7 +8,7 @@ from flask.typing import ResponseReturnValue
 import xlbayes
 from xlbayes.app import tasks, uploads, words
 from xlbayes.app.folder import QUIZZES, free_path, inside, keep, latest_first
-from xlbayes.app.pages.home import folder
+from xlbayes.app.pages.home import folder, link
 from xlbayes.errors import InputError, option
 from xlbayes.progress import Progress
 
@@ -50,5 +50,6 @@ def make() -> ResponseReturnValue:
 
 
 def _page(**shown: Any) -> str:
-    earlier = latest_first((folder() / QUIZZES).rglob("*.xml"))
+    made = latest_first((folder() / QUIZZES).rglob("*.xml"))
+    earlier = [(path, link(path), None) for path in made]
     return render_template("quiz.html", earlier=earlier, **shown)

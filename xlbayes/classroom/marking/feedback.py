@@ -24,6 +24,8 @@ from xlbayes.progress import Progress, unwatched
 from xlbayes.tables.archive import DAMAGE
 from xlbayes.workbook.zipping import is_untouched
 
+_ENDING = "-feedback.xlsx"
+
 
 def write_feedback(
     key: Key,
@@ -40,7 +42,7 @@ def write_feedback(
     refused before anything is written, unless `force` is given.
     """
     whole = files.folder_for("the feedback", folder)
-    bundle = whole.with_name(f"{whole.name}.zip")
+    bundle = zip_beside(whole)
     marked = [result for result in results if result.total is not None]
     paths = [folder / _name(result) for result in marked]
     replacing.protect(inputs, paths)
@@ -89,8 +91,18 @@ def write_feedback(
     return notes
 
 
+def workbooks_in(folder: Path) -> list[Path]:
+    """The feedback that a folder holds."""
+    return sorted(folder.glob(f"*{_ENDING}"))
+
+
+def zip_beside(folder: Path) -> Path:
+    """Where the platform's zip of that feedback goes."""
+    return Path(f"{folder}.zip")
+
+
 def _name(result: StudentResult) -> str:
-    return filenames.workbook_name(result.variant.student).removesuffix(".xlsx") + "-feedback.xlsx"
+    return filenames.workbook_name(result.variant.student).removesuffix(".xlsx") + _ENDING
 
 
 def _ids(results: Sequence[StudentResult]) -> str:

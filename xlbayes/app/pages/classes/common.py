@@ -1,15 +1,13 @@
 """What the pages of a class share."""
 
-from io import BytesIO
-
-from flask import Blueprint, abort, redirect, send_file, url_for
+from flask import Blueprint, abort, redirect, url_for
 from flask.typing import ResponseReturnValue
 
 from xlbayes.app import words
 from xlbayes.app.folder import CLASSES, inside
 from xlbayes.app.pages.classes.sets import RECORD, ClassSet
 from xlbayes.app.pages.home import folder
-from xlbayes.errors import SPELLING, OtherSetError, Setting, count
+from xlbayes.errors import SPELLING, OtherSetError, Setting
 
 pages = Blueprint("classes", __name__, url_prefix="/classes")
 
@@ -38,15 +36,12 @@ def _name_the_controls() -> None:
 
 
 @pages.app_template_filter()
-def within(message: object, group: ClassSet) -> str:
-    """A message as it reads in a set, whose folders the teacher does not choose."""
+def said_in(message: object, class_set: ClassSet) -> str:
+    """A message without the set's own folders, which the teacher did not choose."""
     if isinstance(message, OtherSetError):
         message = message.worded("Begin another set")
-    text = words.said(words.said(message, group.given), group.inbox)
-    return words.said(text, group.path)
-
-
-pages.add_app_template_filter(count, "counted")
+    text = words.said(words.said(message, class_set.given), class_set.inbox)
+    return words.said(text, class_set.path)
 
 
 @pages.app_template_filter()
@@ -57,23 +52,12 @@ def figure(value: object, digits: int = 6) -> object:
     return f"{value:.{digits if abs(value) < 1e5 else 15}g}"
 
 
-@pages.app_template_filter()
-def sentence(words: str) -> str:
-    """With a capital letter first, and the rest as it is."""
-    return words[:1].upper() + words[1:]
-
-
 def opened(name: str) -> ClassSet:
     """The set of this name."""
     path = inside(folder() / CLASSES, name)
     return ClassSet(path) if (path / RECORD).is_file() else abort(404)
 
 
-def download(name: str, content: bytes) -> ResponseReturnValue:
-    """A file that is made as it is asked for."""
-    return send_file(BytesIO(content), as_attachment=True, download_name=name)
-
-
-def go(page: str, group: ClassSet, **arguments: str) -> ResponseReturnValue:
-    """On to one of a set's pages."""
-    return redirect(url_for(f"classes.{page}", name=group.name, **arguments), 303)  # type: ignore[arg-type]
+def redirect_to(page: str, class_set: ClassSet, **arguments: str) -> ResponseReturnValue:
+    """Redirect to one of a set's pages."""
+    return redirect(url_for(f"classes.{page}", name=class_set.name, **arguments), 303)  # type: ignore[arg-type]

@@ -12,12 +12,12 @@ import xlbayes
 from xlbayes import files
 from xlbayes.app import tasks
 from xlbayes.app.folder import CLASSES, keep, new_folder
-from xlbayes.app.pages.classes.common import download, go, opened, pages, within
+from xlbayes.app.pages.classes.common import opened, pages, redirect_to, said_in
 from xlbayes.app.pages.classes.sets import ClassSet, Record, sets_in
-from xlbayes.app.pages.home import folder
+from xlbayes.app.pages.home import attachment, folder
 from xlbayes.app.uploads import Upload, sent
 from xlbayes.errors import InputError
-from xlbayes.files.zips import zipped
+from xlbayes.files.zips import zipped_files
 from xlbayes.progress import Progress
 
 if TYPE_CHECKING:
@@ -38,7 +38,7 @@ def _index(**shown: object) -> str:
     from xlbayes.lessons import LESSONS
 
     sets = [
-        (each.path, url_for("classes.overview", name=each.name), "")
+        (each.path, url_for("classes.overview", name=each.name), None)
         for each in sets_in(folder() / CLASSES)
     ]
     return render_template(
@@ -55,27 +55,27 @@ def starter(source: str) -> ResponseReturnValue:
     template = source if source in LESSONS else assignments().get(source) or abort(404)
     with TemporaryDirectory() as scratch:
         data = xlbayes.template(template, Path(scratch, "starter.xlsx")).read_bytes()
-    return download(f"{source}.xlsx", data)
+    return attachment(f"{source}.xlsx", data)
 
 
 @pages.post("/")
 def begin() -> ResponseReturnValue:
     """A new set. A class list from Moodle is handed out there, unless the teacher says not."""
-    given = {control: each for control in _FILES for each in sent(control)}
+    given = _sent_files()
     if errors := {control: "Choose this file." for control in _FILES if control not in given}:
         return _index(errors=errors)
     name = request.form.get("title", "").strip() or Path(given["assignment"].name).stem
-    group = ClassSet(new_folder(folder() / CLASSES, name))
-    group.store(Record(workbooks=f"{group.name} workbooks", **_kept(group, given)))
+    class_set = ClassSet(new_folder(folder() / CLASSES, name))
+    class_set.store(Record(workbooks=f"{class_set.name} workbooks", **_kept(class_set, given)))
 
     def work(_: Progress) -> None:
         from xlbayes.classroom.handout.roster import read_roster
 
-        if read_roster(group.file(group.record.class_list), ()).platform == "Moodle":
-            group.change(kind="moodle")
+        if read_roster(class_set.file(class_set.record.class_list), ()).platform == "Moodle":
+            class_set.change(kind="moodle")
 
     def show(_: object) -> ResponseReturnValue:
-        return go("check", group)
+        return redirect_to("check", class_set)
 
     return tasks.run("Reading the class list", work, show, show)
 
@@ -83,98 +83,108 @@ def begin() -> ResponseReturnValue:
 @pages.get("/<name>/hand-out")
 def check(name: str) -> ResponseReturnValue:
     """One student's questions or what is wrong, and what there is to hand out."""
-    group, student = opened(name), request.args.get("student")
+    class_set, student = opened(name), request.args.get("student")
     return tasks.run(
         "Checking the assignment",
-        lambda _: _plan(group),
-        lambda plan: _page(group, plan, student),
-        lambda error: _page(group, error=error),
+        lambda _: _plan(class_set),
+        lambda plan: _page(class_set, plan, student),
+        lambda error: _page(class_set, error=error),
     )
 
 
 @pages.post("/<name>/hand-out")
 def revise(name: str) -> ResponseReturnValue:
     """Take a corrected assignment, a newer class list, or other choices."""
-    group = _idle(opened(name))
-    choices: dict[str, Any] = _kept(group, {c: each for c in _FILES for each in sent(c)})
+    class_set = _idle(opened(name))
+    choices: dict[str, Any] = _kept(class_set, _sent_files())
     if "class_list" in choices:
         choices["sheet"] = ""
     if not choices:
         choices = {key: request.form.get(key, "") for key in ("id", "sheet", "encoding", "kind")}
         choices["force"] = "force" in request.form
-    group.revise(**choices)
-    return go("check", group)
+    class_set.revise(**choices)
+    return redirect_to("check", class_set)
 
 
 @pages.post("/<name>/go-back")
 def go_back(name: str) -> ResponseReturnValue:
     """Keep the set as it was handed out."""
-    group = _idle(opened(name))
-    group.revise(**group.record.earlier)
-    return go("overview", group)
+    class_set = _idle(opened(name))
+    class_set.revise(**class_set.record.earlier)
+    return redirect_to("overview", class_set)
 
 
 @pages.post("/<name>/make")
 def make(name: str) -> ResponseReturnValue:
     """Write the key and the workbooks, and pack what the platform needs."""
-    group = _idle(opened(name))
-    _being_made.add(group.path)
+    class_set = _idle(opened(name))
+    _being_made.add(class_set.path)
 
     def work(progress: Progress) -> None:
         try:
-            _make(group, progress)
+            _make(class_set, progress)
         finally:
-            _being_made.discard(group.path)
+            _being_made.discard(class_set.path)
 
     return tasks.run(
-        "Making the set", work, lambda _: go("overview", group), lambda e: _page(group, error=e)
+        "Making the set",
+        work,
+        lambda _: redirect_to("overview", class_set),
+        lambda e: _page(class_set, error=e),
     )
 
 
-def _make(group: ClassSet, progress: Progress) -> None:
+def _make(class_set: ClassSet, progress: Progress) -> None:
     from xlbayes.classroom.handout.batch import make_set
 
-    sources = group.sources
+    sources = class_set.sources
 
     def planned() -> "Plan":
-        plan = _plan(group)
-        group.change(is_current=False, earlier={})  # From here on, the key may be another.
+        plan = _plan(class_set)
+        class_set.change(is_current=False, earlier={})  # From here on, the key may be another.
         return plan
 
     made = make_set(planned, progress=progress)
     workbooks = list(made.workbooks.values())
-    if group.record.kind == "one":
+    if class_set.record.kind == "one":
         handout = workbooks[0]
     elif made.moodle_zip:
         handout = made.moodle_zip
     else:
         handout = made.folder.with_name(f"{made.folder.name}.zip")
-        files.write(handout, zipped((p.name, p.read_bytes()) for p in workbooks), force=True)
-    notes = [within(note, group) for note in made.notes]
-    group.change(
-        handout=group.relative(handout), notes=notes, force=False,
+        files.write(handout, zipped_files(workbooks), force=True)
+    notes = [said_in(note, class_set) for note in made.notes]
+    class_set.change(
+        handout=class_set.relative(handout), notes=notes, force=False,
         is_current=True, made_from=sources,
     )  # fmt: skip
 
 
-def _idle(group: ClassSet) -> ClassSet:
-    if group.path in _being_made:
+def _idle(class_set: ClassSet) -> ClassSet:
+    """The same set, unless it is being made."""
+    if class_set.path in _being_made:
         raise InputError("This set is being made. Try again when that has finished.")
-    return group
+    return class_set
 
 
-def _kept(group: ClassSet, given: dict[str, Upload]) -> dict[str, Any]:
-    return {control: group.relative(keep(group.given, *each)) for control, each in given.items()}
+def _sent_files() -> dict[str, Upload]:
+    return {control: each for control in _FILES for each in sent(control)}
 
 
-def _plan(group: ClassSet) -> "Plan":
+def _kept(class_set: ClassSet, given: dict[str, Upload]) -> dict[str, Any]:
+    return {
+        control: class_set.relative(keep(class_set.given, *each)) for control, each in given.items()
+    }
+
+
+def _plan(class_set: ClassSet) -> "Plan":
     from xlbayes.classroom.handout.plan import plan
 
-    record = group.record
+    record = class_set.record
     return plan(
-        group.file(record.assignment),
-        group.file(record.class_list),
-        group.file(record.workbooks),
+        class_set.file(record.assignment),
+        class_set.file(record.class_list),
+        class_set.file(record.workbooks),
         id=record.id or None,
         sheet=record.sheet or None,
         encoding=record.encoding or None,
@@ -186,7 +196,7 @@ def _plan(group: ClassSet) -> "Plan":
 
 
 def _page(
-    group: ClassSet,
+    class_set: ClassSet,
     plan: "Plan | None" = None,
     student: str | None = None,
     error: InputError | None = None,
@@ -194,19 +204,19 @@ def _page(
     from xlbayes.classroom.platforms import HEADERS
     from xlbayes.tables.table import read_table, sheet_names
 
-    record, sheets, columns = group.record, [], []
+    record, sheets, columns = class_set.record, [], []
     with suppress(InputError):  # `error` says why
-        sheets = sheet_names(path := group.file(record.class_list))
+        sheets = sheet_names(path := class_set.file(record.class_list))
         columns = read_table(path, HEADERS, record.sheet or None, record.encoding or None).header
-    message, errors = error and within(error, group), {}
+    message, errors = error and said_in(error, class_set), {}
     for control in _FILES:  # A message begins with the file that it is about.
-        if message and message.startswith(group.file(getattr(record, control)).name):
+        if message and message.startswith(class_set.file(getattr(record, control)).name):
             errors = {control: message}
     variants = plan.variants if plan else []
     variant = next((v for v in variants if v.student.id == student), next(iter(variants), None))
     return render_template(
         "class_set.html",
-        group=group,
+        class_set=class_set,
         record=record,
         plan=plan,
         variant=variant,

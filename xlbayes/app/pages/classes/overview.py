@@ -9,7 +9,7 @@ from flask.typing import ResponseReturnValue
 from xlbayes.app import tasks
 from xlbayes.app.folder import keep, new_folder
 from xlbayes.app.pages.classes import current
-from xlbayes.app.pages.classes.common import go, opened, pages, within
+from xlbayes.app.pages.classes.common import opened, pages, redirect_to, said_in
 from xlbayes.app.pages.classes.sets import ClassSet
 from xlbayes.app.uploads import sent
 from xlbayes.errors import InputError
@@ -20,71 +20,79 @@ if TYPE_CHECKING:
 
 
 def with_overview(
-    group: ClassSet, show: Callable[["Overview"], ResponseReturnValue], problem: str = ""
+    class_set: ClassSet, show: Callable[["Overview"], ResponseReturnValue], problem: str = ""
 ) -> ResponseReturnValue:
-    """A page of the set, or else its first page, with why there are no grades."""
+    """The page that `show` makes. If marking is refused, the overview says why in its place."""
 
     def refused(error: InputError) -> ResponseReturnValue:
-        if not group.key:
-            return go("check", group)
-        message = within(error, group)
-        if message.startswith((group.key.name, group.decisions.name)):  # which have no field
-            return _page(group, problem=f"{message}\n{problem}")
-        return _page(group, errors={"submissions": message}, problem=problem)
+        if not class_set.key:
+            return redirect_to("check", class_set)
+        message = said_in(error, class_set)
+        if message.startswith(
+            (class_set.key.name, class_set.decisions.name)
+        ):  # The page has no field for these.
+            return _page(class_set, problem=f"{message}\n{problem}")
+        return _page(class_set, errors={"submissions": message}, problem=problem)
 
-    return tasks.run("Marking", lambda progress: current.overview(group, progress), show, refused)
+    return tasks.run(
+        "Marking", lambda progress: current.overview(class_set, progress), show, refused
+    )
 
 
-def _page(group: ClassSet, **shown: object) -> str:
-    return render_template("class_overview.html", group=group, **shown)
+def _page(class_set: ClassSet, **shown: object) -> str:
+    return render_template("class_overview.html", class_set=class_set, **shown)
 
 
 @pages.get("/<name>/")
 def overview(name: str) -> ResponseReturnValue:
     """Where the set stands, what is next, and every student."""
-    group = opened(name)
-    return with_overview(group, lambda found: _page(group, overview=found))
+    class_set = opened(name)
+    return with_overview(class_set, lambda found: _page(class_set, overview=found))
 
 
 @pages.post("/<name>/submissions")
 def receive(name: str) -> ResponseReturnValue:
-    """The names are kept whole, with their folders."""
-    group, given = opened(name), request.files.getlist("submissions")
-    group.receive((each.filename, each.read()) for each in given if each.filename)
-    return go("overview", group)
+    """Keep the submissions under their whole names, folders included."""
+    class_set, given = opened(name), request.files.getlist("submissions")
+    class_set.receive((each.filename, each.read()) for each in given if each.filename)
+    return redirect_to("overview", class_set)
 
 
 @pages.post("/<name>/decisions")
 def take_decisions(name: str) -> ResponseReturnValue:
-    """A gradebook has a place of its own, so that no student's file is ever read as one."""
-    group = opened(name)
-    books = [keep(group.given, *each) for each in sent("gradebook")]
+    """Bring in a gradebook's decisions. It is dropped apart, so no student's file passes as one."""
+    class_set = opened(name)
+    books = [keep(class_set.given, *each) for each in sent("gradebook")]
 
     def work(progress: Progress) -> None:
         with current.lock:
             for book in books:
-                current.grades(group, progress).bring_in(book, store=group.decisions)
+                current.grades(class_set, progress).bring_in(book, store=class_set.decisions)
 
     def refused(error: InputError) -> ResponseReturnValue:
-        errors = {"gradebook": within(error, group)}
-        return with_overview(group, lambda found: _page(group, overview=found, errors=errors))
+        errors = {"gradebook": said_in(error, class_set)}
+        return with_overview(
+            class_set, lambda found: _page(class_set, overview=found, errors=errors)
+        )
 
-    return tasks.run("Bringing in the decisions", work, lambda _: go("overview", group), refused)
+    return tasks.run(
+        "Bringing in the decisions", work, lambda _: redirect_to("overview", class_set), refused
+    )
 
 
 @pages.post("/<name>/take-out")
 def take_out(name: str) -> ResponseReturnValue:
     """Move what was dropped in by mistake to where it is not marked."""
-    group = opened(name)
-    for path in group.submissions:
+    class_set = opened(name)
+    for path in class_set.submissions:
         if path.name == request.form.get("file"):
-            path.rename(new_folder(group.path / "Taken out", path.stem) / path.name)
-    return go("overview", group)
+            path.rename(new_folder(class_set.path / "Taken out", path.stem) / path.name)
+    return redirect_to("overview", class_set)
 
 
 @pages.post("/<name>/latest")
 def choose_latest(name: str) -> ResponseReturnValue:
     """Whether the last of a student's files is the one to mark."""
-    group = opened(name)
-    group.change(latest="latest" in request.form)
-    return go("overview", group)
+    class_set = opened(name)
+    class_set.change(latest="latest" in request.form)
+    return redirect_to("overview", class_set)

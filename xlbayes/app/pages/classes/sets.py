@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from xlbayes import files
-from xlbayes.app.folder import inside, keep
+from xlbayes.app.folder import inside, keep, latest_first
 from xlbayes.errors import InputError, count
 from xlbayes.files.zips import zipped
 
@@ -24,7 +24,7 @@ _CHOICES = "assignment", "class_list", "id", "sheet", "encoding", "kind", "force
 class Record:
     """The teacher's choices. Files are named from the set's folder."""
 
-    workbooks: str  # their folder
+    workbooks: str  # the folder that holds them
     seed: str = field(default_factory=lambda: secrets.token_hex(16))
     assignment: str = ""
     class_list: str = ""
@@ -34,11 +34,11 @@ class Record:
     kind: str = "each"  # or "moodle" or "one"
     force: bool = False
     is_current: bool = False  # whether the set was made from these choices
-    made_from: str = ""  # a code of those two files as they then were
-    #: The choices that the set was made from, while there are others.
+    made_from: str = ""  # a digest of the assignment and the class list as they then were
+    #: The choices that the set was made from, kept while newer ones wait to be applied.
     earlier: dict[str, Any] = field(default_factory=dict)
     handout: str = ""
-    notes: list[str] = field(default_factory=list)  # on the last making
+    notes: list[str] = field(default_factory=list)  # from when the set was last made
     latest: bool = False
     export: str = ""
 
@@ -69,7 +69,7 @@ class ClassSet:
         self.store(replace(self.record, **choices))
 
     def revise(self, **choices: Any) -> None:
-        """Change what the set is to be made from. The earlier choices need no update."""
+        """Change what the set is to be made from. Back at the earlier choices, it is current."""
         record = self.record
         now = {name: getattr(record, name) for name in _CHOICES}
         earlier = now if record.is_current else record.earlier
@@ -77,7 +77,7 @@ class ClassSet:
 
     @property
     def sources(self) -> str:
-        """A code of the assignment and the class list, which may be edited where they lie."""
+        """A digest of the assignment and the class list, which may be edited where they lie."""
         paths = map(self.file, (self.record.assignment, self.record.class_list))
         return hashlib.sha256(b"".join(p.read_bytes() for p in paths if p.is_file())).hexdigest()
 
@@ -101,6 +101,7 @@ class ClassSet:
 
     @property
     def given(self) -> Path:
+        """The folder of the teacher's own files."""
         return self.path / "Given"
 
     @property
@@ -127,7 +128,7 @@ class ClassSet:
         return kind(self.file(self.record.workbooks)).workbook(variant)
 
     def receive(self, sent: Iterable[tuple[str, bytes]]) -> None:
-        """Keep files to mark. Their names tell who sent them, and in a zip any name is safe."""
+        """Keep files to mark. Loose ones are zipped, to keep the names that tell who sent them."""
         from xlbayes.classroom.platforms import senders
 
         loose = []
@@ -142,5 +143,4 @@ class ClassSet:
 
 def sets_in(folder: Path) -> list[ClassSet]:
     """The most recently used first."""
-    found = (ClassSet(path.parent) for path in folder.glob(f"*/{RECORD}"))
-    return sorted(found, key=lambda each: each.path.stat().st_mtime, reverse=True)
+    return [ClassSet(path) for path in latest_first(p.parent for p in folder.glob(f"*/{RECORD}"))]
