@@ -1,7 +1,7 @@
 """Bayesian updating, signal detection and learning from experience.
 
-The jobs are `build`, `batch`, `grade` and those in `analyze`. The cell function `SDT_HIT` is
-`sdt_hit` here, and so on for all of them.
+The jobs are `build`, `template`, `batch`, `quiz`, `grade`, `pool` and those in `analyze`. The
+cell function `SDT_HIT` is `sdt_hit` here, and so on for all of them.
 """
 
 from importlib import import_module

@@ -13,7 +13,7 @@ SPACE = " "
 #: The code of any number has this form.
 PLAIN_NUMBER = re.compile(r"-?\d+(\.\d+)?", re.A)
 LOGICAL = {"true": "1", "false": "0"}
-_DIGITS = 28  # that Decimal keeps
+_DIGITS = 28  # as many as Decimal keeps
 
 
 def code(text: str) -> str:
@@ -38,6 +38,6 @@ def has_odd_case(text: str) -> bool:
 
 
 def unused(name: str, taken: Container[str]) -> str:
-    """The name or, if it is among the casefolded `taken`, the first of name_2, name_3 … not."""
+    """The first of name, name_2, name_3 and so on that is not among the casefolded `taken`."""
     names = chain([name], (f"{name}_{number}" for number in count(2)))
     return next(each for each in names if each.casefold() not in taken)

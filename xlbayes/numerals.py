@@ -62,16 +62,16 @@ def readings(text: str) -> list[float]:
 
 
 def beyond_doubt(value: float) -> str:
-    """The number, written so that it has only one of the `readings`."""
+    """The number as text that has one reading only, such as 1.2340 for 1.234."""
     text = in_full(value)
     return f"{text}0" if len(readings(text)) > 1 else text
 
 
 def in_full(number: object) -> str:
-    """With every digit that tells it from its neighbours, and no point if it is whole."""
+    """The number as text, with every digit that it needs, and no point if it is whole."""
     return str(number).removesuffix(".0")
 
 
 def from_percent(percentage: float) -> float:
-    """Rounded, so that 57.3% is the number that 0.573 is."""
+    """The share, rounded so that 57.3% gives exactly 0.573."""
     return float(f"{percentage / 100:.15g}")

@@ -12,7 +12,7 @@ from xlbayes.errors import InputError, brief, pick, place
 
 T = TypeVar("T")
 S = TypeVar("S", bound=msgspec.Struct)
-ANY = Domain()
+_ANY_NUMBER = Domain()
 
 _KINDS = {
     str: "text in quotes",
@@ -35,7 +35,7 @@ def within(*keys: str | int) -> Iterator[None]:
 
 
 def named(given: Mapping[str, T], known: Iterable[str], kind: str) -> dict[str, T]:
-    """`given`, under the known names that its keys spell."""
+    """The same values under the known names, which the keys may spell in any letter case."""
     found, known = {}, list(known)
     for key, value in given.items():
         with within(key):
@@ -46,7 +46,7 @@ def named(given: Mapping[str, T], known: Iterable[str], kind: str) -> dict[str, 
 
 
 def checked(given: Mapping[str, Any], struct: type[S]) -> S:
-    """Names may be in any letter case, and a number may be typed as text or text as a number."""
+    """The settings as a struct. Letter case is ignored, and a number may be typed as text."""
     fields = {field.encode_name: field for field in msgspec.structs.fields(struct)}
     settings = named(given, fields, "setting")
     converted = {}
@@ -90,7 +90,7 @@ def _item(name: str, at: int, value: Any, kind: Any) -> Any:
         return _converted(f"{name} {at + 1}", value, kind)
 
 
-def number(name: str, value: object, domain: Domain = ANY) -> float:
+def number(name: str, value: object, domain: Domain = _ANY_NUMBER) -> float:
     """A number, which may have been typed as text."""
     value = numerals.number(value, name) if isinstance(value, str) else value
     if not is_number(value) or not domain.holds(to_float(value)):

@@ -19,10 +19,9 @@ def _udf(function: CellFunction) -> Callable[..., cells.Result]:
             for p in function.parameters
         ]
     )
-    required = sum(not p.optional for p in function.parameters)
 
     def call(*args: Any, **named: Any) -> cells.Result:
-        if named or len(args) < required:
+        if named or len(args) < function.required:
             bound = signature.bind(*args, **named)
             bound.apply_defaults()
             args = bound.args

@@ -76,17 +76,18 @@ def _call(function: CellFunction, args: Sequence[Any]) -> Result:
     ]
     shape = _shape(function, [cells.shape for p, cells in given if p.is_number])
     arguments: Arguments = {}
-    codes = np.zeros(shape, np.uint8)  # each element's error: that of its leftmost bad argument
-    inside = np.ones(shape, bool)
+    # Each element's error is that of its leftmost bad argument, as an index of ERRORS.
+    codes = np.zeros(shape, np.uint8)
+    in_domain = np.ones(shape, bool)
     for p, cells in given:
         if type(p.kind) is Number:
             arguments[p.name], found = _numbers(cells)
-            inside &= p.kind.domain.holds(arguments[p.name])
+            in_domain &= p.kind.domain.holds(arguments[p.name])
             if found is not None:
                 codes = np.where(codes, codes, found)
         elif codes.size > 1 or not codes.any():
             arguments[p.name] = _whole(p, cells)
-    codes[~inside & (codes == 0)] = _CODES[NUM]
+    codes[~in_domain & (codes == 0)] = _CODES[NUM]
     if codes.size == 1 and codes.any():
         return str(_SHOWN[codes.item()])
     function.align(arguments)
@@ -191,6 +192,7 @@ def _spread(result: Any, codes: NDArray[np.uint8]) -> NDArray[Any]:
 
 
 def _shown(values: NDArray[Any], codes: Any = 0) -> NDArray[Any]:
+    """The values, with an error wherever there is a code or no finite number."""
     if values.dtype.kind in "UO":
         return values
     values = values.astype(float)

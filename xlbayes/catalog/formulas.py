@@ -20,11 +20,11 @@ from xlbayes.formula.sheet import numbers
 
 @dataclass(frozen=True)
 class Computed:
-    """A cell function on the parameters that a formula gives it. NaN is where it refuses."""
+    """A cell function on the parameters that a formula gives it. It gives NaN where it refuses."""
 
     function: CellFunction
     parameters: Sequence[Parameter]
-    field: int | None = None  # of a function that gives a table
+    field: int | None = None  # the column that is wanted, if the function gives a table
 
     def __call__(self, *values: Values) -> Values:
         function, kinds = self.function, [p.kind for p in self.parameters]
@@ -59,7 +59,7 @@ class Computed:
         if self.function.gives != "each":
             return None
         given: Arguments = {}
-        with suppress(InputError, TypeError):  # as numpy code that has no formula raises
+        with suppress(InputError, TypeError):  # Numpy code with no formula raises TypeError.
             for p, each in zip(self.parameters, values, strict=True):
                 if p.is_number:
                     given[p.name] = _Argument(numbers(each))
@@ -108,8 +108,7 @@ class _OnArguments(InCells):
 
 def in_formulas(function: CellFunction) -> FormulaFunction:
     """What the function's name stands for in formula text."""
-    required = sum(not p.optional for p in function.parameters)
-    return FormulaFunction(partial(_call, function), required, len(function.parameters))
+    return FormulaFunction(partial(_call, function), function.required, len(function.parameters))
 
 
 class TableCall(Ref):

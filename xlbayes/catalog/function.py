@@ -38,6 +38,7 @@ class Parameter:
 
     @cached_property
     def is_number(self) -> bool:
+        """Whether it takes single numbers, as opposed to a column or an option."""
         return type(self.kind) is Number
 
 
@@ -71,12 +72,17 @@ class CellFunction:
     closed_form: bool
     gives: Gives
     needs: tuple[Needs, ...]
-    undefined: str  # when the result is
+    undefined: str  # where else the result is undefined, in words
 
     @property
     def record(self) -> Any:
         """The NamedTuple that it returns, or None."""
         return self.body.__annotations__["return"] if self.fields else None
+
+    @cached_property
+    def required(self) -> int:
+        """How many arguments must be given."""
+        return sum(not p.optional for p in self.parameters)
 
     @cached_property
     def _paired(self) -> dict[str, Column]:
@@ -85,7 +91,7 @@ class CellFunction:
         }
 
     def trace(self, given: Arguments) -> Call:
-        """The call on cells."""
+        """The call on symbolic cells, which gives a formula."""
         if not self.closed_form:
             raise TypeError(f"{self.name} is not a closed form, so it has no formula")
         args = [lift(given[p.name]) if p.name in given else None for p in self.parameters]
@@ -147,7 +153,7 @@ class CellFunction:
         return series.like(leading, self.name.lower(), np.asarray(result, dtype=float))
 
     def _leading_series(self, given: Arguments, shape: tuple[int, ...]) -> Any:
-        """The Series that the result takes after, if any, once all that go together agree."""
+        """The Series whose index the result gets, if any. Indexes that differ are refused."""
         if not any(hasattr(each, "to_numpy") for each in given.values()):
             return None
         numbers = {p.name: given.get(p.name) for p in self.parameters if p.is_number}
@@ -194,6 +200,7 @@ class CellFunction:
 
 
 def _field(field: Any, shape: tuple[int, ...]) -> Any:
+    """One field of a result in the arguments' shape, with NaN for infinities."""
     array = np.asarray(field)
     if array.dtype.kind == "f":
         array = np.where(np.isinf(array), np.nan, array)

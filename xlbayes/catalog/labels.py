@@ -58,8 +58,11 @@ class Labelled:
         return found if self.names is None else self.names[int(found)]
 
     def _having(self, name: float | str) -> NDArray[np.bool_]:
-        at = name if self.names is None else self.names.index(name) if name in self.names else ""
-        return np.zeros(len(self), bool) if isinstance(at, str) else np.equal(self.codes, at)
+        if self.names is not None and name in self.names:
+            return np.asarray(self.codes == self.names.index(name))
+        if self.names is None and not isinstance(name, str):
+            return np.asarray(self.codes == name)
+        return np.zeros(len(self), bool)
 
     def _found(self) -> str:
         found = self.names or np.unique(self.codes[self.codes == self.codes]).astype(float).tolist()
@@ -86,10 +89,8 @@ class Labels(Column):
         if not all(issubclass(kind, Hashable) for kind in set(map(type, items))):
             raise InputError(f"{name} must be one column or row of labels.")
         spelled = {item: label(item) for item in dict.fromkeys(items)}
-        names = {
-            each: at
-            for at, each in enumerate(e for e in dict.fromkeys(spelled.values()) if e is not None)
-        }
+        different = [each for each in dict.fromkeys(spelled.values()) if each is not None]
+        names = {each: at for at, each in enumerate(different)}
         codes = {item: np.nan if each is None else names[each] for item, each in spelled.items()}
         return Labelled(np.fromiter(map(codes.__getitem__, items), float, len(items)), tuple(names))
 
@@ -138,13 +139,14 @@ class Label(Option):
     """One label, which picks out a class."""
 
     choices: tuple[str, ...] = ()
-    omitted: str = "they are 0 and 1, or FALSE and TRUE"  # when it may be, if ever
+    #: When it may be omitted, in words. Empty if it never may.
+    omitted: str = "they are 0 and 1, or FALSE and TRUE"
 
     @property
     def allowed(self) -> str:
-        return "one of the labels" + (
-            f"; it may be omitted if {self.omitted}" if self.omitted else ""
-        )
+        if self.omitted:
+            return f"one of the labels; it may be omitted if {self.omitted}"
+        return "one of the labels"
 
     def check(self, name: str, value: object) -> Any:
         if (found := label(value)) is None:

@@ -21,7 +21,8 @@ class _Word(Ref):
 
 
 def _only_written(name: str) -> Op:
-    return Op(name, np.asarray)  # a LAMBDA's value is that of its traced body
+    """A function that is never worked out here, since values come from the traced body."""
+    return Op(name, np.asarray)
 
 
 _omitted, _let, _lambda, _make_array = (
@@ -104,7 +105,7 @@ def _result(function: CellFunction, arguments: Arguments, may_be_none: list[str]
 
 
 def _if_usable(p: Parameter, value: Expr, result: Num) -> Num:
-    """Comparing with "" both finds a blank and passes an error on."""
+    """The result, or the error for a bad argument. Comparing with "" passes an error on."""
     if isinstance(p.kind, Option):
         usable = if_error(reduce(or_, (_trim(value) == word for word in p.kind.choices)), False)
     else:

@@ -1,4 +1,4 @@
-"""pandas and polars Series in and out. Neither library is imported: a caller with one has it."""
+"""pandas and polars Series in and out. Only a library that the caller has loaded is used."""
 
 import sys
 from collections.abc import Mapping
@@ -41,7 +41,7 @@ def check_indexes(together: Mapping[str, object]) -> None:
 
 
 def leading(together: Mapping[str, Any], shape: tuple[int, ...]) -> Any:
-    """The Series that a result of this shape takes after, if any. One with an index comes first."""
+    """The Series that a result of this shape is modelled on, if any. pandas' comes first."""
     for library in ("pandas", "polars"):
         for each in together.values():
             if _is(each, library, "Series") and each.shape == shape:

@@ -1,7 +1,7 @@
 """The functions' types, as the stub that editors and type checkers read."""
 
 from collections.abc import Collection, Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -45,12 +45,17 @@ _Label: TypeAlias = str | _Number | np.bool_
 _Labels: TypeAlias = list[Any] | tuple[Any, ...] | range | _HasArray
 """
 
-#: For each overload: what is added to the arguments that shape the result, and the result's
-#: real and whole numbers.
-_SINGLE = "", "float", "int"
-_ARRAY = "", "_Floats", "NDArray[np.int64]"
-_SERIES = " | _Series", "_Series", "_Series"
-_OTHER = " | _HasArray", "_Floats", "NDArray[np.int64]"
+
+class _Overload(NamedTuple):
+    accepts: str  # what is added to the types of the arguments that shape the result
+    real: str  # the type of the result's real numbers
+    whole: str  # and of its whole ones
+
+
+_SINGLE = _Overload("", "float", "int")
+_ARRAY = _Overload("", "_Floats", "NDArray[np.int64]")
+_SERIES = _Overload(" | _Series", "_Series", "_Series")
+_OTHER = _Overload(" | _HasArray", "_Floats", "NDArray[np.int64]")
 
 
 def text(functions: Collection[CellFunction]) -> str:
@@ -104,7 +109,7 @@ def _overloads(function: CellFunction) -> Iterator[str]:
         yield f"def {function.name.lower()}({parameters}) -> {result}:"
 
 
-def _parameter(function: CellFunction, p: Parameter, case: tuple[str, str, str]) -> str:
+def _parameter(function: CellFunction, p: Parameter, case: _Overload) -> str:
     if isinstance(p.kind, Label):
         kind = "_Label"
     elif isinstance(p.kind, Option):
@@ -112,7 +117,9 @@ def _parameter(function: CellFunction, p: Parameter, case: tuple[str, str, str])
     elif isinstance(p.kind, Labels):
         kind = "_Labels"
     elif isinstance(p.kind, Column):
-        kind = "_Column" + (case[0] if function.gives == "rows" else " | _HasArray")
+        kind = "_Column" + (case.accepts if function.gives == "rows" else " | _HasArray")
+    elif function.gives == "each" and case != _SINGLE:
+        kind = "_Numbers" + case.accepts
     else:
-        kind = "_Numbers" + case[0] if function.gives == "each" and case != _SINGLE else "_Number"
+        kind = "_Number"
     return f"{p.name}: {kind} | None = {p.default!r}" if p.optional else f"{p.name}: {kind}"

@@ -29,7 +29,7 @@ _UNSEEN_GAP = 0.3  # between two scores' placements of a case that a small sampl
 
 
 class _Precision(NamedTuple):
-    """Of an area, or a difference between two."""
+    """How well an area, or a difference between two, is known."""
 
     error: float
     df: float
@@ -48,7 +48,7 @@ def _placements(scores: Counted, among: Counted) -> Counted:
 
 
 def _placed(scores: Floats, classes: list[Num], counts: Floats | None) -> list[Counted]:
-    """Each class's placements, in the order of its rows. Sorting first is the faster way to it."""
+    """Each class's placements, in the order of its rows. They are quicker to find when sorted."""
     split = [Counted(scores.compress(rows), counts_of(rows, counts)) for rows in classes]
     orders = [each.values.argsort() for each in split]
     rising = [each.take(order) for each, order in zip(split, orders, strict=True)]
@@ -70,9 +70,10 @@ def _delong(placements: list[Counted]) -> _Precision:
 def _precision(
     placements: list[Counted], classes: list[Num], clusters: Labelled | None, counts: Floats | None
 ) -> _Precision:
-    """Obuchowski's, if a cluster has two cases. A negative case placed high lowers the area."""
+    """DeLong's standard error, or Obuchowski's if any cluster has two cases."""
     if clusters is None or cluster_df(sizes := cluster_totals(clusters, classes, counts)) == np.inf:
         return _delong(placements)
+    # A negative case that is placed high lowers the area.
     shifts = [
         sign * (each.values - each.mean) / each.cases
         for sign, each in zip((1, -1), placements, strict=True)

@@ -18,9 +18,9 @@ from xlbayes.formula.special import normal_density
 Mask: TypeAlias = NDArray[np.bool_]
 
 MAX_CATEGORIES = 200
-_FEW = 4  # trials expected in a cell
-_FIRM = 0.45  # the standard error of log sigma
-_REPEATS = 40
+_FEW = 4  # A cell that expects fewer trials than this is sparse.
+_FIRM = 0.45  # A fit is firm if the standard error of log sigma is below this.
+_REPEATS = 40  # simulated sessions, for `fragility`
 _ROOT_2 = np.sqrt(2)
 
 
@@ -167,12 +167,12 @@ class RatingFits:
         return np.asarray(self._cuts - self.summary().mu[:, None] / 2)
 
     def _standard_error(self, by_intercept: Num, by_slope: Num) -> Num:
-        """Of a quantity with these derivatives."""
+        """The standard error of a quantity with these derivatives."""
         gradient = np.array([by_intercept, by_slope])
         return np.sqrt(np.einsum("ig,gij,jg->g", gradient, self._covariance, gradient))
 
     def _fit(self, rows: ordinal.Rows, ratings: NDArray[np.intp]) -> None:
-        """Some groups, and the ratings that each of them uses."""
+        """Fit some groups, given the ratings that each of them uses."""
         counts = self._counts[rows[:, None, None], [[0], [1]], ratings[:, None]]
         if not counts.all():
             reasons = _unidentified(counts, ratings + 1)
@@ -203,7 +203,7 @@ def _steps(used: Mask) -> tuple[Mask, Mask]:
 
 
 def _unidentified(counts: Floats, ratings: NDArray[np.intp]) -> dict[int, str]:
-    """Why, for each such group. `ratings` numbers those in use as they were given, from 1."""
+    """The reason for each group that has no fit. `ratings` are the user's numbers, from 1."""
     used, place = counts > 0, np.arange(counts.shape[2])
     lowest, highest = used.argmax(axis=2), place[-1] - used[..., ::-1].argmax(axis=2)
     between, stepped = _steps(used)

@@ -53,7 +53,7 @@ def roc_at_cutoff(
 def at_best_cutoff(
     scores: Floats, classes: list[Num], cutoff: float, clusters: Labelled | None, counts: Num
 ) -> Diagnostics:
-    """With 95% intervals for a cut-off that these same data chose, and so flatter.
+    """The measures at a cut-off that these data chose, with 95% intervals that allow for that.
 
     The bound on each measure's worse side is that of a wider interval, unless it has no errors.
     """

@@ -25,8 +25,8 @@ MEASURES = (
 )
 Prevalence = Annotated[Num, Number("The prevalence; the sample's own if omitted", PROBABILITY)]
 _posterior = unchecked(bayes_post)
-_FEW = 3  # cases of one kind, up to which Wilson's bound is too near
-_MANY = 1000  # cases in all, from which it is so by under 0.0002
+_FEW = 3  # With up to so many cases of one kind, Wilson's bound is too near.
+_MANY = 1000  # With so many cases in all, that error is under 0.0002.
 
 
 class Estimate(NamedTuple):
@@ -64,7 +64,7 @@ def wilson_interval(yes: Num, no: Num, z: Num) -> Estimate:
 
 
 def _likelihood_ratio(ill: Num, other_ill: Num, well: Num, other_well: Num, level: Num) -> Estimate:
-    """Of a result that `ill` and `well` cases had, by the log method."""
+    """The likelihood ratio of a result that `ill` and `well` cases had, by the log method."""
     ratio = ill / (ill + other_ill) / (well / (well + other_well))
     error = np.sqrt(other_ill / ill / (ill + other_ill) + other_well / well / (well + other_well))
     spread = np.exp(margin(np.where(np.isfinite(error) & (error > 0), error, np.nan), level))
@@ -79,7 +79,7 @@ def _least_ratio(a: Estimate, b: Estimate) -> Num:
 
 
 def _beside_zero(ratio: Estimate, ill: Estimate, well: Estimate) -> Estimate:
-    """The log method takes a share of 0 or 1 to have no error, and is then replaced."""
+    """Donner and Zou's bounds where a share is 0 or 1, which the log method takes as exact."""
     if np.isnan(ratio.estimate) or not {float(ill.estimate), float(well.estimate)} & {0, 1}:
         return ratio
     return Estimate(ratio.estimate, _least_ratio(ill, well), 1 / _least_ratio(well, ill))
@@ -92,7 +92,7 @@ def _rest(share: Estimate) -> Estimate:
 def predictive_values(
     prior: Num, sensitivity: Num, specificity: Num, plus: Estimate, minus: Estimate
 ) -> list[Estimate]:
-    """At a given prevalence, by Bayes' theorem on the bounds of the two likelihood ratios."""
+    """Both values at a given prevalence, by Bayes' theorem on the likelihood ratios' bounds."""
     return [
         Estimate(
             _posterior(prior, sensitivity, 1 - specificity),
@@ -151,7 +151,7 @@ def clustered_share(yes: Floats, no: Floats, level: Num, share: Num = None) -> E
 
 
 def _clustered_ratio(having: Floats, sizes: Floats, level: Num) -> Estimate:
-    """Of a result that `having` of each cluster's ill and well rows had, by the log method."""
+    """The likelihood ratio of a result that `having` of each cluster's ill and well rows had."""
     ill, well = having.sum(axis=1) / sizes.sum(axis=1)
     shifts = having / having.sum(axis=1, keepdims=True) - sizes / sizes.sum(axis=1, keepdims=True)
     error = cluster_error(shifts * [[1], [-1]], sizes)

@@ -83,7 +83,7 @@ _SENSORY = {
 
 
 def protocol(task: str) -> Protocol:
-    """That of a sensory test, or of a task such as 4afc."""
+    """The model of a sensory test, or of a task such as 4afc."""
     if task in _SENSORY:
         return _SENSORY[task]
     alternatives = int(task.removesuffix("afc"))

@@ -45,12 +45,12 @@ class Counted:
 
     @property
     def cases(self) -> int:
-        """How many there are in all."""
+        """How many cases there are in all."""
         return int(self.before(len(self.values)))
 
     @cached_property
     def mean(self) -> float:
-        """Over the cases."""
+        """The mean over the cases."""
         return np.average(self.values, weights=self.counts)
 
     def variance_of_mean(self) -> float:

@@ -17,7 +17,8 @@ from xlbayes.engine.metacognition import MetaD, MetaFits
 
 _CLEAR = 4  # standard errors by which the mean d′ must exceed 0, for a ratio to be steady
 _APART = (-0.2, 0.5)  # the simulated M-ratios, less the observed one, which runs low
-_REPEATS, _FEWEST, _MOST = 8, 160, 1600  # simulations of one person, and of all at one M-ratio
+_REPEATS = 8  # simulated sessions of each person
+_FEWEST, _MOST = 160, 1600  # simulated sessions of the whole group, at one M-ratio
 _MOST_FOR_SLOPE = 300
 _MEANS = np.array([-0.5, 0.5])  # of noise and signal, in units of d′
 _SIDES = np.array([-1, 1])  # no and yes
@@ -36,7 +37,7 @@ class GroupMetaD(NamedTuple):
 
 @np.errstate(all="ignore")
 def group_meta_d(counts: Floats) -> GroupMetaD:
-    """From counts by person, class and category. All is NaN if the group is too near chance."""
+    """The estimates from counts by person, class and category. NaN if the group is near chance."""
     found = GroupMetaD(*np.full((2, len(counts)), np.nan))
     # Sorting makes the simulation the same whatever the people's names and order.
     people = np.lexsort(counts.reshape(len(counts), -1).T)
@@ -94,7 +95,7 @@ class _Twins:
         self._use = np.stack([_use(no[:, ::-1]), _use(yes)], axis=1)
 
     def fits(self, m_ratio: float, repeats: int) -> MetaD:
-        """Of simulated sessions, by repeat and person."""
+        """The fits of simulated sessions, by repeat and person."""
         shares, shape = ndtr(self._lead), (repeats, len(self._lead))
         answers = self._rng.multinomial(self._trials, shares, (*shape, 2))
         chances = _confidences(m_ratio * self._lead, self._trials[..., None] * shares, self._use)

@@ -234,15 +234,4 @@ def sdt_summary(
     if task == "2afc":
         dprime, error, low, high = (each / separation(task) for each in (dprime, error, low, high))
     beta = np.where(abs(dprime) < 100, beta, np.nan)  # an infinite d′ has no β
-    return Summary(
-        rates[0],
-        rates[1],
-        dprime,
-        error,
-        low,
-        high,
-        criterion,
-        beta,
-        aprime,
-        bppd,
-    )
+    return Summary(rates[0], rates[1], dprime, error, low, high, criterion, beta, aprime, bppd)

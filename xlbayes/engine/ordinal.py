@@ -81,7 +81,7 @@ def chances(edges: Floats) -> Floats:
 
 
 def likelihood(counts: Floats, edges: Floats, moves: Floats) -> Likelihood:
-    """Of the counts, if edges are linear in the parameters. `moves` is their derivative by each."""
+    """The counts' likelihood, where the edges are linear in the parameters, with slopes `moves`."""
     areas = chances(edges)
     if not areas.all():
         areas[(counts == 0) & (areas == 0)] = 1

@@ -104,7 +104,7 @@ def prospect_fit(
 
 
 def _slopes(nudged: Floats) -> Floats:
-    """Of each condition's residual, by the logs of curvature and loss aversion."""
+    """The slopes of each condition's residual, by the logs of curvature and loss aversion."""
     return (nudged[:, 1:3] - nudged[:, 3:]).mT / float(2 * _NUDGES.max())
 
 

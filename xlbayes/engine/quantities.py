@@ -26,13 +26,13 @@ Level = Annotated[Num, Number("Confidence level of the interval", OPEN_PROBABILI
 
 
 def are_counts(*counts: Num) -> Num:
-    """False for one class's rates: none is above 1, and some are not whole."""
+    """Whether one class's numbers are counts. Rates are not all whole, and none is above 1."""
     whole = reduce(and_, (count == np.floor(count) for count in counts))
     return reduce(or_, (count > 1 for count in counts), whole)
 
 
 def is_count(part: Num, total: Num) -> Num:
-    """False for a rate: a fraction below 1, out of a whole number or of 1 or less.
+    """Whether `part` is a count. A rate is a fraction below 1, of a whole number or of 1 or less.
 
     Half a trial out of several is a count, since ties and corrections give it.
     """

@@ -8,10 +8,7 @@ from scipy.special import log_ndtr
 from xlbayes.catalog import Column, Domain, Number, cell_function
 from xlbayes.catalog.arguments import Floats
 from xlbayes.engine import ordinal
-from xlbayes.engine.binormal import MAX_CATEGORIES as MAX_CATEGORIES
-from xlbayes.engine.binormal import RatingFit as RatingFit
-from xlbayes.engine.binormal import RatingFits
-from xlbayes.engine.binormal import RatingTests as RatingTests
+from xlbayes.engine.binormal import RatingFit, RatingFits, RatingTests
 from xlbayes.engine.quantities import COUNT, OPEN_PROBABILITY, Level, are_counts
 from xlbayes.errors import DomainError
 from xlbayes.formula.expr import Num
@@ -92,7 +89,7 @@ def sdt_fit_tests(
     auc_empirical needs no fit, so it is given where that fails.
     """
     counts = one_group(noise_counts, signal_counts)
-    if not counts.sum(axis=2).all():
+    if not ordinal.has_both(counts).all():
         raise DomainError(ordinal.ONE_CLASS)
     return RatingTests(*np.ravel(RatingFits(counts).tests(level)))
 

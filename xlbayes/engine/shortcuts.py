@@ -123,7 +123,7 @@ def by_each_method(prior: Num, p_if_true: Num, p_if_false: Num) -> list[Num]:
 
 
 def exceeds(probability: Num, utility: Num) -> Num:
-    """A tie in decimals is a tie, whichever way the floats were rounded."""
+    """Whether the probability is above the utility by more than a rounding error."""
     if isinstance(probability, Expr):  # a formula shows the margin apart from the bar
         utility = lift(utility)
     return probability > utility + 1e-12 * utility

@@ -34,7 +34,7 @@ _RELATIVE, _ABSOLUTE = 1e-9, 1e-12
 
 
 def largest(size: int) -> int:
-    """The most bytes that a file can have and be like one of `size`, which may be packed."""
+    """The largest file that could say the same as one of `size` bytes, however each is packed."""
     return 50 * size + 10_000
 
 

@@ -32,7 +32,7 @@ def reading(path: Path) -> Iterator[None]:
 @contextmanager
 def writing(path: Path) -> Iterator[None]:
     """Put any failure to write `path` into words."""
-    if fault := _fault_in_name(path):  # first, since a colon would name a hidden stream of a file
+    if fault := _fault_in_name(path):  # Windows would take a colon to name a hidden stream.
         raise InputError(f"Cannot write {path}: {fault}")
     try:
         yield

@@ -45,7 +45,7 @@ class StudentError(InputError):
 
 @cache
 def functions() -> dict[str, FormulaFunction]:
-    """The spreadsheet's and the catalogue's, by name."""
+    """The spreadsheet's functions and the catalogue's, by name."""
     catalogue = {name: in_formulas(function) for name, function in CATALOGUE.items()}
     return FUNCTIONS | catalogue | {"INDEX": FormulaFunction(index, 2, 3)}
 
@@ -72,8 +72,8 @@ def read(text: str, names: Collection[str] = (), owner: str = "") -> Expr:
         "ROW": FormulaFunction(lambda: Name(ROW), 0, 0),
     }
     formula = parse(text, name, ChainMap(own, functions()))
-    for table in (part for part in parts(formula) if isinstance(part, TableCall)):
-        called = table.computed.function.name
+    if tables := [part for part in parts(formula) if isinstance(part, TableCall)]:
+        called = tables[0].computed.function.name
         raise InputError(f"{called} gives several values. Pick one: INDEX({called}(…), 2, 1).")
     return formula
 
@@ -89,9 +89,9 @@ class Scope(InCells):
     def __init__(self, students: int = 1, values: Mapping[str, Sequence[Value]] = {}) -> None:
         super().__init__()
         self.students = students
-        #: By student, and then by row.
+        #: Each name's values, by student and then by row.
         self.values = {name: column_of(each) for name, each in values.items()}
-        #: What the students were given, where another arithmetic made it than makes the answers.
+        #: What the students were given, if its arithmetic differs from that of the answers.
         self.issued: Issued | None = None
 
     def branch(self) -> "Scope":
@@ -145,7 +145,7 @@ class Scope(InCells):
         return self.rows(expr, strict=strict).ravel().tolist()
 
     def _why(self, expr: Expr, student: int) -> str:
-        """The reason that the innermost part without a value has none."""
+        """Why the formula has no value, from the innermost part of it that has none."""
 
         def own(part: Expr) -> Values:
             values = self(part)

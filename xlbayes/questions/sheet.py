@@ -12,7 +12,7 @@ from xlbayes.workbook.page import LINE, Page
 SHEET = "Questions"
 STUDENT_ID, STUDENT_NAME, FINGERPRINT = "Student ID", "Name", "Fingerprint"
 QUESTION_ID, YOUR_ANSWER, POINTS = "Question", "Your answer", "Points"
-INSTRUCTIONS = "the instructions"  # a field
+INSTRUCTIONS = "the instructions"  # the name of the field that holds them
 
 TEXT = replace(style.PROSE, vertical="center", edges="b")
 LABEL = replace(TEXT, bold=True, colour=style.NAVY)
@@ -26,7 +26,7 @@ def text_field(question: Question) -> str:
 def page(
     title: str, questions: Sequence[Question], longest: Sequence[str], instructions: str
 ) -> Page:
-    """`longest` and `instructions` are the texts at about their longest."""
+    """The sheet, with room for the `longest` wording of each question and the `instructions`."""
     roomy = any(
         q.lines > 1 or max(map(len, q.field("").choices), default=0) > 16 for q in questions
     )

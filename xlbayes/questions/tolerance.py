@@ -7,13 +7,13 @@ from xlbayes.catalog import Domain
 from xlbayes.settings import number
 
 _USUAL = 0.005
-_SHARE = 0.05  # what two significant digits can be out by
+_SHARE = 0.05  # the most that rounding to two significant digits changes a number
 _ROUNDING = 1e-14  # an answer this small is a 0 that the arithmetic missed
 
 
 @dataclass(frozen=True)
 class Tolerance:
-    """An amount, a share of the answer, or by default an amount that follows small answers down."""
+    """An amount or a share of the answer. The default is an amount, less for small answers."""
 
     amount: float = _USUAL
     kind: Literal["absolute", "relative", "default"] = "default"
@@ -28,7 +28,7 @@ class Tolerance:
 
     @property
     def written(self) -> float | str:
-        """As `of` takes it."""
+        """The tolerance in the form that `of` takes."""
         if self.kind == "absolute":
             return self.amount
         return f"{100 * self.amount:.12g}%" if self.kind == "relative" else "default"
@@ -43,6 +43,7 @@ class Tolerance:
         return f"± {self.amount:.12g}"
 
     def around(self, answer: float) -> float:
+        """How far an entry may be from this answer."""
         if self.kind == "absolute":
             return self.amount
         if abs(answer) < _ROUNDING:

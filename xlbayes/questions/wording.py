@@ -22,7 +22,7 @@ class Shown(NamedTuple):
 
     formula: Expr
     format: str = ""
-    is_exact: bool = False  # or else, without a format, it gets six digits
+    is_exact: bool = False  # If not, and it has no format, it is shown to six digits.
     source: str = ""  # the formula as the template has it
 
     @property
@@ -76,7 +76,7 @@ def _short(value: float) -> float:
 
 
 class Wording:
-    """Braces that mention no name or function, as in {1, 2}, are plain text."""
+    """A text with formulas. Braces that mention no name or function, as in {1, 2}, stay text."""
 
     def __init__(self, text: str, names: Collection[str], exact: Collection[str] = ()) -> None:
         """`exact` names the variables that are shown with all their digits."""
@@ -92,7 +92,7 @@ class Wording:
 
     @property
     def longest(self) -> str:
-        """About as long as it gets."""
+        """A text of about the greatest length that any student will see."""
         return "".join(piece if isinstance(piece, str) else "0" * 12 for piece in self.pieces)
 
     def check(self) -> None:
@@ -106,7 +106,7 @@ class Wording:
                     raise InputError(f"{opened[0]} has no closing brace. Add one.")
 
     def each(self, scope: Scope) -> list[str]:
-        """As each student reads it."""
+        """The text as each student reads it."""
         columns = [
             [piece] * scope.students
             if isinstance(piece, str)

@@ -53,6 +53,7 @@ class Bank:
         return zip(*(version.items for version in self._versions), strict=True)
 
     def _is_beside(self, item: Item) -> bool:
+        """Whether it is an essay that is a question of its own, beside the versions."""
         return item.question.is_essay and bool(self._weights)
 
     def _version(self, number: int, version: Version) -> str:

@@ -23,7 +23,7 @@ def weights(points: Sequence[float]) -> list[int]:
 
 
 def percent(credit: float) -> int:
-    """A credit as a part holds it."""
+    """A credit as a whole percentage, which is all that a part can hold."""
     return round(100 * credit)
 
 

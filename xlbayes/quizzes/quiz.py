@@ -27,7 +27,7 @@ class Quiz:
 
     path: Path
     versions: int
-    mark: float  # to give the random question
+    mark: float  # what the random question is worth
     notes: list[str]
 
     def __repr__(self) -> str:
@@ -68,7 +68,7 @@ def quiz(
     for version in versions_of(generator, versions):
         made.append(version)
         size += len(version.workbook) + sum(len(e.text + e.solution) for e in version.items)
-        _check_size(size * versions / len(made), versions)  # long before the last is made
+        _check_size(size * versions / len(made), versions)  # an early estimate
         progress(len(made), versions)
     with template.placed():
         bank = Bank(_title(template), generator.assignment, made)
@@ -79,7 +79,7 @@ def quiz(
 
 
 def _title(template: Template) -> str:
-    """Moodle merges categories of one name, and would then draw from two assignments."""
+    """The title with a code of the template, since Moodle merges categories of one name."""
     code = sha256(json.dumps(template.settings, default=str).encode()).hexdigest()[:4]
     return f"{(template.title.strip() or Path(template.source).stem)[:100]} ({code})"
 

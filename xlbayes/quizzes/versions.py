@@ -38,12 +38,12 @@ class Version(NamedTuple):
 
 
 def generator_for(template: Template) -> Generator:
-    """Its seed is the quiz's own, so no version is a student's workbook, whatever their id."""
+    """A generator with the quiz's own seed, so that no version repeats a student's workbook."""
     return Generator(template, Randomness(json.dumps(["quiz", template.seed, template.title])))
 
 
 def versions_of(generator: Generator, count: int) -> Iterator[Version]:
-    """A version is the same however many are made."""
+    """The first `count` versions. Each is the same however many are made."""
     assignment, definitions = generator.assignment, generator.assignment.definitions
     pages = [page for page in generator.book.pages if page.name not in (START, sheet.SHEET)]
     compiled = CompiledWorkbook(replace(generator.book, pages=pages)) if pages else None

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from xlbayes.analysis.reading.observations import Mask, Observations
 from xlbayes.catalog.arguments import Floats
 from xlbayes.codes import code
-from xlbayes.engine.ratings import MAX_CATEGORIES
+from xlbayes.engine.binormal import MAX_CATEGORIES
 from xlbayes.errors import InputError, option
 from xlbayes.tables.numbers import NotANumber, Notation, as_written
 
