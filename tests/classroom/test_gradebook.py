@@ -5,16 +5,18 @@ Formualizer cannot work out the ticks of a rubric, so test_rubrics.py tries thos
 
 from dataclasses import replace
 from functools import cache
+from itertools import count
 
 import formualizer
 import pytest
 
+from tests.classroom import homework
 from tests.classroom.desk import ESSAY, RIGHT, RULES, class_of, graded, key_for, paper, sent
-from tests.classroom.homework import rows_of
-from tests.support import load
 from xlbayes.classroom.marking.submissions import Submission
 from xlbayes.errors import InputError
+from xlbayes.tables.sheets import Sheets
 
+rows_of = cache(homework.rows_of)
 AGAIN = "check: mark again to apply this student's decisions"
 IDS = ["right", "essay", "doubt", "slip", "twice", "gone", "loose", "m1", "m2"]
 DECIDED = (
@@ -48,28 +50,38 @@ def book(decisions=()):
     return marked(decisions).workbook()
 
 
-def recalculated(data, *typed):
-    """Each (id, question, points, comment, kind) goes in the row that asks for it, or a new one."""
-    live, listed = formualizer.Workbook.from_bytes(data), rows_of(data, "Decisions")
-    asking = {(row[0], row[2]): at for at, row in enumerate(listed, 1) if not row[12]}
-    spare = iter(range(sum(bool(row[0]) for row in listed) + 1, 99))
-    for row in typed:
-        at = asking.pop(row[:2], None) or next(spare)
-        for column, value in zip((1, 3, 7, 8, 12), row, strict=False):
-            live.set_value("Decisions", at, column, value)
-    live.evaluate_all()
+@cache
+def opened(data):
+    (live := formualizer.Workbook.from_bytes(data)).evaluate_all()
     return live
 
 
-def shown(live, data, sheet):
-    return [
-        ["" if (v := live.get_value(sheet, r, c + 1)) is None else v for c in range(len(row))]
-        for r, row in enumerate(rows_of(data, sheet), 1)
-    ]
+def shown(data, sheet):
+    rows = enumerate(rows_of(data, sheet), 1)
+    cells = ([opened(data).get_value(sheet, r, c + 1) for c in range(len(row))] for r, row in rows)
+    return [["" if each is None else each for each in row] for row in cells]
 
 
 def totals(data, *typed):
-    return {row[0]: tuple(row[-2:]) for row in shown(recalculated(data, *typed), data, "Grades")}
+    """Each (id, question, points, comment, kind) goes in the row that asks for it, or a new one."""
+    listed, cells = rows_of(data, "Decisions"), {}
+    asking = {(row[0], row[2]): at for at, row in enumerate(listed, 1) if not row[12]}
+    spare = count(sum(bool(row[0]) for row in listed) + 1)
+    for row in typed:
+        at = asking.pop(row[:2], None) or next(spare)
+        cells |= {(at, column): each for column, each in zip((1, 3, 7, 8, 12), row, strict=False)}
+    live = opened(data)
+    before = {cell: live.get_value("Decisions", *cell) for cell in cells}
+
+    def fill(values):
+        for cell, value in values.items():
+            live.set_value("Decisions", *cell, value)
+        live.evaluate_all()
+
+    fill(cells)
+    found = {row[0]: tuple(row[-2:]) for row in shown(data, "Grades")}
+    fill(before)
+    return found
 
 
 def test_the_grades_sheet():
@@ -91,12 +103,8 @@ def test_the_grades_sheet():
 @pytest.mark.parametrize("decisions", [(), DECIDED], ids=["at first", "after decisions"])
 def test_recalculating_changes_nothing_and_the_table_has_the_same_points(decisions):
     data = book(decisions)
-    live, sheets = recalculated(data), load(data)
-    assert [(s.title, s.sheet_state) for s in sheets if s.sheet_state != "visible"] == [
-        ("Lookup", "hidden")
-    ]
-    assert shown(live, data, "Grades") == rows_of(data, "Grades")
-    for found, stored in zip(shown(live, data, "Lookup"), rows_of(data, "Lookup"), strict=True):
+    assert shown(data, "Grades") == rows_of(data, "Grades")
+    for found, stored in zip(shown(data, "Lookup"), rows_of(data, "Lookup"), strict=True):
         assert all(b in (a, "?") for a, b in zip(found, stored, strict=True))  # ? is a bad number.
     table = marked(decisions).table.drop("status")
     cells = [["" if each is None else each for each in row] for row in table.rows()]
@@ -266,7 +274,7 @@ def test_files_of_nobody_have_a_sheet_and_a_class_without_marks_has_no_statistic
     data = graded(key_for("a"), broken).workbook()
     assert rows_of(data, "Other files")[1:] == [["unreadable file x.xlsx: It is damaged."]]
     assert rows_of(data, "Questions")[1][1:11] == [*[0] * 8, "", ""]
-    assert "Other files" not in load(book()).sheetnames
+    assert Sheets(book()).visible == ["Grades", "Decisions", "Answers", "Questions"]
 
 
 def test_the_summary():

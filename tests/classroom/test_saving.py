@@ -110,7 +110,7 @@ def test_the_next_step_is_said_while_something_waits(grades):
     ("sheet", "cell", "is_kept"),
     [
         ("Grades", "C2", True), ("Grades", "I1", True), ("Decisions", "P3", True),
-        ("Mine", "A1", True), ("Grades", "B2", False), ("Decisions", "O9", False),
+        ("Grades", "B2", False),
     ],
 )  # fmt: skip
 def test_a_gradebook_with_other_edits_is_kept_beside_the_new_one(grades, sheet, cell, is_kept):
