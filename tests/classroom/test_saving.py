@@ -1,14 +1,18 @@
 """What saving grades writes, keeps, says and refuses. Papers are out of 10."""
 
+from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
+from zipfile import ZipFile
 
 import pytest
+from openpyxl import Workbook
 
 from tests.classroom.desk import ESSAY, RIGHT, class_of, graded, key_for, paper
 from tests.classroom.homework import feedback, unzipped
 from tests.support import load
-from xlbayes.classroom.marking import store
+from tests.tables.saving import as_ods
+from xlbayes.classroom.marking import replacing, store
 from xlbayes.classroom.marking.store import DecisionRow
 from xlbayes.errors import AmbiguityError, InputError
 
@@ -190,4 +194,71 @@ def test_feedback_goes_to_the_folder_that_the_work_came_from():
 
     loose = graded(replace(key, platform="Moodle"), files[2])
     assert "There is no zip to upload" in loose.feedback("back")[-1]
-    assert not any(Path(name).exists() for name in ("back.zip", "back/c-feedback.xlsx"))
+    assert [path.name for path in Path().rglob("*.*")] == ["d-feedback.xlsx"]
+
+
+def test_a_zip_of_feedback_that_was_changed_is_replaced_only_by_force():
+    key = key_for("a")
+    grades = graded(key, paper(key, "a", RIGHT, "Sample a_1_assignsubmission_file/x.xlsx"))
+    grades.feedback("back")
+    grades.decide("a", "pay", 0).feedback("back")
+    with ZipFile("back.zip", "a") as bundle:
+        bundle.writestr("note.txt", "Mine")
+    with pytest.raises(InputError, match="exists and differs"):
+        grades.feedback("back")
+    grades.feedback("back", force=True)
+    assert len(unzipped("back.zip")) == 1
+
+
+def test_feedback_is_brought_up_to_date_when_a_group_hands_in_another_members_workbook():
+    key = key_for("ab", groups={"a": "Red", "b": "Red"})
+    for author, typed in (("a", RIGHT), ("b", (0.48, "", "", ""))):
+        graded(key, paper(key, author, typed, "Red_1_assignsubmission_file/x")).feedback("back")
+    totals = [feedback(path.read_bytes())[""]["Total"] for path in Path("back").iterdir()]
+    assert totals == ["2 of 10"] * 2
+
+
+def test_decisions_that_were_not_applied_are_never_lost(grades):
+    grades.decide("c", "why", 1).save("g.xlsx")
+    grades.decide("c", "why", 1, store="d.csv")
+    decided = Path("g.xlsx").read_bytes()
+    with pytest.raises(InputError, match=r"holds decisions of yours\. To use them"):
+        grades.save("g.xlsx")
+    with pytest.raises(InputError, match=r"holds decisions of yours\. Or choose"):
+        grades.decide("c", "why", 1).save("d.csv")
+    Path("g-before-1.xlsx").touch()
+    assert "were not applied, and are kept in g-before-2" in grades.save("g.xlsx", force=True)[0]
+    assert Path("g-before-2.xlsx").read_bytes() == decided
+
+
+@pytest.mark.parametrize("name", ["g.xlsx", "g.csv"])
+def test_other_grades_are_replaced_only_by_force(grades, name):
+    grades.save(name)
+    with pytest.raises(InputError, match="exists and differs"):
+        grades.decide("c", "why", 1).save(name)
+
+
+@pytest.mark.parametrize(
+    ("header", "column", "is_result"),
+    [
+        ("id,q1,Total,Status", "", True),
+        ("id,status,total", "", False),
+        ("id,GRADE", "Grade", True),
+        ("id,group", "Grade", False),
+    ],
+)
+def test_among_the_submissions_only_earlier_results_may_be_replaced(header, column, is_result):
+    (path := Path("old.csv")).write_text(f"{header}\n{'1,' * header.count(',')}1\n")
+    with nullcontext() if is_result else pytest.raises(InputError, match="students' work"):
+        replacing.protect({path.absolute(): replacing.HANDED_IN}, [path], column)
+
+
+def test_a_cell_that_shows_a_percentage_is_read_as_one():
+    (book := Workbook()).active.append(["id", "question", "points"])
+    for student in "ab":
+        book.active.append([student, "total", -0.1])
+    book.active["C2"].number_format = "0%"
+    book.save("d.xlsx")
+    assert [row.points for row in store.read("d.xlsx")] == ["-10%", "-0.1"]
+    Path("d.ods").write_bytes(as_ods([["id", "question", "points"], ["a", "why", "0.5"]]))
+    assert store.read("d.ods")[0].points == "0.5"

@@ -17,9 +17,10 @@ from xlbayes.classroom.marking.entries import MAX_BYTES
 from xlbayes.classroom.marking.latest import last
 from xlbayes.classroom.marking.results import StudentResult
 from xlbayes.classroom.platforms.platform import Platform, Sender
-from xlbayes.errors import InputError, count, listing
+from xlbayes.errors import InputError, count, fold, listing
 from xlbayes.files import zips
 from xlbayes.generator.student import Student
+from xlbayes.generator.variants import Variant
 from xlbayes.progress import Progress, unwatched
 from xlbayes.tables.archive import DAMAGE
 from xlbayes.workbook.zipping import is_untouched
@@ -51,9 +52,11 @@ def write_feedback(
     readers = {at: _reader(marked[at]) for at in places if _is_of_group(marked[at])}
     shared = dict(zip(readers, range(len(marked), len(marked) + len(readers)), strict=True))
     made: dict[int, bytes] = {}
+    workbooks = _workbooks(key, results)
     for at, data in feedback_sheet.workbooks(key, [*marked, *readers.values()]):
         if at < len(marked):
-            files.is_written(paths[at], data, force=force or _is_ours(paths[at], marked[at]))
+            path = paths[at]
+            files.is_written(path, data, force=force or _is_ours(path, workbooks[path.name]))
         made[at] = data
         progress(len(made), len(marked) + len(readers))
     zipped = _zipped(
@@ -68,7 +71,7 @@ def write_feedback(
     for at, path in enumerate(paths):
         files.write(path, made[at], force=True)
     notes = [f"Wrote feedback for {count(len(marked), 'student')} in {folder}"]
-    notes += _withdraw([result for result in results if result.total is None], folder)
+    notes += _withdraw([result for result in results if result.total is None], folder, workbooks)
     if places:
         files.write(bundle, zipped, force=True)
         notes.append(f"Upload {bundle} to {platform.name}: {platform.feedback_upload}.")
@@ -109,16 +112,30 @@ def _ids(results: Sequence[StudentResult]) -> str:
     return listing((result.variant.student.id for result in results), 10)
 
 
-def _is_ours(path: Path, result: StudentResult) -> bool:
-    """Whether it is this student's feedback on this assignment, just as it was written."""
+def _is_ours(path: Path, workbooks: Sequence[Variant]) -> bool:
+    """Whether it is feedback on one of these workbooks, just as it was written."""
     with suppress(InputError, KeyError, *DAMAGE):
         if is_untouched(data := files.read(path, MAX_BYTES)):
             with ZipFile(BytesIO(data)) as parts, parts.open("xl/worksheets/sheet1.xml") as sheet:
-                return feedback_sheet.reference(result.variant).encode() in sheet.read(MAX_BYTES)
+                xml = sheet.read(MAX_BYTES)
+            return any(feedback_sheet.reference(each).encode() in xml for each in workbooks)
     return False
 
 
-def _withdraw(unmarked: Sequence[StudentResult], folder: Path) -> list[str]:
+def _workbooks(key: Key, results: Sequence[StudentResult]) -> dict[str, list[Variant]]:
+    """For each feedback file, the workbooks that it may be about. A group may use any member's."""
+    issued = {each.student.id: each for each in key.variants}
+    teams, found = defaultdict[str | Student, list[Variant]](list), {}
+    for result in results:
+        student = result.variant.student
+        found[_name(result)] = team = teams[fold(student.group) or student]
+        team.append(issued[student.id])
+    return found
+
+
+def _withdraw(
+    unmarked: Sequence[StudentResult], folder: Path, workbooks: Mapping[str, Sequence[Variant]]
+) -> list[str]:
     """Feedback from when these students had a total no longer holds."""
     notes = []
     if unmarked:
@@ -128,7 +145,7 @@ def _withdraw(unmarked: Sequence[StudentResult], folder: Path) -> list[str]:
     for result in unmarked:
         path = folder / _name(result)
         with files.writing(path):
-            if _is_ours(path, result):
+            if _is_ours(path, workbooks[path.name]):
                 path.unlink()
             elif path.exists():
                 notes.append(f"Kept {path}, which was changed and may be out of date.")
