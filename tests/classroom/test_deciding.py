@@ -82,6 +82,10 @@ def test_a_file_is_chosen_by_its_number():
     )  # fmt: skip
     assert (choice.is_open, total.is_open) == (True, False)
     assert grades.decide("a", "which file", 2).results[0].total == 1.5
+    rows = [("total", "1")], [("total", "+1")], [("total", "1"), ("which file", "2")]
+    papers = {"a": [ESSAY, (0.12, 2.4, "no", "")]}
+    found = [class_of(papers, *(("a", *row) for row in each)).results[0].total for each in rows]
+    assert found == [1, None, 2.5]
     for number in (0, 3):
         with pytest.raises(InputError, match="a file's number, 1 to 2"):
             grades.decide("a", "which file", number)
@@ -135,7 +139,6 @@ def test_a_new_decision_mends_an_unclear_row_and_keeps_one_on_an_earlier_entry()
     ("groups", "where", "decision", "reason"),
     [
         ({}, "a.xlsx", ("days late", "0"), "you decided on their lateness"),
-        ({}, "a.xlsx", ("pay", "", "Hm", "", "Xother"), ""),
         ({}, "a.xlsx", ("total", "+1"), "you gave them points"),
         ({}, "a.xlsx", ("total", "", "See me"), ""),
         ({}, "b/a.xlsx", (), ""),
@@ -151,6 +154,34 @@ def test_when_the_rule_for_missing_work_waits(groups, where, decision, reason):
     (item,) = (each for each in grades.open_items if (each.id, each.kind) == ("b", "whole total"))
     assert grades.results[1].total == (None if reason else 2)
     assert (reason or "Nothing was handed in") in item.reason
+
+
+def test_a_comment_on_work_that_has_gone_stops_the_rule_for_missing_work():
+    (item,) = class_of({"a": ESSAY}, ("a", "why", "", "Hm")).open_items
+    kept, total = class_of({"a": None}, item.row, rules={"missing": 0}).open_items
+    assert (kept.is_unused, total.is_open) == (True, True)
+    assert "you decided on work of theirs before" in total.reason
+
+
+def test_a_total_is_asked_again_when_a_file_comes_and_the_old_one_is_kept():
+    (old,) = class_of({"a": None}, ("a", "total", "3", "Ill")).open_items
+    for work in (RIGHT, [RIGHT, (1.0, "", "", "")]):
+        *_, asked, kept = class_of({"a": work}, old.row).open_items
+        assert (asked.earlier, asked.is_open) == ("3; Ill", work == RIGHT)
+        assert (kept.typed, kept.maximum, kept.is_unused) == ("3", 10, True)
+    grades = class_of({"a": RIGHT}, old.row)
+    changed = grades.decide("a", "total", 4, instead_of=grades.open_items[-1])
+    assert (changed.results[0].total, changed.open_items[-1].typed) == (None, "4")
+
+
+def test_late_days_are_asked_again_when_other_work_comes():
+    key = key_for("a", rules=RULES)
+    (waiver,) = (
+        graded(key, paper(key, "a", RIGHT, sent("a", 6))).decide("a", "days late", 0).open_items
+    )
+    grades = graded(key, paper(key, "a", (0.48, "", "", ""), sent("a", 7)), decisions=[waiver.row])
+    assert grades.results[0].explained == "check days late: it has changed since you decided"
+    assert [(i.earlier, i.is_open) for i in grades.open_items] == [("0", True), ("", False)]
 
 
 def test_a_workbook_with_a_classmates_id_holds_up_both():

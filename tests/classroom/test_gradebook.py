@@ -181,6 +181,12 @@ def test_decisions_are_changed_in_the_next_gradebook(typed, expected):
     assert {student: found[student][0] for student in expected} == expected
 
 
+def test_a_groups_automatic_mark_comes_back_for_every_member():
+    data = book((("m1", "fair", "0"), ("m1", "why", "2"), ("m1", "days late", "1")))
+    found = totals(data, ("m1", "fair", ""))
+    assert (found["m1"][0], found["m2"][0]) == (7, 8)
+
+
 def test_without_rules_or_rubrics_and_with_ids_that_look_like_wildcards():
     questions = [{"text": "?", "answer": "3", "points": 2}]
     data = class_of({"ab": (3.0,), "a*": (1.0,), "c": None}, questions=questions).workbook()
@@ -197,7 +203,7 @@ def test_a_total_for_other_work_waits_until_the_marks_are_let_stand():
     data = class_of({"a": RIGHT}, kept[1].row).workbook()
     (row,) = (row for row in rows_of(data, "Decisions")[1:] if row[0] and not row[12])
     assert (row[10], row[11]) == ("3", "adjustment")
-    assert row[8].startswith("It has changed since you decided")
+    assert row[8].startswith("It has changed since you decided (see earlier). Now: Type 0 to let")
     assert totals(data)["a"] == ("", "check total: it has changed since you decided")
     assert totals(data, ("a", "total", "0"))["a"][0] == 6
 

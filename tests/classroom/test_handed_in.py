@@ -67,6 +67,16 @@ def test_each_way_that_xlsx_stores_a_cell(row, found):
     assert in_xml(row) == found
 
 
+def test_certain_cells_are_found_by_their_addresses():
+    places = [cells.Place(*each) for each in [(2, 28), (1, 1), (1, 2), (1, 3), (9, 9)]]
+    (book := Workbook()).active.append([0.5, None, "yes", "unwanted"])
+    book.active["AB2"], book.active["B1"].number_format = 7, "0%"
+    book.save(data := BytesIO())
+    found = cells.entries_at(ZipFile(data), "Sheet", places)
+    assert [found.get(place, "") for place in places] == [7, 0.5, "", "yes", ""]
+    assert found.keys() <= set(places)
+
+
 def test_a_sheet_past_the_limit_is_refused():
     with pytest.raises(InputError, match="limit of 20 MB"):
         in_xml(" " * 21_000_000)
