@@ -466,3 +466,15 @@ def test_no_figure_is_shown_where_nothing_could_be_estimated(visit, tmp_path):
     text = visit("s/analysis?analysis=roc&label=state&positive=ill&score=score&by=site").text
     assert 'id="headline"' in text
     assert '<img id="figure' not in text
+
+
+def test_each_persons_figures_are_a_download_of_their_own(page):
+    rows = [f"{who},{ill},{ill + at}" for who in "AB" for ill in (0, 1) for at in range(6)]
+    drop(page, {"scores.csv": "\n".join(["participant,label,score", *rows]).encode()})
+    click(page, "Analyse")
+    group, every = (
+        set(ZipFile(BytesIO(downloaded(page, link))).namelist())
+        for link in ("Download the figures", "Download each person’s figures too")
+    )
+    own = {f"roc-curves-participant-{who}.{end}" for who in "ab" for end in ("svg", "png")}
+    assert every - group == own
