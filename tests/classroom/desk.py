@@ -51,8 +51,8 @@ def sent(student, day, hour=9):
     return f"Set_{student}_attempt_2026-10-{day:02}-{hour:02}-00-00_x.xlsx"
 
 
-def graded(key, *files, decisions=(), litter=()):
-    marking = Marking(key, HandedIn(list(files), [], list(litter)))
+def graded(key, *files, decisions=(), latest=False):
+    marking = Marking(key, HandedIn(list(files), [], []), latest=latest)
     return Grades(Path("key.xlsx"), marking, [DecisionRow(*row) for row in decisions], None, {})
 
 

@@ -1,5 +1,6 @@
 """The edges of the rules by which answers match a classmate's, as docs/matches.md gives them."""
 
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -13,12 +14,15 @@ IDS = [f"s{n:02}" for n in range(12)]
 
 
 @cache
-def key_with(values, questions=5):
+def key_with(values, questions, mistakes=()):
     """Each answer is a variable of its own, which has so many values."""
     names = "abcdefg"[:questions]
+    asked = [{"id": n * 2, "text": f"{{{n}}}", "answer": n, "tolerance": 0.1} for n in names]
+    for question, mistake in zip(asked, mistakes, strict=False):
+        question["mistakes"] = [{"answer": str(mistake)}]
     return key_for(
         IDS,
-        [{"id": n * 2, "text": f"{{{n}}}", "answer": n, "tolerance": 0.1} for n in names],
+        asked,
         variables={n: {"from": 1, "to": values, "step": 1} for n in names},
         seed="steady",
     )
@@ -83,6 +87,23 @@ def test_a_match_is_noted_only_if_chance_gives_it_in_under_1_class_of_100(
     """Two answers agree with a classmate's once in `values` squared."""
     assert len(noted(*patterns, values=just_enough)) == len(patterns)
     assert noted(*patterns, values=too_few) == []
+
+
+def test_nobody_is_named_if_two_classmates_fit_as_well():
+    key = key_with(100_000, 3)
+    answers = key.variants[5].answers
+    twins = replace(key, variants=[*key.variants[:-1], replace(key.variants[-1], answers=answers)])
+    found = [graded(each, paper(each, "s00", answers)).results[0].notes for each in (key, twins)]
+    assert found == [["matches s05"], []]
+
+
+@pytest.mark.parametrize(("explained", "values", "found"), [(2, 100_000, 0), (1, 37, 1)])
+def test_a_known_mistake_is_no_sign_of_copying(explained, values, found):
+    """Nor does a paper with such mistakes count among those that are as wrong."""
+    answers = key_with(values, 2).variants[5].answers
+    key = key_with(values, 2, tuple(answers[:explained]))
+    papers = [paper(key, "s00", answers), paper(key, "s01", (answers[0], ""))]
+    assert len(graded(key, *papers).results[0].notes) == found
 
 
 def test_the_summary_lists_ten_matches_and_counts_every_student():

@@ -213,6 +213,14 @@ def test_the_earliest_copy_of_the_marked_file_counts(files, days, said):
     assert [said in item.entry for item in grades.open_items] == [True] * bool(said)
 
 
+def test_the_teacher_may_choose_another_file_than_the_latest():
+    key = key_for("a")
+    files = paper(key, "a", RIGHT, sent("a", 4)), paper(key, "a", (0.48, 1.0, "", ""), sent("a", 5))
+    grades = graded(key, *files, latest=True)
+    assert (grades.results[0].total, grades.open_items) == (2, [])
+    assert grades.decide("a", "which file", 1).results[0].total == 6
+
+
 def test_the_last_file_is_named_only_if_it_can_be_told():
     key = key_for("abc")
     names = [("a", sent("a", 6)), ("a", sent("a", 4)), ("b", "b.xlsx"), ("b", "b2.xlsx")]

@@ -158,6 +158,14 @@ def test_what_a_download_holds(tmp_path):
             submissions.content_of(tmp_path, where)
 
 
+def test_a_table_of_groups_that_a_student_sent_is_no_list(tmp_path):
+    (folder := tmp_path / "Sample A_1_assignsubmission_file").mkdir()
+    for path in (folder / "groups.csv", tmp_path / "groups.md"):
+        path.write_text("id,group\na,Red\nb,Red\n")
+    found = submissions.collect([tmp_path])
+    assert (len(found.files), found.lists) == (2, [])
+
+
 def unpacked(tmp_path, data):
     (tmp_path / "a.zip").write_bytes(data)
     return [each.content for each in submissions.unpacked(tmp_path / "a.zip")]

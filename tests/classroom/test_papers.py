@@ -101,6 +101,14 @@ def places(items):
     return [(item.question, item.kind, item.maximum, item.automatic) for item in items]
 
 
+def test_an_adjustment_is_rewritten_in_its_place(tmp_path):
+    path = tmp_path / "d.csv"
+    grades = class_of({"a": RIGHT}).decide("a", "total", 1, "Neat", store=path)
+    view = overview(grades)
+    view.settle(view.paper("a").on_the_whole[0], "2", "", "Very neat", path)
+    assert grades.with_decisions(path).results[0].total == 8
+
+
 def test_a_paper_has_a_place_for_each_decision_that_could_be_made():
     first, later = overview(marked()), overview(marked(DECIDED))
     late, comment = ("days late", "days late", 0), ("total", "comment", 0, None)
@@ -121,6 +129,7 @@ def test_a_paper_has_a_place_for_each_decision_that_could_be_made():
     assert [item.typed for item in later.paper("right").on_the_whole] == ["0.5", "-1", "", "", ""]
     assert places(later.paper("loose").on_the_whole) == [(*late, None), comment, adjustment]
     assert [item.id for item in later.paper("m2").items] == ["m1"] * 4 + ["m2"] * 3
+    assert later.paper("m2").lines[3].items[0].typed == "2"
     absent = overview(class_of({"a": None}, ("a", "pay", "1"))).paper("a")
     assert (places(absent.unused), absent.lines[1].items) == ([("pay", "points", 3, None)], [])
 

@@ -14,6 +14,7 @@ from tests.support import load
 from tests.tables.saving import as_ods
 from xlbayes.classroom.marking import replacing, store
 from xlbayes.classroom.marking.store import DecisionRow
+from xlbayes.classroom.marking.submissions import Submission
 from xlbayes.errors import AmbiguityError, InputError
 
 
@@ -111,26 +112,25 @@ def test_the_next_step_is_said_while_something_waits(grades):
 
 
 @pytest.mark.parametrize(
-    ("sheet", "cell", "is_kept"),
-    [
-        ("Grades", "C2", True), ("Grades", "I1", True), ("Decisions", "P3", True),
-        ("Grades", "B2", False),
-    ],
-)  # fmt: skip
-def test_a_gradebook_with_other_edits_is_kept_beside_the_new_one(grades, sheet, cell, is_kept):
+    ("sheet", "cell"), [("Grades", "C2"), ("Grades", "I1"), ("Decisions", "P3")]
+)
+def test_a_gradebook_with_other_edits_is_kept_beside_the_new_one(grades, sheet, cell):
     grades.save("g.xlsx")
     book = load("g.xlsx", values=False)
-    (book[sheet] if sheet in book else book.create_sheet(sheet))[cell] = "mine"
+    book[sheet][cell] = "mine"
     book.save("g.xlsx")
     edited = Path("g.xlsx").read_bytes()
     notes = grades.with_decisions("g.xlsx").save("g.xlsx")
-    assert ("g-before-1.xlsx" in notes[0]) == is_kept
-    assert [path.read_bytes() for path in Path().glob("g-before-*")] == [edited] * is_kept
+    assert "outside the yellow cells is not applied, and is kept in g-before-1.xlsx" in notes[0]
+    assert [path.read_bytes() for path in Path().glob("g-before-*")] == [edited]
     assert Path("g.xlsx").read_bytes() != edited
 
 
-def test_a_gradebook_that_nobody_edited_is_replaced_by_force_without_a_copy(grades):
+def test_a_gradebook_with_every_sheet_of_ours_is_replaced_by_force_without_a_copy():
+    key = key_for("c")
+    grades = graded(key, paper(key, "c", ESSAY), Submission("x.xlsx", None, InputError("No")))
     grades.save("g.xlsx")
+    load("g.xlsx", values=False).save("g.xlsx")
     grades.decide("c", "why", 1).save("g.xlsx", force=True)
     assert [path.name for path in Path().iterdir()] == ["g.xlsx"]
 
@@ -251,6 +251,14 @@ def test_among_the_submissions_only_earlier_results_may_be_replaced(header, colu
     (path := Path("old.csv")).write_text(f"{header}\n{'1,' * header.count(',')}1\n")
     with nullcontext() if is_result else pytest.raises(InputError, match="students' work"):
         replacing.protect({path.absolute(): replacing.HANDED_IN}, [path], column)
+
+
+def test_an_earlier_gradebook_and_feedback_may_lie_among_the_submissions(grades):
+    grades.save("g.xlsx", feedback="back")
+    paths = [Path("g.xlsx"), Path("back/a-feedback.xlsx"), Path("work.xlsx")]
+    Workbook().save(paths[-1])
+    with pytest.raises(InputError, match=r"work\.xlsx"):
+        replacing.protect(dict.fromkeys(map(Path.absolute, paths), replacing.HANDED_IN), paths)
 
 
 def test_a_cell_that_shows_a_percentage_is_read_as_one():

@@ -1,5 +1,8 @@
 """The settings of each kind of question, and how choices and answers in words are marked."""
 
+import json
+
+import numpy as np
 import pytest
 
 from xlbayes.errors import InputError
@@ -66,6 +69,10 @@ def test_choices_that_make_no_list(choices):
     with pytest.raises(InputError, match="from 2 to 50 different") as refusal:
         choice(*choices)
     assert refusal.value.setting == ("choices",)
+
+
+def test_numbers_from_numpy_are_stored_as_plain_ones():
+    assert json.dumps(choice(*np.array([0.5, 2])).settings["choices"]) == "[0.5, 2.0]"
 
 
 def test_the_list_has_the_choices_as_text():

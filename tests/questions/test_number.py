@@ -71,6 +71,7 @@ def test_a_tolerance_without_a_meaning(tolerance):
         (-1.2, -0.008, 0.01, -0.012, "-1.2 may mean -1.2%"),
         (0.69, 69, "", 69, "69% may mean 69"),
         (1.0, 100, "", 100, "100% may mean 100"),
+        (0.01, 1, "", 1, "1% may mean 1"),
         (0.005, 0.5, "", 0.5, "0.5% may mean 0.5"),
         (802.0, 0.802, "", 0.802, "802 may be 0.802 with its decimal mark lost"),
         (-12345.0, -1.2345, "", -1.2345, "-12345 may be -1.2345 with its decimal mark lost"),

@@ -47,6 +47,10 @@ def test_only_a_drawn_variable_without_a_format_has_all_its_digits():
     assert len(wording.formulas) == 6
 
 
+def test_room_is_left_for_a_number_of_twelve_characters():
+    assert len(Wording("Is {p}?", ["p"]).longest) == len("Is -1.23457E-10?")
+
+
 @pytest.mark.parametrize("text", ["{1, 2}", "{H, T}", "{}", "{ 3 }", "{a: b}", "{1:0}", "an {x"])
 def test_braces_that_are_plain_text(text):
     wording = Wording(text, ["p"])
