@@ -226,9 +226,8 @@ def distinct_files(marked: StudentResult) -> dict[str, CandidateFile]:
     """The different files that the teacher may choose, by their content."""
     alike = defaultdict[str, dict[str, CandidateFile]](dict)
     for each in marked.options:
-        alike[content_code(each.work.entries)].setdefault(
-            digest(each.work.entries.beside_essays), each
-        )
+        entries = each.work.entries
+        alike[content_code(entries)].setdefault(digest(entries.beside_essays), each)
     # The words beside an essay join the code only where files differ in nothing else, because
     # codes that users have stored were made without them.
     return {

@@ -15,9 +15,9 @@ from xlbayes.classroom.key import Key
 from xlbayes.classroom.marking import feedback_sheet, replacing
 from xlbayes.classroom.marking.entries import MAX_BYTES
 from xlbayes.classroom.marking.latest import last
-from xlbayes.classroom.marking.results import StudentResult
+from xlbayes.classroom.marking.results import StudentResult, some_ids
 from xlbayes.classroom.platforms.platform import Platform, Sender
-from xlbayes.errors import InputError, count, fold, listing
+from xlbayes.errors import InputError, count, fold
 from xlbayes.files import zips
 from xlbayes.generator.student import Student
 from xlbayes.generator.variants import Variant
@@ -49,7 +49,8 @@ def write_feedback(
     replacing.protect(inputs, paths)
     platform, places = _places(marked, results)
     # A group's folder gets one file, under the group's name.
-    readers = {at: _reader(marked[at]) for at in places if _is_of_group(marked[at])}
+    readers = {at: _as_addressed(marked[at]) for at in places if _is_of_group(marked[at])}
+    # Those files are made after the students' own, so each member's position leads to a later one.
     shared = dict(zip(readers, range(len(marked), len(marked) + len(readers)), strict=True))
     made: dict[int, bytes] = {}
     workbooks = _workbooks(key, results)
@@ -78,7 +79,7 @@ def write_feedback(
         if others := [result for at, result in enumerate(marked) if at not in places]:
             notes.append(
                 f"Return {count(len(others), 'file')} by hand, for which the download gives no "
-                f"place in that zip: {_ids(others)}"
+                f"place in that zip: {some_ids(others, 10)}"
             )
         return notes
     if _is_our_zip(bundle):
@@ -105,11 +106,7 @@ def zip_beside(folder: Path) -> Path:
 
 
 def _name(result: StudentResult) -> str:
-    return filenames.workbook_name(result.variant.student).removesuffix(".xlsx") + _ENDING
-
-
-def _ids(results: Sequence[StudentResult]) -> str:
-    return listing((result.variant.student.id for result in results), 10)
+    return filenames.stem(result.student) + _ENDING
 
 
 def _is_ours(path: Path, workbooks: Sequence[Variant]) -> bool:
@@ -127,7 +124,7 @@ def _workbooks(key: Key, results: Sequence[StudentResult]) -> dict[str, list[Var
     issued = {each.student.id: each for each in key.variants}
     teams, found = defaultdict[str | Student, list[Variant]](list), {}
     for result in results:
-        student = result.variant.student
+        student = result.student
         found[_name(result)] = team = teams[fold(student.group) or student]
         team.append(issued[student.id])
     return found
@@ -136,12 +133,11 @@ def _workbooks(key: Key, results: Sequence[StudentResult]) -> dict[str, list[Var
 def _withdraw(
     unmarked: Sequence[StudentResult], folder: Path, workbooks: Mapping[str, Sequence[Variant]]
 ) -> list[str]:
-    """Feedback from when these students had a total no longer holds."""
+    """Remove the feedback of students who no longer have a total. Returns notes."""
     notes = []
     if unmarked:
-        notes.append(
-            f"No feedback for {count(len(unmarked), 'student')} without a total: {_ids(unmarked)}"
-        )
+        ids = some_ids(unmarked, 10)
+        notes.append(f"No feedback for {count(len(unmarked), 'student')} without a total: {ids}")
     for result in unmarked:
         path = folder / _name(result)
         with files.writing(path):
@@ -157,7 +153,7 @@ def _places(
 ) -> tuple[Platform, dict[int, str]]:
     """The platform that most work came from, and where each result's file goes in its zip.
 
-    It goes where the marked file came from, unless someone for whom it is not would read it there.
+    A file goes where the marked work came from, unless another student would read it there.
     """
     senders = {at: sender for at, result in enumerate(marked) if (sender := _sender(result))}
     usual = Counter(sender.platform for sender in senders.values()).most_common(1)
@@ -172,9 +168,9 @@ def _places(
                 result.is_excused,
                 repr(result.marks),
             )
-            contents[sender.person].add(own if _is_of_group(result) else result.variant.student)
+            contents[sender.person].add(own if _is_of_group(result) else result.student)
     places = {
-        at: platform.feedback_path(sender, _name(_reader(marked[at])))
+        at: platform.feedback_path(sender, _name(_as_addressed(marked[at])))
         for at, sender in senders.items()
         if sender.platform is platform and len(contents[sender.person]) == 1
     }
@@ -182,7 +178,7 @@ def _places(
 
 
 def _sender(result: StudentResult) -> Sender | None:
-    """That of the marked work, the last time that it was sent."""
+    """The sender of the marked work, the last time that it was sent."""
     marked = result.marked.entries.typed if result.marked else None
     sent = [each for each in result.work if each.sender and marked in (None, each.entries.typed)]
     if len({each.sender.person for each in sent if each.sender}) != 1:
@@ -194,14 +190,14 @@ def _is_of_group(result: StudentResult) -> bool:
     return any(each.is_of_group for each in result.work)
 
 
-def _reader(result: StudentResult) -> StudentResult:
+def _as_addressed(result: StudentResult) -> StudentResult:
     """The result under the name of whoever opens its folder: the student, or their group."""
-    group = replace(result.variant, student=Student(result.variant.student.group))
+    group = replace(result.variant, student=Student(result.student.group))
     return replace(result, variant=group) if _is_of_group(result) else result
 
 
 def _packed(place: str, name: str, workbook: bytes) -> bytes:
-    """Under a zip's name, the feedback must be a zip too."""
+    """Where the platform keeps the name of a student's zip, the feedback must be a zip too."""
     return _zipped({name: workbook}) if place.lower().endswith(".zip") else workbook
 
 

@@ -114,9 +114,8 @@ def outcome(
         result, adjustments = _adjustments(key, result, given)
         items = [*files, *entries, *late, *adjustments]
     if comments := [d for d in given if isinstance(d, Comment) and d.question == TOTAL]:
-        items += _with_decisions(
-            _item(marked, TOTAL, Comment.kind, "A comment on the whole.", 0), comments
-        )
+        item = _item(marked, TOTAL, Comment.kind, "A comment on the whole.", 0)
+        items += _with_decisions(item, comments)
     used = {decision for item in items for decision in item.decisions}
     items += [_unused_item(key, marked, each) for each in given if each not in used]
     # An unclear row stands in for the empty one that would ask for it.
@@ -225,9 +224,8 @@ def _late(key: Key, marked: StudentResult, result: StudentResult, given: list[De
         automatic=None if earlier else found.days,
         earlier=earlier,
     )
-    items = [
-        replace(i, maximum=0) for i in _with_decisions(item, current, [d.days for d in current])
-    ]
+    items = _with_decisions(item, current, [each.days for each in current])
+    items = [replace(each, maximum=0) for each in items]  # Days are not shown as out of any number.
     if items[0].fault or any(isinstance(d, Unclear) and d.question == LATE for d in given):
         return Outcome(result, items)
     if (days := item.automatic if items[0].points is None else items[0].points) is None:
@@ -298,11 +296,9 @@ def _adjustments(key: Key, result: StudentResult, given: list[Decision]) -> Outc
         if (group := next((g for g in groups if change.replaces(g[0])), None)) is None:
             groups.append(group := [])
         group.append(change)
-    items = [
-        i
-        for g in groups
-        for i in _with_decisions(item, g, [each.points for each in g], least=-most)
-    ]
+    items = []
+    for repeats in groups:
+        items += _with_decisions(item, repeats, [each.points for each in repeats], least=-most)
     added, marks = round(sum(each.points or 0 for each in items), 10), earned(result.marks)
     if round(marks + added - most, 9) > 0:
         fault = f"Adding {shown(added)} to {shown(marks)} would pass the maximum of {shown(most)}."
