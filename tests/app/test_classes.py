@@ -136,7 +136,7 @@ def test_a_class_from_its_list_to_the_upload(app, page, tmp_path):
     asked = page.get_by_text("Double").inner_text().splitlines()[0]
     audit(page)
     press(page, "Make the set")
-    assert tally(page) == [3, 0, 0, 0, 0]
+    assert tally(page) == [3, 0, 0, 0]
     first = members(downloaded(page, "Download the workbooks"))
     assert asked in [c.value for row in load(first["s1.xlsx"])["Questions"] for c in row]
 
@@ -160,7 +160,9 @@ def test_a_class_from_its_list_to_the_upload(app, page, tmp_path):
     )
     drop(page, "More submissions", file("x.xlsx", answered(books["s2.xlsx"], right[1], None)))
     assert long in members((folder / "Submissions" / "2 files.zip").read_bytes())
-    assert tally(page) == [4, 2, 1, 2, 0]
+    assert tally(page) == [4, 2, 2, 0]
+    # As for the command, a paper that waits for an essay's points is not yet marked.
+    assert page.locator(".tally div", has_text="Marked").locator("dd").all_inner_texts() == ["0"]
     audit(page)
     page.get_by_label("Find a student").fill("SAMPLE, łucja")
     assert page.get_by_role("rowheader").all_inner_texts() == ["Łucja Šample s4"]
@@ -178,7 +180,7 @@ def test_a_class_from_its_list_to_the_upload(app, page, tmp_path):
     page.get_by_label("Points").fill("2,5")
     press(page, "Save and go on")
     assert "s1,q2,2.5,Good." in (folder / "decisions.csv").read_text()
-    assert (tally(page), totals(page)) == ([4, 2, 2, 0, 2], ["3.5", "1", "", ""])
+    assert (tally(page), totals(page)) == ([4, 2, 0, 2], ["3.5", "1", "", ""])
 
     page.goto(f"{app.address}classes/")
     audit(page)
@@ -374,7 +376,11 @@ def test_a_resubmission_is_told_from_the_first_file(app, page):
     with page.expect_navigation():
         page.get_by_label("mark the last").check()
     follow(page, "Student 1")
-    assert page.locator(".files p", has_text="03-02").inner_text().endswith("The last Marked")
+    assert (
+        page.locator(".files p", has_text="03-02")
+        .inner_text()
+        .endswith("The last Used for the marks")
+    )
     assert page.locator(".files .badge").count() == 2
     assert page.get_by_text("since you decided: rubric lines A, B").is_visible()
     assert page.locator(".yours p").inner_text() == "Rubric lines A, B"

@@ -81,4 +81,4 @@ def test_a_member_s_page_overrules_for_the_group_and_adjusts_for_one(batch):
     assert [(each.stage, each.total) for each in after.standings] == [
         (Stage.READY, 3), (Stage.READY, 2.5), (Stage.ABSENT, None),
     ]  # fmt: skip
-    assert (after.handed_in, after.marked, after.next_pile) == (2, 2, None)
+    assert (after.handed_in, after.next_pile) == (2, None)

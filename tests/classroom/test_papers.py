@@ -17,7 +17,7 @@ def overview(grades):
 
 def test_before_anything_is_handed_in():
     empty = Overview(key_for("ab"))
-    assert (empty.handed_in, empty.marked, empty.stages) == (0, 0, {Stage.ABSENT: 2})
+    assert (empty.handed_in, empty.stages) == (0, {Stage.ABSENT: 2})
     assert (empty.piles, empty.next_pile, empty.paper("b").items) == ({}, None, [])
     assert [line[1:6] for line in empty.paper("b").lines] == [
         ("The rate?", 0.48, "12 of 25.", None, ""), ("The pay?", 9.6, "", None, ""),
@@ -31,8 +31,9 @@ def test_before_anything_is_handed_in():
 
 def test_each_student_in_a_line():
     first, later = overview(marked()), overview(marked(DECIDED))
-    assert (first.handed_in, first.marked, later.handed_in, later.marked) == (8, 7, 8, 8)
+    assert (first.handed_in, later.handed_in) == (8, 8)
     assert first.stages == {Stage.READY: 3, Stage.WAITING: 6}
+    assert first.grades.summary[0] == "3 of 9 students marked."
     assert [each.notes for each in first.standings[:7]] == [
         ["1 question left blank"],
         ["to mark: why", "late penalty of 2"],

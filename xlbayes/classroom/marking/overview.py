@@ -133,11 +133,6 @@ class Overview:
         return sum(not _is_absent(result) for result in self._results)
 
     @property
-    def marked(self) -> int:
-        """The students whose file was marked, as far as that can be done without the teacher."""
-        return sum(bool(result.marks) and not result.is_flagged for result in self._results)
-
-    @property
     def stages(self) -> Counter[Stage]:
         return Counter(each.stage for each in self.standings)
 
