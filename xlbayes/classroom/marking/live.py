@@ -61,8 +61,8 @@ class _Rows(NamedTuple):
     last: int
     sheet: str = LOOKUP
 
-    def of(self, left: str, right: str = "") -> str:
-        return f"{self.sheet}!${left}${self.first}:${right or left}${self.last}"
+    def of(self, column: str) -> str:
+        return f"{self.sheet}!${column}${self.first}:${column}${self.last}"
 
 
 class Formulas:
@@ -102,7 +102,9 @@ class Formulas:
 
     def _decided(self, student: int, place: int, otherwise: object = '""') -> str:
         cell = student * _ROW + place
-        found = self._searched(student, lambda rows: f"VLOOKUP({cell},{rows.of('A', 'E')},5,0)")
+        found = self._searched(
+            student, lambda rows: f"INDEX({rows.of('E')},MATCH({cell},{rows.of('A')},0))"
+        )
         return f"IFERROR({found},{otherwise})"
 
     def _counted(self, student: int, last: int) -> str:
@@ -115,12 +117,6 @@ class Formulas:
     def _doubts(self, student: int) -> str:
         """How many of a student's decisions cannot be used."""
         return self._searched(student, lambda rows: f"COUNTIF({rows.of('D')},{student})")
-
-    def _added(self, student: int) -> str:
-        """The sum of a student's adjustments."""
-        cell = student * _ROW + self._adjusted
-        added = self._searched(student, lambda rows: f"SUMIF({rows.of('A')},{cell},{rows.of('E')})")
-        return f"ROUND({added},10)"
 
     def lookup(self) -> ListSheet:
         """Lists side by side: of the rows of Decisions, the places, and the students."""
@@ -140,8 +136,9 @@ class Formulas:
         headers = ["cell", "number", "reason", "doubt", "points"]
         columns: dict[str, Sequence[Value | Formula]] = dict(zip(headers, worked, strict=True))
         columns |= {"maximum": self._maxima, "id": list(self._numbers), "moved": moved}
-        columns["elsewhere"] = [Formula(self._elsewhere(each), 0) for each in self._homes]
+        columns["elsewhere"] = list(map(self._elsewhere, self._homes))
         columns["listed and moved"] = [Formula(f"COUNT({self._listed.of('H')})", 0)]
+        columns["added"] = [self._added(at, self._own[id]) for id, at in self._numbers.items()]
         if self._letters:
             columns["ticked"] = [self._ticked(row, at, items.get(at)) for row, at in rows]
         for each in self._letters:
@@ -152,10 +149,17 @@ class Formulas:
             hidden=True,
         )
 
-    def _elsewhere(self, student: int) -> str:
-        """How many of a student's decisions are outside the rows that were written for them."""
-        anywhere, added = (f"COUNTIF({at.of('H')},{student})" for at in (self._all, self._spare))
-        return f"IF($J$2,{anywhere},{added})"
+    def _elsewhere(self, student: int) -> Formula:
+        """0, unless a decision of this student's is outside the rows that were written for them."""
+        anywhere, added = (f"MATCH({student},{at.of('H')},0)" for at in (self._all, self._spare))
+        return Formula(f"IFERROR(IF($J$2,{anywhere},{added}),0)", 0)
+
+    def _added(self, student: int, items: list[Item]) -> Formula:
+        """The sum of a student's adjustments."""
+        cell = student * _ROW + self._adjusted
+        added = self._searched(student, lambda rows: f"SUMIF({rows.of('A')},{cell},{rows.of('E')})")
+        stored = (item.points or 0 for item in items if self._stored(item, student)[0] == cell)
+        return Formula(f"ROUND({added},10)", round(sum(stored), 10))
 
     def _decision(self, row: int, source: int, owner: int) -> list[str]:
         """A row of Lookup, about the `source` row of Decisions, which was written for `owner`.
@@ -204,7 +208,7 @@ class Formulas:
         )
         is_whole = f'AND({value}=INT({value}),RIGHT({typed})<>"%")'
         is_allowed += f",IF(MOD({cell},{_ROW})={self._places[LATE]},{is_whole},TRUE)"
-        ticked, holder = f"K{row}" if self._letters else '"?"', f"INT({cell}/{_ROW})"
+        ticked, holder = f"L{row}" if self._letters else '"?"', f"INT({cell}/{_ROW})"
         return [
             f'IF({is_idle},"",IFERROR(({whose})*{_ROW}+{place},""))',
             f'IF({cell}="","",IFERROR({number(typed)}*IF(RIGHT({typed})="%",{most},1),{ticked}))',
@@ -219,9 +223,9 @@ class Formulas:
         letters = f"UPPER(INDEX({self._decisions.of('G')},{source}))"
         for mark in BETWEEN_TICKS:
             letters = f'SUBSTITUTE({letters},"{mark}","")'
-        last = letter(11 + len(self._letters))
-        is_ticked = f"ISNUMBER(FIND($L$1:${last}$1,{letters}))"
-        points = f"INDEX($L$1:${last}${len(self._places) + 1},MOD(A{row},{_ROW})+1,0)"
+        last = letter(12 + len(self._letters))
+        is_ticked = f"ISNUMBER(FIND($M$1:${last}$1,{letters}))"
+        points = f"INDEX($M$1:${last}${len(self._places) + 1},MOD(A{row},{_ROW})+1,0)"
         is_clear = f"SUMPRODUCT({is_ticked}*ISNUMBER({points}))=MAX(1,LEN({letters}))"
         earned = f'IF({is_clear},ROUND(SUMPRODUCT({is_ticked}*1,{points}),10),"?")'
         stored = item.points if item and item.ticks else None
@@ -306,7 +310,7 @@ class Formulas:
         """As `_without_marks`. `unsure` has the columns of the entries that need points."""
         count = self._summed
         points = f"C{row}:{letter(count + 2)}{row}"
-        added = self._added(row)
+        added = f"{LOOKUP}!$K${row}"
         earned = f"ROUND(SUM({points})+{added},10)"
         marks = f"ROUND(SUM(C{row}:{letter(len(self._ids) + 2)}{row})+{added},10)"
         ruled = [self._is_ruled_anew(item, entries) for item in items if item.leads]
