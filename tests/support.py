@@ -4,12 +4,14 @@ import csv
 import os
 from io import BytesIO
 from pathlib import Path
+from zipfile import ZipFile
 
 import openpyxl
 import pytest
 
 ROOT = Path(__file__).parent.parent
 SHARED = ROOT.parent / "shared"
+NO_DRAWING = '<wsDr xmlns="http://schemas.openxmlformats.org/drawingml/2006/spreadsheetDrawing"/>'
 
 # Fisher's examples at d' = 2, recomputed with mpmath: prior, payoffs, best c, and at that c the
 # expected utility, its variance and P(signal | yes); then the best c for utility over variance.
@@ -57,8 +59,21 @@ def need(found, what):
 
 
 def load(source, *, values=True):
+    """With its formulas a workbook is whole, to be saved again. Its values need no charts."""
+    if values:
+        source = without_charts(source)
     source = BytesIO(source) if isinstance(source, bytes) else source
     return openpyxl.load_workbook(source, data_only=values)
+
+
+def without_charts(source):
+    """Charts change no cell, and take a third of the time of openpyxl and LibreOffice."""
+    source, copy = BytesIO(source) if isinstance(source, bytes) else source, BytesIO()
+    with ZipFile(source) as whole, ZipFile(copy, "w") as bare:
+        for name in whole.namelist():
+            is_drawing = name.startswith("xl/drawings/drawing")
+            bare.writestr(name, NO_DRAWING if is_drawing else whole.read(name))
+    return copy.getvalue()
 
 
 def named(sheet, name):

@@ -13,6 +13,16 @@ import pytest
 from tests.support import need
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+#: Parts of Chromium that no page needs. They take most of the time of opening a tab.
+UNUSED = [
+    *("WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "WebUIOmniboxFullPopup", "InitialWebUI"),
+    *("PreloadTopChromeWebUI", "SpareRendererForSitePerProcess", "RenderDocument", "Translate"),
+    # This list replaces Playwright's, so it repeats those that keep Chromium steady and offline.
+    *("AvoidUnnecessaryBeforeUnloadCheckSync", "DestroyProfileOnBrowserClose", "PaintHolding"),
+    *("AimEnabled", "HttpsUpgrades", "HttpsFirstBalancedModeAutoEnable", "LensOverlay"),
+    *("MediaRouter", "NetworkTimeServiceQuerying", "OptimizationHints", "PreconnectToSearch"),
+]
+LEAN = ["--disable-gpu", "--disable-software-rasterizer", f"--disable-features={','.join(UNUSED)}"]
 #: Controls with no name that a screen reader could say.
 UNLABELLED = """
 [...document.querySelectorAll("input:not([type=hidden]), select, textarea, button, img, progress")]
@@ -49,14 +59,14 @@ def app(tmp_path_factory):
         yield started
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def browser():
     from playwright.sync_api import expect, sync_playwright  # which Wine's tests do without
 
     program = need(shutil.which("chromium") or shutil.which("chrome"), "Chromium on the PATH")
     expect.set_options(timeout=30_000)
     with sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=program, args=QUIET)
+        yield driver.chromium.launch(executable_path=program, args=QUIET + LEAN)
 
 
 @pytest.fixture

@@ -1,6 +1,7 @@
 """What Excel is known to refuse or to draw wrongly, checked on the file itself."""
 
 import re
+from pathlib import Path
 from zipfile import ZipFile
 
 from lxml import etree
@@ -8,9 +9,9 @@ from openpyxl.formula import Tokenizer
 from openpyxl.utils import FORMULAE
 from openpyxl.worksheet.cell_range import CellRange
 
-from tests.headless.books import formulas
+from tests.headless.books import formulas, stored
 from tests.headless.cases import agree
-from tests.support import load
+from tests.support import load, without_charts
 from xlbayes.engine import CATALOGUE
 
 NEWER = {"_xlfn.BETA.DIST"}  # functions since Excel 2007, which need the prefix
@@ -23,9 +24,10 @@ def audit(path, mode="native"):
     # Its one remark on openpyxl's inline strings is that Excel will save them another way.
     errors = [e for e in OpenXmlValidator().validate(path).errors if "inline-string" not in str(e)]
     assert not errors, [str(error) for error in errors[:5]]
-    values = load(path)
+    values = stored(Path(path).read_bytes())
     _check_formulas(
-        load(path, values=False), {*FORMULAE, *NEWER, *(CATALOGUE if mode != "native" else ())}
+        load(without_charts(path), values=False),
+        {*FORMULAE, *NEWER, *(CATALOGUE if mode != "native" else ())},
     )
     with ZipFile(path) as archive:
         for name in archive.namelist():
@@ -102,7 +104,7 @@ def _check_chart(chart, values):
     assert settings("{*}scatterStyle") == ([] if has_areas else ["lineMarker"] * plots)
     for ref in chart.iter("{*}numRef", "{*}strRef"):
         sheet, cells = ref.findtext("{*}f").rsplit("!", 1)
-        expected = [cell.value for (cell,) in values[sheet.strip("'")][cells.replace("$", "")]]
+        expected = [values.get((sheet.strip("'"), *at)) for at in CellRange(cells).cells]
         cached = [point.text for point in ref.iter("{*}v")]
         if ref.tag.endswith("numRef"):
             cached = [text if text == "#N/A" else float(text) for text in cached]

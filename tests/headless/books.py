@@ -1,7 +1,7 @@
 """Every workbook there is, and inputs to try in it."""
 
 import random
-from functools import cache
+from functools import cache, lru_cache
 from io import BytesIO
 from zipfile import ZipFile
 
@@ -9,8 +9,9 @@ from lxml import etree
 from openpyxl.utils import coordinate_to_tuple
 from openpyxl.worksheet.cell_range import CellRange
 
+from tests.headless import cells as xml
 from tests.headless.cases import agree
-from tests.support import ROOT, contents, load
+from tests.support import ROOT, contents
 from xlbayes.generator.template import Template
 from xlbayes.generator.variants import Generator
 from xlbayes.lessons import LESSONS
@@ -59,7 +60,7 @@ def typed(book, inputs):
 
 
 def stored(data):
-    return contents(load(data))
+    return {place: value for place, value, _ in xml.read(data) if value != ""}
 
 
 def formulas(workbook):
@@ -69,15 +70,14 @@ def formulas(workbook):
 
 
 def formula_cells(data):
-    """Those that hold a formula, and those that one spills into."""
-    workbook = load(data, values=False)
-    spilled = [
-        (sheet.title, *at)
-        for sheet in workbook
-        for area in sheet.array_formulae.values()
-        for at in CellRange(area).cells
-    ]
-    return list(dict.fromkeys([*formulas(workbook), *spilled]))
+    """Those that hold a formula or text that looks like one, and those that one spills into."""
+    found = []
+    for place, value, cell in xml.read(data):
+        if cell[0].get("t") == "array":
+            found += [(place[0], *at) for at in CellRange(cell[0].get("ref")).cells]
+        elif cell[0].tag == xml.FORMULA or str(value).startswith("="):
+            found.append(place)
+    return list(dict.fromkeys(found))
 
 
 def with_wrong_values(data):
@@ -91,6 +91,7 @@ def with_wrong_values(data):
     return _edited(data, spoil)
 
 
+@lru_cache(maxsize=1)
 def without_spilled_values(data):
     def empty(sheet):
         for cell in _spilled(sheet):
@@ -103,11 +104,11 @@ def _edited(data, edit):
     buffer = BytesIO()
     with ZipFile(BytesIO(data)) as source, ZipFile(buffer, "w") as target:
         for name in source.namelist():
-            xml = source.read(name)
+            part = source.read(name)
             if name.startswith("xl/worksheets/sheet"):
-                edit(sheet := etree.fromstring(xml))
-                xml = etree.tostring(sheet, encoding="utf-8")
-            target.writestr(name, xml)
+                edit(sheet := etree.fromstring(part))
+                part = etree.tostring(sheet, encoding="utf-8")
+            target.writestr(name, part)
     return buffer.getvalue()
 
 

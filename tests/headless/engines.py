@@ -2,15 +2,19 @@
 
 import shutil
 import subprocess
+from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import formualizer
 
 from tests.headless import books
-from tests.support import contents, load, need
+from tests.support import need
 from xlbayes import udfs
 from xlbayes.engine import CATALOGUE
 
 _KINDS = {"Na": "#N/A", "Num": "#NUM!", "Value": "#VALUE!", "Div": "#DIV/0!", "Name": "#NAME?"}
+_SETTINGS = "user/registrymodifications.xcu"
 _ALWAYS_RECALCULATE = """<oor:items xmlns:oor="http://openoffice.org/2001/registry">
 <item oor:path="/org.openoffice.Office.Calc/Formula/Load">
 <prop oor:name="OOXMLRecalcMode" oor:op="fuse"><value>0</value></prop></item></oor:items>"""
@@ -30,12 +34,26 @@ def in_formualizer(data, cells, typed=None):
 
 def soffice(folder):
     """The command that starts LibreOffice with a profile in `folder`."""
+    if not (folder / "profile" / _SETTINGS).exists():
+        shutil.copytree(_first_profile().name, folder / "profile", dirs_exist_ok=True)
+    return _command(folder / "profile")
+
+
+def _command(profile):
     program = need(shutil.which("soffice"), "LibreOffice (soffice on the PATH)")
-    settings = folder / "profile" / "user" / "registrymodifications.xcu"
-    if not settings.exists():
-        settings.parent.mkdir(parents=True)
-        settings.write_text(_ALWAYS_RECALCULATE, encoding="utf-8")
-    return [program, f"-env:UserInstallation={(folder / 'profile').as_uri()}", "--headless"]
+    return [program, f"-env:UserInstallation={profile.as_uri()}", "--headless"]
+
+
+@cache
+def _first_profile():
+    """A profile to copy, since LibreOffice's first start takes five times as long as the next."""
+    profile = Path((folder := TemporaryDirectory()).name)
+    (profile / _SETTINGS).parent.mkdir()
+    (profile / _SETTINGS).write_text(_ALWAYS_RECALCULATE, encoding="utf-8")
+    (profile / "any.csv").write_text("1")
+    command = [*_command(profile), "--convert-to", "xlsx", "any.csv"]
+    subprocess.run(command, cwd=profile, check=True, capture_output=True)
+    return folder
 
 
 def in_libreoffice(files, folder):
@@ -45,4 +63,4 @@ def in_libreoffice(files, folder):
         path.write_bytes(data)
     command = [*soffice(folder), "--convert-to", "xlsx", "--outdir", folder / "out", *paths]
     subprocess.run(command, check=True, capture_output=True, timeout=600)
-    return [contents(load(folder / "out" / path.name)) for path in paths]
+    return [books.stored((folder / "out" / path.name).read_bytes()) for path in paths]

@@ -2,7 +2,7 @@ import pytest
 
 from tests.headless import books
 from tests.headless.audit import audit
-from tests.support import ROOT, contents, load
+from tests.support import ROOT, contents, load, without_charts
 from xlbayes.generator.build import workbook
 from xlbayes.lessons import LESSONS
 
@@ -15,13 +15,17 @@ def test_the_file_is_sound(lesson, mode, tmp_path):
     audit(path, mode)
 
 
+def as_written(data):
+    book = load(without_charts(data), values=False)
+    return contents(book) | books.formulas(book)
+
+
 @pytest.mark.parametrize("template", books.TEMPLATES, ids=lambda path: path.stem)
 def test_the_shipped_workbook_is_up_to_date(template):
     shipped = (ROOT / "workbooks" / f"{template.stem}.xlsx").read_bytes()
     fresh = workbook(str(template))
-    for values in (False, True):
-        both = (load(data, values=values) for data in (shipped, fresh))
-        old, new = (contents(book) | books.formulas(book) for book in both)
+    for read in (as_written, books.stored):
+        old, new = read(shipped), read(fresh)
         assert not books.differences(old, new, old.keys() | new.keys()), (
             "run: python docs/refresh.py"
         )

@@ -5,7 +5,7 @@ import pytest
 
 from tests.headless import books
 from tests.headless.engines import in_libreoffice
-from tests.support import FISHER, load, named
+from tests.support import FISHER, load, named, without_charts
 from xlbayes.generator.build import workbook
 from xlbayes.lessons import LESSONS
 
@@ -25,7 +25,8 @@ def test_as_built(tmp_path):
 @pytest.mark.parametrize("lesson", LESSONS)
 def test_with_other_inputs(lesson, tmp_path):
     book, compiled = books.made(lesson, "native")
-    check(list(compiled.fill_all(list(books.scenarios(book, 2)))), tmp_path)
+    files = compiled.fill_all(list(books.scenarios(book, 2)))
+    check(list(map(without_charts, files)), tmp_path)
 
 
 def test_fishers_table(tmp_path):
@@ -35,7 +36,7 @@ def test_fishers_table(tmp_path):
         {"prior": prior, "criterion": c, **dict(zip(outcomes, payoffs, strict=True))}
         for prior, payoffs, c, *_ in FISHER
     ]
-    files = [books.with_wrong_values(data) for data in compiled.fill_all(copies)]
+    files = [books.with_wrong_values(without_charts(d)) for d in compiled.fill_all(copies)]
     sheet = load(files[0])["Ideal Observer"]
     names = ["optimal_criterion", "expected_utility", "variance", "posterior_yes", "risk_criterion"]
     cells = [(sheet.title, named(sheet, name).row, named(sheet, name).column) for name in names]

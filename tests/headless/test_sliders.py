@@ -10,7 +10,7 @@ from lxml import etree
 import xlbayes
 from tests.headless import books, calc
 from tests.headless.audit import audit
-from tests.support import contents, load, named
+from tests.support import load, named
 from xlbayes.generator.template import Template
 from xlbayes.generator.variants import Generator
 
@@ -51,10 +51,10 @@ def test_the_range_widens_to_a_value_beyond_it(tmp_path):
 
 @each_lesson
 def test_sliders_change_no_value(lesson, tmp_path):
-    plain = load(xlbayes.build(lesson, tmp_path / "plain.xlsx"))
+    plain = xlbayes.build(lesson, tmp_path / "plain.xlsx")
     path = xlbayes.build(lesson, tmp_path / "sliders.xlsx", sliders=True)
     audit(path)
-    old, new = contents(plain), contents(load(path))
+    old, new = books.stored(plain.read_bytes()), books.stored(path.read_bytes())
     assert not books.differences(old, new, [cell for cell in old if cell[0] != "Start"], 0)
 
 
