@@ -2,6 +2,7 @@ from pathlib import Path
 from zipfile import ZipFile
 
 import pytest
+from openpyxl import load_workbook
 
 from tests.classroom.course import CANVAS, CLASS, KEY, MOODLE, TEMPLATE, dprime, folder, hit_rate
 from tests.headless.audit import audit
@@ -121,7 +122,7 @@ def test_a_lesson_that_was_laid_out_otherwise_or_played_is_kept(batch):
     template = 'lesson = "bayes"\nsheets = ["Be the Forecaster"]'
     batch(template=template, table="id,seed\na,5").ok()
     (path,) = Path().glob("*/a.xlsx")
-    book = load(path)
+    book = load_workbook(path, data_only=True)
     book.active.column_dimensions["B"].width = 20
     named(book.active, "estimate_1").value = 70
     book.save(path)
