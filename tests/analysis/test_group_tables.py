@@ -289,3 +289,25 @@ def test_an_effect_without_any_error_has_no_test_of_either_kind():
     )
     assert found.tables["anova"]["p"].is_null().all()
     assert "Brunner" not in found.methods
+
+
+def test_one_reader_with_a_single_case_of_a_class_does_not_withhold_the_test():
+    frame = study().filter((pl.col("reader") > 0) | (pl.col("case") >= 9))
+    assert 0 < xb.roc_readers(*wide(frame)).p < 1
+
+
+def test_a_row_without_a_reader_is_no_part_of_the_study():
+    frame = wide(study())
+    stray = frame.head(2).with_columns(reader=None, case=pl.col("case") + 100)
+    assert xb.roc_readers(*pl.concat([frame, stray])) == pytest.approx(xb.roc_readers(*frame))
+
+
+def test_treatments_with_their_own_readers_and_cases_are_independent():
+    frame = study(readers=8).filter(pl.col("reader") % 2 == pl.col("treatment"))
+    areas, cov = by_definition(frame)
+    covariance = between_readers(cov[:4, :4] + cov[4:, 4:]) * (47 / 48) / (23 / 24)
+    error = (areas.var(axis=1, ddof=1).sum() / 4 + covariance) ** 0.5
+    found = analysis(frame.with_columns(pl.col("case") + 24 * pl.col("treatment")))
+    assert found.tables["comparisons"]["t"][0] == pytest.approx(
+        (areas[0] - areas[1]).mean() / error
+    )

@@ -524,3 +524,11 @@ def test_an_empty_value_fails_a_filter_unless_it_is_kept():
     ]:
         assert counts(trials(text, **options))[0][0] == hits, options
     says(trials(text, require="rt"), "40 because rt is empty")
+
+
+def test_rows_that_were_to_be_dropped_are_not_asked_about_for_another_empty_value():
+    text = table("part,rt,kind,key", {"a,1,old,y": 9, "a,1,new,y": 2, ",,old,n": 1, ",,new,n": 8})
+    options = {"no": "n", "where": ["part=a", "rt>0"]}
+    with pytest.raises(AmbiguityError):
+        trials(text, **options)
+    assert counts(trials(text, drop_empty="part", **options)) == [(9, 0, 2, 0, 0)]
