@@ -14,6 +14,7 @@ from openpyxl import Workbook
 import xlbayes
 from tests.classroom.course import KEY, TEMPLATE, hand_in
 from tests.headless.audit import audit
+from tests.headless.books import stored
 from tests.headless.engines import soffice
 from tests.support import load
 from xlbayes.classroom.marking import store
@@ -292,9 +293,11 @@ def test_a_live_total_is_the_librarys_or_asks_to_mark_again(grades, tmp_path):
     subprocess.run([*soffice(tmp_path), *convert], check=True, capture_output=True)
 
     def shown(path):
-        return [
-            [cell if cell != "" else None for cell in row] for row in load(path)["Grades"].values
-        ][1:]
+        cells = {
+            (r, c): v for (s, r, c), v in stored(Path(path).read_bytes()).items() if s == "Grades"
+        }
+        rows, columns = map(max, zip(*cells, strict=True))
+        return [[cells.get((r, c)) for c in range(1, columns + 1)] for r in range(2, rows + 1)]
 
     for name in written:
         assert shown(f"calc/{name}") == shown(name), name
