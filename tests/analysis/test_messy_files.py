@@ -139,6 +139,17 @@ def test_remarks_under_the_table_are_skipped_and_said(saved, save):
     assert analyze.preview(path).rows == 6
 
 
+@pytest.mark.parametrize("form", ["csv", "xlsx", "frame"])
+def test_the_line_that_closes_a_gorilla_export_is_no_row(saved, form):
+    rows = [["Event Index", *HEADER], *([at, *row] for at, row in enumerate(CASES, 1))]
+    rows.append(["END OF FILE", *[""] * len(HEADER)])
+    data = saved({"xlsx": as_xlsx}.get(form, as_csv)(rows))
+    found = roc(pl.read_csv(data) if form == "frame" else data)
+    assert auc(found) == AUC
+    assert "The data were 6 rows" in found.methods
+    assert "None was left out" in found.methods
+
+
 @pytest.mark.parametrize("last", ["Sample A,", "7,", "Sample B,x"])
 def test_a_last_row_of_data_is_no_remark(saved, last):
     assert analyze.preview(saved(f"id,answer\nSample A,y\n{last}\n")).rows == 2

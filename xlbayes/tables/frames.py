@@ -46,7 +46,7 @@ def read(source: object) -> Body | None:
         filled = (
             pl.col(name).is_not_null()
             if kind.is_numeric()
-            else pl.col(name).cast(pl.String).str.strip_chars() != ""
+            else ~pl.col(name).cast(pl.String).str.strip_chars().is_in(["", header.END])
             for name, kind in kinds
         )
         rows = frame.lazy().select(*texts, pl.any_horizontal(filled).alias(header.FILLED))

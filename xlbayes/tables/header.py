@@ -13,6 +13,7 @@ from xlbayes.errors import fold
 SEARCHED = 100  # rows
 FILLED = "filled"  # a column of a data frame with numbers: whether a row holds anything
 LABELS_WITHIN = 6  # rows under a header, with any empty ones
+END = "END OF FILE"  # Gorilla closes an export with a row that has only this, in its first cell
 _QUALTRICS = {"responseid", "startdate", "enddate", "recordeddate"}
 
 

@@ -13,7 +13,7 @@ from xlbayes import files
 from xlbayes.errors import InputError, brief, fold, listing, option, pick, place
 from xlbayes.numerals import in_doubt, with_point
 from xlbayes.tables import delimited, formats, frames, spreadsheet, text
-from xlbayes.tables.header import FILLED, Body
+from xlbayes.tables.header import END, FILLED, Body
 from xlbayes.tables.sheets import Sheets
 from xlbayes.tables.source import TableSource as TableSource
 from xlbayes.tables.source import is_path
@@ -121,10 +121,11 @@ def read_together(run: Sequence[Table], *wanted: pl.Expr, most: int | None = Non
     header, (rows, starts) = run[0].header, _scan(run, most)
     filled = [pl.col(str(at)).str.strip_chars() != "" for at in range(len(header) + 1)]
     # A first cell that begins with anything but a space spares a look at the others.
-    used = pl.when(pl.col("0") >= "!").then(True).otherwise(pl.any_horizontal(filled))
+    first = pl.col("0")
+    used = pl.when(first >= "!").then(first != END).otherwise(pl.any_horizontal(filled))
     spellings = [case(name) for name in header if name for case in _CASES]
     names = pl.lit(spellings, pl.List(pl.String))
-    named = pl.col("0").is_in(names) | pl.col("1").is_in(names)
+    named = first.is_in(names) | pl.col("1").is_in(names)
     if FILLED in rows.collect_schema():  # a header has no place among stored numbers
         used, named = pl.col(FILLED), pl.lit(False)
     marks = filled[-1].alias("beyond"), named.alias("named")
