@@ -391,3 +391,22 @@ def test_the_terminal_opens_with_it_even_when_it_saves(run):
     assert titles == ["Summary", "Conditions compared", "Each participant", "Methods"]
     assert first == run(*command, "-o", "out.csv").ok().splitlines()[0] == result.headline
     assert result._repr_html_().startswith(f"<p><strong>{first}</strong>")
+
+
+def test_only_a_scale_that_ends_at_one_gets_more_decimals_just_under_it():
+    hits = 8413  # of 10,000, and half of the noise trials are false alarms
+    assert 0.9995 < z(hits / 10_000) < 0.9999
+    counts = {"near": [hits, 10_000 - hits, 50, 50], "sure": [9999, 1, 50, 50]}
+    rows = [
+        (who, task, kind, key, n)
+        for who in ("a", "b")
+        for task, own in counts.items()
+        for kind, key, n in zip(["old", "old", "new", "new"], "ynyn", own, strict=True)
+    ]
+    frame = pl.DataFrame(rows, ["participant", "task", "kind", "key", "n"], orient="row")
+    found = trials(frame, **PEOPLE, by="task", correction="none")
+    assert "Mean d′ was 1.00 for near" in found.headline
+    for name in ("results", "summary", "wide"):
+        cells = {cell for row in found.excerpts(50)[name].rows for cell in row}
+        assert {"1.000", "0.9999"} <= cells  # d′, and the hit rate
+        assert not any("0.9998" in cell for cell in cells)

@@ -196,6 +196,10 @@ _OF_A_RIVAL = {
     "gap": ("Gap from {}", "The mean distance of the player's estimates from this method's."),
     "loss": ("Loss of {}", "The utility that this method loses, against Bayes' theorem."),
 }
+_UNBOUNDED = {
+    "dprime", "criterion", "best_criterion", "beta", "mu", "sigma", "da", "meta_d", "m_ratio",
+    "bias", "bic", "total_bic", "loss", "reading", "sd", "t", "z", "F", "effect_size",
+}  # fmt: skip
 _ESTIMATES = {"share": "share_right"}  # whose limits have a shorter name
 
 
@@ -214,3 +218,8 @@ def label(name: str, beside: Collection[str] = ()) -> Label:
     if ending in _OF_A_RIVAL and owner:
         return Label(*(each.format(owner.replace("_", " ")) for each in _OF_A_RIVAL[ending]))
     return Label(name, "")
+
+
+def ends_at_one(name: str, beside: Collection[str] = ()) -> bool:
+    """Whether 1 is the top of a column's scale, as it is for a share but not for d′."""
+    return name not in _UNBOUNDED and not (name == "sensitivity" and "learner" in beside)

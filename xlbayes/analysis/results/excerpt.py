@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from itertools import product
 from math import isfinite
 from typing import NamedTuple, cast
 
-from xlbayes.analysis.labels import Label, label
+from xlbayes.analysis.labels import Label, ends_at_one, label
 from xlbayes.analysis.results.rounding import amount, figure, p_value
 from xlbayes.analysis.results.wording import factors_in
 from xlbayes.tables.output import Below, Row, printable
@@ -84,13 +85,15 @@ def wide_excerpt(
     """Of a table whose columns are named by a measure and a condition, after the user's own."""
     columns = []
     for at, (name, first) in enumerate(zip(map(str, table[0]), table[1], strict=True)):
-        named = Label(printable(name), _USERS)
-        if not isinstance(first, str):
-            measure = max((each for each in measures if name.startswith(each)), key=len)
-            text, meaning = label(measure, ["learner"])
-            condition = name.removeprefix(measure).replace("_", " ")
-            named = Label(f"{text},{condition}" if condition else text, meaning)
-        columns.append(_plain(named, at))
+        if isinstance(first, str):
+            columns.append(_plain(Label(printable(name), _USERS), at))
+            continue
+        measure = max((each for each in measures if name.startswith(each)), key=len)
+        text, meaning = label(measure, ["learner"])
+        condition = name.removeprefix(measure).replace("_", " ")
+        named = Label(f"{text},{condition}" if condition else text, meaning)
+        written = partial(figure, ends_at_one=ends_at_one(measure, ["learner"]))
+        columns.append(_plain(named, at, written))
     return _of(title, columns, table[1:], most, True)
 
 
@@ -122,7 +125,8 @@ def _main(places: dict[str, int], rows: Sequence[Row], factors: Sequence[str]) -
             continue
         yield _column(name, places, factors)
         if has_interval:
-            yield _interval(_BAND if low == "band_low" else _INTERVAL, places[low], places[high])
+            named = _BAND if low == "band_low" else _INTERVAL
+            yield _Column(named, partial(_interval, name, places, places[low], places[high]))
 
 
 def _is_detail(name: str, places: dict[str, int]) -> bool:
@@ -145,7 +149,16 @@ def _column(name: str, places: dict[str, int], factors: Sequence[str]) -> _Colum
         return _Column(named, lambda row: printable(_NAME.sub(_spoken, str(row[at]))))
     if name in _P_VALUES:
         return _plain(named, at, p_value)
-    return _plain(named, at, amount if name in _AMOUNTS or name.endswith("payoff") else figure)
+    if name in _AMOUNTS or name.endswith("payoff"):
+        return _plain(named, at, amount)
+    return _Column(named, lambda row: _text(row[at], _rounding(name, places, row)))
+
+
+def _rounding(name: str, places: dict[str, int], row: Row) -> Callable[[float], str]:
+    """A mean or a difference is rounded as its row's measure is."""
+    if name in ("mean", "difference") and "measure" in places:
+        name = str(row[places["measure"]])
+    return partial(figure, ends_at_one=ends_at_one(name, places))
 
 
 def _spoken(name: re.Match[str]) -> str:
@@ -153,24 +166,22 @@ def _spoken(name: re.Match[str]) -> str:
 
 
 def _plain(named: Label, at: int, written: Callable[[float], str] = figure) -> _Column:
-    def cell(row: Row) -> str:
-        value = row[at]
-        if isinstance(value, Below):
-            return written(value.limit)
-        if isinstance(value, str):
-            return printable(value)
-        return f"{value:d}" if isinstance(value, int) else written(value)
-
-    return _Column(named, cell)
+    return _Column(named, lambda row: _text(row[at], written))
 
 
-def _interval(named: Label, low: int, high: int) -> _Column:
-    def cell(row: Row) -> str:
-        lower, upper = (cast(float, row[at]) for at in (low, high))
-        if not isfinite(upper):
-            return f"{figure(lower)} or more" if isfinite(lower) else "-"
-        return (
-            f"{figure(lower)} to {figure(upper)}" if isfinite(lower) else f"{figure(upper)} or less"
-        )
+def _text(value: float | str, written: Callable[[float], str]) -> str:
+    if isinstance(value, Below):
+        return written(value.limit)
+    if isinstance(value, str):
+        return printable(value)
+    return f"{value:d}" if isinstance(value, int) else written(value)
 
-    return _Column(named, cell)
+
+def _interval(name: str, places: dict[str, int], low: int, high: int, row: Row) -> str:
+    lower, upper = cast(float, row[low]), cast(float, row[high])
+    written = _rounding(name, places, row)
+    if not isfinite(upper):
+        return f"{written(lower)} or more" if isfinite(lower) else "-"
+    if not isfinite(lower):
+        return f"{written(upper)} or less"
+    return f"{written(lower)} to {written(upper)}"

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from math import isclose, isfinite, isnan, nan
 from typing import Any, NamedTuple
 
+from xlbayes.analysis.labels import ends_at_one
 from xlbayes.analysis.results.rounding import ALPHA, amount, figure, p_value
 from xlbayes.analysis.results.wording import Wordings, factors_in, series, short, told_apart, were
 from xlbayes.errors import count
@@ -41,7 +42,7 @@ class Measure(NamedTuple):
         """With a true minus sign."""
         if not isfinite(value):
             return "undefined" if isnan(value) else "infinite"
-        return figure(value, self.decimals).replace("-", "−")
+        return figure(value, self.decimals, ends_at_one(self.name)).replace("-", "−")
 
     def interval(self, estimate: Estimate, named: bool = True) -> str:
         """Nothing, if it has none."""

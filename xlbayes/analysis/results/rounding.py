@@ -6,14 +6,15 @@ ALPHA = 0.05  # the level of every test
 _MOST_DECIMALS = 6
 
 
-def figure(value: float, decimals: int = 3) -> str:
-    """With more decimals where these would show 0 or 1 for a value that only comes near it."""
+def figure(value: float, decimals: int = 3, ends_at_one: bool = True) -> str:
+    """With more decimals where these would round a value to 0, or to 1 if its scale ends there."""
     if isnan(value):
         return "-"
     if isinf(value):
         return "∞" if value > 0 else "-∞"
-    telling = (n for n in range(decimals, _MOST_DECIMALS + 1) if round(value, n) not in (0, 1))
-    return f"{value:z.{next(telling, decimals) if abs(value) < 1 else decimals}f}"
+    ends = (0, 1) if ends_at_one else (0,)
+    enough = (n for n in range(decimals, _MOST_DECIMALS + 1) if round(value, n) not in ends)
+    return f"{value:z.{next(enough, decimals) if abs(value) < 1 else decimals}f}"
 
 
 def percent(share: float) -> str:
