@@ -141,7 +141,7 @@ def test_remarks_under_the_table_are_skipped_and_said(saved, save):
 
 @pytest.mark.parametrize("form", ["csv", "xlsx", "frame"])
 def test_the_line_that_closes_a_gorilla_export_is_no_row(saved, form):
-    rows = [["Event Index", *HEADER], *([at, *row] for at, row in enumerate(CASES, 1))]
+    rows = [["Event Index", *HEADER], *([str(at), *row] for at, row in enumerate(CASES, 1))]
     rows.append(["END OF FILE", *[""] * len(HEADER)])
     data = saved({"xlsx": as_xlsx}.get(form, as_csv)(rows))
     found = roc(pl.read_csv(data) if form == "frame" else data)

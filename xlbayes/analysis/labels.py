@@ -200,7 +200,8 @@ _UNBOUNDED = {
     "dprime", "criterion", "best_criterion", "beta", "mu", "sigma", "da", "meta_d", "m_ratio",
     "bias", "bic", "total_bic", "loss", "reading", "sd", "t", "z", "F", "effect_size",
 }  # fmt: skip
-_ESTIMATES = {"share": "share_right"}  # whose limits have a shorter name
+#: How the names of an estimate's limits begin, if not with its own.
+_LIMITS = {"mean": "", "difference": "", "share_right": "share_", "event_rate": "band_"}
 
 
 def label(name: str, beside: Collection[str] = ()) -> Label:
@@ -213,11 +214,17 @@ def label(name: str, beside: Collection[str] = ()) -> Label:
         return Label(f"Game's {setting}", "An input of the game, as the player had it.")
     owner, _, ending = name.rpartition("_")
     if ending in _OF_AN_ESTIMATE and owner in _LABELS:
-        estimate = label(_ESTIMATES.get(owner, owner)).text
+        estimate = label("share_right" if owner == "share" else owner).text
         return Label(*(each.format(estimate) for each in _OF_AN_ESTIMATE[ending]))
     if ending in _OF_A_RIVAL and owner:
         return Label(*(each.format(owner.replace("_", " ")) for each in _OF_A_RIVAL[ending]))
     return Label(name, "")
+
+
+def limits(name: str) -> tuple[str, str]:
+    """The columns that hold an estimate's interval."""
+    stem = _LIMITS.get(name, f"{name}_")
+    return f"{stem}low", f"{stem}high"
 
 
 def ends_at_one(name: str, beside: Collection[str] = ()) -> bool:

@@ -17,7 +17,7 @@ from xlbayes.errors import pick
 #: The parameters that say how the files are read, whatever the analysis.
 READING = ("sheet", "encoding")
 BLANK = " "  # the value of a condition on empty cells, since no value means that none is chosen
-#: The first says something of the second's columns, and goes when they do.
+#: Each key names some of its value's columns, so a column that leaves one leaves the other.
 _AMONG = {"percent": "forecast", "lower": "score"}
 
 
@@ -106,7 +106,7 @@ class Choices:
 
     @property
     def keywords(self) -> dict[str, Any]:
-        """Those of the library's call. What is half filled in or does not apply is left out."""
+        """The library call's keywords, without what is half filled in or does not apply."""
         found: dict[str, Any] = {}
         for name, values in self.entries.items():
             parameter = self.parameters[name]

@@ -44,7 +44,7 @@ _FIRST = {
     "by": ("Conditions", "a result for each"),
     "where": ("Where", "keep only these rows"),
 }
-#: Those under More choices. One that is not here has its name, and the library's help.
+#: The controls under More choices. Any other gets its own name, and the library's help.
 _MORE = {
     "noise": ("Noise", "if there are other stimuli too"),
     "no": ("No", "if there are other responses too"),
@@ -83,7 +83,7 @@ _ASKED = {
     *("keep_empty", "drop_empty", "exact", "merge", "skip_check", "real", "bare", "thousands"),
     *("limits", "up_to_one", "no_payoff", "percent", "one_scale"),
 }
-#: The first is under More choices while the second does its work.
+#: The first of each pair moves under More choices while the second has a value.
 _INSTEAD = [("response", "rating"), ("confidence", "rating"), ("yes", "correct")]
 _INSTEAD += [(name, "counts") for name in ("stimulus", "response", "confidence", "rating")]
 _OPTIONS = {
@@ -165,7 +165,7 @@ def at_fault(message: str, choices: Choices) -> str | None:
 def controls(
     choices: Choices, suggested: Choices | None, wanted: Collection[str], more: Collection[str]
 ) -> list[Control]:
-    """Those that apply or have a value. One with a value, or that is `wanted`, is in sight.
+    """The controls that apply or have a value. Any with a value, or `wanted`, is in sight.
 
     Those in `more` were under More choices when the form was sent, and stay there.
     """

@@ -41,7 +41,7 @@ class SavedChoices:
 
 
 def files_in(folder: Path) -> list[Path]:
-    """Without hidden files, and those that Excel keeps while a workbook is open."""
+    """A folder's files, but not hidden ones, or those that Excel keeps for an open workbook."""
     with suppress(FileNotFoundError), os.scandir(folder) as entries:
         names = sorted(each.name for each in entries if each.is_file())
         return [folder / name for name in names if not name.startswith((".", "~$"))]
@@ -67,7 +67,7 @@ class StudyFolder:
 
     @cached_property
     def waiting(self) -> list[Path]:
-        """Namesakes lie in folders of their own, so that each keeps its name."""
+        """The files that wait for a decision. Any with one name are in separate folders."""
         top = self.folder / "waiting"
         return [path for each in (top, *sorted(top.glob("*/"))) for path in files_in(each)]
 
@@ -131,7 +131,7 @@ class StudyFolder:
         files.write(self._record, text.encode(), force=True)
 
     def sheets(self) -> list[str]:
-        """Those of the first file, if it is a workbook that can be opened."""
+        """The first file's sheets, if it is a workbook that can be opened."""
         from xlbayes.tables.table import sheet_names
 
         with suppress(InputError, IndexError):
@@ -140,7 +140,7 @@ class StudyFolder:
 
     @property
     def is_previewed_whole(self) -> bool:
-        """Otherwise the preview is of some files, from the first to the last."""
+        """Whether the preview reads every file, and not just some at even steps."""
         return len(self.paths) <= MOST_PREVIEWED
 
     def preview(self, reading: Mapping[str, str], progress: Progress = unwatched) -> "Preview":
@@ -192,7 +192,7 @@ class StudyFolder:
 
     @cached_property
     def state(self) -> tuple[object, ...]:
-        """Differs once any of the files has changed."""
+        """A value that changes whenever any of the files does."""
         return self.data, *memory.state(self.paths)
 
     def remembered(self, kind: str, inputs: object, work: Callable[[], T]) -> T:

@@ -81,14 +81,8 @@ def mark(
 ) -> Series:
     """One marked point."""
     table = board.table(name)
-    return points(
-        table.column("x", x),
-        table.column("y", y),
-        name,
-        colour,
-        marker,
-        8 if marker == "circle" else 11,
-    )
+    size = 8 if marker == "circle" else 11
+    return points(table.column("x", x), table.column("y", y), name, colour, marker, size)
 
 
 def diagonal(board: Dashboard, name: str, low: float = 0, high: float = 1) -> Series:

@@ -74,9 +74,8 @@ def render(plot: Plot, *kinds: Literal["svg", "png"], shape: Shape = COLUMN) -> 
         spelt = {ord(each): f"[U+{ord(each):04X}]" for each in missing}
         drawing, images = _Drawing(plot, shape, {}), []
         for kind in kinds:
-            images.append(
-                (_Drawing(plot, shape, spelt) if spelt and kind == "png" else drawing).save(kind)
-            )
+            own = _Drawing(plot, shape, spelt) if spelt and kind == "png" else drawing
+            images.append(own.save(kind))
         return images
 
 
@@ -172,7 +171,7 @@ class _Drawing:
             text.set_text(label)
 
     def _wrapped(self, text: str, room: float) -> str:
-        """In lines of at most `room` points."""
+        """The text in lines that are at most `room` points wide."""
         text = one_line(text).translate(self._spelt)
         letters = min(len(text), int(room / 2))
         while True:
@@ -184,7 +183,7 @@ class _Drawing:
 
 
 def _columns(labels: list[str], room: float) -> int:
-    """The most that a legend has room for."""
+    """The most columns that a legend has room for."""
     key = 3.7 * _TYPE  # a sample of the line, and the gaps beside it
     widths = [_widest(label.split("\n")) + key for label in labels]
     for count in range(min(len(labels), 4), 1, -1):
@@ -194,7 +193,7 @@ def _columns(labels: list[str], room: float) -> int:
 
 
 def _widest(lines: Iterable[str]) -> float:
-    """In points."""
+    """The width of the widest line, in points."""
     font, measure = FontProperties(), text_to_path.get_text_width_height_descent
     return max((measure(line, font, False)[0] for line in lines if line), default=0)
 

@@ -79,7 +79,7 @@ def _images(book: Book, progress: Progress) -> Iterator[tuple[str, bytes]]:
 
 
 def _named(book: Book, most: int | None = None) -> dict[str, Plot]:
-    """By file names that are safe, and distinct even where letter case is ignored."""
+    """The plots, by file names that are safe and differ in more than letter case."""
     named: dict[str, Plot] = {}
     for plot in islice(plots(book), most):
         words = "-".join(re.findall(r"[^\W_]+", re.sub("['’]", "", plot.full_title).casefold()))

@@ -51,7 +51,7 @@ class Plot:
 
     @property
     def ranges(self) -> list[tuple[float, float]]:
-        """Of x and y. A line may run past an axis's fixed end, but a marker moves it."""
+        """The ends of both axes. A line may run past a fixed end, but a marker moves it."""
         ranges = [
             _range(self.chart.x, [(trace.series, trace.x) for trace in self.traces]),
             _range(self.chart.y, [(trace.series, trace.y) for trace in self.traces]),

@@ -68,18 +68,16 @@ class Table:
         """Those of the `named` rows that are the header again, as where files were joined."""
         rows = _scan([self], most)[0].filter(named).with_columns(pl.col(ROW) + self._body.first_row)
         header, repeats = [*map(fold, self.header), ""], []
-        names = {
-            name for name in header if re.search(r"[^\W\d]", name)
-        }  # counts may be headed 1, 2
+        # Only names with a letter count, since a table of counts may be headed 1, 2, 3.
+        names = {name for name in header if re.search(r"[^\W\d]", name)}
+        most_names = max(1, 0.7 * len(names))
         alike = rows.fill_null("").group_by(pl.exclude(ROW)).agg(ROW).sort(pl.col(ROW).list.min())
         for *written, numbers in alike.collect().iter_rows():
             cells = [fold(cell.strip('\ufeff"')) for cell in written]
             filled = list(filter(None, cells))
             if names and cells == header:
                 repeats += numbers
-            elif len(set(filled)) == len(filled) and len(names & {*filled}) > max(
-                1, 0.7 * len(names)
-            ):
+            elif len(set(filled)) == len(filled) and len(names & {*filled}) > most_names:
                 raise InputError(
                     f"{self.path}, row {min(numbers)} is a second header, whose columns differ "
                     "from the first. Keep each table in a file of its own, or give every part "
@@ -97,7 +95,7 @@ class Table:
 
 
 def runs(tables: Iterable[Table]) -> Iterator[list[Table]]:
-    """The tables in order, with those together that `read_together` can take."""
+    """The tables in order, in runs that share a header and so can be read together."""
     run: list[Table] = []
     size = 0
     for table in tables:
@@ -120,9 +118,10 @@ def read_together(run: Sequence[Table], *wanted: pl.Expr, most: int | None = Non
     """
     header, (rows, starts) = run[0].header, _scan(run, most)
     filled = [pl.col(str(at)).str.strip_chars() != "" for at in range(len(header) + 1)]
-    # A first cell that begins with anything but a space spares a look at the others.
     first = pl.col("0")
-    used = pl.when(first >= "!").then(first != END).otherwise(pl.any_horizontal(filled))
+    filled[0] &= first != END
+    # A first cell that begins with anything but a space spares a look at the others.
+    used = pl.when(first >= "!", first != END).then(True).otherwise(pl.any_horizontal(filled))
     spellings = [case(name) for name in header if name for case in _CASES]
     names = pl.lit(spellings, pl.List(pl.String))
     named = first.is_in(names) | pl.col("1").is_in(names)

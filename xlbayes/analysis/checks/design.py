@@ -31,7 +31,7 @@ def one_column_in_two_roles(dataset: Dataset[Request]) -> InputError | None:
     typed = filter(None, [keys.column if keys else "", dataset.request.weights])
     names = [each.name for each in dataset.classes] + [each.name for each in dataset.measures]
     names += [dataset.rows.header[each] for each in typed]
-    names += [] if design.unit is None else [design.groups.columns[design.unit]]
+    names += filter(None, [design.unit_name])
     name, times = Counter(names).most_common(1)[0]
     if times == 1:
         return None
@@ -41,9 +41,9 @@ def one_column_in_two_roles(dataset: Dataset[Request]) -> InputError | None:
 def rounded_ids(dataset: Dataset[Request]) -> InputError | None:
     """A spreadsheet saves a long number as 4.10257E+11, which several people may then share."""
     data, design = dataset.rows, dataset.design
-    unit = [] if design.unit is None else [design.groups.columns[design.unit]]
+    ids = design.pooled, getattr(dataset.request, "cluster", "")
     for name, spelled in data.header.items():
-        if spelled in unit or name in (design.pooled, getattr(dataset.request, "cluster", "")):
+        if spelled == design.unit_name or name in ids:
             cells = data.texts(name).cells.head(1000).unique().cast(pl.String)
             if rounded := sorted(filter(_ROUNDED.fullmatch, cells)):
                 return InputError(
@@ -96,9 +96,8 @@ def rows_are_not_trials(dataset: Dataset[Request]) -> AmbiguityError | None:
         scored = answers.source.side[: len(cells)]
         answered = cells.filter(scored == ONE).unique().sort().to_list()
         screens = ~cells.is_in(answered).to_numpy() & (scored == OTHER)
-        if not 0 < len(answered) <= 3 or screens.sum() < max(
-            _FEWEST_SCREENS, _SCREENS * len(cells)
-        ):
+        enough = max(_FEWEST_SCREENS, _SCREENS * len(cells))
+        if not 0 < len(answered) <= 3 or screens.sum() < enough:
             continue
         # A column of feedback also tells the wrong rows, but all of them, and in no rhythm.
         if (~screens & (scored == OTHER)).any() or len(set(np.diff(np.flatnonzero(~screens)))) == 1:
@@ -128,7 +127,7 @@ def numbers_restart_in_groups(dataset: Dataset[Request]) -> AmbiguityError | Non
             within += [name] if pairs["who"].is_duplicated().any() else []
     for name in filter(lambda each: _GROUP.fullmatch(fold(each)), within):
         return AmbiguityError(
-            f"The same {columns[design.unit]} is found with more than one {name}.",
+            f"The same {design.unit_name} is found with more than one {name}.",
             "Is that one person?",
             [
                 Reading(f"No, each {name} has its own people", {"between": name}),

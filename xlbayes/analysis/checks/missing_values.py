@@ -33,9 +33,7 @@ _OUT_OF_PATTERN = 1000  # the factor for the only negative values, or for 99 amo
 _MOST_IN_LINE = 100  # The trials lower the odds by no more, since only one class may have gaps.
 _NEIGHBOURS = 0.15  # the share of the rows, nearest an end, that shows what is usual there
 _MOST_NEIGHBOURS = 40  # rows that they count as, since a real end differs a little from them
-_SURER = (
-    1.3  # The log odds at the end of a scale lie this many times as far out as its neighbours'.
-)
+_SURER = 1.3  # The log odds at a scale's end lie this many times as far out as its neighbours'.
 _MOST_POWER = 9  # of a gap, since some people never use a category, however many trials they have
 _MOST_CODES = 4  # at one end
 _SCALES = Role.RATING, Role.CONFIDENCE
@@ -81,7 +79,7 @@ def _suspects(tally: Floats, role: Role) -> list[float]:
 
 @np.errstate(all="ignore")
 def _log_odds(end: Floats, rest: Floats, role: Role) -> float:
-    """That the values of one tally are codes, if those of the other are data."""
+    """The log odds that the values at an `end` are codes, if the `rest` are data."""
     codes, values, steps = end[0], rest[0], np.diff(rest[0])
     is_low, is_scale, step = codes[0] < values[0], role in _SCALES, steps.mean()
     gap = values[0] - codes[-1] if is_low else codes[0] - values[-1]
@@ -131,7 +129,7 @@ def _tally(dataset: Dataset[Request], measure: Measure) -> Floats:
 
 
 def question(dataset: Dataset[Request], measure: Measure, **also: str) -> AmbiguityError | None:
-    """About the suspects that are not named as real. Leaving them out needs `also`."""
+    """Ask about the suspects that were not called real. Leaving them out also sets `also`."""
     data, tally, is_scale = dataset.rows, _tally(dataset, measure), measure.role in _SCALES
     doubted = np.isin(tally[0], _suspects(tally, measure.role))
     declared, cells = set(map(code, dataset.request.real_numbers)), data.texts(measure.column).cells

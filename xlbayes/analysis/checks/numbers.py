@@ -103,9 +103,8 @@ def negative_confidence(dataset: Dataset[Request]) -> InputError | None:
     for each in dataset.with_role(Role.CONFIDENCE):
         assert dataset.answers
         lowest = np.fmin.reduce(each.values[dataset.answers.side != MISSING], initial=0)
-        if lowest < 0 and code(f"{lowest:.15g}{each.unit}") not in map(
-            code, dataset.request.real_numbers
-        ):
+        real = map(code, dataset.request.real_numbers)
+        if lowest < 0 and code(f"{lowest:.15g}{each.unit}") not in real:
             is_rated = isinstance(dataset.request, RatingsRequest)
             mend = f"Give it as {option('rating')}" if is_rated else "Remove the signs"
             return InputError(

@@ -14,9 +14,9 @@ from xlbayes.errors import AmbiguityError, Reading, listing
 def reversed_keys_are_pooled(dataset: Dataset[Request]) -> AmbiguityError | None:
     """A file or person who is far below chance would be pooled with others who are not."""
     data, grouped, request = dataset.rows, dataset.design.groups, dataset.request
-    if not isinstance(request, TrialsRequest) or request.below_chance == "keep":
+    if not isinstance(request, TrialsRequest):
         return None
-    if request.is_scored_only:
+    if request.below_chance == "keep" or request.is_scored_only:
         return None
     units = []
     if people := dataset.design.pooled:

@@ -17,6 +17,7 @@ from xlbayes.analysis.reading.design import Design
 from xlbayes.analysis.reading.groups import Groups
 from xlbayes.analysis.results.account import account_of, meant
 from xlbayes.analysis.results.result import Result
+from xlbayes.analysis.results.wording import named
 from xlbayes.catalog.arguments import Floats
 from xlbayes.engine.choice_rule import HIGHEST, LOWEST
 from xlbayes.engine.learner_fits import FEWEST_CHOICES, FITTED_LEARNERS, LearnerFits, fit_learners
@@ -202,7 +203,7 @@ def _problems(
     problems = []
     for members in np.split(order, np.flatnonzero(np.diff(number[order])) + 1):
         key = choices.conditions[groups[members[0]]]
-        name = ", ".join(map(": ".join, zip(design.factor_names, key, strict=True)))
+        name = ", ".join(named(design.factor_names, key))
         problems.append(Problem(key, name, members, tops[number[members[0]]]))
     return problems
 

@@ -23,17 +23,10 @@ def main_chart(board: Dashboard, found: ChoicesResult) -> Chart | None:
     for problem, colour in zip(problems, style.SERIES, strict=False):
         curves, best = found.curves(problem), int(np.argmax(found.best_for(problem)))
         x, observed, predicted = _columns(board, found, curves)
-        learner = f"{', '.join(problem.key)}: {FITTED_LEARNERS[best]} learner"
+        name = ", ".join(problem.key)
+        learner = f"{name}: {FITTED_LEARNERS[best]} learner"
         series += [
-            Series(
-                x,
-                observed,
-                f"{', '.join(problem.key)}: observed",
-                colour,
-                1,
-                marker="circle",
-                size=5,
-            ),
+            Series(x, observed, f"{name}: observed", colour, 1, marker="circle", size=5),
             Series(x, predicted[best], learner, colour, dashed=True),
         ]
         said.append(f"{problem.name}, {_trend(curves)}")

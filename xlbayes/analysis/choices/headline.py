@@ -13,7 +13,7 @@ from xlbayes.engine.learner_fits import FITTED_LEARNERS
 
 
 def headline(result: ChoicesResult) -> str:
-    """Of the learner that fits best."""
+    """It names the learner that fits best."""
     rows, size = records(result.learners), len(FITTED_LEARNERS)
     problems = [rows[at : at + size] for at in range(0, len(rows), size)]
     names = names_of(result.design.factor_names, [each.key for each in result.problems])
@@ -31,7 +31,7 @@ def headline(result: ChoicesResult) -> str:
 
 
 def _best(problems: list[list[Record]], names: list[str]) -> Wordings:
-    """By the people whom each learner fits best, and by the sum of their BIC."""
+    """The best learner, by how many people it fits best and by the sum of their BIC."""
     places = [name and f" for {name}" for name in names]
     lowest = [_leading(rows, "total_bic", min) for rows in problems]
     wins = Counter(each[0]["learner"] for each in lowest if len(each) == 1)

@@ -62,11 +62,6 @@ def _games(data: Observations, design: Design, columns: list[str]) -> NDArray[np
     return games
 
 
-def problems(design: Design) -> NDArray[np.intp]:
-    """A number for each group, shared by those that differ only in the participant."""
-    return design.groups.over([] if design.unit is None else [design.unit])
-
-
 def _safe_codes(data: Observations, request: ChoicesRequest) -> list[str]:
     """The unnamed codes, if there are several and yet no problem has more than one."""
     found = data.codes(request.choice)
@@ -77,7 +72,7 @@ def _safe_codes(data: Observations, request: ChoicesRequest) -> list[str]:
     if unnamed.sum() < 2:
         return [each for each in found.codes if each == "safe" and each not in named]
     design, rows = design_of(data), unnamed[found.index]
-    if mixed(problems(design)[design.groups.index][rows], found.index[rows]).size:
+    if mixed(design.condition_index[design.groups.index][rows], found.index[rows]).size:
         return []
     return [found.labels[at] for at in np.flatnonzero(unnamed)]
 

@@ -3,9 +3,10 @@
 import numpy as np
 
 from xlbayes.analysis.choices.compute import ChoicesResult, Problem
-from xlbayes.analysis.choices.figure import COLOURS, curves_chart, main_chart
-from xlbayes.analysis.results.answer import answered
-from xlbayes.analysis.results.report import COMPUTED, check_size, finish, fixed_page
+from xlbayes.analysis.choices.figure import COLOURS, curves_chart
+from xlbayes.analysis.results.answer import whole_report
+from xlbayes.analysis.results.means_plot import MOST_CHARTS
+from xlbayes.analysis.results.report import COMPUTED, check_size, fixed_page
 from xlbayes.charts.parts import by_category
 from xlbayes.engine.learner_fits import FITTED_LEARNERS
 from xlbayes.workbook import style
@@ -13,7 +14,6 @@ from xlbayes.workbook.chart import Axis, Chart, Series
 from xlbayes.workbook.dashboard import Dashboard
 from xlbayes.workbook.page import Book, Page
 
-MOST_CHARTS = 24
 _OF_CURVES = (
     "A learner's curve is its mean chance of a risky choice, given each person's fitted parameters "
     "and their own earlier choices and payoffs. Trials are counted within each {}."
@@ -34,8 +34,7 @@ def report(found: ChoicesResult) -> Book:
     methods = [*found.all_sentences, _of_curves(found)]
     if len(found.problems) > MOST_CHARTS:
         methods.append(f"Curves are drawn for the first {MOST_CHARTS} problems only.")
-    book = finish(found, "Learners fitted to choices", [*curves, learners, results], methods)
-    return answered(found, book, main_chart)
+    return whole_report(found, "Learners fitted to choices", [*curves, learners, results], methods)
 
 
 def _of_curves(found: ChoicesResult) -> str:

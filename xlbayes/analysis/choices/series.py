@@ -6,8 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from xlbayes.analysis.choices import ChoicesRequest
-from xlbayes.analysis.choices.read import problems
-from xlbayes.analysis.reading.classes import ONE, OTHER
+from xlbayes.analysis.reading.classes import ONE
 from xlbayes.analysis.reading.dataset import Dataset
 from xlbayes.analysis.reading.observations import Mask
 from xlbayes.catalog.arguments import Floats
@@ -28,7 +27,7 @@ class Choices(NamedTuple):
 
 
 def choices_of(dataset: Dataset[ChoicesRequest]) -> Choices:
-    """With sentences on how they were read."""
+    """The series, with sentences on how they were read."""
     data, design, taken = dataset.rows, dataset.design, dataset.truth
     assert taken
     (paid, *trials), grouped = dataset.measures, design.groups
@@ -36,8 +35,7 @@ def choices_of(dataset: Dataset[ChoicesRequest]) -> Choices:
     series = each if grouped.columns else "The rows were one series of choices"
     sentences = [
         *data.methods(),
-        f"A choice was risky if {taken.name} was {taken.words(ONE)}, and safe if it was "
-        f"{taken.words(OTHER)}. {series}, in the order of "
+        f"{taken.sentence('A choice was risky', 'safe')} {series}, in the order of "
         f"{' and then '.join(trial.name for trial in trials) or 'the rows'}.",
     ]
     afresh = None
@@ -65,5 +63,5 @@ def choices_of(dataset: Dataset[ChoicesRequest]) -> Choices:
     conditions = [tuple(key[at] for at in design.factors) for key in grouped.keys]
     risky, lengths = (taken.side == ONE)[design.order], np.bincount(grouped.index)
     return Choices(
-        problems(design), conditions, lengths, risky, payoffs[design.order], afresh, sentences
+        design.condition_index, conditions, lengths, risky, payoffs[design.order], afresh, sentences
     )

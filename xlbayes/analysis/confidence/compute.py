@@ -24,7 +24,6 @@ class ConfidenceResult(CountedResult):
 
     @property
     def measures(self) -> Sequence[str]:
-        """What is summarised across participants."""
         return MetaD._fields
 
     @property
@@ -62,15 +61,8 @@ def compute(dataset: Dataset[ConfidenceRequest]) -> ConfidenceResult:
             f"{people} apart, add {option('participant', people)}."
         )
     table = results_table(design.groups, tally, found._asdict(), note=notes)
-    return ConfidenceResult(
-        dataset.request,
-        design,
-        table,
-        methods,
-        tally.categories,
-        tally.counts,
-        account=tally.account,
-    )
+    used = tally.categories, tally.counts
+    return ConfidenceResult(dataset.request, design, table, methods, *used, account=tally.account)
 
 
 def _note(reason: str, near_chance: bool, dprime: float, meta_d: float) -> str:

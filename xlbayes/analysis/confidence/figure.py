@@ -8,6 +8,7 @@ import numpy as np
 from xlbayes.analysis.confidence.compute import ConfidenceResult
 from xlbayes.analysis.results.estimates_plot import columns_of, with_level
 from xlbayes.analysis.results.means_plot import main_means
+from xlbayes.analysis.results.wording import named
 from xlbayes.charts.detection import diagonal
 from xlbayes.errors import count
 from xlbayes.workbook import style
@@ -55,9 +56,7 @@ def efficiency_chart(board: Dashboard, found: ConfidenceResult) -> Chart:
 def _conditions(found: ConfidenceResult) -> list[str]:
     """Each group's entry in the legend. Where there would be too many, all share one."""
     columns, start = found.groups.columns, 1 if found.request.participant else 0
-    names = [
-        ", ".join(map("{}: {}".format, columns[start:], key[start:])) for key in found.groups.keys
-    ]
+    names = [", ".join(named(columns[start:], key[start:])) for key in found.groups.keys]
     if all(names) and len(set(names)) <= len(style.SERIES):
         return names
     return [f"Each {' × '.join(columns)}" if columns else "All rows"] * len(names)

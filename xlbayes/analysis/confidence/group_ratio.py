@@ -21,7 +21,7 @@ _HOW = (
 
 
 def group_ratio(counts: Floats, conditions: Sequence[Members]) -> dict[str, Method]:
-    """For meta_d and m_ratio, from the counts of each row of the results."""
+    """The methods for meta_d and m_ratio, from the counts of each row of the results."""
     values = np.full((len(GroupMetaD._fields), len(counts)), np.nan)
     for members in conditions:
         values[:, members] = group_meta_d(counts[members])

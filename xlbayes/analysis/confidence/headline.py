@@ -9,7 +9,7 @@ _DPRIME, _META = Measure("dprime", "d′"), Measure("meta_d", "meta-d′")
 
 
 def headline(result: ConfidenceResult) -> str:
-    """Of the M-ratio, or of the area that needs no fit."""
+    """It gives the M-ratio, or else the area, which needs no fit."""
     if shared.is_estimated(result, _RATIO):
         parts = [*shared.finding(result, _RATIO), shared.aside(result, _META)]
     else:

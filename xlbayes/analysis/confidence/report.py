@@ -3,10 +3,9 @@
 import numpy as np
 
 from xlbayes.analysis.confidence.compute import ConfidenceResult
-from xlbayes.analysis.confidence.figure import efficiency_chart, main_chart
+from xlbayes.analysis.confidence.figure import efficiency_chart
 from xlbayes.analysis.ratings.one_group import OneGroup
-from xlbayes.analysis.results.answer import answered
-from xlbayes.analysis.results.report import finish
+from xlbayes.analysis.results.answer import whole_report
 from xlbayes.charts.detection import diagonal
 from xlbayes.formula.expr import Num
 from xlbayes.formula.sheet import if_error
@@ -22,8 +21,7 @@ def report(found: ConfidenceResult) -> Book:
     view = OneGroup(found, "Confidence", "How confidence follows right and wrong answers")
     _type2_roc(view)
     pages = [view.results, _efficiency(found), view.board, view.counts]
-    book = finish(found, "Confidence and metacognition", pages)
-    return answered(found, book, main_chart)
+    return whole_report(found, "Confidence and metacognition", pages)
 
 
 def _efficiency(found: ConfidenceResult) -> Dashboard:

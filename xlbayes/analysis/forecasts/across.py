@@ -1,7 +1,7 @@
 """Summaries and tests across forecasters who forecast the same events."""
 
 from collections.abc import Mapping, Sequence
-from itertools import combinations, product
+from itertools import product
 from math import prod
 from typing import NamedTuple
 
@@ -9,11 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import fdtrc
 
-from xlbayes.analysis.inference.method import Key, Members, Method
+from xlbayes.analysis.inference.method import Key, Members, Method, anova_terms
 from xlbayes.catalog import unchecked
 from xlbayes.catalog.arguments import Floats
 from xlbayes.engine import mean_summary, student_t
-from xlbayes.engine.anova import MAX_CELLS, MAX_FACTORS, Effect, contrasts_of
+from xlbayes.engine.anova import MAX_CELLS, MAX_FACTORS, Effect
 from xlbayes.engine.brier_intervals import extreme_losses, score_limits
 from xlbayes.engine.dependence import Cases
 from xlbayes.engine.means import MeanDifference, MeanSummary
@@ -70,7 +70,7 @@ class Scored(NamedTuple):
 def scored(
     forecasts: Floats, happened: NDArray[np.bool_], cases: Cases, threshold: float
 ) -> dict[str, Scored]:
-    """By the measure's name."""
+    """The cases behind each measure that is a mean of bounded values, by its name."""
     found = {
         "brier": Scored(cases, (forecasts - happened) ** 2, extreme_losses(forecasts), happened)
     }
@@ -129,13 +129,11 @@ class SharedEvents(Untested):
         if min(map(len, sets)) < 2 or sum(map(len, sets)) > len(frozenset().union(*sets)):
             raise DomainError(_INCOMPLETE)
         panels = [self._panel(each) for each in members]
-        sizes, places, effects = [len(each) for each in levels], range(len(levels)), []
-        for term in (each for order in places for each in combinations(places, order + 1)):
-            weights = contrasts_of(tuple(sizes), tuple(at in term for at in places))
+        effects = []
+        for name, weights in anova_terms(factors, [len(each) for each in levels]):
             estimates, variance, df, epsilon = two_way(panels, weights, self._cases.in_series)
             f, df1 = float(estimates @ estimates / variance), len(weights)
             p = float(fdtrc(epsilon * df1, epsilon * df1 * df, f))
-            name = ":".join(factors[at] for at in term)
             effects.append(
                 Effect(name, f, df1, df1 * df, epsilon if df1 > 1 else np.nan, p, np.nan)
             )

@@ -16,12 +16,13 @@ from xlbayes.analysis.forecasts.across import SharedEvents, Untested, scored
 from xlbayes.analysis.forecasts.dependence import Dependence, dependence_of
 from xlbayes.analysis.forecasts.read import up_to_one
 from xlbayes.analysis.inference.method import Method
-from xlbayes.analysis.reading.classes import ONE, OTHER
+from xlbayes.analysis.reading.classes import ONE
 from xlbayes.analysis.reading.dataset import Dataset
 from xlbayes.analysis.reading.groups import Groups
 from xlbayes.analysis.reading.measures import Measure
 from xlbayes.analysis.reading.observations import Mask, Observations
 from xlbayes.analysis.results.account import account_of, meant
+from xlbayes.analysis.results.findings import column
 from xlbayes.analysis.results.result import Result
 from xlbayes.catalog import unchecked
 from xlbayes.catalog.arguments import Floats
@@ -34,12 +35,7 @@ from xlbayes.engine.brier_intervals import (
 )
 from xlbayes.engine.consistency import MOST_POINTS, RESAMPLES, Band, consistency_band
 from xlbayes.engine.dependence import Cases
-from xlbayes.engine.forecasts import (
-    THRESHOLD,
-    BrierSummary,
-    Calibration,
-    TrackRecords,
-)
+from xlbayes.engine.forecasts import THRESHOLD, BrierSummary, Calibration, TrackRecords
 from xlbayes.engine.frequencies import counts_of
 from xlbayes.errors import count
 from xlbayes.tables.numbers import fractions
@@ -121,11 +117,6 @@ class ForecastsResult(Result):
     def apart(self) -> Sequence[str]:
         return ["forecast"]
 
-    def column(self, name: str) -> Floats:
-        """A figure of each row of the results."""
-        at = self.table[0].index(name, len(self.groups.columns))
-        return np.array([row[at] for row in self.table[1:]], float)
-
     @cached_property
     def special_methods(self) -> Mapping[str, Method]:
         cases, unit, width = self.dependence.cases, self.dependence.unit, len(self.forecasts)
@@ -159,7 +150,7 @@ class ForecastsResult(Result):
         return {
             name: SharedEvents(means[name], people, of_means)
             if name in means
-            else Untested(self.column(name), people, of_others)
+            else Untested(np.array(column(self.table, name), float), people, of_others)
             for name in self.measures
         }
 
@@ -276,16 +267,14 @@ def compute(dataset: Dataset[ForecastsRequest]) -> ForecastsResult:
     data = data.with_gaps("forecast", lacking_each)
     methods = [
         *data.methods(),
-        f"The event happened if {outcome.name} was {outcome.words(ONE)}, and did not if it was "
-        f"{outcome.words(OTHER)}.",
+        outcome.sentence("The event happened", "did not"),
         *(sentence for each in forecasts for sentence in each.methods),
         grouped.pooled,
         _OF_SCORES,
         *([_OF_INTERVAL] if dependence.tested else []),
         dependence.sentence,
         "Events called and non-events called are the shares of events and of other cases "
-        "with a forecast of "
-        f"{threshold:.15g} or more.",
+        f"with a forecast of {threshold:.15g} or more.",
     ]
     if _too_many_comparisons(grouped, forecasts):
         methods.append(
@@ -343,7 +332,7 @@ def _sure_and_wrong(forecast: Forecast, happened: Mask) -> Mask:
 def _notes(
     data: Observations, grouped: Groups, happened: Mask, forecast: Forecast, summary: BrierSummary
 ) -> list[list[str]]:
-    """For each group, on what is undefined."""
+    """Each group's notes on what is undefined."""
     wrong = np.flatnonzero(_sure_and_wrong(forecast, happened))
     owners, firsts = np.unique(grouped.index[wrong], return_index=True)
     counts = np.bincount(grouped.index[wrong], counts_of(wrong, data.weight))[owners].astype(int)
@@ -351,8 +340,7 @@ def _notes(
     for group, row, times in zip(owners, wrong[firsts].tolist(), counts.tolist(), strict=True):
         notes[group].append(
             f"the log score is infinite: a sure forecast (0 or 1) was wrong "
-            f"in {count(times, 'case')}, "
-            f"first in {data.place(row)}"
+            f"in {count(times, 'case')}, first in {data.place(row)}"
         )
     for group in np.flatnonzero((summary.events == 0) | (summary.events == summary.n)):
         how_often = "always" if summary.events[group] else "never"
@@ -367,7 +355,7 @@ def _notes(
 
 
 def _lags(cases: Cases, df: Floats) -> list[str]:
-    """Each group's in words, if it is a series."""
+    """Each group's lag in words, if the cases are a series."""
     lags = cases.lags(df) if cases.in_series else np.full(cases.size, np.nan)
     return [f"lag {each:.0f}" if each >= 0 else "" for each in lags.tolist()]
 

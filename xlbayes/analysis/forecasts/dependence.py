@@ -23,7 +23,7 @@ class Dependence(NamedTuple):
 
 
 def dependence_of(dataset: Dataset[ForecastsRequest]) -> Dependence:
-    """As the request names it."""
+    """By the times or the clusters that the request names, if it names any."""
     request, data, design = dataset.request, dataset.rows, dataset.design
     cases = Cases(design.groups.index, len(design.groups), design.weight)
     if request.time:

@@ -31,10 +31,8 @@ def main_chart(board: Dashboard, found: ForecastsResult) -> Chart | None:
         records, words = records_of(found, 0), [groups.name(0)] if groups.columns else []
     else:
         apart = design.factors
-        if (
-            len({tuple(key[at] for at in apart) for key in groups.keys}) * len(found.forecasts)
-            > _MOST
-        ):
+        conditions = {tuple(key[at] for at in apart) for key in groups.keys}
+        if len(conditions) * len(found.forecasts) > _MOST:
             apart = []
         records = _pooled(found, apart)
         pooled = [name for at, name in enumerate(groups.columns) if at not in apart]
@@ -46,7 +44,7 @@ def main_chart(board: Dashboard, found: ForecastsResult) -> Chart | None:
 
 
 def records_of(found: ForecastsResult, group: int) -> list[Record]:
-    """Each forecast's, in one group."""
+    """A curve for each forecast, in one group."""
     return [
         Record(each.name, _steps(records, group), found.bands.get((group, each.name)))
         for each, records in zip(found.forecasts, found.records, strict=True)
@@ -59,7 +57,7 @@ def _steps(records: TrackRecords, group: int) -> Calibration:
 
 
 def _pooled(found: ForecastsResult, apart: list[int]) -> list[Record]:
-    """Each forecast's, for each value of these columns."""
+    """A curve for each forecast and each value of these columns, pooled over the others."""
     groups, cases = found.groups, found.dependence.cases
     named = [[f"{groups.columns[at]}: {key[at]}" for at in apart] for key in groups.keys]
     pools = groups.over([at for at in range(len(groups.columns)) if at not in apart])

@@ -13,8 +13,8 @@ _SKILL = Measure("skill", "the skill against the base rate")
 
 
 def headline(result: ForecastsResult) -> str:
-    """Of the Brier score."""
-    tests = [] if shared.group_of(result) else records(result.comparisons)
+    """It gives the Brier score."""
+    tests = [] if result.across_several else records(result.comparisons)
     within = " within each group" * (len(result.groups) > 1)
     backwards = (area < 0.5 for area in column(result.table, "auc"))
     return shared.written(
@@ -29,7 +29,7 @@ def headline(result: ForecastsResult) -> str:
 
 
 def _likelihoods(result: ForecastsResult) -> Wordings:
-    """What updates a prior, if there is only one record."""
+    """The two likelihoods that update a prior, if the results have only one row."""
     if_true, if_false = (column(result.table, name) for name in ("p_if_true", "p_if_false"))
     if if_true[1:] or isnan(if_true[0] + if_false[0]):
         return []

@@ -3,15 +3,15 @@
 from itertools import islice, product
 
 from xlbayes.analysis.forecasts.compute import ForecastsResult
-from xlbayes.analysis.forecasts.figure import diagram, main_chart, records_of
+from xlbayes.analysis.forecasts.figure import diagram, records_of
 from xlbayes.analysis.forecasts.updating import updating_page
-from xlbayes.analysis.results.answer import answered
-from xlbayes.analysis.results.report import COMPUTED, check_size, finish, fixed_page
+from xlbayes.analysis.results.answer import whole_report
+from xlbayes.analysis.results.means_plot import MOST_CHARTS
+from xlbayes.analysis.results.report import COMPUTED, check_size, fixed_page
 from xlbayes.workbook import style
 from xlbayes.workbook.dashboard import SQUARE, Dashboard
 from xlbayes.workbook.page import Book, Page
 
-MOST_DIAGRAMS = 24
 _CURVES = len(style.SERIES)  # in one diagram
 
 
@@ -21,9 +21,9 @@ def report(found: ForecastsResult) -> Book:
         check_size(len(table) - 1)
     methods = found.all_sentences
     wanted = product(range(len(found.groups)), range(0, len(found.forecasts), _CURVES))
-    diagrams = list(islice(wanted, MOST_DIAGRAMS))
+    diagrams = list(islice(wanted, MOST_CHARTS))
     if next(wanted, None):
-        methods.append(f"Only the first {MOST_DIAGRAMS} reliability diagrams are drawn.")
+        methods.append(f"Only the first {MOST_CHARTS} reliability diagrams are drawn.")
     lead = f"Lower is better for the Brier score, miscalibration and the log score. {COMPUTED}"
     pages: list[Page] = [fixed_page("Results", lead, found.table, found.groups.columns)[0]]
     if len(found.comparisons) > 1:
@@ -37,8 +37,7 @@ def report(found: ForecastsResult) -> Book:
     for number, (group, first) in enumerate(diagrams, 1):
         name = f"Diagram {number}" if len(diagrams) > 1 else "Diagram"
         pages.append(_diagram(name, found, group, slice(first, first + _CURVES)))
-    book = finish(found, "Probability forecasts", pages, methods)
-    return answered(found, book, main_chart)
+    return whole_report(found, "Probability forecasts", pages, methods)
 
 
 def _diagram(name: str, found: ForecastsResult, group: int, shown: slice) -> Page:

@@ -5,6 +5,7 @@ from itertools import product
 import numpy as np
 
 from xlbayes.analysis.forecasts.compute import ForecastsResult
+from xlbayes.analysis.results.estimates_plot import columns_of
 from xlbayes.catalog import Domain
 from xlbayes.charts.detection import mark
 from xlbayes.engine.bayes import total_probability
@@ -77,7 +78,7 @@ def updating_page(found: ForecastsResult) -> Dashboard:
 
 
 def _names(found: ForecastsResult) -> list[str]:
-    """One for each row of the results."""
+    """A name for each row of the results."""
     return [
         f"{found.groups.name(group)}, {each.name}" if found.groups.columns else each.name
         for group, each in product(range(len(found.groups)), found.forecasts)
@@ -86,7 +87,7 @@ def _names(found: ForecastsResult) -> list[str]:
 
 def _record(board: Dashboard, found: ForecastsResult, chosen: Cell) -> list[Cell]:
     """The chosen row's name, its numbers of events and other cases, and its two likelihoods."""
-    rows = BrierSummary(*map(found.column, BrierSummary._fields))
+    rows = BrierSummary(*columns_of(found, *BrierSummary._fields).T)
     table = board.table("Each forecaster", len(board.groups))
     names = table.column("forecaster", 0)
     names.content = list(board.groups)

@@ -1,6 +1,7 @@
 """The way in which one measure is summarised and tested, where t tests on it will not do."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import combinations
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -8,6 +9,7 @@ from numpy.typing import NDArray
 
 from xlbayes.catalog.arguments import Floats
 from xlbayes.engine.anova import Effect as Effect
+from xlbayes.engine.anova import contrasts_of
 from xlbayes.engine.means import MeanDifference, MeanSummary
 
 Key: TypeAlias = tuple[str, ...]  # a condition's value of each factor
@@ -39,15 +41,15 @@ class Method:
     has_interval = True
 
     def mean(self, members: Members) -> MeanSummary | None:
-        """Of one condition."""
+        """The summary of one condition."""
         return None
 
     def difference(self, a: Members, b: Members) -> tuple[MeanDifference, str] | None:
-        """Between two conditions, with the name of its test."""
+        """The difference between two conditions, and the name of its test."""
         return None
 
     def anova(self, factors: Sequence[str], cells: Mapping[Key, Members]) -> list[Effect] | None:
-        """An empty list withholds it, as does a DomainError that says why."""
+        """The effects. An empty list withholds them, as does a DomainError that says why."""
         return None
 
 
@@ -56,3 +58,12 @@ class PseudoValues(Method):
 
     def __init__(self, values: Floats, estimate: str, sentences: Sequence[str]) -> None:
         self.pseudo_values, self.estimate, self.sentences = values, estimate, sentences
+
+
+def anova_terms(factors: Sequence[str], sizes: Sequence[int]) -> Iterator[tuple[str, Floats]]:
+    """The name and contrasts of each main effect and interaction, for factors of these sizes."""
+    places = range(len(factors))
+    for order in places:
+        for term in combinations(places, order + 1):
+            name = ":".join(factors[at] for at in term)
+            yield name, contrasts_of(tuple(sizes), tuple(at in term for at in places))

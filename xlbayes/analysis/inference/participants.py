@@ -119,7 +119,7 @@ class ParticipantTables:
 
     @cached_property
     def means(self) -> dict[Key, list[MeanSummary]]:
-        """Of each measure, in each condition."""
+        """The summary of each measure, in each condition."""
         with np.errstate(all="ignore"):
             return {
                 key: [
@@ -183,7 +183,7 @@ class ParticipantTables:
 
     @cached_property
     def anova(self) -> OtherTable:
-        """Where there are two factors, or one with three levels."""
+        """It has rows only if there are two factors, or one with three levels."""
         methods = dict(zip(self.measures, self._special, strict=True))
         return anova_table(self.columns, self.by, self.conditions, methods)
 

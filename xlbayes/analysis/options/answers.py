@@ -31,7 +31,7 @@ class Outcome(NamedTuple, Generic[T]):
 
 
 def answers_to(error: InputError | None) -> list[Answer]:
-    """Those that need no change to the data."""
+    """The answers to an error's question that need no change to the data."""
     if not isinstance(error, AmbiguityError):
         return []
     return [Answer(error, each) for each in error.readings if each.options]

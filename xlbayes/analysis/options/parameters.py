@@ -242,7 +242,7 @@ def probability(name: str, typed: str) -> float:
 
 @dataclass
 class WholeNumber(Parameter[int | str | None, int]):
-    """One within limits, or 0 if none is given."""
+    """A whole number within limits, or 0 if none is given."""
 
     lowest: int
     highest: int

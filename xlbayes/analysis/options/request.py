@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import KW_ONLY, dataclass, field
 from inspect import cleandoc, getattr_static
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeAlias, cast
+from typing import TYPE_CHECKING, Any, Self, TypeAlias, cast
 
 from xlbayes.analysis.options.parameters import (
     Choice,
@@ -54,8 +54,6 @@ CLUSTER = Column("Rows that share its value are not independent. Intervals allow
 @dataclass(eq=False)
 class Request:
     """The data, and how to choose and group their rows. An analysis adds its own parameters."""
-
-    title: ClassVar[str] = ""  # in a list of analyses, if its name will not do
 
     data: DataSource
     _: KW_ONLY
@@ -113,12 +111,12 @@ class Request:
 
     @property
     def slider_levels(self) -> int:
-        """Into how many a scale is cut, or 0 if each of its values is a level."""
+        """How many levels a scale is cut into, or 0 if each of its values is a level."""
         return getattr(self, "bins", 0)
 
     @property
     def real_numbers(self) -> list[str]:
-        """Those that were said to be data, though they look like codes for a missing value."""
+        """The numbers that were said to be data, though they look like missing-value codes."""
         return getattr(self, "real", [])
 
     @property
@@ -134,7 +132,7 @@ class Request:
 
     @classmethod
     def parameters(cls) -> list[Parameter[Any, Any]]:
-        """The analysis's own, and then those that every analysis has."""
+        """The analysis's own parameters, and then those that every analysis has."""
         found: dict[str, Parameter[Any, Any]] = {}
         for owner in (*reversed(cls.__mro__[:-2]), Request):
             for name, each in vars(owner).items():
@@ -176,7 +174,7 @@ class AnswersRequest(Request):
     count: Column = COUNT
 
     def coded_columns(self) -> list[str]:
-        """Those of the stimuli and the answers."""
+        """The columns of the stimuli and the answers."""
         if not self.response and (self.yes or self.no or not self.correct):
             raise InputError(
                 f"Name the column of answers with {option('response')}, or give "

@@ -10,7 +10,7 @@ from xlbayes.analysis.reading.observations import Mask
 
 
 def in_bins(dataset: Dataset[Request], scale: Scale, answered: Mask | bool = True) -> Scale:
-    """As the request asks. Equal values go together, to the level in which their middle lies."""
+    """The scale cut into levels, if that was asked for. Ties go to the level of their middle."""
     if not (levels := dataset.request.slider_levels):
         return scale
     design, size = dataset.design, len(scale.names)
@@ -34,7 +34,7 @@ def on_bins(dataset: Dataset[Request]) -> list[str]:
     design, levels = dataset.design, dataset.request.slider_levels
     whose = "the quantiles of all the trials"
     if design.unit is not None:
-        whose = f"the quantiles of each {design.groups.columns[design.unit]}'s trials"
+        whose = f"the quantiles of each {design.unit_name}'s trials"
         whose += ", over all conditions" if design.factors else ""
     cut = f"The scale was cut into {levels} levels at {whose}. Equal values stayed in one level."
     return [cut] if levels else []

@@ -16,13 +16,13 @@ from xlbayes.analysis.reading.dataset import Dataset
 from xlbayes.analysis.reading.design import without_intervals
 from xlbayes.analysis.reading.groups import Groups
 from xlbayes.analysis.results.result import Result
+from xlbayes.analysis.results.rounding import ALPHA
 from xlbayes.catalog.arguments import Floats
 from xlbayes.engine import ordinal
 from xlbayes.engine.binormal import RatingFits
 from xlbayes.errors import count
 from xlbayes.tables.output import OtherTable, Row
 
-_REJECTED = 0.05
 _NEED_INDEPENDENCE = [
     "mu_se",
     "p_fit",
@@ -52,7 +52,6 @@ class RatingsResult(CountedResult):
 
     @property
     def measures(self) -> Sequence[str]:
-        """What is summarised across participants."""
         return ("mu", "sigma", "da", "auc", "auc_empirical")
 
     @property
@@ -121,22 +120,14 @@ def compute(dataset: Dataset[RatingsRequest]) -> RatingsResult:
         categories=[scale(used.tobytes()) for used in in_use],
         note=list(notes),
     )
-    return RatingsResult(
-        dataset.request,
-        design,
-        table,
-        methods,
-        found.categories,
-        found.counts,
-        fits,
-        account=found.account,
-    )
+    fitted = found.categories, found.counts, fits
+    return RatingsResult(dataset.request, design, table, methods, *fitted, account=found.account)
 
 
 def _note(reason: str, mu: float, p_fit: float) -> str:
     if mu < 0:
         return "below chance: the scale may run the other way"
-    return f"the model fits poorly (p < {_REJECTED})" if p_fit < _REJECTED else reason
+    return f"the model fits poorly (p < {ALPHA})" if p_fit < ALPHA else reason
 
 
 def _on_tests(p_fit: Floats) -> list[str]:
@@ -148,7 +139,7 @@ def _on_tests(p_fit: Floats) -> list[str]:
     ]
     if (tested := int((p_fit >= 0).sum())) > 1:
         sentences.append(
-            f"The model was rejected at p < {_REJECTED} for {(p_fit < _REJECTED).sum():,} of the "
+            f"The model was rejected at p < {ALPHA} for {(p_fit < ALPHA).sum():,} of the "
             f"{count(tested, 'group')} in which it could be tested."
         )
     return sentences

@@ -7,15 +7,9 @@ from numpy.typing import NDArray
 
 from xlbayes.analysis.ratings.compute import RatingsResult
 from xlbayes.analysis.results.curves_plot import MOST_CURVES, Condition, Curve, mean_curves
-from xlbayes.analysis.results.estimates_plot import (
-    columns_of,
-    named,
-    rows_chart,
-    spoken,
-    with_level,
-)
-from xlbayes.analysis.results.headline import group_of
+from xlbayes.analysis.results.estimates_plot import columns_of, rows_chart, spoken, with_level
 from xlbayes.analysis.results.means_plot import main_means
+from xlbayes.analysis.results.wording import named
 from xlbayes.charts.detection import roc_chart, roc_curve
 from xlbayes.workbook import style
 from xlbayes.workbook.chart import Chart, Series, points
@@ -34,7 +28,7 @@ def main_chart(board: Dashboard, found: RatingsResult) -> Chart | None:
 
 def mean_curves_chart(board: Dashboard, found: RatingsResult) -> Chart | None:
     """The participants' observed curves and their mean, in few enough conditions to tell apart."""
-    across = group_of(found)
+    across = found.across_several
     if not across or len(across.conditions) > MOST_CURVES:
         return None
     conditions, area = [], across.measures.index("auc_empirical")

@@ -10,12 +10,12 @@ _AREA = Measure("auc_empirical", "the empirical AUC", 3)
 
 
 def headline(result: RatingsResult) -> str:
-    """Of dₐ, or of the area that needs no fit."""
+    """It gives dₐ, or else the area, which needs no fit."""
     if shared.is_estimated(result, _DA):
         parts = [*shared.finding(result, _DA), shared.aside(result, _SIGMA)]
     else:
         why = "dₐ is not given, since the model could not be fitted"
-        if shared.group_of(result):
+        if result.across_several:
             why = "The model is not summarised, since it fails for too many sessions like these"
         parts = [[f"{why}."], *shared.finding(result, _AREA)]
     backwards = (mu < 0 for mu in column(result.table, "mu"))

@@ -48,7 +48,7 @@ class _Widened(PseudoValues):
 def mean_fit(
     values: Mapping[str, Floats], fragility: Floats, conditions: Sequence[Members]
 ) -> dict[str, Method]:
-    """From the model's measures less their bias, and each fit's chance of failing."""
+    """Each measure's method. `values` have no bias, and `fragility` is a fit's risk of failing."""
     if why := _why_withheld(fragility, conditions):
         sentence = (
             f"μ, σ, dₐ and AUC were not summarised or tested, because {why}, and those that "
@@ -57,10 +57,8 @@ def mean_fit(
         nothing = np.full(len(fragility), np.nan)
         return dict.fromkeys(values, PseudoValues(nothing, _ESTIMATE, [sentence]))
     risks = np.array([np.nanmean(fragility[each]) * np.sqrt(len(each)) for each in conditions])
-    by, sentences = (
-        {name: np.hypot(1, shift * risks) for name, shift in _SHIFTS.items()},
-        [_CORRECTED],
-    )
+    by = {name: np.hypot(1, shift * risks) for name, shift in _SHIFTS.items()}
+    sentences = [_CORRECTED]
     if (most := np.max(list(by.values())) - 1) > 0.005:
         sentences.append(_WIDENED.format(most))
     if unfitted := int(np.isnan(fragility[np.concatenate(conditions)]).sum()):

@@ -18,16 +18,11 @@ def read(request: RatingsRequest) -> Dataset[RatingsRequest]:
     """From whichever kind of data the request names."""
     stimulus, signal, rating = request.stimulus, request.signal, request.rating
     response, confidence, order = request.response, request.confidence, request.words
-    if request.counts:
-        if not (stimulus or signal or response or confidence or request.count) and (
-            rating or not order
-        ):
-            return _from_counts(request)
-    elif (
-        stimulus
-        and signal
-        and (not (response or confidence) if rating else response and confidence)
-    ):
+    of_trials = stimulus or signal or response or confidence or request.count
+    if request.counts and not of_trials and (rating or not order):
+        return _from_counts(request)
+    has_one_scale = not (response or confidence) if rating else response and confidence
+    if not request.counts and stimulus and signal and has_one_scale:
         column = rating or confidence
         codes = [stimulus, *filter(None, [response]), *([column] if order else [])]
         data = observations(request, codes, [column])

@@ -3,11 +3,11 @@
 import numpy as np
 
 from xlbayes.analysis.ratings.compute import RatingsResult
-from xlbayes.analysis.ratings.figure import main_chart, mean_curves_chart
+from xlbayes.analysis.ratings.figure import mean_curves_chart
 from xlbayes.analysis.ratings.one_group import OneGroup
-from xlbayes.analysis.results.answer import answered
+from xlbayes.analysis.results.answer import whole_report
 from xlbayes.analysis.results.curves_plot import AVERAGED
-from xlbayes.analysis.results.report import COMPUTED, MAX_ROWS, finish, fixed_page
+from xlbayes.analysis.results.report import COMPUTED, MAX_ROWS, fixed_page
 from xlbayes.charts.detection import roc_chart, roc_curve, z_roc_chart
 from xlbayes.engine.detection import z_roc
 from xlbayes.errors import option
@@ -38,8 +38,7 @@ def report(found: RatingsResult) -> Book:
         board.show([chart], within=SQUARE)
         pages.insert(1, board)
         sentences.append(AVERAGED)
-    book = finish(found, "Signal detection in ratings", pages, sentences)
-    return answered(found, book, main_chart)
+    return whole_report(found, "Signal detection in ratings", pages, sentences)
 
 
 def _curves(view: OneGroup) -> None:

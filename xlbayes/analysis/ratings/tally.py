@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from xlbayes.analysis.options.request import Request
 from xlbayes.analysis.ratings.bins import in_bins, on_bins
 from xlbayes.analysis.ratings.read import tables
-from xlbayes.analysis.reading.classes import MISSING, ONE, OTHER
+from xlbayes.analysis.reading.classes import MISSING, ONE
 from xlbayes.analysis.reading.dataset import Dataset
 from xlbayes.analysis.reading.groups import Groups
 from xlbayes.analysis.reading.measures import Role, Scale
@@ -31,7 +31,7 @@ class Rated:
 
 
 def rated(dataset: Dataset[Request]) -> Rated:
-    """From trials, or from tables of counts."""
+    """Count the ratings in trials, or add up tables of counts."""
     data, grouped, truth = dataset.rows, dataset.design.groups, dataset.truth
     scale, column, how = _scale(dataset)
     size = len(scale.names)
@@ -41,10 +41,7 @@ def rated(dataset: Dataset[Request]) -> Rated:
         counts = grouped.tally(kinds, 2 * size + 1, data.weight)[:, :-1].reshape(-1, 2, size)
         data = data.counting(scale.rank < 0, f"{column} is missing")
         coded = meant("signal", truth)
-        how = (
-            f"A trial had a signal if {truth.name} was {truth.words(ONE)}, and noise if it was "
-            f"{truth.words(OTHER)}. {how}"
-        )
+        how = f"{truth.sentence('A trial had a signal', 'noise')} {how}"
     else:
         noise, signal = both = dataset.with_role(Role.COUNT)
         counts = np.stack([grouped.tally(scale.rank, size, each.values) for each in both], axis=1)
@@ -63,7 +60,7 @@ def rated(dataset: Dataset[Request]) -> Rated:
 
 
 def _scale(dataset: Dataset[Request]) -> tuple[Scale, str, str]:
-    """With the columns that it was read from, and a sentence on how."""
+    """The scale, the columns that it was read from, and a sentence on how."""
     found, answers = dataset.with_role(Role.RATING, Role.CONFIDENCE), dataset.answers
     if not found:
         rank = np.zeros(len(dataset.rows), np.intp)
@@ -73,11 +70,8 @@ def _scale(dataset: Dataset[Request]) -> tuple[Scale, str, str]:
         return in_bins(dataset, rows), "", ""
     (measure,) = found
     if not answers:
-        return (
-            in_bins(dataset, measure.scale()),
-            measure.name,
-            f"Ratings were read from {measure.name}.",
-        )
+        how = f"Ratings were read from {measure.name}."
+        return in_bins(dataset, measure.scale()), measure.name, how
     answered = answers.side != MISSING
     sure = in_bins(dataset, measure.scale(answered), answered)
     size = len(sure.names)

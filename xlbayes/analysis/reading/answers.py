@@ -7,15 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from xlbayes.analysis.options.request import AnswersRequest
-from xlbayes.analysis.reading.classes import (
-    MISSING,
-    ONE,
-    OTHER,
-    Classes,
-    Coding,
-    classify,
-    levels_of,
-)
+from xlbayes.analysis.reading.classes import MISSING, ONE, Classes, Coding, classify, levels_of
 from xlbayes.analysis.reading.observations import Mask, Observations
 from xlbayes.codes import code
 from xlbayes.errors import InputError, option
@@ -31,13 +23,13 @@ class Answers:
 
     side: NDArray[np.int8]
     source: Classes  # the responses, or right and wrong
-    how: str  # they were read, in words
+    how: str  # sentences on how they were read
     is_accuracy: bool = False
     keys: Coding | None = None  # the responses, where they only show timeouts
 
 
 def answers_of(data: Observations, truth: Classes | None, request: AnswersRequest) -> Answers:
-    """From whichever columns the request names."""
+    """The answers, from whichever columns the request names."""
     keys = Coding(request.response, request.yes, request.no, "yes", "no")
     if not request.correct:
         return from_responses(data, keys._replace(one=request.yes or request.signal))
@@ -47,11 +39,9 @@ def answers_of(data: Observations, truth: Classes | None, request: AnswersReques
 
 
 def from_responses(data: Observations, coding: Coding) -> Answers:
-    """As the column has them."""
+    """The answers in a column of responses."""
     said = classify(data, coding, needs_both=False)
-    yes, no = said.words(ONE), said.words(OTHER)
-    how = f"The answer was yes if {said.name} was {yes}, and no if it was {no}."
-    return Answers(said.side, said, how)
+    return Answers(said.side, said, said.sentence("The answer was yes", "no"))
 
 
 def _from_accuracy(
@@ -79,25 +69,22 @@ def _from_accuracy(
         needs_both=False,
     )
     unanswered = scored.side == MISSING
-    if_right, if_wrong = (
-        ("taken to match the stimulus", "to be the other one") if truth else ("right", "wrong")
-    )
-    how = (
-        f"The answer was {if_right} if {scored.name} was {scored.words(ONE)}, and "
-        f"{if_wrong} if it was {scored.words(OTHER)}. "
-    )
+    if truth:
+        how = scored.sentence("The answer was taken to match the stimulus", "to be the other one")
+    else:
+        how = scored.sentence("The answer was right", "wrong")
     if keys:
         pressed = data.codes(keys.column)
         timeouts = _timeouts(data, keys, scored)
         unanswered |= timeouts[pressed.index]
         labels = quoted(np.array(pressed.labels, object)[timeouts])
         how += (
-            f"There was no answer if {pressed.name} was {labels}."
+            f" There was no answer if {pressed.name} was {labels}."
             if labels
-            else f"{pressed.name} showed no timeouts."
+            else f" {pressed.name} showed no timeouts."
         )
     else:
-        how += f"Without {option('response')}, a timeout that was scored as wrong is an answer."
+        how += f" Without {option('response')}, a timeout that was scored as wrong is an answer."
     said = truth.side ^ scored.side if truth else scored.side
     side = np.where(unanswered, MISSING, said).astype(np.int8)
     return Answers(side, scored, how, True, keys)

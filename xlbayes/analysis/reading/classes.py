@@ -86,26 +86,24 @@ class Classes:
         labels = [v.label for v in levels_of(self.found) if v.code in codes or v in rest]
         return quoted(labels or named) or "nothing found"
 
+    def sentence(self, one: str, other: str) -> str:
+        """For the methods: which codes gave `one`, and which gave the `other`."""
+        first, second = self.words(ONE), self.words(OTHER)
+        return f"{one} if {self.name} was {first}, and {other} if it was {second}."
+
 
 def classify(data: Observations, coding: Coding, *, needs_both: bool = True) -> Classes:
     """Each row's side."""
-    found, one, other = (
-        data.codes(coding.column),
-        set(map(code, coding.one)),
-        set(map(code, coding.other)),
-    )
+    found = data.codes(coding.column)
+    one, other = set(map(code, coding.one)), set(map(code, coding.other))
     if one & other:
         both = " and ".join(option(each) for each in (coding.one_option, coding.other_option))
         raise InputError(f"{both} both name {listing(one & other)}.")
     named, levels = one | other | set(map(code, data.missing(coding.column))), levels_of(found)
     unnamed = [each for each in levels if each.code not in named]
+    rest = {each for each in unnamed if not each.blank}
     sides = [
-        ONE
-        if v.code in one
-        else OTHER
-        if v.code in other or not (v.blank or v.code in named)
-        else MISSING
-        for v in levels
+        ONE if v.code in one else OTHER if v.code in other or v in rest else MISSING for v in levels
     ]
     side = np.array(sides, np.int8)[found.index]
     return Classes(coding, found, side, one, other, unnamed, needs_both)
@@ -117,9 +115,8 @@ def with_truth(data: Observations, coding: Coding) -> tuple[Observations, Classe
     known = classes.side != MISSING
     if not known.any():
         classes.found.check(coding.one, option(coding.one_option))
-    return data.keep(known, f"{classes.name} is missing"), replace(
-        classes, side=classes.side[known]
-    )
+    data = data.keep(known, f"{classes.name} is missing")
+    return data, replace(classes, side=classes.side[known])
 
 
 def levels_of(found: Codes) -> list[Level]:

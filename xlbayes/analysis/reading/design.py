@@ -62,10 +62,15 @@ class Design:
         return [at for at in self.factors if len({(p, key[at]) for p, key in known}) == people]
 
     @cached_property
+    def condition_index(self) -> NDArray[np.intp]:
+        """A number for each group, shared by those that differ only in their participant."""
+        return self.groups.over([] if self.unit is None else [self.unit])
+
+    @cached_property
     def conditions(self) -> list[NDArray[np.intp]]:
-        """The groups that differ only in their participant. Those that have none are left out."""
+        """Each condition's groups. A group with no participant is left out."""
         known = np.flatnonzero(self.people >= 0)
-        shared = self.groups.over([] if self.unit is None else [self.unit])[known]
+        shared = self.condition_index[known]
         starts = np.unique(np.sort(shared), return_index=True)[1]
         return np.split(known[shared.argsort(kind="stable")], starts)[1:]
 
@@ -77,7 +82,7 @@ class Design:
 
 
 def design_of(data: Observations) -> Design:
-    """As the request names it, for the rows that are left."""
+    """The design that the request names, for the rows that are left."""
     grouped = groups(data)
     unit = 0 if data.request.participant else participant_among(grouped.columns)
     between = {data.header[name] for name in data.request.between}
@@ -98,10 +103,8 @@ def _pooled_people(data: Observations, grouped: Groups) -> str:
     if data.weight is None and width == known.sum():  # Nobody has two rows.
         return ""
     pairs, index = distinct((grouped.index * width + people)[known], len(grouped) * width)
-    group, rows = (
-        pairs // width,
-        np.bincount(index, None if data.weight is None else data.weight[known]),
-    )
+    group = pairs // width
+    rows = np.bincount(index, None if data.weight is None else data.weight[known])
     return name if ((np.bincount(group)[group] > 1) & (rows > 1)).any() else ""
 
 

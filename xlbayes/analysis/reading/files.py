@@ -83,9 +83,10 @@ class Files:
         is_wanted: Callable[[str], bool] | None = None,
         are_logs: bool = True,
     ) -> None:
-        """Only a session with trials has the `analysed` columns. `is_wanted` picks `others`.
+        """Read the columns `codes` and `texts`, and as `others` any whose name `is_wanted`.
 
-        Unless the files `are_logs`, none with rows can have stopped before its trials.
+        If the files `are_logs`, a short one without the `analysed` columns is a session that
+        stopped before its trials, and is left out.
         """
         paths = request.files
         if len({path.resolve() for path in paths}) < len(paths):
@@ -113,7 +114,7 @@ class Files:
         self._numbers = {path: number for number, path in enumerate(paths)}
         self._longest = 0  # rows of one file
         frames = [frame for run in runs(self._tables()) if (frame := self._read(run)) is not None]
-        # The longest explains a misspelling best.
+        # The error of the longest file comes first, since it explains a misspelling best.
         self._incomplete.sort(key=lambda each: -each.rows)
         for path, header, rows, has_trials, error in self._incomplete:
             renamed = header & set(map(fold, analysed)) and not header <= self._seen

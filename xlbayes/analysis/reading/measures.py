@@ -60,7 +60,7 @@ class Measure:
         return used, np.where(missing, -1, used.searchsorted(self.values))
 
     def scale(self, rows: Mask | None = None) -> Scale:
-        """As categories. Numbers that none of the `rows` has are left out, unless all would be."""
+        """The values as categories. Any that none of the `rows` has is dropped, unless all are."""
         if self.words:
             return Scale(np.nan_to_num(self.values, nan=-1).astype(np.intp), list(self.words))
         used, rank = self.distinct
@@ -73,7 +73,7 @@ class Measure:
 
 
 def in_numbers(data: Observations, column: str, role: Role, notation: Notation) -> Measure:
-    """As they were written."""
+    """A column's numbers, in the units that they were written in."""
     return Measure(role, column, data.header[column], *as_written(data.texts(column), notation))
 
 
@@ -130,7 +130,7 @@ def sides_apart(confidence: Measure, side: NDArray[np.int8]) -> tuple[float, flo
 
 
 def in_words(data: Observations, column: str, role: Role, order: Sequence[str]) -> Measure:
-    """By the user's `order`: a label each, or one text with commas between the labels."""
+    """Words ranked by the user's `order`, which is a list or one text with commas."""
     found, missing = data.codes(column), set(map(code, data.missing(column)))
     names = _split(order[0], found.labels) if len(order) == 1 else [each.strip() for each in order]
     ranks = {code(name): rank for rank, name in enumerate(names)}
@@ -148,7 +148,7 @@ def in_words(data: Observations, column: str, role: Role, order: Sequence[str]) 
 
 
 def _split(typed: str, labels: Sequence[str]) -> list[str]:
-    """At commas, except those inside a label."""
+    """Split at commas, except those inside a label."""
 
     def parts(text: str) -> tuple[str, ...]:
         return tuple(code(part.strip(" \"'")) for part in text.split(","))

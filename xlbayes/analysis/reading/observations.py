@@ -62,7 +62,7 @@ class Observations:
         return int(rows.sum() if self.weight is None else self.weight[rows].sum())
 
     def keep(self, rows: Mask, reason: str) -> "Observations":
-        """Without the other rows, for a `reason` that the methods give."""
+        """Only these rows. The methods give the `reason` for leaving out the others."""
         if not rows.any():
             raise no_rows_left(len(self), reason)
         if rows.all():
@@ -70,7 +70,7 @@ class Observations:
         return replace(self.counting(~rows, reason), frame=self.frame.filter(rows))
 
     def counting(self, rows: Mask, reason: str) -> "Observations":
-        """The same rows, of which the methods say that these were left out."""
+        """Keep every row, but have the methods say that these were left out."""
         return replace(self, left_out=Counter(self.left_out) + Counter({reason: self.total(rows)}))
 
     def codes(self, name: str) -> Codes:
@@ -198,7 +198,7 @@ class Observations:
         return sentences
 
     def with_gaps(self, noun: str, lacking: Mapping[str, Mask]) -> "Observations":
-        """As `counting`, where a row counts unless it is `lacking` in each of several columns."""
+        """As `counting`, for several columns. A row is left out only if it is `lacking` in all."""
         none = np.all(list(lacking.values()), axis=0)
         what = next(iter(lacking)) if len(lacking) == 1 else f"every {noun}"
         if none.all():

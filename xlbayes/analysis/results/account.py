@@ -11,7 +11,7 @@ from xlbayes.errors import count
 
 
 class Account(NamedTuple):
-    """It is made while the rows are at hand, so that a result need not keep them."""
+    """The words on the rows. They are made early, so that a result need not keep the rows."""
 
     used: str  # such as "768 trials"
     coding: Wordings

@@ -2,27 +2,27 @@
 
 import re
 import textwrap
-from collections.abc import Callable
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import zip_longest
-from typing import TypeVar
 
 import numpy as np
 
 from xlbayes.analysis.labels import label
 from xlbayes.analysis.results.excerpt import Excerpt
+from xlbayes.analysis.results.report import finish
 from xlbayes.analysis.results.result import Result
+from xlbayes.formula.expr import Num
 from xlbayes.workbook import style
 from xlbayes.workbook.chart import Chart
 from xlbayes.workbook.dashboard import Dashboard
 from xlbayes.workbook.page import LETTER, LINE, Book, Box, Page
 from xlbayes.workbook.style import Style
 
-_Found = TypeVar("_Found", bound=Result)
-
-#: In pixels and rows. They fit a window of 1366 × 768, under a ribbon.
-_WORDS, _SQUARE, _OBLONG, _TOP, _ROWS = 520, 560, 660, 3, 19
-_NARROWEST, _WIDEST = 76, 220
+#: The headline and a square or oblong chart fit a window of 1366 × 768, under a ribbon.
+_WORDS, _SQUARE, _OBLONG = 520, 560, 660  # their widths, in pixels
+_TOP, _ROWS = 3, 19  # the row above them, and their height
+_NARROWEST, _WIDEST = 76, 220  # of a column, in pixels
 _DRAWN = 0.9  # the least share of a column's width that Calc gives it beside a chart
 _MOST_ROWS = 40  # of a table
 _ONLY_IN_FULL = "wide", "reliability", "criteria"
@@ -36,32 +36,37 @@ _LEAD = "The main results, as they were when this report was made. The other she
 
 class _Answer(Page):
     def size(self, box: Box) -> tuple[int, int]:
-        """At its narrowest, so that a legend has lines enough."""
+        """A chart is sized as Calc draws it, which is narrowest, so that its legend fits."""
         width, height = super().size(box)
         return int(_DRAWN * width), height
 
 
-def answered(
-    result: _Found, book: Book, main_chart: Callable[[Dashboard, _Found], Chart | None]
+def whole_report(
+    result: Result,
+    title: str,
+    pages: Sequence[Page],
+    sentences: Sequence[Num] | None = None,
+    summary: Page | None = None,
 ) -> Book:
-    """The book with its answer in front, and then the group's tables."""
+    """The workbook of `finish`, with the Answer sheet in front and the group's tables next."""
+    book = finish(result, title, pages, sentences, summary)
     board = Dashboard("Chart data", "The numbers behind the first sheet's chart are to the right.")
-    chart = main_chart(board, result)
+    chart = result.main_chart(board)
     tables = [
         each for name, each in result.excerpts(_MOST_ROWS).items() if name not in _ONLY_IN_FULL
     ]
-    page = _Answer("Answer", book.title, _widths(tables))
+    page = _Answer("Answer", title, _widths(tables))
     page.long, page.groups = True, board.groups
     page.put(2, 2, _LEAD, style.LEAD)
-    _open(page, result.headline, chart)
+    _add_headline(page, result.headline, chart)
     header = list(map(str, result.table[0]))
     measures = dict(label(name, header) for name in result.measures)
     known = set(result.groups.columns)
     for table in tables:
-        _add(page, table)
+        _add_table(page, table)
         terms = dict(zip(table.header, table.meanings, strict=True))
         terms |= {text: measures[text] for row in table.rows for text in row if text in measures}
-        _explain(page, {term: meaning for term, meaning in terms.items() if term not in known})
+        _add_meanings(page, {term: meaning for term, meaning in terms.items() if term not in known})
         known |= terms.keys()
     rest = sorted(book.pages, key=lambda each: each.name not in _OF_THE_GROUP)
     return replace(book, pages=[page, *rest, *([board] if chart else [])])
@@ -77,7 +82,7 @@ def _widths(tables: list[Excerpt]) -> list[int]:
     return widths + [_NARROWEST] * ((_WORDS + _OBLONG - sum(widths)) // _NARROWEST + 1)
 
 
-def _open(page: Page, headline: str, chart: Chart | None) -> None:
+def _add_headline(page: Page, headline: str, chart: Chart | None) -> None:
     edges = np.cumsum([0, *(page.widths[at] for at in range(2, page.last_column + 1))])
 
     def columns(pixels: int) -> int:
@@ -102,11 +107,9 @@ def _open(page: Page, headline: str, chart: Chart | None) -> None:
     page.row = _TOP + 1 + rows
 
 
-def _add(page: Page, table: Excerpt) -> None:
-    cut = len(table.rows) < table.total
-    title = table.title + (f" (the first {len(table.rows)} of {table.total:,} rows)" if cut else "")
+def _add_table(page: Page, table: Excerpt) -> None:
     page.gap()
-    page.put(page.row, 2, title, replace(style.HEADING, size=13, edges=""))
+    page.put(page.row, 2, table.caption, replace(style.HEADING, size=13, edges=""))
     page.row += 1
     for at, row in enumerate([table.header, *table.rows]):
         for column, text in enumerate(row, 2):
@@ -116,7 +119,7 @@ def _add(page: Page, table: Excerpt) -> None:
         page.row += 1
 
 
-def _explain(page: Page, terms: dict[str, str]) -> None:
+def _add_meanings(page: Page, terms: dict[str, str]) -> None:
     for term, meaning in terms.items():
         if meaning:
             page.put(page.row, 2, f"{term}: {meaning}", _MEANING)

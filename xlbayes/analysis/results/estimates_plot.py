@@ -6,8 +6,9 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from xlbayes.analysis.labels import label
+from xlbayes.analysis.labels import label, limits
 from xlbayes.analysis.results.result import Result
+from xlbayes.analysis.results.rounding import two_decimals
 from xlbayes.catalog.arguments import Floats
 from xlbayes.charts.parts import by_category, error_bars
 from xlbayes.workbook import style
@@ -19,7 +20,7 @@ _MOST_SPOKEN = 12
 
 
 def columns_of(result: Result, *names: str) -> Floats:
-    """These figures of each row of the results."""
+    """These columns of the results, as numbers."""
     header, *rows = result.table
     places = [header.index(name, len(result.groups.columns)) for name in names]
     return np.array([[row[at] for at in places] for row in rows], float)
@@ -37,37 +38,34 @@ def evenly(values: Floats) -> NDArray[np.intp]:
     return np.take(values.argsort(), np.linspace(0, len(values) - 1, MOST_POINTS, dtype=np.intp))
 
 
-def named(columns: Iterable[str], values: Iterable[str]) -> list[str]:
-    """Each value after its column's name, for a legend."""
-    return [f"{column}: {value}" for column, value in zip(columns, values, strict=False)]
-
-
 def spoken(
     names: Sequence[str], figures: Sequence[Sequence[float]] | Floats, what: str = "Values"
 ) -> str:
     """A sentence for alt text, from each estimate and the ends of its interval."""
-
-    def number(value: float) -> str:
-        return f"{value:z.2f}".replace("-", "−")
-
     if len(names) > _MOST_SPOKEN:
         estimates = np.asarray(figures)[:, 0]
-        return f"{what} run from {number(estimates.min())} to {number(estimates.max())}."
-    parts = [
-        number(estimate)
-        + (f" ({number(low)} to {number(high)})" if np.isfinite([low, high]).all() else "")
-        + f" for {name}"
-        for name, (estimate, low, high) in zip(names, figures, strict=True)
-    ]
+        least, most = two_decimals(estimates.min()), two_decimals(estimates.max())
+        return f"{what} run from {least} to {most}."
+    parts = []
+    for name, (estimate, *ends) in zip(names, figures, strict=True):
+        interval = f" ({' to '.join(map(two_decimals, ends))})" if np.isfinite(ends).all() else ""
+        parts.append(f"{two_decimals(estimate)}{interval} for {name}")
     return f"{what}: {'; '.join(parts)}."
+
+
+def intervals_at(
+    xs: Iterable[float], figures: Iterable[Iterable[float]]
+) -> list[tuple[float, float, float]]:
+    """The place and limits of each estimate that has both limits."""
+    rows = zip(xs, figures, strict=True)
+    return [(x, low, high) for x, (_, low, high) in rows if np.isfinite([low, high]).all()]
 
 
 def rows_chart(board: Dashboard, result: Result, measure: str, apart: int = 0) -> Chart | None:
     """A measure in each row of the results, named by its group and `apart` more columns."""
     width = len(result.groups.columns) + apart
     columns, *keys = (list(map(str, row[:width])) for row in result.table)
-    stem = measure.removesuffix("_right")  # the limits of share_right have a shorter name
-    figures, axis = columns_of(result, measure, f"{stem}_low", f"{stem}_high"), axis_of(measure)
+    figures, axis = columns_of(result, measure, *limits(measure)), axis_of(measure)
     return estimates_chart(board, axis.title, axis, columns, keys, figures)
 
 
@@ -89,11 +87,7 @@ def estimates_chart(
     if not is_named:
         figures = figures[figures[:, 0].argsort()]
     xs, shown = np.arange(1.0, len(figures) + 1), evenly(figures[:, 0])
-    bars = [
-        (x, low, high)
-        for x, (_, low, high) in zip(xs, figures, strict=True)
-        if len(xs) <= MOST_BARS and np.isfinite([low, high]).all()
-    ]
+    bars = intervals_at(xs, figures) if len(xs) <= MOST_BARS else []
     table = board.table(axis.title, len(shown))
     centres = table.column("x", xs[shown]), table.column("Estimate", figures[shown, 0])
     name = "Estimate and 95% CI" if bars else "Estimate"

@@ -7,8 +7,8 @@ from itertools import product
 from math import isfinite
 from typing import NamedTuple, cast
 
-from xlbayes.analysis.labels import Label, ends_at_one, label
-from xlbayes.analysis.results.rounding import amount, figure, p_value
+from xlbayes.analysis.labels import Label, ends_at_one, label, limits
+from xlbayes.analysis.results.rounding import P_VALUES, amount, figure, p_value
 from xlbayes.analysis.results.wording import factors_in
 from xlbayes.tables.output import Below, Row, printable
 
@@ -21,7 +21,7 @@ _DETAILS = {
     "log_score", "p_if_true", "p_if_false", "log_likelihood", "risky_top", "safe_top", "seed",
     "ideal_dprime", "ideal_criterion",
 }  # fmt: skip
-#: Those that are details in a table that also has the second column.
+#: The first column of each pair is a detail in a table that also has the second.
 _DETAILS_BESIDE = {
     *product(["df", "mu"], ["g2"]),
     *product(["a", "b"], ["score_a"]),
@@ -31,9 +31,6 @@ _DETAILS_BESIDE = {
 _LAST = ["sigma", "hit_rate", "fa_rate", *_COUNTS, "missing", "flag", "note"]
 _NAME = re.compile(r"(?<![^ (])(?:auc|[a-z]+_[a-z]+)(?![^ ,])")  # of a column, in a note
 _AMOUNTS = {"n", "df", "df1", "df2", "best_for", "best"}
-_P_VALUES = {"p", "p_holm", "p_fit", "p_equal_variance"}
-#: Where an estimate's limits are not named after it.
-_LIMITS = {"mean": "", "difference": "", "share_right": "share_", "event_rate": "band_"}
 _INTERVAL = Label("95% CI", "The 95% confidence interval of the figure before it.")
 _BAND = Label("95% band", "Where the event rate of a calibrated forecaster would mostly lie.")
 _USERS = "A column of your data."
@@ -48,6 +45,12 @@ class Excerpt(NamedTuple):
     total: int  # rows in the whole table
     meanings: list[str]  # one for each column
     each_person: bool  # whether its rows are people's own, and not the group's
+
+    @property
+    def caption(self) -> str:
+        """The title, which says so if rows were cut."""
+        cut = f" (the first {len(self.rows)} of {self.total:,} rows)"
+        return self.title + (cut if len(self.rows) < self.total else "")
 
 
 class _Column(NamedTuple):
@@ -74,15 +77,15 @@ def excerpt(
         places = {name: at for name, at in places.items() if name not in _COUNTS}
     columns = [
         *(_plain(Label(printable(header[at]), _USERS), at) for at in range(users)),
-        *_main(places, rows, factors),
+        *_main_columns(places, rows, factors),
     ]
-    return _of(title, columns, rows, most, each_person)
+    return _excerpt(title, columns, rows, most, each_person)
 
 
 def wide_excerpt(
     title: str, table: Sequence[Row], most: int | None, measures: Sequence[str]
 ) -> Excerpt:
-    """Of a table whose columns are named by a measure and a condition, after the user's own."""
+    """The same for the wide table, whose columns are named by a measure and a condition."""
     columns = []
     for at, (name, first) in enumerate(zip(map(str, table[0]), table[1], strict=True)):
         if isinstance(first, str):
@@ -94,10 +97,10 @@ def wide_excerpt(
         named = Label(f"{text},{condition}" if condition else text, meaning)
         written = partial(figure, ends_at_one=ends_at_one(measure, ["learner"]))
         columns.append(_plain(named, at, written))
-    return _of(title, columns, table[1:], most, True)
+    return _excerpt(title, columns, table[1:], most, True)
 
 
-def _of(
+def _excerpt(
     title: str, columns: list[_Column], rows: Sequence[Row], most: int | None, each_person: bool
 ) -> Excerpt:
     header, meanings = map(list, zip(*(each.label for each in columns), strict=True))
@@ -105,7 +108,9 @@ def _of(
     return Excerpt(title, header, shown, len(rows), meanings, each_person)
 
 
-def _main(places: dict[str, int], rows: Sequence[Row], factors: Sequence[str]) -> Iterator[_Column]:
+def _main_columns(
+    places: dict[str, int], rows: Sequence[Row], factors: Sequence[str]
+) -> Iterator[_Column]:
     """The main columns that have something to say, each estimate followed by its interval."""
 
     def has_any(name: str) -> bool:
@@ -119,7 +124,7 @@ def _main(places: dict[str, int], rows: Sequence[Row], factors: Sequence[str]) -
     if "test" in places and len({row[places["test"]] for row in rows}) == 1:
         repeated.add("test")  # The methods name it.
     for name in sorted(places, key=lambda name: _LAST.index(name) if name in _LAST else -1):
-        low, high = (_LIMITS.get(name, f"{name}_") + end for end in ("low", "high"))
+        low, high = limits(name)
         has_interval = low in places and (has_any(low) or has_any(high))
         if name in repeated or _is_detail(name, places) or not (has_interval or has_any(name)):
             continue
@@ -146,8 +151,8 @@ def _column(name: str, places: dict[str, int], factors: Sequence[str]) -> _Colum
     if name == "effect":
         return _Column(named, lambda row: printable(" × ".join(factors_in(str(row[at]), factors))))
     if name in ("note", "test"):
-        return _Column(named, lambda row: printable(_NAME.sub(_spoken, str(row[at]))))
-    if name in _P_VALUES:
+        return _Column(named, lambda row: printable(_NAME.sub(_label_text, str(row[at]))))
+    if name in P_VALUES:
         return _plain(named, at, p_value)
     if name in _AMOUNTS or name.endswith("payoff"):
         return _plain(named, at, amount)
@@ -161,7 +166,7 @@ def _rounding(name: str, places: dict[str, int], row: Row) -> Callable[[float], 
     return partial(figure, ends_at_one=ends_at_one(name, places))
 
 
-def _spoken(name: re.Match[str]) -> str:
+def _label_text(name: re.Match[str]) -> str:
     return label(name[0]).text
 
 

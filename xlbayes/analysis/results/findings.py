@@ -5,7 +5,7 @@ from math import isclose, isfinite, isnan, nan
 from typing import Any, NamedTuple
 
 from xlbayes.analysis.labels import ends_at_one
-from xlbayes.analysis.results.rounding import ALPHA, amount, figure, p_value
+from xlbayes.analysis.results.rounding import ALPHA, amount, figure, p_value, two_decimals
 from xlbayes.analysis.results.wording import Wordings, factors_in, series, short, told_apart, were
 from xlbayes.errors import count
 from xlbayes.tables.output import Below, Row
@@ -17,7 +17,7 @@ Record = Mapping[Any, Any]
 
 
 class Estimate(NamedTuple):
-    """Of one condition."""
+    """A measure's value in one condition, with its interval."""
 
     name: str
     value: float
@@ -39,13 +39,13 @@ class Measure(NamedTuple):
         return f"T{self.words[1:]}" if self.words.startswith("the ") else self.words
 
     def number(self, value: float) -> str:
-        """With a true minus sign."""
+        """A value as text, with a true minus sign."""
         if not isfinite(value):
             return "undefined" if isnan(value) else "infinite"
         return figure(value, self.decimals, ends_at_one(self.name)).replace("-", "−")
 
     def interval(self, estimate: Estimate, named: bool = True) -> str:
-        """Nothing, if it has none."""
+        """Such as "95% CI 1.48 to 1.92", or nothing if there is no interval."""
         low, high, name = self.number(estimate.low), self.number(estimate.high), "95% CI " * named
         if not isfinite(estimate.high):
             return f"{name}from {low}, with no upper limit" if isfinite(estimate.low) else ""
@@ -121,7 +121,7 @@ def compared(measure: Measure, a: Estimate, b: Estimate, test: Record) -> Wordin
     while p < ALPHA and measure.decimals < 6 and measure.number(a.value) == measure.number(b.value):
         measure = measure._replace(decimals=measure.decimals + 1)
     statistic, df = test.get("t", test.get("z")), test.get("df", nan)
-    figures = f"{f't({amount(df)})' if isfinite(df) else 'z'} = {_statistic(statistic)}"
+    figures = f"{f't({amount(df)})' if isfinite(df) else 'z'} = {two_decimals(statistic)}"
     figures += f", {p_stated(p)}"
     way = "higher" if difference.value > 0 else "lower"
     if measure.is_error:
@@ -148,14 +148,14 @@ def compared(measure: Measure, a: Estimate, b: Estimate, test: Record) -> Wordin
 
 
 def effects(factors: Sequence[str], rows: Sequence[Record]) -> Wordings:
-    """An ANOVA's."""
+    """Which effects of an ANOVA were significant."""
     tested = [row for row in rows if not isnan(row["p"])]
     if not tested:
         return ["No ANOVA could be made of these conditions."]
 
     def said(row: Record, in_full: bool) -> str:
         name = " × ".join(short(each, 3) for each in factors_in(row["effect"], factors))
-        f = f"F({amount(row['df1'])}, {amount(row['df2'])}) = {_statistic(row['F'])}"
+        f = f"F({amount(row['df1'])}, {amount(row['df2'])}) = {two_decimals(row['F'])}"
         epsilon = f", ε = {row['epsilon']:.2f}" if row["epsilon"] < 1 else ""
         return f"{name} ({f'{f}{epsilon}, ' * in_full}{p_stated(row['p'])})"
 
@@ -187,10 +187,6 @@ def pairs_tested(p_values: Sequence[float], adjustment: str) -> Wordings:
 
 
 def _each_for(measure: Measure, estimates: Sequence[Estimate]) -> list[str]:
-    """Only the first interval is called one."""
+    """Each estimate with its name. Only the first interval is marked "95% CI"."""
     first = next((each for each in estimates if measure.interval(each)), None)
     return [f"{measure.stated(each, each is first)} for {each.name}" for each in estimates]
-
-
-def _statistic(value: float) -> str:
-    return f"{value:z.2f}".replace("-", "−")

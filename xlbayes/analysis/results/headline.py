@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from math import isnan
 
 from xlbayes.analysis.inference.participants import ParticipantTables
+from xlbayes.analysis.labels import limits
 from xlbayes.analysis.reading.design import Design
 from xlbayes.analysis.results.findings import (
     Estimate,
@@ -36,18 +37,13 @@ def written(result: Result, *findings: Wordings, sample: str | None = None) -> s
     return fitted([opening, *findings, _unnamed(result), coding, left_out])
 
 
-def group_of(result: Result) -> ParticipantTables | None:
-    """The tables across participants, if there are several."""
-    return result.across if result.across and len(result.across.people) > 1 else None
-
-
 def is_estimated(result: Result, measure: Measure) -> bool:
     """Whether any condition has a value."""
     return not all(isnan(each.value) for each in _estimates(result, measure))
 
 
 def has_interval(result: Result, measure: Measure) -> bool:
-    """Whether any condition has one."""
+    """Whether any condition has an interval."""
     return any(map(measure.interval, _estimates(result, measure)))
 
 
@@ -58,7 +54,7 @@ def finding(
 
     The `tests` compare those rows, and `adjustment` says whether they allow for being several.
     """
-    across, estimates = group_of(result), _estimates(result, measure)
+    across, estimates = result.across_several, _estimates(result, measure)
     known = [each for each in estimates if not isnan(each.value)]
     if across:
         parts = _across_people(result, across, measure)
@@ -76,17 +72,16 @@ def finding(
 
 def aside(result: Result, measure: Measure) -> Wordings:
     """A second measure, where there is only one condition and room for it."""
-    across, estimates = group_of(result), _estimates(result, measure)
+    across, estimates = result.across_several, _estimates(result, measure)
     if estimates[1:] or isnan(estimates[0].value):
         return []
     return [described(_of_the_group(across, measure) if across else measure, estimates)[0], ""]
 
 
 def estimates_in(table: Sequence[Row], keys: int, measure: Measure) -> list[Estimate]:
-    """From a table whose rows are named by its first columns."""
+    """The estimates in a table whose rows are named by its first `keys` columns."""
     names = names_of(list(map(str, table[0][:keys])), [row[:keys] for row in table[1:]])
-    stem = measure.name.removesuffix("_right")
-    figures = (column(table, name) for name in (measure.name, f"{stem}_low", f"{stem}_high"))
+    figures = (column(table, name) for name in (measure.name, *limits(measure.name)))
     return list(map(Estimate, names, *figures))
 
 
@@ -96,8 +91,8 @@ def caution(result: Result, rows: Iterable[bool], clause: str) -> Wordings:
         return []
     if len(result.table) == 2:
         return [f"Note that {clause}."]
-    said = f"In {_some(number, result)}, {clause}."
-    return [said, said, said, ""] if group_of(result) else [said]
+    said = f"In {_so_many_results(number, result)}, {clause}."
+    return [said, said, said, ""] if result.across_several else [said]
 
 
 def pooled(result: Result) -> Wordings:
@@ -107,13 +102,13 @@ def pooled(result: Result) -> Wordings:
 
 
 def _estimates(result: Result, measure: Measure) -> list[Estimate]:
-    if across := group_of(result):
+    if across := result.across_several:
         return _means(across, measure, list(across.means))
     return estimates_in(result.table, len(result.groups.columns) + len(result.apart), measure)
 
 
 def _across_people(result: Result, across: ParticipantTables, measure: Measure) -> list[Wordings]:
-    """With the t test of two conditions, or the ANOVA of more."""
+    """The group's means, with the t test of two conditions or the ANOVA of more."""
     keys, measure, by = list(across.means), _of_the_group(across, measure), across.by
     conditions, rest = len({key[:by] for key in keys}), []
     first = keys[0][by:]
@@ -146,7 +141,7 @@ def _across_people(result: Result, across: ParticipantTables, measure: Measure) 
 
 
 def _undefined(result: Result, measure: Measure) -> Wordings:
-    """On the rows of the results that lack the measure, with the reason if they share one."""
+    """How many rows of the results lack the measure, with the reason if they share one."""
     rows = zip(column(result.table, measure.name), column(result.table, "note"), strict=True)
     notes = [note if isinstance(note, str) else "" for value, note in rows if isnan(value)]
     if not notes:
@@ -155,13 +150,13 @@ def _undefined(result: Result, measure: Measure) -> Wordings:
     why = why[:1].lower() + why[1:]
     if len(notes) == len(result.table) - 1:
         return [f"The reason: {why}." * bool(why), ""]
-    lack = f"{measure.subject} is undefined in {_some(len(notes), result)}"
+    lack = f"{measure.subject} is undefined in {_so_many_results(len(notes), result)}"
     return [f"{lack}{f' ({why})' * bool(why)}.", f"{lack}."]
 
 
-def _some(number: int, result: Result) -> str:
+def _so_many_results(number: int, result: Result) -> str:
     total = len(result.table) - 1
-    kind = "individual results" if group_of(result) else "results"
+    kind = "individual results" if result.across_several else "results"
     return f"{number:,} of the {total:,} {kind}"
 
 
@@ -225,5 +220,5 @@ def _lacking(design: Design) -> int:
 
 
 def _unnamed(result: Result) -> Wordings:
-    has_any = group_of(result) and (result.design.people < 0).any()
+    has_any = result.across_several and (result.design.people < 0).any()
     return ["Rows with no participant are not in the summary."] if has_any else []

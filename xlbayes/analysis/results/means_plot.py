@@ -16,11 +16,11 @@ from xlbayes.analysis.results.estimates_plot import (
     axis_of,
     estimates_chart,
     evenly,
-    named,
+    intervals_at,
     spoken,
 )
-from xlbayes.analysis.results.headline import group_of
 from xlbayes.analysis.results.result import Result
+from xlbayes.analysis.results.wording import named
 from xlbayes.catalog.arguments import Floats
 from xlbayes.charts.parts import by_category, error_bars
 from xlbayes.errors import count
@@ -31,7 +31,8 @@ from xlbayes.workbook.page import Box
 
 Span: TypeAlias = tuple[float, float]
 
-MOST_CATEGORIES, MOST_CHARTS = 12, 24
+MOST_CATEGORIES = 12
+MOST_CHARTS = 24  # of one kind in a report
 MOST_LINES = 120  # of participants; Excel allows a chart 255 series
 _HEIGHT = 19  # of a chart, in rows
 _ALL = "All participants"
@@ -92,7 +93,7 @@ def main_means(
     board: Dashboard, result: Result, name: str, people_within: Span = _ANYWHERE
 ) -> Chart | None:
     """A measure in every condition, as a main figure. There is none without a group's mean."""
-    if not (across := group_of(result)):
+    if not (across := result.across_several):
         return None
     measure = across.measures.index(name)
     keys = [key for key, means in across.means.items() if np.isfinite(means[measure].mean)]
@@ -145,7 +146,7 @@ def means_chart(
     is_thinned = any(np.isfinite(own).sum() > MOST_POINTS for own in people.values())
     each = f"Up to {MOST_POINTS} participants, at even ranks" if is_thinned else "Each participant"
     each += f" ({count(beyond, 'value')} off the scale)" if beyond else ""
-    lines = _lines(across, people) if people_within and len(colours) == 1 else []
+    lines = _values_to_join(across, people) if people_within and len(colours) == 1 else []
     room = 0 if lines else min(0.7 / len(colours), 0.5)  # across, for one condition
     series: list[Series] = []
     for turn, (rest, colour) in enumerate(zip(colours, style.SERIES, strict=False)):
@@ -161,10 +162,10 @@ def means_chart(
         legend = each if people_within and (beyond or is_thinned or not rest) and not series else ""
         pale = colour if rest else style.SKY
         if lines:
-            series += _joined(board, list(places.values()), lines, legend)
+            series += _thin_lines(board, list(places.values()), lines, legend)
         elif people:
             series.append(
-                _crowd(board, {x: people[k] for k, x in places.items()}, room, legend, pale)
+                _person_points(board, {x: people[k] for k, x in places.items()}, room, legend, pale)
             )
         series += _means(
             board,
@@ -192,7 +193,7 @@ def _is_within(across: ParticipantTables, keys: Iterable[Key]) -> bool:
     return len(np.unique(people)) < len(people)
 
 
-def _lines(across: ParticipantTables, people: dict[Key, Floats]) -> list[Floats]:
+def _values_to_join(across: ParticipantTables, people: dict[Key, Floats]) -> list[Floats]:
     """Each participant's value in each condition, if they are few and some did several."""
     if len(across.people) > MOST_LINES or not _is_within(across, people):
         return []
@@ -202,7 +203,7 @@ def _lines(across: ParticipantTables, people: dict[Key, Floats]) -> list[Floats]
     return list(values[np.isfinite(values).any(axis=1)])
 
 
-def _joined(board: Dashboard, xs: list[float], lines: list[Floats], name: str) -> list[Series]:
+def _thin_lines(board: Dashboard, xs: list[float], lines: list[Floats], name: str) -> list[Series]:
     series, opacity = [], 0.8 if len(lines) <= 40 else 0.45
     for at, values in enumerate(lines):
         known = np.isfinite(values)
@@ -216,10 +217,10 @@ def _joined(board: Dashboard, xs: list[float], lines: list[Floats], name: str) -
     return series
 
 
-def _crowd(
+def _person_points(
     board: Dashboard, people: dict[float, Floats], room: float, name: str, colour: str
 ) -> Series:
-    """Each has a place of its own across, so that equal values do not hide each other."""
+    """A point for each person, spread sideways so that equal values do not hide each other."""
     values = [own[own == own] for own in people.values()]
     values = [own[evenly(own)] for own in values]
     # Steps of the golden ratio spread them evenly, with no slope where they come in order.
@@ -242,12 +243,7 @@ def _means(
 ) -> list[Series]:
     table = board.table(name, len(xs))
     centres = table.column("x", xs), table.column("y", [mean for mean, *_ in figures])
-    intervals = [
-        (x, low, high)
-        for x, (_, low, high) in zip(xs, figures, strict=True)
-        if np.isfinite([low, high]).all()
-    ]
     return [
-        *error_bars(board, intervals, colour),
+        *error_bars(board, intervals_at(xs, figures), colour),
         Series(*centres, name, colour, 1.5 if joined else 0, marker="circle", size=8),
     ]

@@ -11,6 +11,7 @@ from xlbayes.analysis.inference.participants import ParticipantTables
 from xlbayes.analysis.labels import Label, label
 from xlbayes.analysis.results.means_plot import means_page
 from xlbayes.analysis.results.result import Result
+from xlbayes.analysis.results.rounding import P_VALUES
 from xlbayes.errors import InputError
 from xlbayes.formula.expr import IF, Num, lift
 from xlbayes.formula.sheet import charted, if_error
@@ -26,10 +27,9 @@ COMPUTED = "Computed from the data when this report was made."
 
 TEXT = replace(style.DATUM, align="left", number="General")
 COUNT = style.DATUM.showing(style.WHOLE)
-_P_VALUES = "p", "p_holm", "p_fit", "p_equal_variance"
-#: Of the columns of floats that three decimals would not suit, by header.
+#: Number formats, for the columns that three decimals would not suit.
 _FORMATS = {
-    **dict.fromkeys(_P_VALUES, style.ANY_SIZE),
+    **dict.fromkeys(P_VALUES, style.ANY_SIZE),
     **dict.fromkeys(["best_for", "risky_top", "safe_top"], "General"),
     "auc_se": "0.0000",
     **dict.fromkeys(["df", "df1", "df2"], "#,##0.0"),
@@ -92,7 +92,7 @@ def _users(header: Row, theirs: Iterable[str]) -> int:
 
 
 def _in_two_lines(title: str) -> int:
-    """The fewest letters across."""
+    """How many letters wide a title is, if it is broken at the best space."""
     breaks = (max(at, len(title) - at - 1) for at, letter in enumerate(title) if letter == " ")
     return min(breaks, default=len(title)) if len(title) > 8 else len(title)
 
@@ -165,7 +165,7 @@ def _as_read(title: float | str, values: Row) -> Row:
     """Measures under readers' names, and 0 for what differs from it only by rounding."""
     if title == "measure":
         return [label(str(each)).text for each in values]
-    if title in _P_VALUES:
+    if title in P_VALUES:
         return values
     return [0.0 if isinstance(each, float) and abs(each) < 1e-14 else each for each in values]
 

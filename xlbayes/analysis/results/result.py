@@ -6,6 +6,7 @@ from functools import cached_property
 from html import escape
 from importlib import import_module
 from pathlib import Path
+from types import ModuleType
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from xlbayes import files
@@ -22,6 +23,8 @@ if TYPE_CHECKING:
     from xlbayes.analysis.reading.groups import Groups
     from xlbayes.analysis.results.account import Account
     from xlbayes.charts.images import Figure
+    from xlbayes.workbook.chart import Chart
+    from xlbayes.workbook.dashboard import Dashboard
     from xlbayes.workbook.page import Book
 
 
@@ -43,7 +46,7 @@ class Result:
     @cached_property
     def headline(self) -> str:
         """The answer, in at most 120 words that could go in a paper."""
-        text: str = import_module(".headline", type(self.request).__module__).headline(self)
+        text: str = self._module("headline").headline(self)
         return text
 
     @property
@@ -63,7 +66,7 @@ class Result:
 
     @property
     def groups(self) -> "Groups":
-        """Those that have a row in `table`."""
+        """The groups that have a row in `table`."""
         return self.design.groups
 
     @property
@@ -73,7 +76,7 @@ class Result:
 
     @property
     def special_methods(self) -> "Mapping[str, Method]":
-        """By measure, for those on which the usual t tests across participants will not do."""
+        """The method of each measure that the usual t tests across participants do not suit."""
         return {}
 
     @cached_property
@@ -94,8 +97,13 @@ class Result:
         )
 
     @property
+    def across_several(self) -> "ParticipantTables | None":
+        """The same, but only if there is more than one participant."""
+        return self.across if self.across and len(self.across.people) > 1 else None
+
+    @property
     def other_tables(self) -> dict[str, OtherTable]:
-        """By name. An analysis that has any works them out here, only when they are wanted."""
+        """The analysis's other tables by name, which are worked out only when they are wanted."""
         return {}
 
     @cached_property
@@ -108,7 +116,7 @@ class Result:
 
     @property
     def all_sentences(self) -> list[str]:
-        """On how every table was made."""
+        """The sentences on how every table was made."""
         return [*self.sentences, *(each for t in self._others.values() for each in t.sentences)]
 
     @property
@@ -190,8 +198,16 @@ class Result:
     def _main_book(self) -> "Book":
         from xlbayes.charts.plot import alone
 
-        figure = import_module(".figure", type(self.request).__module__)
-        return alone(lambda board: figure.main_chart(board, self))
+        return alone(self.main_chart)
+
+    def main_chart(self, board: "Dashboard") -> "Chart | None":
+        """The chart that shows the headline. Its numbers are put on the board."""
+        chart: Chart | None = self._module("figure").main_chart(board, self)
+        return chart
+
+    def _module(self, name: str) -> ModuleType:
+        """One of this analysis's own modules, which is loaded only when it is needed."""
+        return import_module(f".{name}", type(self.request).__module__)
 
     def __str__(self) -> str:
         shown = self._excerpts(self._printed, None).values()
@@ -204,11 +220,8 @@ class Result:
 
     def _repr_html_(self) -> str:
         parts = [f"<p><strong>{escape(self.headline)}</strong></p>"]
-        for title, header, rows, total, meanings, _ in self._excerpts(
-            self._printed, _MOST_SHOWN
-        ).values():
-            cut = f" (the first {len(rows)} of {total:,} rows)" if total > len(rows) else ""
-            parts.append(to_html(title + cut, header, meanings, rows))
+        for each in self._excerpts(self._printed, _MOST_SHOWN).values():
+            parts.append(to_html(each.caption, each.header, each.meanings, each.rows))
         return "\n".join([*parts, f"<p>{escape(' '.join(self.all_sentences))}</p>"])
 
     def _excerpts(self, names: Iterable[str], most: int | None) -> dict[str, Excerpt]:
@@ -238,7 +251,7 @@ class Result:
         return self.csv(table) if self.request.check_output(path, table) == ".csv" else self.xlsx()
 
     def _book(self) -> "Book":
-        book: Book = import_module(".report", type(self.request).__module__).report(self)
+        book: Book = self._module("report").report(self)
         return book
 
     def _drawn(self, each_person: bool) -> "Book":

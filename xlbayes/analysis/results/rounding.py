@@ -3,6 +3,7 @@
 from math import isinf, isnan
 
 ALPHA = 0.05  # the level of every test
+P_VALUES = "p", "p_holm", "p_fit", "p_equal_variance"  # columns
 _MOST_DECIMALS = 6
 
 
@@ -13,8 +14,15 @@ def figure(value: float, decimals: int = 3, ends_at_one: bool = True) -> str:
     if isinf(value):
         return "∞" if value > 0 else "-∞"
     ends = (0, 1) if ends_at_one else (0,)
-    enough = (n for n in range(decimals, _MOST_DECIMALS + 1) if round(value, n) not in ends)
-    return f"{value:z.{next(enough, decimals) if abs(value) < 1 else decimals}f}"
+    if abs(value) < 1 and round(value, decimals) in ends:
+        enough = (n for n in range(decimals, _MOST_DECIMALS + 1) if round(value, n) not in ends)
+        decimals = next(enough, decimals)
+    return f"{value:z.{decimals}f}"
+
+
+def two_decimals(value: float) -> str:
+    """With a true minus sign, for a sentence."""
+    return f"{value:z.2f}".replace("-", "−")
 
 
 def percent(share: float) -> str:

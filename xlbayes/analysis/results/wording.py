@@ -58,6 +58,11 @@ def series(items: Iterable[str], most: int | None = None, last: str = "and") -> 
     return f" {last} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
+def named(columns: Iterable[str], values: Iterable[str]) -> list[str]:
+    """Each value after its column's name, for a legend."""
+    return [f"{column}: {value}" for column, value in zip(columns, values, strict=False)]
+
+
 def factors_in(effect: str, factors: Sequence[str]) -> tuple[str, ...]:
     """Those that an ANOVA's effect is named after. Their own names may have a colon."""
     terms = (term for order in range(len(factors)) for term in combinations(factors, order + 1))

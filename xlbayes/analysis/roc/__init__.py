@@ -22,8 +22,6 @@ class RocRequest(Request):
     ['results', 'cutoffs', 'comparisons']
     """
 
-    title = "ROC"
-
     score: Columns = Columns("A score for each case. Give several to compare them.", required=True)
     label: Column = Column("What each case really is.", required=True)
     positive: Codes = Codes("The label of a positive case.", of="label", required=True)

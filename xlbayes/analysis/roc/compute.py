@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from xlbayes.analysis.inference.method import Method
-from xlbayes.analysis.reading.classes import MISSING, ONE, OTHER
+from xlbayes.analysis.reading.classes import MISSING, ONE
 from xlbayes.analysis.reading.dataset import Dataset
 from xlbayes.analysis.results.account import account_of, meant
 from xlbayes.analysis.results.result import Result
@@ -114,8 +114,7 @@ def compute(dataset: Dataset[RocRequest]) -> RocResult:
     data = data.with_gaps("score", unscored)
     methods = [
         *data.methods(),
-        f"A case was positive if {truth.name} was {truth.words(ONE)}, and negative if it was "
-        f"{truth.words(OTHER)}.",
+        truth.sentence("A case was positive", "negative"),
         *(sentence for each in scores.values() for sentence in each.methods),
         *(
             f"{way} values of {listing(named)} were taken to mean positive."

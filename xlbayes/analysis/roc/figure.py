@@ -5,14 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from xlbayes.analysis.results.curves_plot import MOST_CURVES, Condition, line, mean_curves
-from xlbayes.analysis.results.estimates_plot import (
-    named,
-    rows_chart,
-    spoken,
-    with_level,
-)
-from xlbayes.analysis.results.headline import group_of
+from xlbayes.analysis.results.estimates_plot import rows_chart, spoken, with_level
 from xlbayes.analysis.results.means_plot import main_means
+from xlbayes.analysis.results.wording import named
 from xlbayes.analysis.roc.compute import RocResult, curve
 from xlbayes.analysis.roc.cutoffs import BEFOREHAND, YOUDEN
 from xlbayes.charts.detection import diagonal
@@ -45,7 +40,7 @@ def main_chart(board: Dashboard, found: RocResult) -> Chart | None:
 
 def has_mean_curves(found: RocResult) -> bool:
     """Whether there are participants, in few enough conditions to tell apart."""
-    across = group_of(found)
+    across = found.across_several
     return bool(across and len(across.conditions) <= MOST_CURVES)
 
 

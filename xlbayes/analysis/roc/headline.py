@@ -14,8 +14,8 @@ _WITHHELD = "Intervals and tests are withheld where rows are not independent."
 
 
 def headline(result: RocResult) -> str:
-    """Of the area under the curve."""
-    tests = [] if shared.group_of(result) else records(result.compared.rows)
+    """It gives the area under the curve."""
+    tests = [] if result.across_several else records(result.compared.rows)
     is_withheld = result.dependence.withheld or (result.shared and result.shared.doubt)
     below = (area < 0.5 for area in column(result.table, "auc"))
     return shared.written(

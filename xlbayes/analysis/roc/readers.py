@@ -3,16 +3,16 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import combinations, product
+from itertools import product
 
 import numpy as np
 
-from xlbayes.analysis.inference.method import Effect, Key, Members, Method
+from xlbayes.analysis.inference.method import Effect, Key, Members, Method, anova_terms
 from xlbayes.analysis.reading.design import Design
 from xlbayes.analysis.roc.clusters import SharedCases
 from xlbayes.analysis.roc.samples import Sample
 from xlbayes.engine import readers
-from xlbayes.engine.anova import MAX_CELLS, MAX_FACTORS, contrasts_of
+from xlbayes.engine.anova import MAX_CELLS, MAX_FACTORS
 from xlbayes.engine.means import MeanDifference, MeanSummary
 from xlbayes.engine.readers import Reading
 from xlbayes.errors import DomainError, count
@@ -23,7 +23,7 @@ _Readers = dict[int, Reading]  # of one condition, by participant
 
 @dataclass(eq=False)
 class ReadersMethod(Method):
-    """Obuchowski and Rockette's. A row of the results is one of the `scores` in one sample."""
+    """Obuchowski and Rockette's method. A row of the results is one score in one sample."""
 
     design: Design
     samples: list[Sample]
@@ -94,13 +94,9 @@ class ReadersMethod(Method):
                 "Obuchowski and Rockette's needs two participants who have an area in every "
                 "condition. The comparisons do not."
             )
-        panel, effects = [[own[who] for own in conditions] for who in complete], []
-        for order in range(1, len(factors) + 1):
-            for chosen in combinations(range(len(factors)), order):
-                weights = contrasts_of(sizes, tuple(at in chosen for at in range(len(factors))))
-                name = ":".join(factors[at] for at in chosen)
-                effects.append(readers.f_test(name, panel, weights))
-        return effects
+        panel = [[own[who] for own in conditions] for who in complete]
+        terms = anova_terms(factors, sizes)
+        return [readers.f_test(name, panel, weights) for name, weights in terms]
 
     @cached_property
     def _total(self) -> int:

@@ -2,20 +2,20 @@
 
 import numpy as np
 
-from xlbayes.analysis.results.answer import answered
+from xlbayes.analysis.results.answer import whole_report
 from xlbayes.analysis.results.curves_plot import AVERAGED
+from xlbayes.analysis.results.means_plot import MOST_CHARTS
 from xlbayes.analysis.results.report import (
     COMPUTED,
     Block,
     check_size,
-    finish,
     fixed_page,
     table_input,
     table_page,
 )
 from xlbayes.analysis.roc.compute import RocResult
 from xlbayes.analysis.roc.cutoffs import Cutoff
-from xlbayes.analysis.roc.figure import curves_chart, has_mean_curves, main_chart
+from xlbayes.analysis.roc.figure import curves_chart, has_mean_curves
 from xlbayes.engine.diagnostic import MEASURES, Estimate, predictive_values
 from xlbayes.engine.quantities import PROBABILITY
 from xlbayes.formula.expr import IF
@@ -24,7 +24,6 @@ from xlbayes.workbook.cell import Field
 from xlbayes.workbook.dashboard import SQUARE, Dashboard
 from xlbayes.workbook.page import Book, Page
 
-MOST_CHARTS = 24
 #: The first MEASURES, which do not depend on the prevalence.
 _OF_THE_TEST = "sensitivity", "specificity", "Likelihood ratio +", "Likelihood ratio −"
 _RULE = ["score", "rule", "chosen"]
@@ -55,8 +54,7 @@ def report(found: RocResult) -> Book:
         pages.append(_curves(f"Curves {at + 1}" if len(found.samples) > 1 else "Curves", found, at))
     if len(found.samples) > MOST_CHARTS:
         methods.append(f"Curves are drawn for the first {MOST_CHARTS} groups only.")
-    book = finish(found, "ROC analysis", pages, methods)
-    return answered(found, book, main_chart)
+    return whole_report(found, "ROC analysis", pages, methods)
 
 
 def _cutoffs(found: RocResult, cutoffs: list[Cutoff]) -> Page:

@@ -19,7 +19,7 @@ from xlbayes.codes import PLAIN_NUMBER
 
 SCALE = 12  # values at most; one with more is a slider
 PRACTICE = r"prac\w*|warm ?up|fillers?|buffers?|attention ?checks?"
-#: Columns that keep the books, and so are no answer, condition or score.
+#: Columns of times, numbering and the like, which are no answer, condition or score.
 CLERICAL = (
     r"rts?|\w*time\w*|latency|duration|ms|msec|secs?|seconds|onset|offset|started|stopped|elapsed"
     r"|date|year|month|week|day|id|idx|index|num|number|nr|(?<= )no|order|this|ran|seed|version"

@@ -76,7 +76,7 @@ class TrialsRequest(AnswersRequest):
         return self.task != "yes-no" and not (self.task == "2afc" and self.stimulus)
 
     def coded_columns(self) -> list[str]:
-        """Those of the stimuli and the answers, if the options suit the task."""
+        """Options that do not suit the task are refused first."""
         if self.is_scored_only:
             self._check_scored()
         elif not (self.stimulus and self.signal):

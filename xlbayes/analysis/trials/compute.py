@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from xlbayes.analysis.options.parameters import equation
-from xlbayes.analysis.reading.classes import MISSING, ONE, OTHER
+from xlbayes.analysis.reading.classes import MISSING
 from xlbayes.analysis.reading.dataset import Dataset
 from xlbayes.analysis.reading.design import Design, without_intervals
 from xlbayes.analysis.reading.groups import Groups
@@ -55,11 +55,10 @@ CORRECTED = {
 class TrialsResult(Result):
     """Counts and measures for each group."""
 
-    counts: NDArray[np.int64]
     correction: str
     task: str
     unsummarised: Set[int]  # participants
-    notes: list[str]  # for want of signal trials, of noise trials and of a correction
+    notes: list[str]  # as NOTES, with any advice for these data
 
     @property
     def measures(self) -> Sequence[str]:
@@ -79,9 +78,8 @@ def raw_rates(hits: Num, misses: Num, false_alarms: Num, rejections: Num) -> lis
 
 
 def _is_extreme(hits: Num, misses: Num, false_alarms: Num, rejections: Num) -> Num:
-    return ((hits == 0) | (misses == 0)) & (hits + misses > 0) | (
-        (false_alarms == 0) | (rejections == 0)
-    ) & (false_alarms + rejections > 0)
+    """Whether a rate is 0 or 1: just one of its two counts is 0."""
+    return ((hits == 0) != (misses == 0)) | ((false_alarms == 0) != (rejections == 0))
 
 
 def _flag(*counts: Num) -> Num:
@@ -114,8 +112,7 @@ def _detection(dataset: Dataset[TrialsRequest]) -> TrialsResult:
     )
     methods = [
         *data.methods(),
-        f"A trial had a signal if {truth.name} was {truth.words(ONE)}, and noise if it was "
-        f"{truth.words(OTHER)}. {answers.how}",
+        f"{truth.sentence('A trial had a signal', 'noise')} {answers.how}",
         grouped.pooled,
     ]
     names = list(dict.fromkeys(data.header[name] for name in request.shared_noise))
@@ -143,10 +140,8 @@ def _detection(dataset: Dataset[TrialsRequest]) -> TrialsResult:
     if below.any() and not request.below_chance:
         below &= ~unlucky(counts, design)
     omitted, sentences = _summary(data, design, below, request.below_chance)
-    return TrialsResult(
-        request, design, table, methods + sentences, counts, request.correction, request.task,
-        omitted, notes, account=account,
-    )  # fmt: skip
+    found = request.correction, request.task, omitted, notes
+    return TrialsResult(request, design, table, methods + sentences, *found, account=account)
 
 
 def _of_the_interval(data: Observations, design: Design, has_extremes: bool) -> str:

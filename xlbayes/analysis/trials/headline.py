@@ -18,7 +18,7 @@ _REVERSED = "far below chance, as when keys are reversed"
 
 
 def headline(result: TrialsResult | ForcedChoiceResult) -> str:
-    """Of d′, or of the share of right answers."""
+    """It gives d′, or in forced choice the share of right answers."""
     parts = _detection(result) if isinstance(result, TrialsResult) else _forced(result)
     return shared.written(result, *parts, shared.pooled(result))
 
@@ -40,7 +40,7 @@ def _detection(result: TrialsResult) -> list[Wordings]:
 
 
 def _forced(result: ForcedChoiceResult) -> list[Wordings]:
-    task, is_panel = result.panel.task, bool(shared.group_of(result))
+    task, is_panel = result.panel.task, bool(result.across_several)
     table = result.panel_table if is_panel else result.table
     keys = len(result.design.factors if is_panel else result.groups.columns)
     dprimes = shared.estimates_in(table, keys, DPRIME)

@@ -17,7 +17,7 @@ OUTCOMES = 5  # those four, and no answer
 
 
 def outcomes_of(dataset: Dataset[Request]) -> NDArray[np.int8]:
-    """Each row's, in that order from 0."""
+    """Each row's outcome, numbered from 0 in that order."""
     truth, answers = dataset.truth, dataset.answers
     assert truth
     assert answers
@@ -40,7 +40,7 @@ def unlucky(counts: NDArray[np.int64], design: Design) -> NDArray[np.bool_]:
     """
     if design.unit is None:
         return np.zeros(len(counts), bool)
-    conditions, people = design.groups.over([design.unit]), design.people + 1
+    conditions, people = design.condition_index, design.people + 1
     z = _errors_above_chance(counts)
     overall = _errors_above_chance(np.transpose([np.bincount(people, n) for n in counts.T]))
     guessing = np.bincount(conditions, np.abs(z) < 2) > np.bincount(conditions) / 2

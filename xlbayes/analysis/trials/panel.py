@@ -24,7 +24,7 @@ OF_THE_PANEL = (
 
 @np.errstate(all="ignore")
 def measured(right: Num, trials: Num, task: str, similar: float | None) -> Discrimination:
-    """With the p of the similarity test, if that is wanted."""
+    """The measures of these counts. With `similar`, p is that of the similarity test."""
     found: Discrimination = unchecked(sdt_discrimination)(right, trials, task)
     if similar is None:
         return found
@@ -55,7 +55,7 @@ class Panel:
         return panel_counts(self.right[rows], self.trials[rows])
 
     def measures(self, members: Members) -> Discrimination:
-        """Of their mean share. A lone participant has no interval or test."""
+        """The measures of their mean share. A lone participant has no interval or test."""
         found = measured(*self.effective(members), self.task, self.similar)
         if len(shares := self.shares(members)) == 1:
             model, share = protocol(self.task), shares[0]

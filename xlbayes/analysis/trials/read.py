@@ -16,7 +16,7 @@ from xlbayes.errors import InputError, brief, listing, option
 
 
 def read(request: TrialsRequest) -> Dataset[TrialsRequest]:
-    """With yes and no swapped where the request says so."""
+    """The trials, with yes and no swapped where the request says so."""
     swapped = defaultdict(list)
     for typed in request.swap_keys:
         name, equals, value = sides(typed)

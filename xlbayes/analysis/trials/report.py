@@ -7,21 +7,21 @@ import numpy as np
 
 from xlbayes.analysis.inference.participants import SHARES, ParticipantTables
 from xlbayes.analysis.labels import label
-from xlbayes.analysis.results.answer import answered
+from xlbayes.analysis.results.answer import whole_report
 from xlbayes.analysis.results.report import (
+    COMPUTED,
     COUNT,
     TEXT,
     Block,
     check_size,
-    finish,
+    fixed_page,
     summary_lead,
     table_input,
     table_page,
 )
+from xlbayes.analysis.results.wording import named
 from xlbayes.analysis.trials.compute import CORRECTED, COUNTS, INTERVAL, TrialsResult, raw_rates
-from xlbayes.analysis.trials.figure import main_chart
-from xlbayes.analysis.trials.forced import ForcedChoiceResult
-from xlbayes.analysis.trials.forced_report import forced_report
+from xlbayes.analysis.trials.forced import ForcedChoiceResult, task_in_words
 from xlbayes.catalog import unchecked
 from xlbayes.charts.detection import roc_chart, roc_curve
 from xlbayes.engine import sdt_summary
@@ -49,7 +49,7 @@ class Condition(NamedTuple):
 def report(found: TrialsResult | ForcedChoiceResult) -> Book:
     """The workbook: results, any summary, ROC space and methods."""
     if isinstance(found, ForcedChoiceResult):
-        return forced_report(found)
+        return _forced_report(found)
     check_size(len(found.groups))
     columns, keys, participant = found.groups.columns, found.groups.keys, found.design.unit
     rows: dict[tuple[tuple[str, ...], bool], list[int]] = defaultdict(list)
@@ -87,8 +87,19 @@ def report(found: TrialsResult | ForcedChoiceResult) -> Book:
             f"participants keep the correction “{found.correction}”."
         )
     task = "forced-choice" if found.task == "2afc" else "yes/no"
-    book = finish(found, f"Signal detection in {task} trials", pages, methods, summary)
-    return answered(found, book, main_chart)
+    return whole_report(found, f"Signal detection in {task} trials", pages, methods, summary)
+
+
+def _forced_report(found: ForcedChoiceResult) -> Book:
+    """The answer, any panel's means, the results and the methods."""
+    check_size(len(found.groups))
+    test = "a difference" if found.panel.similar is None else "similarity"
+    lead = f"p is one-sided, and tests for {test}. {COMPUTED}"
+    pages = [fixed_page("Results", lead, found.table, found.groups.columns)[0]]
+    if found.across:
+        pages.insert(0, fixed_page("Panel", lead, found.panel_table, found.groups.columns)[0])
+    title = task_in_words(found.panel.task).capitalize()
+    return whole_report(found, title, pages)
 
 
 def _condition(
@@ -156,29 +167,15 @@ def _roc_space(conditions: list[Condition], columns: list[str], grouped: bool, t
         "and to the left have a stricter criterion.",
         lines=4,
     )
-    if len(conditions) <= len(style.SERIES):
-        names = [
-            (
-                ", ".join(map("{}: {}".format, columns, each.key))
-                or ("Groups" if grouped else "All rows")
-            )
-            + (" (omitted from the summary)" if each.omitted else "")
-            for each in conditions
-        ]
-        marks = [
-            points(c.x, c.y, name, colour, size=7)
-            for c, name, colour in zip(conditions, names, style.SERIES, strict=False)
-        ]
+    marks = []
+    if len(conditions) > len(style.SERIES):
+        x, y = Whole(*(each.x for each in conditions)), Whole(*(each.y for each in conditions))
+        marks.append(points(x, y, "Groups", style.BLUE, size=6))
     else:
-        marks = [
-            points(
-                Whole(*(c.x for c in conditions)),
-                Whole(*(c.y for c in conditions)),
-                "Groups",
-                style.BLUE,
-                size=6,
-            )
-        ]
+        for each, colour in zip(conditions, style.SERIES, strict=False):
+            name = ", ".join(named(columns, each.key)) or ("Groups" if grouped else "All rows")
+            name += " (omitted from the summary)" if each.omitted else ""
+            marks.append(points(each.x, each.y, name, colour, size=7))
     guides = [
         Series(*roc_curve(board, dprime * separation(task)), colour=style.RULE, width=1)
         for dprime in (1, 2, 3)

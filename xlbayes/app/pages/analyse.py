@@ -4,11 +4,10 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 from functools import reduce
-from io import BytesIO
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from flask import Blueprint, Response, abort, redirect, render_template, request, send_file, url_for
+from flask import Blueprint, Response, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from xlbayes import analyze
@@ -17,7 +16,7 @@ from xlbayes.analysis.options.answers import answers_to
 from xlbayes.app import controls, shelf, tasks, uploads, words
 from xlbayes.app.choices import READING, Choices
 from xlbayes.app.folder import ANALYSES, inside, latest_first, new_folder
-from xlbayes.app.pages.home import folder
+from xlbayes.app.pages.home import attachment, folder
 from xlbayes.app.study import StudyFolder
 from xlbayes.codes import code
 from xlbayes.errors import SPELLING, AmbiguityError, InputError, count
@@ -48,7 +47,7 @@ def visible(label: str) -> str:
 
 @pages.app_template_filter()
 def size(path: Path) -> str:
-    """To the byte, so that namesakes can be told apart."""
+    """A file's size to the byte, so that files of one name can be told apart."""
     return count(path.stat().st_size, "byte")
 
 
@@ -105,7 +104,7 @@ def change_files(name: str) -> ResponseReturnValue:
 
 @pages.get("/<name>/")
 def opened(name: str) -> ResponseReturnValue:
-    """On to an analysis as it was left, or else to the suggestions for it."""
+    """Go on to the analysis as it was left, or else to the suggestions for it."""
     study, query = _study(name), request.args
     if study.waiting:
         return _to("files", study)
@@ -152,7 +151,7 @@ def figure(name: str) -> ResponseReturnValue:
     try:
         result = _result(study, choices)
         figures = study.remembered("figure", result, lambda: result.svgs(1))
-    except InputError:  # The tables stand even where there are too many rows to draw.
+    except InputError:  # The files have changed, or the figure cannot be drawn.
         figures = []
     if not figures:
         return Response(status=204)
@@ -171,8 +170,7 @@ def download(name: str, what: str) -> ResponseReturnValue:
         "all-figures.zip": lambda: result.zipped_figures(each_person=True),
     }
     content = makers[what]() if what in makers else result.csv(what.removesuffix(".csv"))
-    title = f"{study.name} {choices.analysis} {what}"
-    return send_file(BytesIO(content), as_attachment=True, download_name=title)
+    return attachment(f"{study.name} {choices.analysis} {what}", content)
 
 
 def _study(name: str) -> StudyFolder:
@@ -195,7 +193,7 @@ def _result(study: StudyFolder, choices: Choices) -> analyze.Result:
 
 
 def _worked_out(study: StudyFolder, choices: Choices, progress: Progress) -> dict[str, Any]:
-    """All that takes time, for `_page`. The choices are saved."""
+    """Do the slow work that `_page` needs, and save the choices."""
     if choices.is_draft:
         preview = study.preview(choices.reading, progress)
         suggested = study.suggested(choices.analysis, choices.reading)
@@ -225,7 +223,7 @@ def _worked_out(study: StudyFolder, choices: Choices, progress: Progress) -> dic
 def _alt(result: analyze.Result) -> str:
     try:
         return result.alt
-    except InputError:  # There are too many rows to draw.
+    except InputError:  # The tables are shown even if the figure cannot be drawn.
         return ""
 
 
