@@ -155,3 +155,14 @@ def test_how_alike_two_essays_must_be(essays, given, matched):
     questions = [{"kind": "text", "text": "Why?", "solution": given}]
     grades = class_of({IDS[n]: (essay,) for n, essay in enumerate(essays)}, questions=questions)
     assert sum(bool(result.notes) for result in grades.results) == matched
+
+
+def test_an_answer_that_is_far_commoner_than_most_is_no_sign_of_copying():
+    """Two students in 100 have 0, and so agree once in 2,500 pairs, against a limit of 1 in 500."""
+    asked = [{"text": "{n}", "answer": "IF(n > 2000, n, 0)"}]
+    key = key_for(IDS, asked, variables={"n": {"from": 1, "to": 10**5, "step": 1}}, seed="steady")
+    chance = Chance(key, [0], np.array([each.answers for each in key.variants]))
+    assert [chance.is_below(0.002, np.array([each]), [0]) for each in (0.0, 5000.0)] == [
+        False,
+        True,
+    ]

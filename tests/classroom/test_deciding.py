@@ -81,6 +81,8 @@ def test_a_file_is_chosen_by_its_number():
         "a.xlsx (6 of 10 points, with 1 answer to decide)", "a1.xlsx (1.5 of 10 points)",
     )  # fmt: skip
     assert (choice.is_open, total.is_open) == (True, False)
+    assert choice.reason.startswith("Under points, type the number of the file")
+    assert total.reason == "Choose under 'which file', or type a total."
     assert grades.decide("a", "which file", 2).results[0].total == 1.5
     rows = [("total", "1")], [("total", "+1")], [("total", "1"), ("which file", "2")]
     papers = {"a": [ESSAY, (0.12, 2.4, "no", "")]}
@@ -249,3 +251,27 @@ def test_which_entries_the_rule_reads_as_percentages(answer, typed, points, is_p
     assert [(m.typed, m.points, m.is_percentage) for m in result.marks] == [
         (typed, points, is_percentage)
     ]
+
+
+def test_an_item_has_its_question_and_the_answer_or_else_the_solution():
+    items = class_of({"a": (48.0, 9.6, "yes", "Hm.")}).open_items
+    assert [(i.text, i.expected) for i in items] == [("The rate?", 0.48), ("Why?", "It pays.")]
+
+
+def test_a_late_rule_without_a_deadline_asks():
+    key = key_for("a", rules={"late": 1})
+    (item,) = graded(key, paper(key, "a", RIGHT, sent("a", 5))).open_items
+    assert (item.is_open, item.entry) == (
+        True,
+        "handed in 2026-10-05 09:00, but the rules give no due",
+    )
+
+
+@pytest.mark.parametrize(("doubts", "points"), [(3, None), (4, 0)])
+def test_up_to_three_doubtful_entries_are_each_read_both_ways(doubts, points):
+    """The last entry follows only if the last doubt is read as typed, and the others as meant."""
+    asked = [{"text": "?", "answer": f"0.{n}3"} for n in range(1, doubts + 1)]
+    asked.append({"text": "?", "answer": "+".join(f"q{n + 1}" for n in range(doubts))})
+    typed = [10.0 * n + 3 for n in range(1, doubts + 1)]
+    grades = class_of({"a": (*typed, sum(typed[:-1]) / 100 + typed[-1])}, questions=asked)
+    assert grades.results[0].marks[-1].points == points

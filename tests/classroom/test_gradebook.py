@@ -313,3 +313,9 @@ def test_the_summary():
     ]
     assert "<pre>3 of 13" in grades._repr_html_()
     assert "1 missing, and so 1 by the rules: gone" in marked().summary
+
+
+def test_the_status_gives_the_reason_for_a_bad_decision_beside_a_good_one():
+    data = class_of({"a": RIGHT}, ("a", "rate", "9"), ("a", "pay", "1")).workbook()
+    status = "check rate: Points is 9, but must be from 0 to the maximum of 2."
+    assert rows_of(data, "Grades")[1][-1] == totals(data)["a"][1] == status

@@ -7,6 +7,7 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 import pytest
 from openpyxl import Workbook
 
+from tests.classroom.homework import unzipped
 from tests.support import ROOT
 from tests.tables.saving import as_ods
 from xlbayes.classroom.marking import cells, entries, submissions
@@ -72,8 +73,11 @@ def test_certain_cells_are_found_by_their_addresses():
     (book := Workbook()).active.append([0.5, None, "yes", "unwanted"])
     book.active["AB2"], book.active["B1"].number_format = 7, "0%"
     book.save(data := BytesIO())
-    found = cells.entries_at(ZipFile(data), "Sheet", places)
-    assert [found.get(place, "") for place in places] == [7, 0.5, "", "yes", ""]
+    parts = unzipped(data) | {"xl/sharedStrings.xml": "<sst><si><t>shared</t></si></sst>"}
+    sheet = "xl/worksheets/sheet1.xml"
+    parts[sheet] = parts[sheet].replace(b'"n"><v>0.5<', b'"s"><v>0<')
+    found = cells.entries_at(ZipFile(BytesIO(zipped(parts))), "Sheet", places)
+    assert [found.get(place, "") for place in places] == [7, "shared", "", "yes", ""]
     assert found.keys() <= set(places)
 
 

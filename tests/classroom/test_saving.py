@@ -8,9 +8,10 @@ from zipfile import ZipFile
 import pytest
 from openpyxl import Workbook
 
+import xlbayes
 from tests.classroom.desk import ESSAY, RIGHT, class_of, graded, key_for, paper
 from tests.classroom.homework import feedback, unzipped
-from tests.support import load
+from tests.support import ROOT, load
 from tests.tables.saving import as_ods
 from xlbayes.classroom.marking import replacing, store
 from xlbayes.classroom.marking.store import DecisionRow
@@ -270,3 +271,37 @@ def test_a_cell_that_shows_a_percentage_is_read_as_one():
     assert [row.points for row in store.read("d.xlsx")] == ["-10%", "-0.1"]
     Path("d.ods").write_bytes(as_ods([["id", "question", "points"], ["a", "why", "0.5"]]))
     assert store.read("d.ods")[0].points == "0.5"
+
+
+def test_ten_of_those_without_feedback_or_a_row_are_named():
+    grades = class_of({"a": RIGHT} | dict.fromkeys("bcdefghijklmn"))
+    assert grades.feedback("back")[1].endswith("j, k and 3 more")
+    assert uploaded(grades, "id,grade\na,\n", maximum=10)[1][1].endswith("j, k and 3 more")
+
+
+def test_decisions_on_several_sheets_need_the_sheets_name():
+    book = Workbook()
+    for sheet in (book.active, book.create_sheet("Other")):
+        sheet.append(["id", "question", "points"])
+        sheet.append(["a", "why", 1])
+    book.save("d.xlsx")
+    with pytest.raises(InputError, match="Name the one to use Decisions"):
+        store.read("d.xlsx")
+
+
+def test_where_a_percentage_cannot_be_told_from_a_share_only_shares_are_asked_about():
+    rows = [["a", "total", each] for each in ("0", "-0.5", "1")]
+    percentage = (
+        '<table:table-row><table:table-cell office:value-type="percentage"/></table:table-row>'
+    )
+    Path("d.ods").write_bytes(as_ods([["id", "question", "points"], *rows], after=percentage))
+    assert [row.points for row in store.read("d.ods")] == ["0", "-0.5 or -50%", "1"]
+
+
+def test_files_of_which_none_can_be_marked_are_refused_with_the_first_reason():
+    for name in ("x.xlsx", "y.xlsx"):
+        Path(name).write_text(name)
+    with pytest.raises(
+        InputError, match=r"none of the 2 files .* The first: unreadable file x\.xlsx"
+    ):
+        xlbayes.grade(ROOT / "tests" / "format-2" / "key.xlsx", ["x.xlsx", "y.xlsx"])

@@ -1,5 +1,7 @@
 """The Questions sheet as students see it, and the cell that checks a lesson's problem."""
 
+import pytest
+
 from tests.headless.engines import in_formualizer
 from tests.support import contents, load, named
 from xlbayes.lessons.problems import problems_page
@@ -48,6 +50,7 @@ def test_long_questions_long_choices_and_essays_have_room():
     essays = issued(ESSAY, ESSAY | long | {"id": "long"}, NUMBER | long)
     narrow, *wide = (page.column_dimensions["D"].width for page in (plain, wordy, essays))
     assert min(wide) > 2 * narrow
+    assert height(plain, "n") == pytest.approx(20, abs=1)
     assert height(essays, "e") == 6 * 15  # lines of 15 points
     # About 60 letters fit on a line.
     assert 16 * 15 < height(essays, "long") == height(essays, "n") < 19 * 15
