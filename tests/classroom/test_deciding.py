@@ -275,3 +275,13 @@ def test_up_to_three_doubtful_entries_are_each_read_both_ways(doubts, points):
     typed = [10.0 * n + 3 for n in range(1, doubts + 1)]
     grades = class_of({"a": (*typed, sum(typed[:-1]) / 100 + typed[-1])}, questions=asked)
     assert grades.results[0].marks[-1].points == points
+
+
+def test_a_row_that_is_rewritten_keeps_its_kind():
+    grades = class_of({"a": RIGHT}, ("a", "total", "3", "", "whole total"))
+    assert grades.decide("a", "total", "+4", instead_of=grades.open_items[0]).results[0].total == 4
+
+
+def test_an_item_says_whether_later_marks_depend_on_it():
+    items = class_of({"a": (48.0, 960.0, "yes", "")}).open_items
+    assert [(i.entry, i.leads) for i in items] == [(48, True), (960, False)]

@@ -305,3 +305,11 @@ def test_files_of_which_none_can_be_marked_are_refused_with_the_first_reason():
         InputError, match=r"none of the 2 files .* The first: unreadable file x\.xlsx"
     ):
         xlbayes.grade(ROOT / "tests" / "format-2" / "key.xlsx", ["x.xlsx", "y.xlsx"])
+
+
+def test_decisions_are_read_from_their_sheet_even_if_it_is_hidden():
+    (sheet := (book := Workbook()).create_sheet("Decisions")).sheet_state = "hidden"
+    sheet.append(["id", "question", "points"])
+    sheet.append(["a", "why", 1])
+    book.save("d.xlsx")
+    assert [row[:3] for row in store.read("d.xlsx")] == [("a", "why", "1")]

@@ -119,3 +119,16 @@ def test_a_blank_waits_if_its_answer_may_be_somewhere_else(typed, found, has_mov
     work = paper(key, "a", typed)
     (status,) = explained(key, replace(work, entries=replace(work.entries, **found)))
     assert ("moved out of their rows" in status) == has_moved
+
+
+def test_a_stray_answer_is_found_even_if_it_equals_the_points():
+    key = key_for("a", [{"text": "?", "answer": "2", "points": 2}])
+    work = paper(key, "a", ("",))
+    (status,) = explained(key, replace(work, entries=replace(work.entries, elsewhere=[2.0])))
+    assert "moved out of their rows" in status
+
+
+def test_the_same_work_from_two_unknown_senders_is_a_duplicate():
+    key = key_for("a")
+    (status,) = explained(key, *(paper(key, "a", RIGHT, sent(each, 5)) for each in "yz"))
+    assert status.startswith("duplicate")
