@@ -3,7 +3,6 @@
 import re
 import tempfile
 from contextlib import chdir
-from contextvars import copy_context
 from dataclasses import dataclass
 from functools import partial
 from io import BytesIO
@@ -86,8 +85,8 @@ def uploads(*paths):
 
 
 def timed(*runners, rounds=1):
-    """CPU seconds, in a context of their own, since the app changes how messages are worded."""
-    return copy_context().run(race, *runners, rounds=rounds, least=0, clock=cpu_time)
+    """CPU seconds."""
+    return race(*runners, rounds=rounds, least=0, clock=cpu_time)
 
 
 def data(name, rng, people):

@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Callable, Iterable
+from contextvars import copy_context
 from importlib import import_module
 from pathlib import Path
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
@@ -58,8 +59,9 @@ def create_app(folder: Path, token: str, host: str, quit: Callable[[], object]) 
             and environ.get("HTTP_ORIGIN", f"http://{host}") == f"http://{host}"
         ):
             return refusal(environ, start)
-        SPELLING.set(words.spelled)
-        return app(environ | {"SCRIPT_NAME": f"/{token}", "PATH_INFO": f"/{rest}"}, start)
+        own = copy_context()  # so that the caller's messages keep their own spelling
+        own.run(SPELLING.set, words.spelled)
+        return own.run(app, environ | {"SCRIPT_NAME": f"/{token}", "PATH_INFO": f"/{rest}"}, start)
 
     return guarded
 
