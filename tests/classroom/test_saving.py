@@ -14,6 +14,7 @@ from tests.classroom.homework import feedback, unzipped
 from tests.support import ROOT, load
 from tests.tables.saving import as_ods
 from xlbayes.classroom.marking import replacing, store
+from xlbayes.classroom.marking.feedback import workbooks_in
 from xlbayes.classroom.marking.store import DecisionRow
 from xlbayes.classroom.marking.submissions import Submission
 from xlbayes.errors import AmbiguityError, InputError
@@ -313,3 +314,78 @@ def test_decisions_are_read_from_their_sheet_even_if_it_is_hidden():
     sheet.append(["a", "why", 1])
     book.save("d.xlsx")
     assert [row[:3] for row in store.read("d.xlsx")] == [("a", "why", "1")]
+
+
+def test_an_upload_needs_a_column_that_has_a_name(grades):
+    Path("list.csv").write_text("id,grade\na,\n")
+    with pytest.raises(InputError, match="go together"):
+        grades.save("upload.csv", into="list.csv", column="")
+    assert not Path("upload.csv").exists()
+
+
+def test_an_export_that_was_saved_as_a_workbook_is_refused(grades):
+    book = Workbook()
+    for row in (["id", "grade"], ["a", 1]):
+        book.active.append(row)
+    book.save("list.xlsx")
+    with pytest.raises(InputError, match="is a workbook"):
+        grades.with_export("list.xlsx").upload("grade", maximum=10)
+
+
+def test_the_export_that_was_given_last_is_filled(grades):
+    Path("old.csv").write_text("id,grade\nb,\n")
+    assert uploaded(grades.with_export("old.csv"), "id,grade\na,\n", maximum=10)[0] == ["a,6"]
+
+
+def test_students_without_a_row_are_named_in_the_order_of_the_class():
+    grades = class_of(dict.fromkeys("abcdefghi", RIGHT))
+    export = "id,grade\n" + "".join(f"{each},\n" for each in "abcdefg")
+    assert uploaded(grades, export, maximum=10)[1][1].endswith("2 students: h, i")
+
+
+def test_feedback_makes_its_folders_and_is_found_there_in_order():
+    class_of({"c": RIGHT, "a": RIGHT, "b": RIGHT}).feedback("term/back")
+    Path("term/back/notes.xlsx").touch()
+    assert workbooks_in(Path("term/back")) == [Path(f"term/back/{s}-feedback.xlsx") for s in "abc"]
+
+
+def test_a_damaged_workbook_that_is_replaced_by_force_is_not_kept(grades):
+    Path("grades.xlsx").write_bytes(grades.workbook()[:500])
+    grades.save("grades.xlsx", force=True)
+    assert [path.name for path in Path().glob("*.xlsx")] == ["grades.xlsx"]
+
+
+def test_retyping_a_decision_in_other_capitals_is_no_edit():
+    old = DecisionRow("a", "why", "AB", "Good")
+    assert store.merged([old], [old._replace(points="ab", was=old.seal)]) == [old]
+
+
+def test_a_file_among_the_submissions_that_cannot_be_read_is_never_replaced():
+    (path := Path("a.xlsx").absolute()).write_bytes(b"PK\x03\x04 cut short")
+    with pytest.raises(InputError, match="students' work"):
+        replacing.protect({path: replacing.HANDED_IN}, [path])
+
+
+def test_decisions_that_cannot_be_read_on_a_hidden_sheet_are_not_written_over(grades):
+    book = Workbook()
+    book.create_sheet("Decisions").append(["who", "what"])
+    book["Decisions"].sheet_state = "hidden"
+    book.save("grades.xlsx")
+    with pytest.raises(InputError, match="holds decisions of yours"):
+        grades.save("grades.xlsx")
+
+
+def test_a_total_typed_in_a_gradebook_is_an_adjustment_in_any_capitals():
+    book = Workbook()
+    book.active.title = "Decisions"
+    for row in (["id", "question", "points", "entry code"], ["a", "Total", 1]):
+        book.active.append(row)
+    book.save("typed.xlsx")
+    assert [row.kind for row in store.read("typed.xlsx")] == ["adjustment"]
+
+
+def test_a_row_whose_kind_was_tidied_is_still_the_same_decision():
+    row = DecisionRow("a", "why", "3", "Good")
+    assert store.merged(
+        [row._replace(kind="points")], [row._replace(points="1", was=row.seal)]
+    ) == [row._replace(points="1", was=row.seal)]

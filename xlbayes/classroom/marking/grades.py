@@ -169,7 +169,7 @@ class Grades:
     ) -> list[str]:
         """Write the gradebook, or the platform's export filled in. Returns notes on it."""
         output, into = Path(output), None if into is None else Path(into)
-        if (into is None) != (column is None):
+        if bool(into) != bool(column):
             raise InputError(
                 f"{option('into')} and {option('column')} go together. Give both, or neither."
             )
