@@ -166,3 +166,39 @@ def test_an_answer_that_is_far_commoner_than_most_is_no_sign_of_copying():
         False,
         True,
     ]
+
+
+@pytest.mark.parametrize("patterns", [["555x6"], ["x5556"], ["66x555"], ["5.5.5.6"]], ids=str)
+def test_an_entry_far_above_or_below_a_classmates_is_no_fit(patterns):
+    """The entry x is below every answer, and a 6 may be on either side of student 5's."""
+    fitting = [name * 2 for name, whose in zip("abcdefg", *patterns, strict=False) if whose == "5"]
+    is_most = 2 * len(fitting) > len(patterns[0].replace(".", ""))
+    assert noted(*patterns) == [f"s00 matches s05 in {', '.join(fitting)}"] * is_most
+
+
+@pytest.mark.parametrize(("values", "limit", "is_below"), [
+    (30, 1.2 / 30**2, True), (30, 0.8 / 30**2, False),
+    (1000, 2e-6, True), (1000, 0.5e-6, False),
+])  # fmt: skip
+def test_two_answers_agree_once_in_the_square_of_their_values(values, limit, is_below):
+    key = key_with(values, 2)
+    answers = np.array([each.answers for each in key.variants])
+    assert Chance(key, range(2), answers).is_below(limit, answers[0], [0, 1]) is is_below
+
+
+def test_made_up_students_are_modelled_on_all_whose_numbers_the_list_set():
+    """The list gives 12 values, so two students agree once in 12 pairs, and not always."""
+    key = key_with(100_000, 1)
+    variants = [
+        replace(each, values={"a": n}, answers=(n,)) for n, each in enumerate(key.variants, 1)
+    ]
+    chance = Chance(replace(key, variants=variants), [0], np.arange(1.0, 13)[:, None])
+    assert [chance.is_below(each, np.array([1.0]), [0]) for each in (0.09, 0.08)] == [True, False]
+
+
+def test_many_who_make_known_mistakes_do_not_hide_a_copier():
+    """Only papers with a slip count as equally wrong, so the limit stays 1 in 1,100."""
+    answers = [each.answers for each in key_with(37, 2).variants]
+    key = key_with(37, 2, tuple(answers[6]))
+    papers = [paper(key, "s00", answers[5]), *(paper(key, s, answers[6]) for s in IDS[1:5])]
+    assert [each.notes for each in graded(key, *papers).results[:2]] == [["matches s05"], []]

@@ -285,3 +285,104 @@ def test_a_row_that_is_rewritten_keeps_its_kind():
 def test_an_item_says_whether_later_marks_depend_on_it():
     items = class_of({"a": (48.0, 960.0, "yes", "")}).open_items
     assert [(i.entry, i.leads) for i in items] == [(48, True), (960, False)]
+
+
+def test_no_entry_leads_if_the_later_one_in_doubt_does_not_use_it():
+    questions = [{"text": "?", "answer": "0.48"}] * 2
+    items = class_of({"a": (48.0, 48.0)}, questions=questions).open_items
+    assert [item.leads for item in items] == [False, False]
+
+
+def test_ticks_on_an_earlier_rubric_earn_nothing_and_are_asked_again():
+    (ticked,) = class_of({"a": ESSAY}).decide("a", "why", "A").open_items
+    questions = [*QUESTIONS[:3], QUESTIONS[3] | {"rubric": [{"text": "Other", "points": 4}]}]
+    grades = class_of({"a": ESSAY}, ticked.row, questions=questions)
+    assert (grades.results[0].total, grades.open_items[0].earlier) == (None, "rubric line A")
+
+
+@pytest.mark.parametrize(
+    ("rows", "total"),
+    [
+        ([("1", "Neat"), ("1", "")], 7),
+        ([("1", "Neat"), ("1", "Early")], 8),
+        ([("1", "Neat"), ("2", "")], 9),
+        ([("1", "Neat"), ("1", "NEAT")], 7),
+    ],
+    ids=str,
+)
+def test_adjustments_add_up_unless_one_repeats_another(rows, total):
+    assert class_of({"a": RIGHT}, *(("a", "total", *row) for row in rows)).results[0].total == total
+
+
+def test_a_corrected_adjustment_replaces_its_repeats_too():
+    grades = class_of({"a": RIGHT}, ("a", "total", "1", "Neat"), ("a", "total", "1"))
+    assert grades.decide("a", "total", 2, "Neat").results[0].total == 8
+
+
+@pytest.mark.parametrize(("number", "total"), [(1, 6), (2, 2)])
+@pytest.mark.parametrize("step", [1, -1])
+def test_a_chosen_file_is_adjusted_whatever_order_the_files_come_in(number, total, step):
+    files = [RIGHT, (0.48, 1.0, "no", "")]
+    chosen = class_of({"a": files[::step]}).decide("a", "which file", (1, 2)[::step][number - 1])
+    for order in (files, files[::-1]):
+        grades = class_of({"a": order}, chosen.open_items[0].row, ("a", "total", "1"))
+        assert grades.results[0].total == total + 1
+
+
+def test_a_decision_is_still_tied_to_its_entry_when_the_id_changes_case():
+    row = class_of({"A": ESSAY}).decide("A", "why", 3).open_items[0].row
+    assert class_of({"a": (*RIGHT[:3], "Other words.")}, row).results[0].total is None
+
+
+def test_a_row_for_no_question_is_out_of_nothing():
+    (item,) = class_of({"a": RIGHT}, ("a", "rte", "1")).open_items
+    assert (item.is_open, item.maximum) == (True, 0)
+
+
+@pytest.mark.parametrize(
+    ("answer", "typed", "points", "is_percentage"),
+    [("0.008", 0.8, 1, True), ("0.01", 1.0, 1, True), ("0.008", 0.81, 0, False)],
+)
+def test_an_entry_up_to_1_is_a_percentage_only_if_that_is_right(
+    answer, typed, points, is_percentage
+):
+    questions = [{"text": "?", "answer": answer, "tolerance": 0.00001}]
+    (result,) = class_of({"a": (typed,)}, questions=questions, rules={"bare_percent": True}).results
+    assert [(m.points, m.is_percentage) for m in result.marks] == [(points, is_percentage)]
+
+
+def test_a_wrong_1_stays_1_even_if_1_percent_is_a_known_mistake():
+    mistake = {"answer": "0.01", "credit": 0.5}
+    questions = [{"text": "?", "answer": "0.3", "tolerance": 0.001, "mistakes": [mistake]}]
+    (result,) = class_of({"a": (1.0,)}, questions=questions, rules={"bare_percent": True}).results
+    assert not result.marks[0].is_percentage
+
+
+@pytest.mark.parametrize(
+    ("papers", "question", "first", "second", "total"),
+    [(None, "total", 3, 4, 4), ([RIGHT, (0.48, 1.0, "no", "")], "which file", 1, 2, 2)],
+)
+def test_a_second_total_or_choice_takes_the_place_of_the_first(
+    papers, question, first, second, total
+):
+    grades = class_of({"a": papers}).decide("a", question, first).decide("a", question, second)
+    assert grades.results[0].total == total
+
+
+def test_a_choice_among_files_that_have_gone_is_kept_with_its_own_number():
+    files = [RIGHT, (0.48, 1.0, "no", "")]
+    kept = set()
+    for number in (1, 2):
+        row = class_of({"a": files}).decide("a", "which file", number).open_items[0].row
+        kept |= {item.typed for item in class_of({"a": RIGHT}, row).open_items}
+    assert kept == {"1", "2"}
+
+
+def test_late_days_are_out_of_no_number_and_an_overruled_entry_shows_its_mark():
+    key = key_for("a", rules=RULES)
+    work = paper(key, "a", RIGHT, sent("a", 7))
+    items = graded(key, work, decisions=[("a", "rate", "1")]).open_items
+    assert [(i.question, i.entry, i.maximum, i.automatic) for i in items] == [
+        ("rate", 0.48, 2, 2),
+        ("days late", "handed in 2026-10-07 09:00", 0, 2),
+    ]

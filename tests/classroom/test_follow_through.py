@@ -141,3 +141,31 @@ def test_a_choice_follows_through_beside_some_real_work(numbers, expected):
     questions.append({"text": "?", "choices": ["a", "b"], "answer": 'IF(q3 > 0.5, "a", "b")'})
     key = key_of(Template(lesson="bayes", questions=questions))
     assert marked(key, [[*numbers, "a"]])[0][3].points == expected
+
+
+def test_an_entry_in_doubt_after_a_guess_keeps_its_own_reason():
+    ((_, mark),) = marked(asking("0.82", "q1 / 4"), [[0.5, 12.5]])
+    assert (mark.points, mark.why) == (None, "ambiguous: 12.5 may mean 12.5%")
+
+
+def test_ruled_entries_leave_room_to_read_three_more_both_ways():
+    """The last answer follows only if the fourth entry is read as typed and the fifth as meant."""
+    key = asking(*["0.48"] * 5, "q1 + q2 + q3 + q4 + 2 * q5")
+    (marks,) = marked(key, [[48.0] * 5 + [3 * 0.48 + 48 + 2 * 0.48]], [{0: 1, 1: 1, 2: 1}])
+    assert marks[5].why == "it depends on the points that you give for q4, q5"
+
+
+def test_doubtful_entries_past_the_third_are_read_as_the_third_is():
+    key = asking(*["0.48"] * 4, "q1 + 2 * q2 + 4 * q3 + 8 * q4", students=2)
+    typed = [[48.0] * 4 + [total] for total in (3 * 0.48 + 12 * 48, 11 * 0.48 + 4 * 48)]
+    assert [marks[4].points for marks in marked(key, typed)] == [None, 0]
+
+
+def test_a_known_mistake_after_a_slip_earns_its_share_of_the_share():
+    mistake = {"answer": "10 * q1", "credit": 0.25}
+    questions = [
+        {"text": "?", "answer": "0.48"},
+        {"text": "?", "answer": "20 * q1", "points": 8, "mistakes": [mistake]},
+    ]
+    key = key_of(Template(lesson="bayes", questions=questions, follow_through=0.5), 2)
+    assert list(map(points, marked(key, [[0.48, 4.8], [0.37, 3.7]]))) == [[1, 2], [0, 1]]

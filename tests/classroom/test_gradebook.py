@@ -5,10 +5,12 @@ Formualizer cannot work out the ticks of a rubric, so test_rubrics.py tries thos
 
 from dataclasses import replace
 from functools import cache
+from io import BytesIO
 from itertools import count
 
 import formualizer
 import pytest
+from openpyxl import load_workbook
 
 from tests.classroom import homework
 from tests.classroom.desk import ESSAY, RIGHT, RULES, class_of, graded, key_for, paper, sent
@@ -319,3 +321,66 @@ def test_the_status_gives_the_reason_for_a_bad_decision_beside_a_good_one():
     data = class_of({"a": RIGHT}, ("a", "rate", "9"), ("a", "pay", "1")).workbook()
     status = "check rate: Points is 9, but must be from 0 to the maximum of 2."
     assert rows_of(data, "Grades")[1][-1] == totals(data)["a"][1] == status
+
+
+def test_the_hidden_sheet_has_each_rubric_lines_points_beside_its_question():
+    header, *rows = rows_of(book(), "Lookup")
+    columns = [[row[header.index(name)] for row in rows[:5]] for name in ("maximum", "A", "B")]
+    assert columns == [[2, 3, 1, 4, 10], ["", "", "", 3, ""], ["", "", "", 1, ""]]
+
+
+@pytest.mark.parametrize("row", [2, 201])
+def test_the_first_and_the_last_empty_row_take_a_decision(row):
+    live = formualizer.Workbook.from_bytes(class_of({"a": RIGHT}).workbook())
+    for column, typed in {1: "a", 3: "rate", 7: "1"}.items():
+        live.set_value("Decisions", row, column, typed)
+    live.evaluate_all()
+    assert live.get_value("Grades", 2, 7) == 5
+
+
+def test_a_listed_row_that_is_given_to_a_classmate_counts_for_them():
+    data = class_of({"a": ESSAY, "b": RIGHT, "c": ESSAY}).workbook()
+    for row in (2, 3):
+        live = formualizer.Workbook.from_bytes(data)
+        for column, typed in {1: "b", 3: "rate", 7: "1"}.items():
+            live.set_value("Decisions", row, column, typed)
+        live.evaluate_all()
+        assert [live.get_value("Grades", at, 7) for at in (2, 3, 4)] == ["", 5, ""]
+
+
+def test_part_of_the_points_for_an_entry_in_doubt_reads_it_as_meant():
+    data = class_of({"a": (48.0, 960.0, "yes", "")}, ("a", "rate", "0.5")).workbook()
+    assert [totals(data, ("a", "rate", typed))["a"][0] for typed in ("2", "0")] == [3, ""]
+
+
+@pytest.mark.parametrize("has_rubric", [True, False])
+def test_the_points_cell_takes_letters_only_where_there_is_a_rubric(has_rubric):
+    data = class_of({"a": ESSAY if has_rubric else (48.0, 9.6, "yes", "")}).workbook()
+    rules = load_workbook(BytesIO(data))["Decisions"].data_validations.dataValidation
+    (rule,) = (each.formula1 for each in rules if "G2" in each.sqref)
+    live = formualizer.Workbook.from_bytes(data)
+    live.set_formula("Decisions", 2, 20, f"=IFERROR({rule},FALSE)")
+    taken = []
+    for typed in ("1,5", "5", "-1", "AB"):
+        live.set_value("Decisions", 2, 7, typed)
+        taken.append(live.evaluate_cell("Decisions", 2, 20))
+    assert taken == [True, False, False, has_rubric]
+
+
+def test_the_status_gives_a_bad_decisions_reason_while_an_essay_waits():
+    data = class_of({"a": ESSAY}, ("a", "rate", "9")).workbook()
+    assert "Points is 9" in totals(data, ("a", "rate", "1"))["a"][1]
+
+
+def test_a_total_for_an_empty_workbook_beside_a_pdf_says_who_gave_it():
+    key = key_for("a")
+    blank = paper(key, "a", ("",) * 4, sent("a", 5))
+    other = Submission("Set_a_attempt_2026-10-05-09-00-00_x.pdf", None, InputError("A PDF."))
+    data = graded(key, blank, other).workbook()
+    total, status = totals(data, ("a", "total", "5"))["a"]
+    assert (total, status.split("; ")[:2]) == (5, ["ok", "total given by you"])
+
+
+def test_the_hidden_sheet_stores_what_ticks_earn():
+    header, first, *_ = rows_of(class_of({"a": ESSAY}, ("a", "why", "A")).workbook(), "Lookup")
+    assert first[header.index("ticked")] == 3

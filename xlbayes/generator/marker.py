@@ -99,7 +99,7 @@ class Marker:
                     standing = question.mark(answer if meant is None else meant, answer, others)
                 if standing.verdict not in _NO_SLIP:
                     slips.add(at)
-                is_carried = has_slipped and (mark.points or 0) > 0
+                is_carried = has_slipped and bool(mark.points)
                 if is_carried:
                     is_carried = question.mark(entry, answer, known).points != mark.points
                 work.append(_Step(mark, values[at][row], standing.verdict, is_carried))
