@@ -11,23 +11,29 @@ from xlbayes.classroom.marking.entries import Entries
 from xlbayes.classroom.marking.submissions import Submission
 from xlbayes.errors import InputError
 from xlbayes.generator.one_file.randomness import SheetRandomness
-from xlbayes.generator.student import Student
+from xlbayes.generator.student import Identifier, Student
 from xlbayes.generator.variants import Generator, VariantRequest
 
+QUESTION = {"id": "Twice", "text": "What is twice {n}?", "answer": "2 * n"}
 
-@pytest.fixture(scope="module")
-def key():
+
+def key_for_one(questions):
     """A class of one student, whose number is 7."""
     template = Template(
         lesson="bayes",
         sheets=[],
         seed="steady",
         variables={"n": {"formula": "7"}},
-        questions=[{"id": "Twice", "text": "What is twice {n}?", "answer": "2 * n"}],
+        questions=questions,
     )
     generator = Generator(template, SheetRandomness("steady"))
     (variant,) = generator.variants([VariantRequest(Student("a"), {}, "")])
     return Key("Set", generator.template, [replace(variant, fingerprint="SET")], one_file=True)
+
+
+@pytest.fixture(scope="module")
+def key():
+    return key_for_one([QUESTION])
 
 
 def copy(student="a", fingerprint="SET", text="What is twice 7?"):
@@ -57,3 +63,16 @@ def test_any_other_copy_earns_no_total_and_says_why(key, change, words):
 def test_a_file_that_cannot_be_read_stops_no_other(key):
     grades = graded(key, copy(), Submission("y.xlsx", None, InputError("It is damaged.")))
     assert (grades.results[0].total, len(grades.strays)) == (1, 1)
+
+
+def test_every_text_with_numbers_must_be_shown():
+    key = key_for_one([QUESTION, {"text": "And three times {n}?", "answer": "3 * n"}])
+    assert "does not show the numbers" in graded(key, copy()).results[0].explained
+
+
+def test_another_id_of_the_student_is_marked_as_work_on_the_same_set(key):
+    (variant,) = key.variants
+    student = Student("a", identifiers=(Identifier("email", "a@example.org"),))
+    key = replace(key, variants=[replace(variant, student=student)])
+    (result,) = graded(key, copy("a@example.org")).results
+    assert (result.total, result.variant.fingerprint) == (1, "SET")

@@ -202,3 +202,27 @@ def test_many_who_make_known_mistakes_do_not_hide_a_copier():
     key = key_with(37, 2, tuple(answers[6]))
     papers = [paper(key, "s00", answers[5]), *(paper(key, s, answers[6]) for s in IDS[1:5])]
     assert [each.notes for each in graded(key, *papers).results[:2]] == [["matches s05"], []]
+
+
+def test_a_group_is_one_group_in_any_capitals():
+    questions, essay = [{"kind": "text", "text": "Why?"}], (words("a", 28),)
+    grades = class_of(
+        {"a": essay, "b": essay}, questions=questions, groups={"a": "Red", "b": "RED"}
+    )
+    assert [result.notes for result in grades.results] == [[], []]
+
+
+def test_an_answer_that_follows_from_an_earlier_one_adds_no_evidence():
+    asked = [{"text": "{n}", "answer": "n", "tolerance": 0.1}, {"text": "?", "answer": "2 * q1"}]
+    key = key_for(IDS, asked, variables={"n": {"from": 1, "to": 30, "step": 1}}, seed="steady")
+    answers = np.array([each.answers for each in key.variants])
+    chance = Chance(key, range(2), answers)
+    assert [chance.is_below(n / 30, answers[0], [0, 1]) for n in (1.2, 0.8)] == [True, False]
+
+
+def test_two_classmates_who_fit_as_well_name_nobody_wherever_they_are_listed():
+    key = key_with(100_000, 3)
+    variants = list(key.variants)
+    variants[1] = replace(variants[1], answers=variants[5].answers)
+    twins = replace(key, variants=variants)
+    assert graded(twins, paper(twins, "s00", variants[5].answers)).results[0].notes == []

@@ -386,3 +386,33 @@ def test_late_days_are_out_of_no_number_and_an_overruled_entry_shows_its_mark():
         ("rate", 0.48, 2, 2),
         ("days late", "handed in 2026-10-07 09:00", 0, 2),
     ]
+
+
+@pytest.mark.parametrize(("typed", "kept", "total"), [("-10%", "-10%", 5), ("1.50", "1.5", 7.5)])
+def test_points_are_kept_in_their_plain_form(typed, kept, total):
+    grades = class_of({"a": RIGHT}, ("a", "total", typed, "", "Points"))
+    assert (grades.open_items[0].typed, grades.results[0].total) == (kept, total)
+
+
+def test_rows_that_contradict_each_other_keep_their_comments():
+    grades = class_of({"a": ESSAY}, ("a", "why", "1", "Thin"), ("a", "why", "4", "Good"))
+    assert {i.typed: i.comment for i in grades.open_items} == {"1": "Thin", "4": "Good"}
+
+
+def test_a_whole_total_that_cannot_hold_hides_the_marks_and_is_the_only_fault():
+    (result,) = class_of({"a": ESSAY}, ("a", "total", "11", "", "whole total")).results
+    assert result.marks == []
+    assert result.explained == "check total: Points is 11, but must be from 0 to the maximum of 10."
+
+
+def test_a_mark_says_that_its_entry_has_changed_since_the_decision():
+    row = class_of({"a": ESSAY}).decide("a", "why", 3).open_items[0].row
+    (result,) = class_of({"a": (*RIGHT[:3], "Other words.")}, row).results
+    assert result.marks[3].why == "it has changed since you decided"
+
+
+def test_an_essay_under_an_id_with_capitals_goes_on_below_its_cell():
+    key = key_for("a", [{"id": "Why", "kind": "text", "text": "Why?"}])
+    work = paper(key, "a", ("First,",))
+    entries = replace(work.entries, typed={"why": ["First,"]}, words_beside={"why": ["second."]})
+    assert graded(key, replace(work, entries=entries)).open_items[0].entry == "First,\nsecond."

@@ -243,3 +243,18 @@ def test_the_last_file_goes_by_the_best_clock_that_all_have(times, latest):
 )
 def test_a_file_was_sent_again_if_it_is_later_than_most_are_after_their_list(gaps, resent):
     assert after_their_list(dict(enumerate(gaps))) == resent
+
+
+def test_a_source_that_is_not_there_is_named(tmp_path):
+    with pytest.raises(InputError, match=r"no file or folder .*typo"):
+        submissions.collect([tmp_path, tmp_path / "typo"])
+
+
+def test_a_sheet_with_only_questions_and_answers_left_is_read():
+    rows = [*TOP[:2], ["Question", "Your answer"], ["q1", 0.5]]
+    assert entries.read(workbook(rows)).typed == {"q1": [0.5]}
+
+
+def test_a_number_typed_as_text_is_no_part_of_an_essay():
+    rows = [*TOP, ["why", "Why?", "Because.", "In words", "4"], [None, None, "12"]]
+    assert entries.read(workbook(rows)).words_beside == {"why": ["In words"]}

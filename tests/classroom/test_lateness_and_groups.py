@@ -138,3 +138,38 @@ def test_a_second_members_workbook_matters_only_if_something_is_typed_in_it(othe
     own = paper(key, "a", key.variants[0].answers, folder("Red"))
     second = replace(paper(key, "b", other), where=own.where.replace("x.xlsx", "y.xlsx"))
     assert [each.total for each in graded(key, own, second).results] == [total] * 2
+
+
+@pytest.mark.parametrize(("due", "total"), [("09:00", 6), ("08:59", None)])
+def test_work_that_a_list_has_on_time_waits_only_if_it_came_after_due(tmp_path, due, total):
+    key = key_for("a", rules={"late": 1, "due": f"2026-10-05T{due}:00"})
+    grades = graded(key, paper(key, "a", RIGHT, folder("Sample a")))
+    assert with_lists(grades, tmp_path, (SUBMITTED, 5)).results[0].total == total
+
+
+def test_a_list_of_another_assignment_holds_back_no_draft(tmp_path):
+    key = key_for("a")
+    grades = graded(key, paper(key, "a", RIGHT, folder("Sample a", 9)))
+    assert with_lists(grades, tmp_path, (DRAFT, 5)).results[0].total == 6
+
+
+def test_the_rule_for_missing_work_waits_if_the_list_has_an_upload(tmp_path):
+    key = key_for("ab", rules={"missing": 0})
+    grades = with_lists(graded(key, paper(key, "b", RIGHT)), tmp_path, (SUBMITTED, 5))
+    assert grades.results[0].total is None
+    assert "says that they uploaded something" in grades.open_items[0].reason
+
+
+def test_a_sender_who_has_a_namesake_without_a_file_is_noted():
+    key = key_for("ab")
+    twins = [replace(v, student=replace(v.student, name="Sample Twin")) for v in key.variants]
+    key = replace(key, variants=twins)
+    grades = graded(key, paper(key, "a", RIGHT, folder("Sample Twin")))
+    assert [r.notes for r in grades.results] == [["the sender may be their namesake b"], []]
+
+
+def test_a_workbook_of_an_older_version_cannot_be_chosen():
+    key = key_for("a")
+    work = paper(key, "a", RIGHT)
+    older = replace(work, entries=replace(work.entries, fingerprint="OLDER"))
+    assert [item.question for item in graded(key, older).open_items] == ["total"]

@@ -389,3 +389,32 @@ def test_a_row_whose_kind_was_tidied_is_still_the_same_decision():
     assert store.merged(
         [row._replace(kind="points")], [row._replace(points="1", was=row.seal)]
     ) == [row._replace(points="1", was=row.seal)]
+
+
+def test_changed_feedback_stops_all_writing_unless_it_is_forced():
+    Path("back").mkdir()
+    Path("back/b-feedback.xlsx").write_text("mine")
+    grades = class_of({"a": RIGHT, "b": RIGHT})
+    with pytest.raises(InputError, match="b-feedback"):
+        grades.feedback("back")
+    assert [path.read_text() for path in Path("back").iterdir()] == ["mine"]
+
+
+def test_feedback_never_replaces_a_file_that_was_handed_in():
+    (path := Path("a-feedback.xlsx").absolute()).write_text("mine")
+    grades = replace(class_of({"a": RIGHT}), _inputs={path: replacing.HANDED_IN})
+    with pytest.raises(InputError, match="students' work"):
+        grades.feedback(path.parent, force=True)
+    assert path.read_text() == "mine"
+
+
+def test_the_next_step_is_said_until_the_last_item_is_decided():
+    grades = class_of({"a": ESSAY, "b": ESSAY}).decide("a", "why", 1)
+    assert len(grades.save("one.csv")) == 1
+    assert grades.decide("b", "why", 1).save("both.csv") == []
+
+
+def test_ten_of_the_grades_that_were_kept_are_named():
+    grades = class_of(dict.fromkeys("abcdefghijklm", RIGHT))
+    export = "id,grade\na,\n" + "".join(f"{each},1\n" for each in "bcdefghijklm")
+    assert uploaded(grades, export, maximum=10)[1][1].endswith("k (1, not 6) and 2 more")
