@@ -7,6 +7,7 @@ import shutil
 import subprocess
 import sys
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 
 from tests.headless.engines import soffice
@@ -25,6 +26,7 @@ def sandbox(folder):
     }
 
 
+@cache
 def uno_python():
     system = shutil.which("python3", path=os.defpath) if sys.platform == "linux" else None
     works = (

@@ -3,6 +3,7 @@
 import json
 import sys
 import time
+from functools import cache
 from statistics import median
 
 import uno
@@ -28,6 +29,8 @@ SERVICES = connect()
 DESKTOP = SERVICES.createInstance("com.sun.star.frame.Desktop")
 DOCUMENT = DESKTOP.loadComponentFromURL("private:factory/scalc", "_blank", 0, HIDDEN)
 SHEET = DOCUMENT.Sheets.getByIndex(0)
+# Each new object costs several calls to LibreOffice, so these are kept.
+by_name, by_position = cache(SHEET.getCellRangeByName), cache(SHEET.getCellByPosition)
 
 
 def shown(cell):
@@ -38,34 +41,32 @@ def shown(cell):
 
 def enter(cells, formula, rows, columns):
     """Fill cells, then type a formula at A20: as an array formula if it gives several values."""
-    SHEET.getCellRangeByName("A1:Z2000").clearContents(1023)
+    by_name("A1:Z2000").clearContents(1023)
     for name, text in cells.items():
-        SHEET.getCellRangeByName(name).Formula = text
+        by_name(name).Formula = text
     if rows * columns == 1:
-        SHEET.getCellByPosition(0, 19).Formula = formula
-        return shown(SHEET.getCellByPosition(0, 19))
+        by_position(0, 19).Formula = formula
+        return shown(by_position(0, 19))
     SHEET.getCellRangeByPosition(0, 19, columns - 1, 18 + rows).ArrayFormula = formula
-    return [
-        [shown(SHEET.getCellByPosition(c, 19 + r)) for c in range(columns)] for r in range(rows)
-    ]
+    return [[shown(by_position(c, 19 + r)) for c in range(columns)] for r in range(rows)]
 
 
 def formatted(value, code, formula):
     """A formula on A1, which holds a number in a format."""
     english = uno.createUnoStruct("com.sun.star.lang.Locale", "en", "US", "")
-    formats, cell = DOCUMENT.NumberFormats, SHEET.getCellRangeByName("A1")
+    formats, cell = DOCUMENT.NumberFormats, by_name("A1")
     enter({}, formula, 1, 1)
     key = formats.queryKey(code, english, False)
     cell.Value, cell.NumberFormat = value, formats.addNew(code, english) if key < 0 else key
-    return shown(SHEET.getCellByPosition(0, 19))
+    return shown(by_position(0, 19))
 
 
 def as_typed(cells):
     """Type into cells as a user of this locale does. Gives what the last one shows."""
-    SHEET.getCellRangeByName("A1:Z2000").clearContents(1023)
+    by_name("A1:Z2000").clearContents(1023)
     for name, text in cells.items():
-        SHEET.getCellRangeByName(name).FormulaLocal = text
-    return shown(SHEET.getCellRangeByName(name))
+        by_name(name).FormulaLocal = text
+    return shown(by_name(name))
 
 
 def limit_decimals(places):
@@ -113,7 +114,7 @@ def recalculate(formulas):
     column.FormulaArray = tuple((formula,) for formula in formulas)
     start = time.perf_counter()
     DOCUMENT.calculateAll()
-    return time.perf_counter() - start, shown(SHEET.getCellByPosition(0, len(formulas) - 1))
+    return time.perf_counter() - start, shown(by_position(0, len(formulas) - 1))
 
 
 def answer(source, typed, target):
