@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 from statistics import NormalDist
 
-from tests.support import load, named
+from tests.support import load, load_sheet, named
 
 KEY = "ps-KEY-private.xlsx"
 CLASS = "id,name\n007,José\nNA,NA\nb2,=1+1\n"
@@ -46,7 +46,7 @@ CANVAS = (
 
 
 def dprime(path):
-    text = named(load(path)["Questions"], "answer_q1").offset(0, -1).value
+    text = named(load_sheet(path, "Questions"), "answer_q1").offset(0, -1).value
     return float(re.search(r"d′ = ([\d.]+)", text)[1])
 
 

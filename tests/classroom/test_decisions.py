@@ -13,7 +13,7 @@ import xlbayes
 from tests.classroom.course import KEY, TEMPLATE, hand_in
 from tests.headless.audit import audit
 from tests.headless.engines import soffice
-from tests.support import load
+from tests.support import load, load_sheet
 from xlbayes.classroom import platforms
 from xlbayes.errors import InputError
 
@@ -40,7 +40,7 @@ def marked(batch, run):
 
 
 def rows(sheet, path="g.xlsx"):
-    header, *body = load(path)[sheet].values
+    header, *body = load_sheet(path, sheet).values
     return [dict(zip(header, row, strict=True)) for row in body if row[0]]
 
 

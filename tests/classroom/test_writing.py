@@ -12,7 +12,7 @@ import pytest
 import xlbayes
 from tests.classroom.course import KEY
 from tests.headless.audit import audit
-from tests.support import ROOT, contents, load, named
+from tests.support import ROOT, contents, load, load_sheet, named
 from xlbayes.classroom.key import read_key
 from xlbayes.generator.randomness import Randomness
 from xlbayes.generator.student import Student
@@ -73,7 +73,7 @@ points = 3
 
 
 def columns(path):
-    header, *rows = load(path)["Data"].values
+    header, *rows = load_sheet(path, "Data").values
     return dict(zip(header, map(np.array, zip(*rows, strict=True)), strict=True))
 
 
@@ -201,7 +201,7 @@ def test_an_essay_under_its_cell_is_not_a_blank(batch):
 
 def test_choices_with_commas_are_listed_whole(batch):
     batch(template=HOMEWORK).ok()
-    sheet = load("ps/007.xlsx")["Questions"]
+    sheet = load_sheet("ps/007.xlsx", "Questions")
     (rule,) = (each for each in sheet.data_validations.dataValidation if each.type == "list")
     assert [cell.value for cell in sheet[rule.formula1.replace("$", "")][0]] == [
         "yes, most",

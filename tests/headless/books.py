@@ -6,12 +6,12 @@ from io import BytesIO
 from zipfile import ZipFile
 
 from lxml import etree
-from openpyxl.utils import coordinate_to_tuple
 from openpyxl.worksheet.cell_range import CellRange
 
 from tests.headless import cells as xml
 from tests.headless.cases import agree
 from tests.support import ROOT, contents
+from xlbayes.generator.build import workbook
 from xlbayes.generator.template import Template
 from xlbayes.generator.variants import Generator
 from xlbayes.lessons import LESSONS
@@ -21,6 +21,12 @@ from xlbayes.workbook.compiled import CompiledWorkbook
 
 TEMPLATES = sorted((ROOT / "templates").glob("*.toml"))
 SOURCES = {name: name for name in LESSONS} | {path.stem: str(path) for path in TEMPLATES}
+
+
+@cache
+def built(source, mode):
+    """The file of a lesson or a shipped template, which is the same for every test."""
+    return workbook(SOURCES[source], formulas=mode)
 
 
 @cache
@@ -116,7 +122,7 @@ def _spilled(sheet):
     areas = (CellRange(formula.get("ref")) for formula in sheet.iterfind(".//{*}f[@t='array']"))
     places = {at for area in areas for at in list(area.cells)[1:]}
     cells = sheet.iter("{*}c") if places else []
-    return [cell for cell in cells if coordinate_to_tuple(cell.get("r")) in places]
+    return [cell for cell in cells if xml.row_and_column(cell.get("r")) in places]
 
 
 def differences(found, expected, cells, tolerance=1e-8):

@@ -1,14 +1,17 @@
 """A workbook's cells, read from its XML. openpyxl takes five times as long over a lesson."""
 
+from functools import cache
 from io import BytesIO
 from zipfile import ZipFile
 
 from lxml import etree
 from openpyxl.utils import coordinate_to_tuple
 
+from tests.support import sheet_parts
+
 MAIN = "{http://schemas.openxmlformats.org/spreadsheetml/2006/main}"
-RELATION = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}id"
 CELL, FORMULA, VALUE, TEXT = (MAIN + tag for tag in "cfvt")
+row_and_column = cache(coordinate_to_tuple)
 
 
 def read(data):
@@ -16,16 +19,14 @@ def read(data):
     with ZipFile(BytesIO(data)) as archive:
 
         def part(name):
-            return etree.fromstring(archive.read("xl/" + name.removeprefix("/xl/")))
+            return etree.fromstring(archive.read(name))
 
-        targets = {each.get("Id"): each.get("Target") for each in part("_rels/workbook.xml.rels")}
         has_strings = "xl/sharedStrings.xml" in archive.namelist()
-        strings = list(map(_text, part("sharedStrings.xml"))) if has_strings else []
-        for sheet in part("workbook.xml").iter(f"{MAIN}sheet"):
-            title = sheet.get("name")
-            for cell in part(targets[sheet.get(RELATION)]).iter(CELL):
+        strings = list(map(_text, part("xl/sharedStrings.xml"))) if has_strings else []
+        for title, name in sheet_parts(archive).items():
+            for cell in part(name).iter(CELL):
                 if len(cell):
-                    yield (title, *coordinate_to_tuple(cell.get("r"))), _value(cell, strings), cell
+                    yield (title, *row_and_column(cell.get("r"))), _value(cell, strings), cell
 
 
 def _text(element):

@@ -11,7 +11,7 @@ from xlbayes.lessons import LESSONS
 @pytest.mark.parametrize("lesson", LESSONS)
 def test_the_file_is_sound(lesson, mode, tmp_path):
     path = tmp_path / "book.xlsx"
-    path.write_bytes(workbook(lesson, formulas=mode))
+    path.write_bytes(books.built(lesson, mode))
     audit(path, mode)
 
 

@@ -7,7 +7,6 @@ import pytest
 import xlbayes
 from tests.headless import books
 from tests.headless.engines import in_formualizer
-from xlbayes.generator.build import workbook
 from xlbayes.lessons import LESSONS
 from xlbayes.workbook.values import CellValues
 
@@ -17,7 +16,7 @@ MODES = pytest.mark.parametrize("mode", ["native", "addin"])
 @MODES
 @pytest.mark.parametrize("source", books.SOURCES)
 def test_as_built(source, mode):
-    data = workbook(books.SOURCES[source], formulas=mode)
+    data = books.built(source, mode)
     cells = books.formula_cells(data)
     found = in_formualizer(books.with_wrong_values(data), cells)
     assert cells
@@ -30,9 +29,10 @@ def test_with_other_inputs(lesson, mode):
     book, compiled = books.made(lesson, mode)
     data = compiled.fill({})
     cells = books.formula_cells(data)
-    for inputs in books.scenarios(book, 4):
+    scenarios = list(books.scenarios(book, 4))
+    for inputs, filled in zip(scenarios, compiled.fill_all(scenarios), strict=True):
         found = in_formualizer(data, cells, books.typed(book, inputs))
-        assert not books.differences(found, books.stored(compiled.fill(inputs)), cells), inputs
+        assert not books.differences(found, books.stored(filled), cells), inputs
 
 
 @pytest.mark.parametrize("lesson", LESSONS)

@@ -6,7 +6,6 @@ import pytest
 from tests.headless import books
 from tests.headless.engines import in_libreoffice
 from tests.support import FISHER, load, named, without_charts
-from xlbayes.generator.build import workbook
 from xlbayes.lessons import LESSONS
 
 
@@ -19,7 +18,7 @@ def check(files, folder):
 
 
 def test_as_built(tmp_path):
-    check([workbook(source, formulas="native") for source in books.SOURCES.values()], tmp_path)
+    check([books.built(source, "native") for source in books.SOURCES], tmp_path)
 
 
 @pytest.mark.parametrize("lesson", LESSONS)

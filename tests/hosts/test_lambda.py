@@ -3,6 +3,8 @@
 import json
 import math
 import random
+from io import BytesIO
+from zipfile import ZipFile
 
 import ironcalc
 import pytest
@@ -10,7 +12,7 @@ from openpyxl.utils import get_column_letter
 
 from tests.headless import books
 from tests.headless.cases import BLANK, OMITTED, agree, cases, engine
-from tests.support import load
+from tests.support import load, sheet_parts
 from xlbayes.catalog import Option
 from xlbayes.engine import CATALOGUE
 from xlbayes.generator.build import workbook
@@ -153,8 +155,9 @@ def test_each_has_its_help_and_fits_excels_limits(data):
 
 @pytest.mark.parametrize("lesson", LESSONS)
 def test_every_lesson(lesson, tmp_path):
-    data = workbook(lesson, formulas="lambda")
-    model, sheets = in_ironcalc(books.with_wrong_values(data), tmp_path), load(data).sheetnames
+    data = books.built(lesson, "lambda")
+    model = in_ironcalc(books.with_wrong_values(data), tmp_path)
+    sheets = list(sheet_parts(ZipFile(BytesIO(data))))
     model.evaluate()
     cells = books.formula_cells(data)
     found = {(sheet, *at): model.get_cell_value(sheets.index(sheet), *at) for sheet, *at in cells}

@@ -5,13 +5,12 @@ import pytest
 from tests.headless import books, cells
 from tests.headless.engines import in_libreoffice
 from tests.support import without_charts
-from xlbayes.generator.build import workbook
 from xlbayes.lessons import LESSONS
 
 
 @pytest.mark.parametrize(("mode", "cause"), [("addin", "add-in"), ("lambda", "no LAMBDA")])
 def test_each_sheet_that_fails_says_why(mode, cause, tmp_path):
-    files = [without_charts(workbook(lesson, formulas=mode)) for lesson in LESSONS]
+    files = [without_charts(books.built(lesson, mode)) for lesson in LESSONS]
     for data, found in zip(files, in_libreoffice(files, tmp_path), strict=True):
         calling = {sheet for (sheet, *_), _, xml in cells.read(data) if xml[0].get("t") == "array"}
         warned = {
