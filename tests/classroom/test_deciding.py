@@ -416,3 +416,21 @@ def test_an_essay_under_an_id_with_capitals_goes_on_below_its_cell():
     work = paper(key, "a", ("First,",))
     entries = replace(work.entries, typed={"why": ["First,"]}, words_beside={"why": ["second."]})
     assert graded(key, replace(work, entries=entries)).open_items[0].entry == "First,\nsecond."
+
+
+def test_a_row_of_an_unknown_kind_keeps_that_kind_until_it_is_mended():
+    (item,) = class_of({"a": RIGHT}, ("a", "total", "3", "", "bonus")).open_items
+    assert (item.is_open, item.row.kind) == (True, "bonus")
+
+
+def test_an_entry_just_over_1_may_be_a_known_mistake_as_a_percentage():
+    mistake = {"answer": "0.015", "credit": 0.5}
+    questions = [{"text": "?", "answer": "0.3", "tolerance": 0.001, "mistakes": [mistake]}]
+    (result,) = class_of({"a": (1.5,)}, questions=questions, rules={"bare_percent": True}).results
+    assert result.total == 0.5
+
+
+def test_choosing_a_file_that_a_classmate_sent_clears_the_remark_on_it():
+    key = key_for("ab")
+    grades = graded(key, paper(key, "a", RIGHT, sent("b", 5))).decide("a", "which file", 1)
+    assert grades.results[0].explained == "ok; 1 left blank"

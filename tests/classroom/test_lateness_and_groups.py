@@ -173,3 +173,12 @@ def test_a_workbook_of_an_older_version_cannot_be_chosen():
     work = paper(key, "a", RIGHT)
     older = replace(work, entries=replace(work.entries, fingerprint="OLDER"))
     assert [item.question for item in graded(key, older).open_items] == ["total"]
+
+
+def test_one_entry_in_a_workbook_with_other_numbers_makes_it_other_work():
+    questions = [{"text": "{n}", "answer": "n"}, {"text": "?", "answer": "3"}]
+    variables = {"n": {"from": 1, "to": 9999, "step": 1}}
+    key = key_for("ab", questions, {"a": "Red", "b": "Red"}, variables=variables, seed="steady")
+    own = paper(key, "a", (5.0, 3.0), folder("Red"))
+    second = paper(key, "b", (5.0, ""), own.where.replace("x.xlsx", "y.xlsx"))
+    assert [each.status for each in graded(key, own, second).results] == ["duplicate"] * 2

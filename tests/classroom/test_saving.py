@@ -418,3 +418,9 @@ def test_ten_of_the_grades_that_were_kept_are_named():
     grades = class_of(dict.fromkeys("abcdefghijklm", RIGHT))
     export = "id,grade\na,\n" + "".join(f"{each},1\n" for each in "bcdefghijklm")
     assert uploaded(grades, export, maximum=10)[1][1].endswith("k (1, not 6) and 2 more")
+
+
+def test_a_workbook_that_is_no_gradebook_is_replaced_by_force_without_a_copy(grades):
+    Workbook().save("grades.xlsx")
+    grades.save("grades.xlsx", force=True)
+    assert [path.name for path in Path().iterdir()] == ["grades.xlsx"]

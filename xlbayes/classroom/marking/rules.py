@@ -35,7 +35,7 @@ def lateness(result: StudentResult, due: datetime | None) -> Lateness:
         if len({each.days for each in by_lists}) > 1:
             said = " and ".join(sorted(repr(each.said) for each in by_lists))
             return Lateness(None, f"the platform's lists differ, with {said}")
-        return min(by_lists, key=lambda each: each.said)
+        return min(by_lists)
     found = [_of_file(each, due) for each in copies]
     # A copy of unknown lateness may be the earliest, unless another was on time.
     return min(found, key=lambda each: (each.days != 0, each.days is not None, each.days or 0))
