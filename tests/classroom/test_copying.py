@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 import pytest
 
-from tests.classroom.desk import class_of, graded, key_for, paper
+from tests.classroom.desk import class_of, graded, key_for, paper, sent
 from xlbayes.classroom.marking.matches.chance import Chance, in_tolerances
 from xlbayes.questions import NumberQuestion
 
@@ -58,6 +58,7 @@ def noted(*patterns, values=100_000, off=0.0):
         (["5566."], ""),
         (["55666"], "cc, dd, ee"),
         (["5678."], ""),
+        (["55...", "67..."], "aa, bb"),
     ],
     ids=str,
 )
@@ -74,7 +75,7 @@ def test_a_copy_must_be_within_the_tolerance(off, found):
 @pytest.mark.parametrize(
     ("patterns", "just_enough", "too_few"),
     [
-        (["55"], 37, 30),  # 11 classmates: 1 in 1,100
+        (["55"], 34, 32),  # 11 classmates: 1 in 1,100
         (["55", "66", "77", "88"], 74, 55),  # and 4 papers as wrong: 1 in 4,400
         (["55."], 74, 60),  # a question left out counts 4 times: 1 in 4,400
         (["55x"], 128, 103),  # and 3 ways to choose the entries: 1 in 13,200
@@ -226,3 +227,46 @@ def test_two_classmates_who_fit_as_well_name_nobody_wherever_they_are_listed():
     variants[1] = replace(variants[1], answers=variants[5].answers)
     twins = replace(key, variants=variants)
     assert graded(twins, paper(twins, "s00", variants[5].answers)).results[0].notes == []
+
+
+def key_with_multiples(values, questions):
+    """Every later answer is a multiple of the first, so all agree once in `values`."""
+    later = [{"text": "?", "answer": f"{n} * q1"} for n in range(2, questions + 1)]
+    asked = [{"text": "{n}", "answer": "n", "tolerance": 0.1}, *later]
+    return key_for(IDS, asked, variables={"n": {"from": 1, "to": values, "step": 1}}, seed="steady")
+
+
+@pytest.mark.parametrize(("values", "notes"), [(2600, ["matches s05"]), (1800, [])])
+def test_three_entries_that_follow_from_one_slip_must_be_twice_as_rare(values, notes):
+    """The limit is 1 in 2,200, and not 1 in 1,100."""
+    key = key_with_multiples(values, 3)
+    assert graded(key, paper(key, "s00", key.variants[5].answers)).results[0].notes == notes
+
+
+def test_papers_with_one_wrong_entry_are_not_as_wrong_as_one_with_two():
+    """The limit stays 1 in 1,100, where five papers as wrong would make it 1 in 5,500."""
+    key = key_with_multiples(1500, 2)
+    slips = [paper(key, each, (key.variants[6].answers[0], "")) for each in IDS[1:5]]
+    grades = graded(key, paper(key, "s00", key.variants[5].answers), *slips)
+    assert [each.notes for each in grades.results[:2]] == [["matches s05"], []]
+
+
+def test_a_copier_is_found_among_wrong_entries_that_are_right_for_many():
+    """Three entries are each right for two other students, and lie between the copied ones."""
+    key = key_with(100_000, 7)
+    variants = list(key.variants)
+    variants[9:] = [replace(variants[n + 3], answers=variants[n].answers) for n in (6, 7, 8)]
+    key = replace(key, variants=variants)
+    typed = [variants[int(whose)].answers[at] for at, whose in enumerate("6575855")]
+    assert graded(key, paper(key, "s00", typed)).results[0].notes == ["matches s05"]
+
+
+@pytest.mark.parametrize("source", [4, 5])
+def test_members_keep_their_own_numbers_whichever_workbook_their_group_hands_in(source):
+    key = key_with(100_000, 3)
+    variants = list(key.variants)
+    variants[4:6] = [replace(v, student=replace(v.student, group="Red")) for v in variants[4:6]]
+    key = replace(key, variants=variants)
+    of_group = paper(key, "s05", variants[5].answers, sent("Red", 5))
+    grades = graded(key, paper(key, "s00", variants[source].answers), of_group)
+    assert grades.results[0].notes == [f"matches s0{source}"]

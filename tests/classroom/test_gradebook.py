@@ -384,3 +384,22 @@ def test_a_total_for_an_empty_workbook_beside_a_pdf_says_who_gave_it():
 def test_the_hidden_sheet_stores_what_ticks_earn():
     header, first, *_ = rows_of(class_of({"a": ESSAY}, ("a", "why", "A")).workbook(), "Lookup")
     assert first[header.index("ticked")] == 3
+
+
+def test_the_latest_file_keeps_its_total_until_another_is_chosen():
+    key = key_for("a")
+    files = (
+        paper(key, "a", (0.48, 1.0, "no", ""), sent("a", 4)),
+        paper(key, "a", RIGHT, sent("a", 5)),
+    )
+    data = graded(key, *files, latest=True).workbook()
+    assert totals(data)["a"][0] == 6
+    assert totals(data, ("a", "which file", "1"))["a"][0] == ""
+
+
+def test_recalculating_changes_nothing_beside_rows_that_cannot_be_used():
+    rows = ("a", "total", "-11"), ("b", "speed", "1"), ("c", "total", "", "See me")
+    data = class_of({"a": RIGHT, "b": RIGHT, "c": None}, *rows, rules={"missing": 1}).workbook()
+    assert [row[-2] for row in shown(data, "Grades")[1:]] == ["", "", 1]
+    for found, stored in zip(shown(data, "Lookup"), rows_of(data, "Lookup"), strict=True):
+        assert all(b in (a, "?") for a, b in zip(found, stored, strict=True))
