@@ -14,7 +14,8 @@ from xlbayes.errors import fold
 
 NAME, KIND, ANSWER = COLUMNS = ("item name", "item kind", "item answer")
 _FEWEST = 4  # items of a kind. A table needs twice as many in all.
-_NUMBERED = re.compile(r"[\w -]*\d(\.\d+)?[\w -]*")
+#: Words with a digit, and at most one point, which lies between digits: old_12, Q3.2.
+_NUMBERED = re.compile(r"(?=\D*\d)[\w -]*+((?<=\d)\.\d[\w -]*+)?")
 _NO_ANSWER = re.compile(r".*_(First Click|Last Click|Page Submit|Click Count|TEXT|DO(_.*)?)")
 
 
