@@ -4,7 +4,6 @@ import threading
 import unicodedata
 from collections.abc import Iterable
 from pathlib import Path
-from typing import IO
 
 import platformdirs
 
@@ -65,9 +64,8 @@ def new_folder(parent: Path, name: str) -> Path:
     return path
 
 
-def keep(folder: Path, name: str, content: bytes | IO[bytes]) -> Path:
+def keep(folder: Path, name: str, data: bytes) -> Path:
     """Store a file. It replaces nothing: where another has its name, it is numbered."""
-    data = content if isinstance(content, bytes) else content.read()
     wanted = Path(plain_name(name))
     with _naming, files.writing(folder):
         folder.mkdir(parents=True, exist_ok=True)

@@ -11,7 +11,7 @@ from flask import Blueprint, Response, abort, render_template, request
 from flask.typing import ResponseReturnValue
 
 from xlbayes.app import tasks
-from xlbayes.app.folder import LESSONS, keep, tidy_name
+from xlbayes.app.folder import LESSONS, keep, latest_first, tidy_name
 from xlbayes.app.pages.home import folder
 from xlbayes.progress import Progress
 
@@ -28,9 +28,10 @@ def choose() -> ResponseReturnValue:
     """The lessons, each with its scenarios, and the workbooks that were made."""
     from xlbayes import lessons
     from xlbayes.generator.scenarios import scenarios
-    from xlbayes.workbook.titles import titled
+    from xlbayes.workbook.titles import title_of
 
-    titles = titled(folder() / LESSONS)
+    books = filter(Path.is_file, (folder() / LESSONS).glob("[!~.]*.xlsx"))
+    titles = {path: title_of(path) for path in latest_first(books)}
     uses = Counter(titles.values())
 
     def listed(path: Path, title: str) -> str:
