@@ -1,4 +1,4 @@
-"""The app in a process of its own, and a real browser on it."""
+"""The app, and a real browser on it."""
 
 import os
 import shutil
@@ -6,23 +6,19 @@ import subprocess
 import sys
 from contextlib import contextmanager
 from pathlib import Path
+from queue import Queue
+from threading import Thread
 from typing import NamedTuple
 
 import pytest
 
 from tests.support import need
+from xlbayes.app import launch, server
 
+#: The first is Chromium without its window, which needs a quarter less time.
+BROWSERS = ["chromium-headless-shell", "chromium", "chrome"]
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
-#: Parts of Chromium that no page needs. They take most of the time of opening a tab.
-UNUSED = [
-    *("WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "WebUIOmniboxFullPopup", "InitialWebUI"),
-    *("PreloadTopChromeWebUI", "SpareRendererForSitePerProcess", "RenderDocument", "Translate"),
-    # This list replaces Playwright's, so it repeats those that keep Chromium steady and offline.
-    *("AvoidUnnecessaryBeforeUnloadCheckSync", "DestroyProfileOnBrowserClose", "PaintHolding"),
-    *("AimEnabled", "HttpsUpgrades", "HttpsFirstBalancedModeAutoEnable", "LensOverlay"),
-    *("MediaRouter", "NetworkTimeServiceQuerying", "OptimizationHints", "PreconnectToSearch"),
-]
-LEAN = ["--disable-gpu", "--disable-software-rasterizer", f"--disable-features={','.join(UNUSED)}"]
+LEAN = ["--disable-gpu", "--disable-software-rasterizer"]
 #: Controls with no name that a screen reader could say.
 UNLABELLED = """
 [...document.querySelectorAll("input:not([type=hidden]), select, textarea, button, img, progress")]
@@ -34,7 +30,7 @@ UNLABELLED = """
 class App(NamedTuple):
     address: str
     folder: Path
-    process: subprocess.Popen
+    process: subprocess.Popen | None = None
 
 
 def command(home, *args):
@@ -46,6 +42,7 @@ def command(home, *args):
 
 @contextmanager
 def running(home):
+    """The app in a process of its own."""
     with subprocess.Popen(**command(home)) as process:
         try:
             yield App(process.stdout.readline().strip(), home / "My wörk", process)
@@ -55,15 +52,21 @@ def running(home):
 
 @pytest.fixture(scope="module")
 def app(tmp_path_factory):
-    with running(tmp_path_factory.mktemp("app")) as started:
-        yield started
+    """The app in a thread, where the library is already loaded."""
+    home, said = tmp_path_factory.mktemp("app"), Queue()
+    options = {"folder": home / "My wörk", "browser": False, "say": said.put}
+    server.warm_up()
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("platformdirs.user_state_path", lambda *_, **__: home / "state")
+        Thread(target=launch.run, kwargs=options, daemon=True).start()
+        return App(said.get(timeout=60), options["folder"])
 
 
 @pytest.fixture(scope="package")
 def browser():
     from playwright.sync_api import expect, sync_playwright  # which Wine's tests do without
 
-    program = need(shutil.which("chromium") or shutil.which("chrome"), "Chromium on the PATH")
+    program = need(next(filter(None, map(shutil.which, BROWSERS)), None), "Chromium on the PATH")
     expect.set_options(timeout=30_000)
     with sync_playwright() as driver:
         yield driver.chromium.launch(executable_path=program, args=QUIET + LEAN)
