@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache, cached_property
+from functools import cached_property
 from typing import NamedTuple
 
 from xlbayes import numerals
@@ -131,7 +131,7 @@ class Draft:
     def _page(self, sheet: str) -> Page:
         if sheet == START:
             return self.lesson.start(self.title, self.sheets, sliders=self.sliders)
-        return _laid_out(self.lesson.name, sheet)
+        return self.lesson.book("", [sheet], "native").pages[0]
 
     def _default_text(self, each: Field) -> str:
         value = self.template.inputs.get(each.name, each.default)
@@ -163,12 +163,6 @@ class Draft:
         for each in (each for row in begun for each in row):
             if each.domain and not self._text(each).strip():
                 yield each.name, Fault(f"Type {each.allowed}, or empty the whole row.")
-
-
-@cache
-def _laid_out(lesson: str, sheet: str) -> Page:
-    """A layout never depends on the inputs, so it is made once."""
-    return LESSONS[lesson].book("", [sheet], "native").pages[0]
 
 
 def _grid(page: Page) -> list[list[Field]]:

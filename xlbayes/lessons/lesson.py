@@ -1,7 +1,8 @@
 """What a lesson is made of, and how it becomes a book."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 
 from xlbayes.catalog import Domain
 from xlbayes.formula.pseudorandom import SEEDS
@@ -34,11 +35,23 @@ SEED = Field("seed", 1, "The seed (for new luck)", Domain(0, SEEDS, whole=True),
 
 @dataclass(frozen=True)
 class Sheet:
-    """One sheet of a lesson, not yet laid out."""
+    """One sheet of a lesson."""
 
     name: str
     about: str  # on the Start sheet
-    make: Callable[[Formulas], Page]
+    make: Callable[[Formulas], Page]  # a new page, which the caller may change
+    _pages: dict[tuple[Formulas, bool], Page] = field(
+        default_factory=dict, init=False, repr=False, compare=False
+    )
+
+    def page(self, formulas: Formulas = "native", *, sliders: bool = False) -> Page:
+        """The page that every book shares, since a layout never depends on the inputs."""
+        if (formulas, sliders) not in self._pages:
+            warn_if_missing(page := self.make(formulas), formulas)
+            if sliders:
+                page.add_sliders()
+            self._pages[formulas, sliders] = page
+        return self._pages[formulas, sliders]
 
 
 def sheet(
@@ -72,7 +85,7 @@ class Lesson:
     def sheet_names(self) -> list[str]:
         return [START, *(each.name for each in self._after_start)]
 
-    @property
+    @cached_property
     def _after_start(self) -> list[Sheet]:
         exercises = self.exercises
         closing = [
@@ -98,13 +111,9 @@ class Lesson:
         pages = [
             self.start(title, names, formulas, *extra, sliders=sliders)
             if name == START
-            else known[name].make(formulas)
+            else known[name].page(formulas, sliders=sliders)
             for name in names
         ]
-        for page in pages:
-            warn_if_missing(page, formulas)
-            if sliders:
-                page.add_sliders()
         return Book(title, pages, formulas)
 
     def _known(self, extra: Sequence[Sheet]) -> dict[str, Sheet]:
@@ -140,6 +149,6 @@ def inputs_of(book: Book) -> dict[str, list[Field]]:
     """Each input's name, with its field on every sheet that has it."""
     found: dict[str, list[Field]] = {}
     for page in book.pages:
-        for name, field in page.inputs.items():
-            found.setdefault(name, []).append(field)
+        for name, each in page.inputs.items():
+            found.setdefault(name, []).append(each)
     return found

@@ -49,9 +49,9 @@ class Game(ABC):
     def show(self, deck: Deck, results: Columns, trials: Columns) -> None:
         """Add its slides."""
 
-    @cached_property
+    @property
     def page(self) -> Page:
-        return self.sheet.make("native")
+        return self.sheet.page()
 
     @cached_property
     def inputs(self) -> dict[str, Field]:
