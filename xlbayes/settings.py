@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import cache
 from typing import Annotated, Any, TypeVar, get_args, get_origin
 
 import msgspec
@@ -47,7 +48,7 @@ def named(given: Mapping[str, T], known: Iterable[str], kind: str) -> dict[str, 
 
 def checked(given: Mapping[str, Any], struct: type[S]) -> S:
     """The settings as a struct. Letter case is ignored, and a number may be typed as text."""
-    fields = {field.encode_name: field for field in msgspec.structs.fields(struct)}
+    fields = _fields(struct)
     settings = named(given, fields, "setting")
     converted = {}
     for name, field in fields.items():
@@ -57,6 +58,11 @@ def checked(given: Mapping[str, Any], struct: type[S]) -> S:
             elif field.required:
                 raise InputError(f"{name} is missing. Give one.")
     return struct(**converted)
+
+
+@cache
+def _fields(struct: type[msgspec.Struct]) -> dict[str, msgspec.structs.FieldInfo]:
+    return {field.encode_name: field for field in msgspec.structs.fields(struct)}
 
 
 def _converted(name: str, value: Any, annotation: Any) -> Any:

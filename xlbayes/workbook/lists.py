@@ -111,7 +111,7 @@ def _rows(sheet: ListSheet, styles: Sequence[int]) -> Iterator[str]:
     letters = [letter(at) for at in range(1, len(styles) + 1)]
     wrapped = [(at, c.width) for at, c in enumerate(sheet.columns) if c.look.wrap and c.width]
     for number, row in enumerate(sheet.rows, 2):
-        lines = max((_lines(row[at], width) for at, width in wrapped), default=1)
+        lines = max((_lines(row[at], width) for at, width in wrapped if row[at]), default=1)
         height = f' ht="{min(lines * _LINE + 3, _TALLEST)}" customHeight="1"' if lines > 1 else ""
         yield f'<row r="{number}"{height}>'
         for column, look, content in zip(letters, styles, row, strict=True):
@@ -131,4 +131,4 @@ def cell_xml(content: Value | Formula) -> str:
         return f"{kind}><f>{as_xml(content.text)}</f><v>{as_xml(str(content.value))}</v></c>"
     if not isinstance(content, str):
         return f"><v>{content}</v></c>"
-    return inline(content)
+    return inline(content) if content else "/>"

@@ -181,16 +181,29 @@ def _validation(field: Field, where: str, lists: _Lists) -> DataValidation | Non
 
 def dress(cell: Any, look: Style) -> None:
     """Give an openpyxl cell a style."""
-    underline: Any = "single" if look.underline else None
-    cell.font = Font(look.font, look.size, look.bold, color=f"FF{look.colour}", u=underline)
-    cell.alignment = Alignment(
+    cell.font = _font(look.font, look.size, look.bold, look.colour, look.underline)
+    cell.alignment = _alignment(
         look.align, look.vertical, wrapText=look.wrap, shrinkToFit=look.shrink
     )
     cell.number_format = look.number
-    sides = (Side("thin", f"FF{look.edge_colour}") if s in look.edges else Side() for s in "lrtb")
-    cell.border = Border(*sides)  # type: ignore[arg-type]
+    cell.border = _border(look.edges, look.edge_colour)
     if look.fill:
-        cell.fill = PatternFill("solid", f"FF{look.fill}")
+        cell.fill = _fill("solid", f"FF{look.fill}")
+
+
+# openpyxl is slow to make these, and slower to tell that two which were made apart are equal.
+_alignment, _fill = cache(Alignment), cache(PatternFill)
+
+
+@cache
+def _font(name: str, size: float, bold: bool, colour: str, underline: bool) -> Font:
+    return Font(name, size, bold, color=f"FF{colour}", u="single" if underline else None)
+
+
+@cache
+def _border(edges: str, colour: str) -> Border:
+    sides = (Side("thin", f"FF{colour}") if each in edges else Side() for each in "lrtb")
+    return Border(*sides)  # type: ignore[arg-type]
 
 
 def _set_up(sheet: Worksheet, page: Page, default_font: DefaultFont) -> None:
