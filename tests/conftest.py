@@ -1,3 +1,4 @@
+import gc
 import os
 import subprocess
 import sys
@@ -19,6 +20,11 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+def pytest_collection_finish():
+    """What has been imported by now stays, so the collector need not look at it again."""
+    gc.freeze()
 
 
 class Outcome(subprocess.CompletedProcess):

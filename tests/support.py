@@ -13,7 +13,6 @@ from lxml import etree
 ROOT = Path(__file__).parent.parent
 SHARED = ROOT.parent / "shared"
 NO_DRAWING = '<wsDr xmlns="http://schemas.openxmlformats.org/drawingml/2006/spreadsheetDrawing"/>'
-NO_CELLS = '<worksheet xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main"/>'
 RELATION = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}id"
 
 # Fisher's examples at d' = 2, recomputed with mpmath: prior, payoffs, best c, and at that c the
@@ -69,12 +68,8 @@ def load(source, *, values=True):
     return openpyxl.load_workbook(source, data_only=values)
 
 
-def load_sheet(source, title):
-    """One sheet with its values, without the time that the others take to read."""
-    with _archive(source) as whole:
-        others = [part for name, part in sheet_parts(whole).items() if name != title]
-        data = _bare(whole, others)
-    return openpyxl.load_workbook(BytesIO(data), data_only=True)[title]
+def opened(source):
+    return ZipFile(BytesIO(source) if isinstance(source, bytes) else source)
 
 
 def sheet_parts(archive):
@@ -87,20 +82,10 @@ def sheet_parts(archive):
 
 def without_charts(source):
     """Charts change no cell, and take a third of the time of openpyxl and LibreOffice."""
-    with _archive(source) as whole:
-        return _bare(whole)
-
-
-def _archive(source):
-    return ZipFile(BytesIO(source) if isinstance(source, bytes) else source)
-
-
-def _bare(whole, emptied_sheets=()):
-    drawings = [name for name in whole.namelist() if name.startswith("xl/drawings/drawing")]
-    empty = dict.fromkeys(drawings, NO_DRAWING) | dict.fromkeys(emptied_sheets, NO_CELLS)
-    with ZipFile(copy := BytesIO(), "w") as bare:
+    with opened(source) as whole, ZipFile(copy := BytesIO(), "w") as bare:
         for name in whole.namelist():
-            bare.writestr(name, empty.get(name) or whole.read(name))
+            is_drawing = name.startswith("xl/drawings/drawing")
+            bare.writestr(name, NO_DRAWING if is_drawing else whole.read(name))
     return copy.getvalue()
 
 

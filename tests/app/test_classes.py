@@ -12,6 +12,7 @@ import pytest
 import xlbayes
 from tests.app.conftest import audit, downloaded
 from tests.app.conftest import drop as drag
+from tests.headless.cells import typed_in
 from tests.support import contents, load
 from xlbayes.classroom.key import read_key
 
@@ -87,14 +88,7 @@ def members(data):
 
 
 def answered(data, *entries):
-    book, saved = load(data, values=False), BytesIO()
-    for question, entry in zip(["q1", "q2"], entries, strict=True):
-        rows = list(book["Questions"].iter_rows())
-        row = next(r for r in rows if question in [cell.value for cell in r])
-        column = next(c.column for r in rows for c in r if c.value == "Your answer")
-        row[column - 1].value = entry
-    book.save(saved)
-    return saved.getvalue()
+    return typed_in(data, "Questions", dict(zip(["answer_q1", "answer_q2"], entries, strict=True)))
 
 
 def handed_out(page, app, name, assignment=ASSIGNMENT):

@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 import xlbayes
 from tests.app.conftest import audit, downloaded
+from tests.headless.cells import Sheet
 from tests.support import ROOT, load, named
 
 
@@ -16,7 +17,7 @@ def download(page):
 
 
 def cell(data, sheet, name):
-    return named(load(data)[sheet], name).value
+    return named(Sheet(data, sheet), name).value
 
 
 def box(page, label):

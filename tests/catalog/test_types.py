@@ -36,6 +36,14 @@ xlbayes.sdt_hit("1", 0)  # type: ignore
 xlbayes.sdt_hit(1)  # type: ignore[call-overload]
 xlbayes.sdt_summary(18, 2, 6, 14).d_prime  # type: ignore[attr-defined]
 """
+#: The jobs and their libraries take most of mypy's time, and no function's types come from them.
+SETTINGS = """
+[mypy]
+strict = true
+follow_imports = silent
+[mypy-xlbayes.analyze,xlbayes.classroom.*,xlbayes.generator.*,xlbayes.pooling.*,xlbayes.quizzes.*]
+follow_imports = skip
+"""
 
 
 def test_the_stub_is_current():
@@ -46,8 +54,9 @@ def test_a_type_checker_knows_what_goes_in_and_what_comes_out(tmp_path):
     pytest.importorskip("mypy")
     examples = [f"xlbayes.{name.lower()}{each.example!r}" for name, each in CATALOGUE.items()]
     (tmp_path / "script.py").write_text(SCRIPT + "\n".join(examples), encoding="utf-8")
+    (tmp_path / "mypy.ini").write_text(SETTINGS, encoding="utf-8")
     done = subprocess.run(
-        [sys.executable, "-m", "mypy", "--strict", "--follow-imports=silent", "script.py"],
+        [sys.executable, "-m", "mypy", "--cache-dir", os.devnull, "script.py"],
         cwd=tmp_path,
         env=os.environ | {"MYPYPATH": str(ROOT)},
         capture_output=True,

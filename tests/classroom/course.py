@@ -5,7 +5,8 @@ import re
 from pathlib import Path
 from statistics import NormalDist
 
-from tests.support import load, load_sheet, named
+from tests.headless.cells import Sheet, typed_in
+from tests.support import load, named
 
 KEY = "ps-KEY-private.xlsx"
 CLASS = "id,name\n007,José\nNA,NA\nb2,=1+1\n"
@@ -46,7 +47,7 @@ CANVAS = (
 
 
 def dprime(path):
-    text = named(load_sheet(path, "Questions"), "answer_q1").offset(0, -1).value
+    text = named(Sheet(path, "Questions"), "answer_q1").offset(0, -1).value
     return float(re.search(r"d′ = ([\d.]+)", text)[1])
 
 
@@ -55,13 +56,24 @@ def hit_rate(path):
 
 
 def hand_in(source, target, edit=None, **answers):
+    """Type in the right answers, or these. An `edit` is given the whole workbook, in openpyxl."""
+    answers = {"q1": hit_rate(source), "q2": 0.69} | answers
+    entries = {f"answer_{question}": entry for question, entry in answers.items()}
+    Path(target).parent.mkdir(parents=True, exist_ok=True)
+    if not edit and all(map(_is_plain, entries.values())):
+        Path(target).write_bytes(typed_in(source, "Questions", entries))
+        return
     book = load(source, values=False)
-    for question, value in ({"q1": hit_rate(source), "q2": 0.69} | answers).items():
-        named(book["Questions"], f"answer_{question}").value = value
+    for name, entry in entries.items():
+        named(book["Questions"], name).value = entry
     if edit:
         edit(book)
-    Path(target).parent.mkdir(parents=True, exist_ok=True)
     book.save(target)
+
+
+def _is_plain(entry):
+    """Whether it is no formula, error or date."""
+    return isinstance(entry, float | int | str | None) and not str(entry).startswith(("=", "#"))
 
 
 def grades(run, *sources):

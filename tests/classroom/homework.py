@@ -3,10 +3,11 @@
 import re
 from io import BytesIO
 from pathlib import Path
-from xml.sax.saxutils import escape
 from zipfile import ZipFile
 
 from python_calamine import CalamineWorkbook
+
+from tests.headless.cells import typed_in
 
 HOMEWORK = """
 lesson = "sdt"
@@ -89,27 +90,8 @@ class Paper:
         }
 
     def filled(self, answers):
-        """The file with these typed in. Patching its XML is far quicker than loading it."""
-        saved = BytesIO()
-        with ZipFile(BytesIO(self.data)) as issued, ZipFile(saved, "w") as copy:
-            parts = {name: issued.read(name).decode() for name in issued.namelist()}
-            for question, value in answers.items():
-                place = re.search(
-                    rf'"answer_{question}".*?!\$(\w)\$(\d+)', parts["xl/workbook.xml"]
-                )
-                where = place[1] + place[2]
-                before, after = re.split(
-                    rf'<c r="{where}"[^>]*?(?:/>|></c>)', parts["xl/worksheets/sheet1.xml"]
-                )
-                cell = (
-                    f'<c r="{where}" t="inlineStr"><is><t>{escape(value)}</t></is></c>'
-                    if isinstance(value, str)
-                    else f'<c r="{where}"><v>{value}</v></c>'
-                )
-                parts["xl/worksheets/sheet1.xml"] = before + cell + after
-            for name, xml in parts.items():
-                copy.writestr(name, xml)
-        return saved.getvalue()
+        entries = {f"answer_{question}": entry for question, entry in answers.items()}
+        return typed_in(self.data, "Questions", entries)
 
 
 def feedback(data):

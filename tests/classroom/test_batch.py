@@ -6,7 +6,8 @@ from openpyxl import load_workbook
 
 from tests.classroom.course import CANVAS, CLASS, KEY, MOODLE, TEMPLATE, dprime, folder, hit_rate
 from tests.headless.audit import audit
-from tests.support import ROOT, contents, load, load_sheet, named
+from tests.headless.cells import Sheet
+from tests.support import ROOT, contents, load, named
 from tests.tables.saving import as_xlsx
 from xlbayes.classroom.key import read_key
 from xlbayes.lessons import LESSONS
@@ -113,7 +114,7 @@ def test_drawn_inputs_and_several_jobs(batch):
     table = "id\n" + "\n".join(map(str, range(210)))
     batch("--jobs", 2, template=template, table=table).ok()
     assert len(set(folder().values())) == 3
-    sheets = [load_sheet(data, "ROC") for data in set(folder().values())]
+    sheets = [Sheet(data, "ROC") for data in set(folder().values())]
     assert {named(sheet, "sigma").value for sheet in sheets} == {1, 2, 3}
     assert "Wrote 0" in batch("--jobs", 1, template=template, table=table).ok()
     batch(template=template.replace("3]", "4]"), table=table).refused("exists and differs")

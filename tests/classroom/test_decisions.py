@@ -12,8 +12,9 @@ import pytest
 import xlbayes
 from tests.classroom.course import KEY, TEMPLATE, hand_in
 from tests.headless.audit import audit
+from tests.headless.cells import Sheet
 from tests.headless.engines import soffice
-from tests.support import load, load_sheet
+from tests.support import load
 from xlbayes.classroom import platforms
 from xlbayes.errors import InputError
 
@@ -40,12 +41,12 @@ def marked(batch, run):
 
 
 def rows(sheet, path="g.xlsx"):
-    header, *body = load_sheet(path, sheet).values
+    header, *body = Sheet(path, sheet).rows
     return [dict(zip(header, row, strict=True)) for row in body if row[0]]
 
 
 def totals(path="g.xlsx"):
-    return [None if row["total"] == "" else row["total"] for row in rows("Grades", path)]
+    return [row["total"] for row in rows("Grades", path)]
 
 
 def decide(*decisions):

@@ -12,7 +12,8 @@ import pytest
 import xlbayes
 from tests.classroom.course import KEY
 from tests.headless.audit import audit
-from tests.support import ROOT, contents, load, load_sheet, named
+from tests.headless.cells import Sheet, typed_in
+from tests.support import ROOT, contents, load, named
 from xlbayes.classroom.key import read_key
 from xlbayes.generator.randomness import Randomness
 from xlbayes.generator.student import Student
@@ -73,18 +74,17 @@ points = 3
 
 
 def columns(path):
-    header, *rows = load_sheet(path, "Data").values
+    header, *rows = Sheet(path, "Data").rows
     return dict(zip(header, map(np.array, zip(*rows, strict=True)), strict=True))
 
 
 def marks(batch, typed, template=HOMEWORK):
     """Each answer's points and verdict. `typed` is given the hits and the number of signals."""
     batch(template=template, table="id\nfirst\nme").ok()
-    data, book = columns("ps/me.xlsx"), load("ps/me.xlsx", values=False)
+    data = columns(mine := Path("ps/me.xlsx"))
     answers = typed(int(data["signal"] @ data["yes"]), int(data["signal"].sum()))
-    for question, entry in answers.items():
-        named(book["Questions"], f"answer_{question}").value = entry
-    book.save("ps/me.xlsx")
+    entries = {f"answer_{question}": entry for question, entry in answers.items()}
+    mine.write_bytes(typed_in(mine, "Questions", entries))
     grades = xlbayes.grade(KEY, "ps")
     found = dict(zip((q.id for q in grades.key.questions), grades.results[1].marks, strict=True))
     return {name: (found[name].points, found[name].verdict) for name in answers}, found
@@ -201,7 +201,7 @@ def test_an_essay_under_its_cell_is_not_a_blank(batch):
 
 def test_choices_with_commas_are_listed_whole(batch):
     batch(template=HOMEWORK).ok()
-    sheet = load_sheet("ps/007.xlsx", "Questions")
+    sheet = load("ps/007.xlsx")["Questions"]
     (rule,) = (each for each in sheet.data_validations.dataValidation if each.type == "list")
     assert [cell.value for cell in sheet[rule.formula1.replace("$", "")][0]] == [
         "yes, most",

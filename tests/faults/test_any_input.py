@@ -2,7 +2,9 @@
 
 import datetime
 import math
+import random
 import shutil
+import struct
 from decimal import Decimal
 from io import BytesIO
 from pathlib import Path
@@ -33,29 +35,43 @@ ODD += [
     Decimal("0.3"),
     datetime.datetime(2020, 1, 1),
 ]
-values = st.sampled_from(ODD) | st.floats(0, 1) | st.floats() | st.integers(0, 9).map(float)
-ranges = st.integers(1, 3).flatmap(
-    lambda width: st.lists(st.lists(values, min_size=width, max_size=width), max_size=4)
-)
-anything = (
-    values
-    | ranges
-    | st.lists(values, max_size=3)
-    | st.lists(st.lists(values, max_size=2), max_size=2)
-)
+
+
+def any_value(rng):
+    (of_any_bits,) = struct.unpack("d", rng.randbytes(8))
+    return rng.choice([rng.choice(ODD), rng.random(), of_any_bits, float(rng.randrange(10))])
+
+
+def any_argument(rng, example):
+    """A value, a range, a list or ragged rows; or as many values as the example has."""
+
+    def some(count):
+        return [any_value(rng) for _ in range(count)]
+
+    width = rng.randint(1, 3)
+    shapes = [
+        lambda: any_value(rng),
+        lambda: [some(width) for _ in range(rng.randint(0, 4))],
+        lambda: some(rng.randint(0, 3)),
+        lambda: [some(rng.randint(0, 2)) for _ in range(rng.randint(0, 2))],
+        lambda: some(len(example)) if isinstance(example, list) else any_value(rng),
+    ]
+    return rng.choice(shapes)()
 
 
 @each_function
-@given(st.data())
-def test_no_cell_value_makes_a_function_raise_or_give_nan(function, data):
-    args = [*function.example, *[None] * (len(function.parameters) - len(function.example))]
-    for index in data.draw(st.sets(st.integers(0, len(args) - 1), min_size=1, max_size=3)):
-        same_length = (
-            st.lists(values, min_size=len(args[index]), max_size=len(args[index]))
-            if isinstance(args[index], list)
-            else st.nothing()
-        )
-        args[index] = data.draw(same_length | anything)
+def test_no_cell_value_makes_a_function_raise_or_give_nan(function):
+    """Drawn without Hypothesis, which takes twenty times as long over a case as the function."""
+    rng = random.Random(function.name)
+    example = [*function.example, *[None] * (len(function.parameters) - len(function.example))]
+    for _ in range(2 * settings().max_examples):
+        args = example.copy()
+        for index in rng.choices(range(len(args)), k=rng.randint(1, 3)):
+            args[index] = any_argument(rng, example[index])
+        check_call(function, args)
+
+
+def check_call(function, args):
     result = getattr(udfs, function.name)(*args)
     rows = result if isinstance(result, list) else [[result]]
     assert len(set(map(len, rows))) == 1

@@ -5,8 +5,9 @@ import os
 import subprocess
 import sys
 import time
+import zlib
 from pathlib import Path
-from zipfile import ZIP_DEFLATED, ZipFile
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 import openpyxl
 import pytest
@@ -103,12 +104,11 @@ def test_a_killed_batch_leaves_whole_files_and_can_be_run_again(batch):
 @posix
 def test_a_workbook_that_unpacks_to_gigabytes(batch):
     batch().ok()
-    with (
-        ZipFile("ps/007.xlsx", "a", ZIP_DEFLATED, compresslevel=1) as bomb,
-        bomb.open("xl/worksheets/sheet9.xml", "w") as part,
-    ):
-        for _ in range(200):
-            part.write(b" " * 10_000_000)
+    packer = zlib.compressobj(wbits=-15)
+    packed = packer.compress(b" " * 10_000_000) + packer.flush(zlib.Z_FULL_FLUSH)
+    with ZipFile("ps/007.xlsx", "a") as bomb:  # Packing the same piece 200 times would be slow.
+        bomb.writestr(part := ZipInfo("xl/worksheets/sheet9.xml"), 200 * packed + packer.flush())
+        part.compress_type, part.file_size = ZIP_DEFLATED, 200 * 10_000_000
     said = capped("grade", KEY, "ps", "-o", "g.csv").ok()
     assert "2 of 3 students marked" in said
     assert "unpacks to more than the limit" in said

@@ -3,7 +3,9 @@ from dataclasses import replace
 import pytest
 
 import xlbayes
-from tests.support import ROOT, contents, load, named
+from tests.headless import books
+from tests.headless.cells import Sheet
+from tests.support import ROOT, load, named
 from xlbayes.generator.draft import Draft
 from xlbayes.lessons import LESSONS
 
@@ -13,7 +15,7 @@ def typed(lesson, sheet, **texts):
 
 
 def stored(lesson, sheet, name, text):
-    return named(load(typed(lesson, sheet, **{name: text}).workbook())[sheet], name).value
+    return named(Sheet(typed(lesson, sheet, **{name: text}).workbook(), sheet), name).value
 
 
 @pytest.mark.parametrize(
@@ -74,7 +76,7 @@ def test_faults_stop_the_workbook_unless_their_sheet_is_left_out(sheet, texts, a
 @pytest.mark.parametrize("name", ["phantom-vibrations", "rare-disease-screening", "hot-stove"])
 def test_a_scenario_is_its_template(tmp_path, name):
     expected = xlbayes.build(ROOT / "templates" / f"{name}.toml", tmp_path / "x.xlsx")
-    assert contents(load(Draft.of(name).workbook())) == contents(load(expected))
+    assert books.stored(Draft.of(name).workbook()) == books.stored(expected)
 
 
 @pytest.mark.parametrize("lesson", LESSONS.values(), ids=LESSONS)

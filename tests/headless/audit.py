@@ -2,6 +2,7 @@
 
 import re
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from zipfile import ZipFile
 
 from lxml import etree
@@ -9,27 +10,32 @@ from openpyxl.formula import Tokenizer
 from openpyxl.utils import FORMULAE
 from openpyxl.worksheet.cell_range import CellRange
 
-from tests.headless.books import formulas, stored
+from tests.headless import cells
 from tests.headless.cases import agree
-from tests.support import load, without_charts
 from xlbayes.engine import CATALOGUE
 
 NEWER = {"_xlfn.BETA.DIST"}  # functions since Excel 2007, which need the prefix
 REFERENCE = re.compile(r"\$?[A-Z]{1,3}\$?\d+(:\$?[A-Z]{1,3}\$?\d+)?")
+NUMBER = re.compile(r"-?[\d.]+(e[+-]?\d+)?|#N/A")
+_CELL = re.compile(rb'(?s)<c r="[A-Z]+\d+"( s="\d+"|)([^>]*?/>|.*?</c>)')
+_ROW = re.compile(rb'<row r="\d+"([^>]*)></row>')
+_POINT = re.compile(rb'(?s)<pt idx="\d+">(.*?)</pt>')
+_DIGITS = re.compile(rb"\d+")
 
 
 def audit(path, mode="native"):
-    from openxml_audit import OpenXmlValidator  # here, for tests that run without it on Windows
-
-    # Its one remark on openpyxl's inline strings is that Excel will save them another way.
-    errors = [e for e in OpenXmlValidator().validate(path).errors if "inline-string" not in str(e)]
-    assert not errors, [str(error) for error in errors[:5]]
-    values = stored(Path(path).read_bytes())
-    _check_formulas(
-        load(without_charts(path), values=False),
-        {*FORMULAE, *NEWER, *(CATALOGUE if mode != "native" else ())},
-    )
+    _check_schema(path)
+    values, formulas = {}, {}
+    for place, value, cell in cells.read(path):
+        if value != "":
+            values[place] = value
+        if cell[0].tag == cells.FORMULA:
+            formulas[place] = f"={cell[0].text or ''}"
+            assert cell.get("t") == "str" or NUMBER.fullmatch(cell[-1].text or ""), place
+    functions = {*FORMULAE, *NEWER, *(CATALOGUE if mode != "native" else ())}
+    _check_formulas(formulas, cells.names(path), functions)
     with ZipFile(path) as archive:
+        styles = len(etree.fromstring(archive.read("xl/styles.xml")).find("{*}cellXfs"))
         for name in archive.namelist():
             root = etree.fromstring(archive.read(name))
             if name.startswith("xl/charts/chart"):
@@ -37,14 +43,42 @@ def audit(path, mode="native"):
             elif name.startswith("xl/drawings/drawing"):
                 assert all(frame.get("descr") for frame in root.iter("{*}cNvPr"))
             elif name.startswith("xl/worksheets/sheet"):
-                _check_stored(root)
+                _check_grid(root, styles)
                 _check_calls(root, archive.namelist())
 
 
-def _check_formulas(workbook, functions):
+def _check_schema(path):
+    """The validator is slow over thousands of cells, so it sees one of each kind."""
+    from openxml_audit import OpenXmlValidator  # here, for tests that run without it on Windows
+
+    with TemporaryDirectory() as folder, ZipFile(path) as whole:
+        with ZipFile(sample := Path(folder, "sample.xlsx"), "w") as thinned:
+            for name in whole.namelist():
+                xml = whole.read(name)
+                for repeated in (_CELL, _ROW, _POINT):
+                    xml = _one_of_each(repeated, xml)
+                thinned.writestr(name, xml)
+        errors = OpenXmlValidator().validate(sample).errors
+    # Its one remark on openpyxl's inline strings is that Excel will save them another way.
+    assert not [str(error) for error in errors if "inline-string" not in str(error)][:5]
+
+
+def _one_of_each(element, xml):
+    """Without the elements that differ from an earlier one only in their place and their digits."""
+    seen = set()
+
+    def once(found):
+        *style, rest = found.groups()
+        is_new = (kind := (*style, _DIGITS.sub(b"9", rest))) not in seen
+        seen.add(kind)
+        return found[0] * is_new
+
+    return element.sub(once, xml)
+
+
+def _check_formulas(formulas, names, functions):
     shapes = {
-        (sheet, re.sub(r"(?<=[A-Z])\d+\b", "9", text))
-        for (sheet, _, _), text in formulas(workbook).items()
+        (sheet, re.sub(r"(?<=[A-Z])\d+\b", "9", text)) for (sheet, _, _), text in formulas.items()
     }
     for sheet, text in shapes:
         assert len(text) <= 8192
@@ -55,27 +89,37 @@ def _check_formulas(workbook, functions):
                 assert len(token.value) <= 257, text
             elif token.subtype == "RANGE":
                 other, _, target = token.value.rpartition("!")
-                names = workbook[other.strip("'") or sheet].defined_names
-                assert REFERENCE.fullmatch(target) or target in names, text
-    for sheet in workbook:
-        for name in sheet.defined_names:
+                assert REFERENCE.fullmatch(target) or target in names[other.strip("'") or sheet], (
+                    text
+                )
+    for own in names.values():
+        for name in own:
             assert not re.fullmatch(r"[a-z]{1,3}\d+|r\d*(c\d*)?|c\d*", name, re.I)
 
 
-def _check_stored(sheet):
-    for cell in sheet.iter("{*}c"):
-        if cell.find("{*}f") is not None and cell.get("t") != "str":
-            assert re.fullmatch(r"-?[\d.]+(e[+-]?\d+)?|#N/A", cell.findtext("{*}v") or ""), (
-                cell.get("r")
-            )
+def _check_grid(sheet, styles):
+    """Rows and cells are in order, and each style and shared formula that a cell uses exists."""
+    rows = list(sheet.iter(cells.MAIN + "row"))
+    assert _rises([int(row.get("r")) for row in rows])
+    for row in filter(len, rows):
+        own, columns = zip(*(cells.row_and_column(cell.get("r")) for cell in row), strict=True)
+        assert set(own) == {int(row.get("r"))}
+        assert _rises(columns)
+    assert max(map(int, set(sheet.xpath("//@s", smart_strings=False))), default=0) < styles
+    shared = sheet.xpath("//@si", smart_strings=False)
+    assert sorted(set(shared)) == sorted(sheet.xpath("//@ref/../@si"))
+
+
+def _rises(numbers):
+    return list(numbers) == sorted(set(numbers))
 
 
 def _check_calls(sheet, parts):
     """Calls by name, and nothing else, are dynamic arrays, and none touches a merged cell."""
     merged = [CellRange(area.get("ref")) for area in sheet.iter("{*}mergeCell")]
-    for formula in sheet.iterfind(".//{*}c/{*}f"):
-        cell = formula.getparent()
-        if CATALOGUE.keys().isdisjoint(re.findall(r"(\w+)\(", formula.text or "")):
+    for formula in sheet.iter(cells.FORMULA):
+        cell, text = formula.getparent(), formula.text
+        if not text or CATALOGUE.keys().isdisjoint(re.findall(r"\b(\w+)\(", text)):
             assert cell.get("cm") is None, formula.text
             assert formula.get("t") in (None, "shared"), formula.text
         else:
@@ -103,8 +147,9 @@ def _check_chart(chart, values):
     assert settings("{*}ser/smooth") == ["0"] * lines
     assert settings("{*}scatterStyle") == ([] if has_areas else ["lineMarker"] * plots)
     for ref in chart.iter("{*}numRef", "{*}strRef"):
-        sheet, cells = ref.findtext("{*}f").rsplit("!", 1)
-        expected = [values.get((sheet.strip("'"), *at)) for at in CellRange(cells).cells]
+        sheet, area = ref.findtext("{*}f").rsplit("!", 1)
+        expected = [values.get((sheet.strip("'"), *at)) for at in CellRange(area).cells]
+        assert ref.xpath(".//@idx") == list(map(str, range(len(expected))))
         cached = [point.text for point in ref.iter("{*}v")]
         if ref.tag.endswith("numRef"):
             cached = [text if text == "#N/A" else float(text) for text in cached]

@@ -10,7 +10,7 @@ from openpyxl.worksheet.cell_range import CellRange
 
 from tests.headless import cells as xml
 from tests.headless.cases import agree
-from tests.support import ROOT, contents
+from tests.support import ROOT
 from xlbayes.generator.build import workbook
 from xlbayes.generator.template import Template
 from xlbayes.generator.variants import Generator
@@ -69,10 +69,10 @@ def stored(data):
     return {place: value for place, value, _ in xml.read(data) if value != ""}
 
 
-def formulas(workbook):
-    """The text of each formula, whether or not it is an array formula."""
-    texts = {cell: getattr(value, "text", value) for cell, value in contents(workbook).items()}
-    return {cell: text for cell, text in texts.items() if str(text).startswith("=")}
+def formulas(data):
+    """The text of each formula. In a filled column, all but the first are only =."""
+    cells = ((place, cell[0]) for place, _, cell in xml.read(data))
+    return {place: f"={first.text or ''}" for place, first in cells if first.tag == xml.FORMULA}
 
 
 def formula_cells(data):
@@ -104,6 +104,10 @@ def without_spilled_values(data):
             cell.getparent().remove(cell)
 
     return _edited(data, empty)
+
+
+def without_cells(data):
+    return _edited(data, lambda sheet: etree.strip_elements(sheet, "{*}row", "{*}mergeCells"))
 
 
 def _edited(data, edit):

@@ -1,32 +1,105 @@
-"""A workbook's cells, read from its XML. openpyxl takes five times as long over a lesson."""
+"""A workbook's cells, read and typed in its XML. openpyxl takes five times as long over either."""
 
 from functools import cache
 from io import BytesIO
+from typing import NamedTuple
 from zipfile import ZipFile
 
 from lxml import etree
 from openpyxl.utils import coordinate_to_tuple
+from openpyxl.workbook.defined_name import DefinedName
 
-from tests.support import sheet_parts
+from tests.support import opened, sheet_parts
 
 MAIN = "{http://schemas.openxmlformats.org/spreadsheetml/2006/main}"
 CELL, FORMULA, VALUE, TEXT = (MAIN + tag for tag in "cfvt")
 row_and_column = cache(coordinate_to_tuple)
 
 
-def read(data):
+def read(source, title=None):
     """Each cell's (sheet, row, column), its stored value or "", and its XML. Dates stay numbers."""
-    with ZipFile(BytesIO(data)) as archive:
-
-        def part(name):
-            return etree.fromstring(archive.read(name))
-
+    with opened(source) as archive:
         has_strings = "xl/sharedStrings.xml" in archive.namelist()
-        strings = list(map(_text, part("xl/sharedStrings.xml"))) if has_strings else []
-        for title, name in sheet_parts(archive).items():
-            for cell in part(name).iter(CELL):
+        strings = list(map(_text, _part(archive, "xl/sharedStrings.xml"))) if has_strings else []
+        parts = sheet_parts(archive)
+        for sheet in [title] if title else parts:
+            for cell in _part(archive, parts[sheet]).iter(CELL):
                 if len(cell):
-                    yield (title, *row_and_column(cell.get("r"))), _value(cell, strings), cell
+                    yield (sheet, *row_and_column(cell.get("r"))), _value(cell, strings), cell
+
+
+def names(source):
+    """For each sheet's title, what its own names stand for."""
+    with opened(source) as archive:
+        titles, workbook = list(sheet_parts(archive)), _part(archive, "xl/workbook.xml")
+    found = {title: {} for title in titles}
+    for name in workbook.iterfind(".//{*}definedName[@localSheetId]"):
+        found[titles[int(name.get("localSheetId"))]][name.get("name")] = name.text
+    return found
+
+
+class Sheet:
+    """One sheet's values, found as in openpyxl. An empty cell has None."""
+
+    def __init__(self, source, title):
+        self.cells = {(r, c): value for (_, r, c), value, _ in read(source, title) if value != ""}
+        self.defined_names = {
+            name: DefinedName(name, attr_text=target)
+            for name, target in names(source)[title].items()
+        }
+
+    def __getitem__(self, address):
+        return Cell(self, *row_and_column(address))
+
+    @property
+    def rows(self):
+        height, width = map(max, zip(*self.cells, strict=True))
+        return [[self.cells.get((r + 1, c + 1)) for c in range(width)] for r in range(height)]
+
+    @property
+    def columns(self):
+        return list(zip(*self.rows, strict=True))
+
+
+class Cell(NamedTuple):
+    sheet: Sheet
+    row: int
+    column: int
+
+    @property
+    def value(self):
+        return self.sheet.cells.get((self.row, self.column))
+
+    def offset(self, rows, columns):
+        return Cell(self.sheet, self.row + rows, self.column + columns)
+
+
+def typed_in(source, title, entries):
+    """The file with a number, a text, a logical value or None in each of these named cells."""
+    targets = names(source)[title]
+    with opened(source) as whole, ZipFile(copy := BytesIO(), "w") as saved:
+        sheet = _part(whole, part := sheet_parts(whole)[title])
+        for name, entry in entries.items():
+            address = targets[name].split("!")[1].replace("$", "")
+            _put(sheet.find(f".//{CELL}[@r='{address}']"), entry)
+        for name in whole.namelist():
+            saved.writestr(name, etree.tostring(sheet) if name == part else whole.read(name))
+    return copy.getvalue()
+
+
+def _put(cell, entry):
+    cell[:] = []
+    cell.attrib.pop("t", None)
+    if isinstance(entry, str):
+        cell.set("t", "inlineStr")
+        etree.SubElement(etree.SubElement(cell, MAIN + "is"), TEXT).text = entry
+    elif entry is not None:
+        cell.set("t", "b" if isinstance(entry, bool) else "n")
+        etree.SubElement(cell, VALUE).text = str(entry + 0)
+
+
+def _part(archive, name):
+    return etree.fromstring(archive.read(name))
 
 
 def _text(element):

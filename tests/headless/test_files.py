@@ -2,8 +2,8 @@ import pytest
 
 from tests.headless import books
 from tests.headless.audit import audit
-from tests.support import ROOT, contents, load, without_charts
-from xlbayes.generator.build import workbook
+from tests.support import ROOT
+from xlbayes.generator.template import Template
 from xlbayes.lessons import LESSONS
 
 
@@ -15,16 +15,11 @@ def test_the_file_is_sound(lesson, mode, tmp_path):
     audit(path, mode)
 
 
-def as_written(data):
-    book = load(without_charts(data), values=False)
-    return contents(book) | books.formulas(book)
-
-
 @pytest.mark.parametrize("template", books.TEMPLATES, ids=lambda path: path.stem)
 def test_the_shipped_workbook_is_up_to_date(template):
     shipped = (ROOT / "workbooks" / f"{template.stem}.xlsx").read_bytes()
-    fresh = workbook(str(template))
-    for read in (as_written, books.stored):
+    fresh = books.built(template.stem, Template.load(template).formulas)
+    for read in (books.formulas, books.stored):
         old, new = read(shipped), read(fresh)
         assert not books.differences(old, new, old.keys() | new.keys()), (
             "run: python docs/refresh.py"

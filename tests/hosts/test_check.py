@@ -113,7 +113,7 @@ def edited(data, part, pattern, replacement):
 
 
 def called(data):
-    formulas = books.formulas(load(data, values=False))
+    formulas = books.formulas(data)
     texts = (text for (sheet, *_), text in formulas.items() if sheet == "Calls")
     return {name for text in texts for name in re.findall(r"(\w+)\(", text)}
 

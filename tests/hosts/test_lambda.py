@@ -16,6 +16,7 @@ from tests.support import load, sheet_parts
 from xlbayes.catalog import Option
 from xlbayes.engine import CATALOGUE
 from xlbayes.generator.build import workbook
+from xlbayes.generator.template import Template
 from xlbayes.lessons import LESSONS
 
 CLOSED = {name: function for name, function in CATALOGUE.items() if function.closed_form}
@@ -28,25 +29,27 @@ def in_ironcalc(data, folder):
 
 
 def spilled(model, top, columns):
-    """The value in column A of the added sheet, or the rows that it fills."""
+    """The value in column A of the empty sheet, or the rows that it fills."""
     rows = [
-        [model.get_cell_value(2, row, column + 1) for column in range(columns)]
+        [model.get_cell_value(0, row, column + 1) for column in range(columns)]
         for row in range(top, top + 9)
-        if model.get_cell_value(2, row, 1) not in (None, "")
+        if model.get_cell_value(0, row, 1) not in (None, "")
     ]
     return rows[0][0] if len(rows) == columns == 1 else rows
 
 
 @pytest.fixture(scope="module")
 def data():
-    return workbook("functions", formulas="lambda")
+    """The LAMBDAs, and one empty sheet."""
+    return books.without_cells(
+        workbook(Template(lesson="sdt", sheets=["Start"]), formulas="lambda")
+    )
 
 
 @pytest.fixture
 def calls(data, tmp_path):
     def evaluate(name, argument_lists):
         model = in_ironcalc(data, tmp_path)
-        model.add_sheet("Test")
         for index, args in enumerate(argument_lists):
             row, typed = 10 * index + 1, []
             for column, arg in enumerate(args, 2):
@@ -55,7 +58,7 @@ def calls(data, tmp_path):
                     if value not in (BLANK, OMITTED):
                         text = isinstance(value, str) and value != "#DIV/0!"
                         model.set_user_input(
-                            2,
+                            0,
                             at,
                             column,
                             f"'{value}" if text else f"={value}".replace("#DIV/0!", "1/0"),
@@ -63,7 +66,7 @@ def calls(data, tmp_path):
                 letter = get_column_letter(column)
                 end = f":{letter}{row + len(values) - 1}" if isinstance(arg, list) else ""
                 typed.append("" if arg == OMITTED else f"{letter}{row}{end}")
-            model.set_user_input(2, row, 1, f"={name}({','.join(typed).rstrip(',')})")
+            model.set_user_input(0, row, 1, f"={name}({','.join(typed).rstrip(',')})")
         model.evaluate()
         return [spilled(model, 10 * index + 1, 1) for index in range(len(argument_lists))]
 
@@ -101,8 +104,7 @@ def test_generated_arguments(calls, function):
 def typed(data, tmp_path):
     def evaluate(formula, columns=1):
         model = in_ironcalc(data, tmp_path)
-        model.add_sheet("Test")
-        model.set_user_input(2, 1, 1, formula)
+        model.set_user_input(0, 1, 1, formula)
         model.evaluate()
         return spilled(model, 1, columns)
 

@@ -9,6 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.headless import books
+from tests.headless.cells import Sheet
 from tests.headless.engines import in_formualizer
 from tests.support import load, named
 from xlbayes.generator.build import workbook
@@ -28,7 +29,7 @@ def made(name):
 
 
 def sheet(name, **inputs):
-    return load(made(name)[1].fill(inputs))[name]
+    return Sheet(made(name)[1].fill(inputs), name)
 
 
 def shown(page, *names):
@@ -37,7 +38,7 @@ def shown(page, *names):
 
 def column(page, header):
     """The numbers under that header in the workings."""
-    (cells,) = (cells[3:] for cells in page.iter_cols(values_only=True) if cells[2] == header)
+    (cells,) = (cells[3:] for cells in page.columns if cells[2] == header)
     return [value for value in cells if isinstance(value, int | float)]
 
 
@@ -46,7 +47,7 @@ def dots(page):
 
 
 def caption(page):
-    return next(cell.value for cell in page[28] if str(cell.value).startswith("Each dot"))
+    return next(value for value in page.rows[27] if str(value).startswith("Each dot"))
 
 
 def pieces(*pairs):

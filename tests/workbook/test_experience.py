@@ -12,8 +12,9 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from tests.headless import books
+from tests.headless.cells import Sheet
 from tests.headless.engines import in_formualizer
-from tests.support import load, named
+from tests.support import named
 from xlbayes import learn_simulate
 from xlbayes.generator.template import Template
 from xlbayes.generator.variants import Generator
@@ -35,7 +36,7 @@ def stored(name, **inputs):
 
 
 def sheet(name, **inputs):
-    return load(stored(name, **inputs))[name]
+    return Sheet(stored(name, **inputs), name)
 
 
 def shown(page, *names):
@@ -44,7 +45,7 @@ def shown(page, *names):
 
 def columns(page, header):
     """The numbers under each header of that name in the workings."""
-    found = [cells[3:] for cells in page.iter_cols(values_only=True) if cells[2] == header]
+    found = [cells[3:] for cells in page.columns if cells[2] == header]
     return [[value for value in cells if isinstance(value, int | float)] for cells in found]
 
 
@@ -184,8 +185,8 @@ def test_no_learner_moves_before_the_end():
 
 def test_autocomplete_has_nothing_to_add_to_a_typed_choice():
     page = sheet(GAMBLER)
-    letters = {named(page, name).column_letter for name in answers(GAME)}
-    texts = [str(cell.value).upper() for letter in letters for cell in page[letter] if cell.value]
+    used = {named(page, name).column for name in answers(GAME)}
+    texts = [str(value).upper() for (_, column), value in page.cells.items() if column in used]
     assert texts
     assert not [text for text in texts if text.startswith(("A", "B"))]
 

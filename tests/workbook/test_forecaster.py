@@ -12,8 +12,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.headless import books
+from tests.headless.cells import Sheet
 from tests.headless.engines import in_formualizer
-from tests.support import load, named
+from tests.support import named
 from xlbayes.lessons.bayes.forecaster import forecaster
 from xlbayes.lessons.bayes.towns import telling_cases
 from xlbayes.workbook.compiled import CompiledWorkbook
@@ -166,7 +167,7 @@ def test_nothing_is_revealed_before_the_last_estimate(estimates):
     assert not secrets & stored_numbers(estimates)
 
     book, compiled = made()
-    page = load(compiled.fill(entries(estimates))).active
+    page = Sheet(compiled.fill(entries(estimates)), book.pages[0].name)
     results = [f"{rule}_{end}" for rule in RULES for end in (*TOWNS, "gap", "loss")]
     assert {named(page, name).value for name in (*results, "resembles", "your_loss")} == {"?"}
     assert not named(page, "leaves_out").value

@@ -6,27 +6,27 @@ from statistics import NormalDist
 import pytest
 
 from tests.headless import books
+from tests.headless.cells import Sheet
 from tests.support import load, named
-from xlbayes.generator.build import workbook
 from xlbayes.generator.template import Template
 from xlbayes.workbook.values import CellValues
 
 
 @cache
 def as_built():
-    return load(books.made("sdt", "native")[1].fill({}), values=False)
+    return load(books.built("sdt", "native"), values=False)
 
 
 def results(page, *names):
     return [named(page, name).value for name in names]
 
 
-def sheet(name, mode="native", values=True, **inputs):
-    return load(books.made("sdt", mode)[1].fill(inputs), values=values)[name]
+def sheet(name, **inputs):
+    return Sheet(books.made("sdt", "native")[1].fill(inputs), name)
 
 
 def test_formulas_read_like_the_textbook():
-    native, addin = (sheet("ROC", mode, values=False) for mode in ("native", "addin"))
+    native, addin = as_built()["ROC"], load(books.built("sdt", "addin"), values=False)["ROC"]
     assert (
         named(native, "hit_rate").value == '=IF(inputs_ok,NORMSDIST((dprime/2-criterion)/sigma),"")'
     )
@@ -78,7 +78,7 @@ def test_loss_aversion_moves_the_criterion_at_the_defaults():
 
 def test_phantom_vibrations_has_the_papers_figures_and_speaks_of_vibrations():
     template = Template.load(books.SOURCES["phantom-vibrations"])
-    book = load(workbook(books.SOURCES["phantom-vibrations"]))
+    book = load(books.built("phantom-vibrations", "native"))
     assert named(book["Ideal Observer"], "optimal_criterion").value == pytest.approx(-0.3465735903)
     at_best = sheet("Ideal Observer", **template.inputs, criterion=-0.3465735903)
     found = results(at_best, "expected_utility", "variance", "posterior_yes")
@@ -91,7 +91,7 @@ def test_phantom_vibrations_has_the_papers_figures_and_speaks_of_vibrations():
 
 def test_labels_outlast_a_blank_name_and_a_bad_input():
     roc = sheet("ROC", signal_name="", noise_name="Calm", dprime="")
-    labels = [roc.cell(named(roc, name).row, 2).value for name in ("hit_rate", "fa_rate")]
+    labels = [roc[f"B{named(roc, name).row}"].value for name in ("hit_rate", "fa_rate")]
     assert labels == ["Signal: hit, miss", "Calm: false alarm, rejection"]
 
 
