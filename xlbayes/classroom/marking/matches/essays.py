@@ -44,6 +44,8 @@ def _alike(essays: Sequence[str], given: str) -> Iterator[tuple[int, int]]:
     rare = table[:-1, np.flatnonzero(is_rare & (users > 1))]
     shared = (rare @ rare.T).tocoo()  # A phrase adds only a few pairs, whatever the class's size.
     is_close = (shared.data >= _OWN) & (shared.row != shared.col)
+    if not is_close.any():
+        return iter(())
     ones, others = shared.row[is_close], shared.col[is_close]
     pairs = ((texts[one], texts[other]) for one, other in zip(ones, others, strict=True))
     is_alike = np.array([_is_within(a, b) and _is_within(b, a) for a, b in pairs], bool)
