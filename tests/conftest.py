@@ -1,3 +1,4 @@
+import compileall
 import gc
 import os
 import subprocess
@@ -9,6 +10,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from tests.classroom.course import CLASS, TEMPLATE
+from tests.support import ROOT
 from xlbayes.cli import main
 
 settings.register_profile(
@@ -20,6 +22,12 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+def pytest_configure():
+    """Where Python is told to keep no bytecode, each child process would compile the package."""
+    if sys.dont_write_bytecode:
+        compileall.compile_dir(ROOT / "xlbayes", quiet=2)
 
 
 def pytest_collection_finish():

@@ -14,8 +14,8 @@ from openpyxl import Workbook
 import xlbayes
 from tests.classroom.course import KEY, TEMPLATE, hand_in
 from tests.headless.audit import audit
-from tests.headless.books import stored
-from tests.headless.engines import soffice
+from tests.headless.cells import Sheet
+from tests.headless.engines import in_libreoffice, soffice
 from tests.support import load
 from xlbayes.classroom.marking import store
 from xlbayes.classroom.marking.results import Fault, Status
@@ -289,22 +289,22 @@ def test_a_live_total_is_the_librarys_or_asks_to_mark_again(grades, tmp_path):
         type_in(shutil.copy(written[-1], f"typed{seed}.xlsx"), *random_rows(rng, 8))
         typed.append(f"typed{seed}.xlsx")
     audit(written[0])
-    convert = ["--convert-to", "xlsx", "--outdir", "calc", *written, *typed]
+    convert = ["--convert-to", "xlsx", "--outdir", "calc", *typed]
     subprocess.run([*soffice(tmp_path), *convert], check=True, capture_output=True)
 
-    def shown(path):
-        cells = {
-            (r, c): v for (s, r, c), v in stored(Path(path).read_bytes()).items() if s == "Grades"
-        }
+    def shown(values):
+        cells = {(r, c): value for (sheet, r, c), value in values.items() if sheet == "Grades"}
         rows, columns = map(max, zip(*cells, strict=True))
         return [[cells.get((r, c)) for c in range(1, columns + 1)] for r in range(2, rows + 1)]
 
-    for name in written:
-        assert shown(f"calc/{name}") == shown(name), name
+    files = [Path(name).read_bytes() for name in written]
+    for name, found in zip(written, in_libreoffice(files, tmp_path), strict=True):
+        assert shown(found) == Sheet(name, "Grades").rows[1:], name
     is_live = []
     for name in typed:
         results = grades.with_decisions(f"calc/{name}").results
-        for (*_, total, status), result in zip(shown(f"calc/{name}"), results, strict=True):
+        rows = Sheet(f"calc/{name}", "Grades").rows[1:]
+        for (*_, total, status), result in zip(rows, results, strict=True):
             assert total in (result.total, None), (name, result.variant.student.id)
             assert "3 hours late" in status
             assert status.startswith("ok") == (total is not None)

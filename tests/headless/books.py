@@ -107,7 +107,7 @@ def without_spilled_values(data):
 
 
 def without_cells(data):
-    return _edited(data, lambda sheet: etree.strip_elements(sheet, "{*}row", "{*}mergeCells"))
+    return _edited(data, lambda sheet: etree.strip_elements(sheet, "{*}c", "{*}mergeCells"))
 
 
 def _edited(data, edit):

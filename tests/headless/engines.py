@@ -1,5 +1,6 @@
 """Spreadsheet programs that recalculate a workbook and give back {(sheet, row, column): value}."""
 
+import re
 import shutil
 import subprocess
 from functools import cache
@@ -9,12 +10,15 @@ from tempfile import TemporaryDirectory
 import formualizer
 
 from tests.headless import books
-from tests.support import need
+from tests.support import need, opened, sheet_parts
 from xlbayes import udfs
 from xlbayes.engine import CATALOGUE
 
 _KINDS = {"Na": "#N/A", "Num": "#NUM!", "Value": "#VALUE!", "Div": "#DIV/0!", "Name": "#NAME?"}
 _SETTINGS = "user/registrymodifications.xcu"
+#: Every sheet in UTF-8, with texts in quotes and numbers in full. Saving xlsx takes twice as long.
+_AS_CSV = "csv:Text - txt - csv (StarCalc):44,34,76,1,,0,true,true,false,false,false,-1"
+_FIELD = re.compile(r'(,*)(?:"((?:[^"]+|"")*)"|([^,\n]+)|\n)')
 _ALWAYS_RECALCULATE = """<oor:items xmlns:oor="http://openoffice.org/2001/registry">
 <item oor:path="/org.openoffice.Office.Calc/Formula/Load">
 <prop oor:name="OOXMLRecalcMode" oor:op="fuse"><value>0</value></prop></item></oor:items>"""
@@ -61,6 +65,30 @@ def in_libreoffice(files, folder):
     paths = [folder / f"{index}.xlsx" for index in range(len(files))]
     for path, data in zip(paths, files, strict=True):
         path.write_bytes(data)
-    command = [*soffice(folder), "--convert-to", "xlsx", "--outdir", folder / "out", *paths]
+    command = [*soffice(folder), "--convert-to", _AS_CSV, "--outdir", folder / "out", *paths]
     subprocess.run(command, check=True, capture_output=True, timeout=600)
-    return [books.stored((folder / "out" / path.name).read_bytes()) for path in paths]
+    return [
+        {
+            (sheet, *place): value
+            for sheet in sheet_parts(opened(data))
+            for place, value in _values(folder / "out" / f"{index}-{sheet}.csv")
+        }
+        for index, data in enumerate(files)
+    ]
+
+
+def _values(path):
+    """The filled cells. Python's reader of CSV does not tell which fields were in quotes."""
+    row = column = 1
+    for commas, text, bare in (each.groups() for each in _FIELD.finditer(path.read_text("utf-8"))):
+        column += len(commas)
+        if text is None and bare is None:
+            row, column = row + 1, 1
+        elif text or bare:
+            yield (row, column), text.replace('""', '"') if text else _bare_value(bare)
+
+
+def _bare_value(text):
+    if text in ("TRUE", "FALSE"):
+        return text == "TRUE"
+    return float(text[:-1]) / 100 if text.endswith("%") else float(text)

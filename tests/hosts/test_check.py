@@ -14,8 +14,9 @@ from zipfile import ZipFile
 
 import pytest
 
-from tests.headless import books, calc
+from tests.headless import books, calc, cells
 from tests.headless.audit import audit
+from tests.headless.cells import Sheet
 from tests.support import load
 from xlbayes.engine import CATALOGUE
 from xlbayes.hosts import check
@@ -81,13 +82,12 @@ def opened(folder, data):
 
 def said(data):
     """The verdict, and the line under it."""
-    sheet = load(data).worksheets[0]
+    sheet = Sheet(data, "Check")
     return sheet["B2"].value, sheet["B3"].value
 
 
 def errors(data):
-    cells = (cell for sheet in load(data) for row in sheet.iter_rows() for cell in row)
-    return [cell.value for cell in cells if cell.data_type == "e"]
+    return [value for _, value, cell in cells.read(data) if cell.get("t") == "e"]
 
 
 @contextmanager

@@ -46,10 +46,20 @@ def data():
     )
 
 
+@pytest.fixture(scope="module")
+def loaded(data, tmp_path_factory):
+    return in_ironcalc(data, tmp_path_factory.mktemp("lambdas"))
+
+
 @pytest.fixture
-def calls(data, tmp_path):
+def model(loaded):
+    yield loaded
+    loaded.delete_columns(0, 1, 12)
+
+
+@pytest.fixture
+def calls(model):
     def evaluate(name, argument_lists):
-        model = in_ironcalc(data, tmp_path)
         for index, args in enumerate(argument_lists):
             row, typed = 10 * index + 1, []
             for column, arg in enumerate(args, 2):
@@ -101,9 +111,8 @@ def test_generated_arguments(calls, function):
 
 
 @pytest.fixture
-def typed(data, tmp_path):
+def typed(model):
     def evaluate(formula, columns=1):
-        model = in_ironcalc(data, tmp_path)
         model.set_user_input(0, 1, 1, formula)
         model.evaluate()
         return spilled(model, 1, columns)

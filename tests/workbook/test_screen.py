@@ -1,6 +1,5 @@
 """Every chart and input shows without scrolling on a screen of 1366 × 768, going by the file."""
 
-from io import BytesIO
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,6 +8,8 @@ import pytest
 from openpyxl.cell import Cell
 
 import xlbayes
+from tests.headless import books
+from tests.support import load
 from xlbayes.generator.template import Template
 from xlbayes.generator.variants import Generator
 from xlbayes.workbook.compiled import CompiledWorkbook
@@ -59,7 +60,7 @@ def corners(sheet):
 @pytest.mark.parametrize("lesson", ["sdt", "bayes", "experience"])
 def test_a_lesson_fits(lesson, sliders):
     made = Generator(Template(lesson=lesson, sliders=sliders)).book
-    book = openpyxl.load_workbook(BytesIO(CompiledWorkbook(made).fill({})), data_only=True)
+    book = load(books.without_cells(CompiledWorkbook(made).fill({})), values=False)
     assert sum(len(corners(sheet)) for sheet in book) > 5
     for page, sheet in zip(made.pages, book, strict=True):
         assert sheet.sheet_view.zoomScale >= 85
