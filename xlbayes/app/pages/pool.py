@@ -2,7 +2,7 @@
 
 from base64 import b64encode
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
@@ -10,9 +10,12 @@ from flask.typing import ResponseReturnValue
 import xlbayes
 from xlbayes.app import memory, tasks, uploads, words
 from xlbayes.app.folder import GAMES, inside, keep, latest_first, new_folder
-from xlbayes.app.pages.home import folder
+from xlbayes.app.pages.home import attachment, folder
 from xlbayes.errors import AmbiguityError, InputError
-from xlbayes.progress import Progress
+from xlbayes.progress import Progress, unwatched
+
+if TYPE_CHECKING:
+    from xlbayes.pooling.result import Pool
 
 pages = Blueprint("pool", __name__, url_prefix="/pool")
 
@@ -46,27 +49,22 @@ def results(name: str) -> ResponseReturnValue:
     """The class's answer and charts, and the workbook to project."""
     home, game, names = _class(name), request.args.get("game"), "names" in request.args
 
-    def pooled(progress: Progress) -> dict[str, Any]:
-        result = xlbayes.pool(home / _HANDED_IN, game=game, names=names, progress=progress)
-        stem = f"{result.game.name}{' with names' * names}"
-        trials = keep(home, f"{stem} trials.csv", result.csv("trials"))
+    def shown(result: "Pool") -> dict[str, Any]:
         figures = result.svgs(_MOST_FIGURES)
         return {
             "pooled": result,
-            "workbook": keep(home, f"{stem}.xlsx", result.xlsx()),
-            "trials": trials,
-            "command": result.command(Path(trials.name)),
+            "command": result.command(Path(_file_name(result, names, "trials.csv"))),
             "table": result.excerpts(_MOST_ROWS)["results"],
             "figures": [(each, b64encode(each.svg.encode()).decode()) for each in figures],
         }
 
     def work(progress: Progress) -> dict[str, Any]:
-        inputs = memory.state(sorted((home / _HANDED_IN).rglob("*"))), game, names
-        return memory.remembered("pool", inputs, lambda: pooled(progress))
+        result = _pooled(home, game, names, progress)
+        return memory.remembered("pool's page", result, lambda: shown(result))
 
-    def page(shown: dict[str, Any]) -> str:
+    def page(parts: dict[str, Any]) -> str:
         return render_template(
-            "pool_results.html", home=home, game=game, names=names, said=said, **shown
+            "pool_results.html", home=home, game=game, names=names, said=said, **parts
         )
 
     def said(message: object) -> str:
@@ -77,6 +75,28 @@ def results(name: str) -> ResponseReturnValue:
         return page({"question": error} if asks else {"errors": {"files": said(error)}})
 
     return tasks.run("Pooling the games", work, page, failed)
+
+
+@pages.get("/<name>/<any(slides.xlsx, trials.csv):what>")
+def download(name: str, what: str) -> ResponseReturnValue:
+    """The workbook or the trials. Each is made only now, and a copy is kept."""
+    home, names = _class(name), "names" in request.args
+    result = _pooled(home, request.args.get("game"), names, unwatched)
+    content = result.csv("trials") if what == "trials.csv" else result.xlsx()
+    keep(home, file_name := _file_name(result, names, what), content)
+    return attachment(file_name, content)
+
+
+def _pooled(home: Path, game: str | None, names: bool, progress: Progress) -> "Pool":
+    played = home / _HANDED_IN
+    inputs = memory.state(sorted(played.rglob("*"))), game, names
+    return memory.remembered(
+        "pool", inputs, lambda: xlbayes.pool(played, game=game, names=names, progress=progress)
+    )
+
+
+def _file_name(result: "Pool", names: bool, what: str) -> str:
+    return f"{result.game.name}{' with names' * names} {what}"
 
 
 def _class(name: str) -> Path:
