@@ -94,7 +94,7 @@ def with_wrong_values(data):
             cell.attrib.pop("t", None)
             cell[-1].text = "-777"
 
-    return _edited(data, spoil)
+    return edited(data, spoil)
 
 
 @lru_cache(maxsize=1)
@@ -103,14 +103,14 @@ def without_spilled_values(data):
         for cell in _spilled(sheet):
             cell.getparent().remove(cell)
 
-    return _edited(data, empty)
+    return edited(data, empty)
 
 
 def without_cells(data):
-    return _edited(data, lambda sheet: etree.strip_elements(sheet, "{*}c", "{*}mergeCells"))
+    return edited(data, lambda sheet: etree.strip_elements(sheet, "{*}c", "{*}mergeCells"))
 
 
-def _edited(data, edit):
+def edited(data, edit):
     buffer = BytesIO()
     with ZipFile(BytesIO(data)) as source, ZipFile(buffer, "w") as target:
         for name in source.namelist():

@@ -11,6 +11,8 @@ import openpyxl
 import pytest
 
 import xlbayes
+from tests.headless import books
+from tests.headless.cells import row_and_column
 from tests.pooling import players
 from tests.pooling.players import answers, compiled, hand_in
 from tests.support import load, named, need
@@ -63,6 +65,22 @@ def test_bad_files_are_listed_and_cost_nobody_their_result(run):
     said = run("pool", "class.zip", "-o", "class.xlsx").ok()
     assert "half.xlsx: Its sheet counts 39 of 40 answers." in said
     assert "2 players have the same inputs and answers" in said
+
+
+def test_cells_whose_addresses_are_not_written_are_read(tmp_path):
+    """The format lets a cell that follows its neighbour leave its address out."""
+
+    def without_addresses(sheet):
+        for cell in list(sheet.iter("{*}c"))[::-1]:
+            if (left := cell.getprevious()) is not None:
+                (_, before), (_, own) = (row_and_column(c.get("r")) for c in (left, cell))
+                if own == before + 1:
+                    del cell.attrib["r"]
+
+    game = observer(seed=7, dprime=1.25, response_3="no")
+    (written := tmp_path / "written.xlsx").write_bytes(game)
+    (bare := tmp_path / "bare.xlsx").write_bytes(books.edited(game, without_addresses))
+    assert xlbayes.pool(bare).csv("trials") == xlbayes.pool(written).csv("trials")
 
 
 def test_names_are_shown_only_if_asked_and_a_sender_counts_once(tmp_path):

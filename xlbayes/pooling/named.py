@@ -35,15 +35,14 @@ class NamedCells:
 
     def read(self, sheet: str, places: Collection[Place]) -> dict[Place, Entry]:
         """What these cells hold. A blank is ""."""
-        found = (
-            self._from_ods(sheet, places)
-            if self._is_ods
-            else entries_at(self._parts, sheet, places)
-        )
+        found = {} if self._is_ods else entries_at(self._parts, sheet, places)
+        # An xlsx file need not write a cell's address, so the rest are found by their positions.
+        if rest := [place for place in places if place not in found]:
+            found |= self._by_position(sheet, rest)
         return {place: found.get(place, "") for place in places}
 
-    def _from_ods(self, sheet: str, places: Collection[Place]) -> dict[Place, Entry]:
-        rows = self._ods.rows(sheet)
+    def _by_position(self, sheet: str, places: Collection[Place]) -> dict[Place, Entry]:
+        rows = self._whole.rows(sheet)
         return {
             place: typed(text)
             for place in places
@@ -53,7 +52,7 @@ class NamedCells:
         }
 
     @cached_property
-    def _ods(self) -> Sheets:
+    def _whole(self) -> Sheets:
         return Sheets(self._data)
 
 

@@ -45,6 +45,9 @@ class _LoneCell(NamedTuple):
     entry: Entry | None  # None if it is among its file's shared strings
 
 
+_EMPTY = _LoneCell(etree.Element("c"), "")
+
+
 def sheets_with(label: str, data: bytes) -> list[Rows]:
     """The sheets of an xlsx, ods or xls file on which a cell holds this label."""
     if not data.startswith(OLE):
@@ -81,7 +84,7 @@ def _from_xlsx(label: str, parts: ZipFile) -> list[Rows]:
 
 
 def entries_at(parts: ZipFile, sheet: str, places: Collection[Place]) -> dict[Place, Entry]:
-    """What these cells of an xlsx file hold. A blank one may be left out."""
+    """What these cells of an xlsx file hold. One whose address is not written is left out."""
     xml = archive.part(parts, sheet_parts(parts)[sheet])
     strings = cache(lambda: _shared_strings(parts))
     return {
@@ -100,7 +103,9 @@ def _cells_at(xml: bytes, places: tuple[Place, ...]) -> Iterator[tuple[Place, _L
         if (at := xml.find(attribute, searched)) < 0:
             continue
         searched = xml.index(b">", at) + 1
-        if not xml.endswith(b"/>", 0, searched):  # as an empty cell does
+        if xml.endswith(b"/>", 0, searched):  # as an empty cell does
+            yield place, _EMPTY
+        else:
             cell = xml[xml.rindex(b"<", 0, at) : xml.index(cell_end, at) + len(cell_end)]
             yield place, _lone_cell(opening, cell, tag)
 
