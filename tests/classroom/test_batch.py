@@ -88,6 +88,12 @@ def test_edits_to_the_key_are_not_lost(batch):
     batch().refused("edited by hand")
 
 
+@pytest.mark.parametrize("header", ["Student ID", "ID number", "STUDENT NUMBER"])
+def test_ids_under_a_usual_header_need_no_option(batch, header):
+    batch(table=f"Class of 2027\nName,Email,{header}\nSample A,a@example.org,007\n").ok()
+    assert list(folder()) == ["007.xlsx"]
+
+
 def test_a_column_sets_a_variable_and_a_blank_leaves_it_drawn(batch):
     batch().ok()
     drawn = dprime("ps/b2.xlsx")

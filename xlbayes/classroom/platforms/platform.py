@@ -71,7 +71,7 @@ class Platform:
 
     name = ""
     #: Headers that may hold the students' ids, the best first.
-    id_headers: Sequence[str] = ("id", "identifier")
+    id_headers: Sequence[str] = ("id", "identifier", "student id", "student number", "id number")
     #: Whether a download has a folder for each student.
     has_folders = False
     #: The kind of identifier that its downloads give, and the header under which its lists have it.
