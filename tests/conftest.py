@@ -72,6 +72,15 @@ def run(tmp_path, monkeypatch, capsys):
     return run
 
 
+@pytest.fixture(scope="session")
+def in_calc(tmp_path_factory):
+    """Makes a request of `calc_driver`, in a LibreOffice without the extension."""
+    from tests.headless import calc  # which Wine's tests do without
+
+    with calc.running(tmp_path_factory.mktemp("calc")) as (_, request):
+        yield request
+
+
 @pytest.fixture
 def programs(tmp_path, monkeypatch):
     """Puts scripts first on the PATH, each under its keyword, and gives their folder."""

@@ -92,9 +92,12 @@ def answered(data, *entries):
 
 
 def handed_out(page, app, name, assignment=ASSIGNMENT):
-    """A set's folder, and its workbooks."""
-    folder = begin(page, app, name, file("a.toml", assignment), CLASS)
-    press(page, "Make the set")
+    """A set's folder and its workbooks, made without showing the pages on the way."""
+    given = {"assignment": file("a.toml", assignment), "class_list": file("list.csv", CLASS)}
+    page.request.post(f"{app.address}classes/", multipart=given | {"title": name})
+    page.request.post(f"{app.address}classes/{name}/make", headers={"HX-Request": "true"})
+    page.goto(f"{app.address}classes/{name}/")
+    folder = app.folder / "Classes" / name
     return folder, members(downloaded(page, "Download the workbooks"))
 
 

@@ -3,7 +3,6 @@ from pathlib import Path
 import pytest
 
 from tests.classroom.course import KEY, TEMPLATE, grades, hand_in, hit_rate
-from tests.headless import calc
 from tests.support import load
 
 
@@ -11,20 +10,19 @@ def totals(table):
     return {student: row["total"] for student, row in table.items()}
 
 
-def test_from_list_to_grades_through_real_libreoffice(batch, run, tmp_path):
+def test_from_list_to_grades_through_real_libreoffice(batch, run, tmp_path, in_calc):
     batch(template=TEMPLATE.replace('["Start"]', '["Start", "ROC"]')).ok()
     typed = {
         "007": (str(hit_rate("ps/007.xlsx")), "69%"),
         "NA": ("0.01", "=138/200"),
         "b2": (f"'{hit_rate('ps/b2.xlsx')}".replace(".", ","), ""),
     }
-    with calc.running(tmp_path) as (_, request):
-        for number, (student, (q1, q2)) in enumerate(typed.items()):
-            source, target = (
-                tmp_path / "ps" / f"{student}.xlsx",
-                tmp_path / "in" / f"final {number}.xlsx",
-            )
-            request("answer", source.as_uri(), {"answer_q1": q1, "answer_q2": q2}, target.as_uri())
+    for number, (student, (q1, q2)) in enumerate(typed.items()):
+        source, target = (
+            tmp_path / "ps" / f"{student}.xlsx",
+            tmp_path / "in" / f"final {number}.xlsx",
+        )
+        in_calc("answer", source.as_uri(), {"answer_q1": q1, "answer_q2": q2}, target.as_uri())
     table = grades(run)
     assert [list(row.values()) for row in table.values()] == [
         ["007", "José", "2", "1", "3", "ok"],

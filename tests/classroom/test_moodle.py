@@ -11,7 +11,6 @@ import xlbayes
 from tests.classroom.course import KEY, folder, grades, hand_in
 from tests.classroom.homework import feedback, unzipped
 from tests.classroom.test_platforms import WHEN, upload
-from tests.headless import calc
 from tests.support import load, shared
 from xlbayes.classroom.key import read_key
 
@@ -114,7 +113,7 @@ def test_every_member_gets_the_groups_grade_and_feedback(batch, run):
     assert len(found) == 2
 
 
-def test_a_decision_on_a_groups_entry_is_for_every_member(batch, tmp_path):
+def test_a_decision_on_a_groups_entry_is_for_every_member(batch, tmp_path, in_calc):
     teams_hand_in(batch)
     marked = xlbayes.grade(KEY, ["in", "teams.csv"]).decide("Participant 1", "q2", 0.5)
     assert marked.table["total"].to_list() == [2.5, 3, 2.5]
@@ -124,8 +123,7 @@ def test_a_decision_on_a_groups_entry_is_for_every_member(batch, tmp_path):
     assert [(row[0].value, row[6].value) for row in rows] == [("Participant 1", 0.25)]
     rows[0][[cell.value for cell in header].index("points")].value = 0.75
     book.save("typed.xlsx")
-    with calc.running(tmp_path) as (_, request):
-        request("answer", (tmp_path / "typed.xlsx").as_uri(), {}, (tmp_path / "g.xlsx").as_uri())
+    in_calc("answer", (tmp_path / "typed.xlsx").as_uri(), {}, (tmp_path / "g.xlsx").as_uri())
     assert [row[4] for row in load("g.xlsx")["Grades"].values][1:] == [2.75, 3, 2.75]
     again = xlbayes.grade(KEY, ["in", "teams.csv"], decisions="g.xlsx")
     assert again.table["total"].to_list() == [2.75, 3, 2.75]

@@ -13,7 +13,6 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from tests.classroom.course import KEY, TEMPLATE, dprime, grades, hit_rate
-from tests.headless import calc
 from tests.support import load, named
 from xlbayes.classroom.key import read_key
 from xlbayes.generator.one_file.randomness import SheetRandomness
@@ -54,26 +53,25 @@ def statuses(run):
     return {student: row["status"] for student, row in grades(run).items()}
 
 
-def test_students_type_their_ids_in_libreoffice_and_are_marked(run, tmp_path):
+def test_students_type_their_ids_in_libreoffice_and_are_marked(run, tmp_path, in_calc):
     batch(run, template=RICH).ok()
     Path("in").mkdir()
     blank = (tmp_path / "ps" / "ps.xlsx").as_uri()
-    with calc.running(tmp_path) as (_, request):
-        for at, typed in enumerate(["7", " aB.C@X.org\xa0", "s3", "s4", "nobody"]):
-            seen, done = tmp_path / f"seen{at}.xlsx", tmp_path / "in" / f"{at}.xlsx"
-            request("answer", blank, {"student_id": typed}, seen.as_uri())
-            total = sum(row[1] for row in list(load(seen)["Data"].values)[1:])
-            answers = {"answer_q1": str(hit_rate(seen)), "answer_q2": f"{total:.2f}"}
-            request("answer", seen.as_uri(), answers, done.as_uri())
-        for name, sheet, cell, value in [
-            ("2", "Questions", "C9", "d′ = 9"),
-            ("3", "Data", "B2", 9),
-        ]:
-            book = load(f"in/{name}.xlsx", values=False)
-            book[sheet][cell] = value
-            book.save("edited.xlsx")
-            done = tmp_path / "in" / f"{name}.xlsx"
-            request("answer", (tmp_path / "edited.xlsx").as_uri(), {}, done.as_uri())
+    for at, typed in enumerate(["7", " aB.C@X.org\xa0", "s3", "s4", "nobody"]):
+        seen, done = tmp_path / f"seen{at}.xlsx", tmp_path / "in" / f"{at}.xlsx"
+        in_calc("answer", blank, {"student_id": typed}, seen.as_uri())
+        total = sum(row[1] for row in list(load(seen)["Data"].values)[1:])
+        answers = {"answer_q1": str(hit_rate(seen)), "answer_q2": f"{total:.2f}"}
+        in_calc("answer", seen.as_uri(), answers, done.as_uri())
+    for name, sheet, cell, value in [
+        ("2", "Questions", "C9", "d′ = 9"),
+        ("3", "Data", "B2", 9),
+    ]:
+        book = load(f"in/{name}.xlsx", values=False)
+        book[sheet][cell] = value
+        book.save("edited.xlsx")
+        done = tmp_path / "in" / f"{name}.xlsx"
+        in_calc("answer", (tmp_path / "edited.xlsx").as_uri(), {}, done.as_uri())
     d = dprime("seen0.xlsx")
     shown = load("seen0.xlsx")["Questions"]["B6"].value.split()
     assert shown[:4] == [f"{d * 1234567:,.2f}", f"{-d:.1%}", f"{d / 7000:.2E}", f"{d / 3:.6g}"]

@@ -5,7 +5,6 @@ from pathlib import Path
 import pytest
 
 from tests.classroom.course import KEY, grades
-from tests.headless import calc
 from tests.support import load, named
 from xlbayes.classroom.key import read_key
 from xlbayes.generator.one_file.generator import OneFile
@@ -86,7 +85,9 @@ def test_an_older_set_is_not_stopped_by_a_divisor_that_is_now_0(tmp_path):
     assert variant.answers[1] == -1
 
 
-def test_an_older_one_file_set_is_marked_on_what_the_spreadsheet_shows(run, tmp_path, monkeypatch):
+def test_an_older_one_file_set_is_marked_on_what_the_spreadsheet_shows(
+    run, tmp_path, monkeypatch, in_calc
+):
     with monkeypatch.context() as earlier:
         earlier.setattr("xlbayes.formula.evaluate.InCells.computing", lambda _, op: op.compute)
         earlier.setattr(Template, "is_of_older_set", True)
@@ -98,9 +99,8 @@ def test_an_older_one_file_set_is_marked_on_what_the_spreadsheet_shows(run, tmp_
     blank = tmp_path / "ps" / "ps.xlsx"
     issued = blank.read_bytes()
     typed = {"answer_bias": "unbiased", "answer_people": "30", "answer_double": "87"}
-    with calc.running(tmp_path) as (_, request):
-        done = (tmp_path / "in" / "s1.xlsx").as_uri()
-        request("answer", blank.as_uri(), {"student_id": "s1", **typed}, done)
+    done = (tmp_path / "in" / "s1.xlsx").as_uri()
+    in_calc("answer", blank.as_uri(), {"student_id": "s1", **typed}, done)
     assert grades(run)["s1"]["total"] == "3"
     batch(run, EDGES + DATA, "--one-file").ok()
     assert blank.read_bytes() == issued

@@ -10,7 +10,6 @@ import xlbayes
 from tests.classroom.course import KEY, TEMPLATE, folder, grades, hand_in, hit_rate
 from tests.classroom.homework import feedback, unzipped
 from tests.classroom.test_platforms import SITES, each_site, everyone_hands_in, grades_in, upload
-from tests.headless import calc
 from tests.support import load, named
 from xlbayes.classroom.handout.batch import make_set
 from xlbayes.classroom.handout.plan import plan
@@ -239,20 +238,17 @@ def test_a_folder_gets_no_feedback_on_a_file_that_it_did_not_hold(batch):
     assert "may be their namesake b" in marked.results[0].explained
 
 
-def test_in_one_file_students_type_any_identifier_of_theirs(batch, run, tmp_path):
+def test_in_one_file_students_type_any_identifier_of_theirs(batch, run, tmp_path, in_calc):
     export = "Student,ID,SIS User ID,SIS Login ID,Section\n" + "".join(
         f'"N{n}, Sample",10{n},00{n}4,login{n},A\n' for n in range(4)
     )
     assert "their SIS User ID, SIS Login ID or ID" in batch("--one-file", table=export).ok()
     Path("in").mkdir()
-    with calc.running(tmp_path) as (_, request):
-        for n, typed in enumerate(["100", "14", "LOGIN2", "login9"]):
-            seen, done = tmp_path / "seen.xlsx", tmp_path / "in" / f"n{n}sample_10{n}_5_ps.xlsx"
-            request(
-                "answer", (tmp_path / "ps/ps.xlsx").as_uri(), {"student_id": typed}, seen.as_uri()
-            )
-            answers = {"answer_q1": str(hit_rate(seen)), "answer_q2": "0.69"}
-            request("answer", seen.as_uri(), answers, done.as_uri())
+    for n, typed in enumerate(["100", "14", "LOGIN2", "login9"]):
+        seen, done = tmp_path / "seen.xlsx", tmp_path / "in" / f"n{n}sample_10{n}_5_ps.xlsx"
+        in_calc("answer", (tmp_path / "ps/ps.xlsx").as_uri(), {"student_id": typed}, seen.as_uri())
+        answers = {"answer_q1": str(hit_rate(seen)), "answer_q2": "0.69"}
+        in_calc("answer", seen.as_uri(), answers, done.as_uri())
     assert totals(run) == ["3", "3", "3", ""]
     xlbayes.grade(KEY, "in").feedback("back")
     asked = named(load("in/n2sample_102_5_ps.xlsx")["Questions"], "answer_q1").offset(0, -1).value

@@ -1,4 +1,4 @@
-"""A running LibreOffice with the extension installed, all inside one temporary folder."""
+"""A running LibreOffice, with its profile and any extension inside one temporary folder."""
 
 import json
 import os

@@ -8,7 +8,7 @@ import pytest
 from lxml import etree
 
 import xlbayes
-from tests.headless import books, calc
+from tests.headless import books
 from tests.headless.audit import audit
 from tests.support import load, named
 from xlbayes.generator.template import Template
@@ -17,7 +17,7 @@ from xlbayes.generator.variants import Generator
 each_lesson = pytest.mark.parametrize("lesson", ["sdt", "bayes", "experience"])
 
 
-def test_dragging_and_typing(tmp_path):
+def test_dragging_and_typing(tmp_path, in_calc):
     template = Template(lesson="sdt", sheets=["Start", "Hypothesis Testing", "ROC"], sliders=True)
     path = xlbayes.build(template, tmp_path / "s.xlsx", inputs={"dprime": 1.23456})
     low, _, step = Generator(template).inputs["dprime"][0].slider
@@ -26,15 +26,14 @@ def test_dragging_and_typing(tmp_path):
         (None, None), (0, home + 7), (0, home), ("dprime", "2.0001"), (0, 3),
         ("dprime", "=dprime_slider"),
     ]  # fmt: skip
-    with calc.running(tmp_path) as (_, request):
-        seen = request("drag", path.as_uri(), "ROC", actions, ["dprime", "hit_rate"])
+    seen = in_calc("drag", path.as_uri(), "ROC", actions, ["dprime", "hit_rate"])
     expected = [1.23456, low + (home + 7) * step, 1.23456, 2.0001, 2.0001, low + 3 * step]
     assert [row[0] for row in seen] == pytest.approx(expected, abs=1e-12)
     assert [row[1] for row in seen] == pytest.approx([NormalDist().cdf(d / 2) for d in expected])
     assert ["slider is off" in row[2] for row in seen] == [False] * 3 + [True] * 2 + [False]
 
 
-def test_the_range_widens_to_a_value_beyond_it(tmp_path):
+def test_the_range_widens_to_a_value_beyond_it(tmp_path, in_calc):
     template = Template(lesson="sdt", sheets=["Ideal Observer"], sliders=True)
     path = xlbayes.build(template, tmp_path / "s.xlsx", inputs={"payoff_miss": -3000})
     (page,) = Generator(template).book.pages
@@ -43,9 +42,8 @@ def test_the_range_widens_to_a_value_beyond_it(tmp_path):
     )
     position = page.scroll_bars[at].position
     home = load(path)[page.name].cell(position.row, position.column).value
-    with calc.running(tmp_path) as (_, request):
-        moves = [(at, home + 1), (at, home - 1)]
-        (up, _), (down, _) = request("drag", path.as_uri(), page.name, moves, ["payoff_miss"])
+    moves = [(at, home + 1), (at, home - 1)]
+    (up, _), (down, _) = in_calc("drag", path.as_uri(), page.name, moves, ["payoff_miss"])
     assert -4000 < down < -3000 < up < -2000
 
 
