@@ -66,7 +66,9 @@ def draw(name: str, given: Any, check: Check) -> Draw:
         low = Fraction(repr(number("from", ends.low)))
         high = Fraction(repr(number("to", ends.to, Domain(ends.low))))
         step = Fraction(repr(number("step", ends.step, Domain(0, strict=True))))
-        steps = Draw((high - low) // step + 1, lambda index: check(float(low + index * step)))
+        unit = low.denominator * step.denominator  # in which both are whole, and quick to add
+        first, each = int(low * unit), int(step * unit)
+        steps = Draw((high - low) // step + 1, lambda index: check((first + index * each) / unit))
         for index in (0, 1 % steps.count, steps.count - 1):  # Each of these is checked.
             steps.value(index)
         return steps
