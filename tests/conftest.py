@@ -104,6 +104,12 @@ def steady_seed(monkeypatch):
 
 
 @pytest.fixture
+def few_spare_rows(monkeypatch):
+    """A gradebook's 200 empty rows for decisions take most of the time of a small one."""
+    monkeypatch.setattr("xlbayes.classroom.marking.gradebook._SPARE", 12)
+
+
+@pytest.fixture
 def batch(run):
     """Runs a batch into ps/, on the usual template and class unless given others."""
 

@@ -9,7 +9,7 @@ from scipy import stats
 
 import xlbayes
 from tests.analysis.test_study_design import run_on, study
-from tests.support import load, shared, shared_rows
+from tests.support import opened, shared, shared_rows, sheet_parts
 from xlbayes.errors import DomainError
 
 SEEDS = st.integers(0, 9999)
@@ -73,7 +73,7 @@ def test_every_analysis_with_participants_and_two_factors_has_one(name):
     assert set(found.tables["anova"]["effect"]) == {"group", "half", "group:half"}
     assert "half within participants and group between participants" in found.methods
     assert "leaves out 1 participant who lacked a value" in found.methods
-    assert "ANOVA" in load(found.xlsx()).sheetnames
+    assert "ANOVA" in sheet_parts(opened(found.xlsx()))
     other = run_on(name, data, participant="participant", by="half", between="group")
     assert "half:group" in set(other.tables["anova"]["effect"])
 

@@ -74,8 +74,9 @@ def browser():
 
 @pytest.fixture
 def page(app, browser):
-    """The first page. None may fetch from elsewhere, raise an error or leave a control unnamed."""
-    with browser.new_context(viewport={"width": 1366, "height": 768}) as context:
+    """A new tab. No page may fetch from elsewhere, raise an error or leave a control unnamed."""
+    size = {"width": 1366, "height": 768}
+    with browser.new_context(viewport=size, base_url=app.address) as context:
         tab, faults = context.new_page(), []
         tab.set_default_timeout(90_000)
         tab.expose_function("report", faults.extend)
@@ -83,7 +84,6 @@ def page(app, browser):
         tab.on("pageerror", faults.append)
         tab.on("request", lambda r: r.url.startswith(app.address) or faults.append(r.url))
         tab.on("response", lambda r: r.status < 500 or faults.append(r.url))
-        tab.goto(app.address)
         yield tab
     assert not faults
 

@@ -68,7 +68,8 @@ def click(page, name, role="button"):
 
 
 def drop(page, files):
-    click(page, "Analyse data", "link")
+    if page.url == "about:blank":
+        page.goto("analyse/")
     with page.expect_navigation():
         page.get_by_label("Your data").set_input_files(payload(files))
     settled(page)
@@ -189,6 +190,7 @@ def test_choices_outlast_back_reload_another_analysis_and_a_restart(page, tmp_pa
         headline = expect(tab.locator("#headline"))
         with running(tmp_path) as app:
             tab.goto(app.address)
+            click(tab, "Analyse data", "link")
             drop(tab, {"m.csv": MEMORY.read_bytes()})
             click(tab, "Analyse")
             box(tab, "Conditions").focus()

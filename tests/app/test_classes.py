@@ -74,7 +74,7 @@ def keys(page, *pressed):
 
 
 def begin(page, app, name, assignment, students):
-    page.goto(f"{app.address}classes/")
+    page.goto("classes/")
     page.get_by_label("The assignment").first.set_input_files(assignment)
     page.get_by_label("The class list").set_input_files(file("list.csv", students))
     page.get_by_label("Name of the set").fill(name)
@@ -94,9 +94,9 @@ def answered(data, *entries):
 def handed_out(page, app, name, assignment=ASSIGNMENT):
     """A set's folder and its workbooks, made without showing the pages on the way."""
     given = {"assignment": file("a.toml", assignment), "class_list": file("list.csv", CLASS)}
-    page.request.post(f"{app.address}classes/", multipart=given | {"title": name})
-    page.request.post(f"{app.address}classes/{name}/make", headers={"HX-Request": "true"})
-    page.goto(f"{app.address}classes/{name}/")
+    page.request.post("classes/", multipart=given | {"title": name})
+    page.request.post(f"classes/{name}/make", headers={"HX-Request": "true"})
+    page.goto(f"classes/{name}/")
     folder = app.folder / "Classes" / name
     return folder, members(downloaded(page, "Download the workbooks"))
 
@@ -179,7 +179,7 @@ def test_a_class_from_its_list_to_the_upload(app, page, tmp_path):
     assert "s1,q2,2.5,Good." in (folder / "decisions.csv").read_text()
     assert (tally(page), totals(page)) == ([4, 2, 0, 2], ["3.5", "1", "", ""])
 
-    page.goto(f"{app.address}classes/")
+    page.goto("classes/")
     audit(page)
     follow(page, "Week 1", "Get grades and feedback")
     inbox = folder / "Submissions"
@@ -228,7 +228,7 @@ def test_students_get_nothing_of_the_key(app, page, kind):
 
 
 def test_mistakes_are_named_and_mended_on_the_page(app, page):
-    page.goto(f"{app.address}classes/")
+    page.goto("classes/")
     assert load(downloaded(page, "Find d′ from your own trials"))["Questions"].max_row > 7
     starter, broken = downloaded(page, "Signal detection"), BytesIO()
     book = load(starter, values=False)
@@ -479,7 +479,7 @@ def test_nothing_stale_is_shown_or_given(app, page):
 def test_a_set_of_the_released_app_opens_whole(app, page):
     with ZipFile(Path(__file__).parents[1] / "format-3-app" / "class.zip") as stored:
         stored.extractall(app.folder / "Classes" / "Released")
-    page.goto(f"{app.address}classes/")
+    page.goto("classes/")
     follow(page, "Released")
     assert totals(page) == ["1.5", "1", ""]
     follow(page, "Student 1")

@@ -27,7 +27,7 @@ def app(home):
 
 def card(page, name):
     """Open the page from the first one, and give a part of it."""
-    page.get_by_role("link", name="xlbayes", exact=True).click()
+    page.goto(".")
     page.get_by_role("link", name="Add-ins on this computer").click()
     return page.get_by_role("region", name=name)
 

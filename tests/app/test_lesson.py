@@ -43,6 +43,7 @@ def no_lessons(app):
 
 
 def test_a_lesson_by_keyboard(page, tmp_path):
+    page.goto(".")
     page.get_by_role("link", name="Make a lesson").last.press("Enter")
     expect(page.get_by_role("link", name="Phantom vibrations")).to_be_visible()
     page.get_by_role("link", name="Signal detection").press("Enter")
@@ -58,8 +59,8 @@ def test_a_lesson_by_keyboard(page, tmp_path):
     assert download(page) == expected.read_bytes()
 
 
-def test_charts_follow_the_inputs_and_back_and_reload_keep_them(app, page):
-    page.goto(f"{app.address}lesson/bayes")
+def test_charts_follow_the_inputs_and_back_and_reload_keep_them(page):
+    page.goto("lesson/bayes")
     chart, posterior = page.get_by_alt_text("Posterior against prior"), "P(recession | forecast)"
     before = chart.get_attribute("src")
     box(page, "Prior P(recession)").fill("50%")
@@ -74,8 +75,8 @@ def test_charts_follow_the_inputs_and_back_and_reload_keep_them(app, page):
     expect(figure(page, posterior)).to_have_text("0.9333")
 
 
-def test_only_what_was_typed_holds_on_other_sheets(app, page):
-    page.goto(f"{app.address}lesson/sdt?view=Ideal Observer")
+def test_only_what_was_typed_holds_on_other_sheets(page):
+    page.goto("lesson/sdt?view=Ideal Observer")
     box(page, "Payoff of a miss").fill("-10")  # as it was here, but Be the Observer has −20
     show(page, "Be the Observer")
     expect(box(page, "Payoff of a miss")).to_have_value("-10")
@@ -83,7 +84,7 @@ def test_only_what_was_typed_holds_on_other_sheets(app, page):
 
 
 def test_every_error_stands_beside_its_box_and_nothing_is_downloaded(app, page):
-    page.goto(f"{app.address}lesson/bayes")
+    page.goto("lesson/bayes")
     wrong = {
         "Prior P(recession)": ("5", "Type a number from 0 to 1. For 5 in 100, type 5%."),
         "P(forecast | recession)": ("<b>lots</b>", "Type a number from 0 to 1."),
@@ -103,8 +104,8 @@ def test_every_error_stands_beside_its_box_and_nothing_is_downloaded(app, page):
     assert kept(app) == []
 
 
-def test_a_point_before_three_digits_is_asked_about(app, page):
-    page.goto(f"{app.address}lesson/sdt?view=Ideal Observer")
+def test_a_point_before_three_digits_is_asked_about(page):
+    page.goto("lesson/sdt?view=Ideal Observer")
     page.get_by_role("button", name="Only this sheet").click()
     box(page, "Payoff of a hit").fill("100.000")
     box(page, "Payoff of a miss").fill("-1.000")
@@ -118,7 +119,7 @@ def test_a_point_before_three_digits_is_asked_about(app, page):
 
 
 def test_cleared_evidence_is_an_error_and_no_old_file_is_offered(app, page):
-    page.goto(f"{app.address}lesson/bayes?view=Evidence")
+    page.goto("lesson/bayes?view=Evidence")
     page.get_by_role("button", name="Only this sheet").click()
     download(page)
     parts = "what was seen", "its likelihood if true", "its likelihood if false"
@@ -139,8 +140,8 @@ def test_cleared_evidence_is_an_error_and_no_old_file_is_offered(app, page):
     assert [cell(data, "Evidence", name) for name in names] == ["=A rash", 0.8, 0.1, None, None]
 
 
-def test_evidence_is_typed_row_after_row_without_waiting(app, page):
-    page.goto(f"{app.address}lesson/bayes?view=Evidence")
+def test_evidence_is_typed_row_after_row_without_waiting(page):
+    page.goto("lesson/bayes?view=Evidence")
     expect(box(page, "Piece 5: what was seen")).to_be_hidden()
     box(page, "Piece 4: what was seen").focus()
     for text in ["A rash", "0,5", "0,1", "A cough", "0,4", "0,2"]:
@@ -153,7 +154,7 @@ def test_evidence_is_typed_row_after_row_without_waiting(app, page):
 def test_two_tabs_that_make_at_once_both_keep_their_file(app, page):
     tabs = {"0.1": page, "0.3": page.context.new_page()}
     for prior, tab in tabs.items():
-        tab.goto(f"{app.address}lesson/component-testing")
+        tab.goto("lesson/component-testing")
         box(tab, "Prior P(defect)").fill(prior)
     with page.expect_download() as first, tabs["0.3"].expect_download() as second:
         for tab in tabs.values():
@@ -164,7 +165,7 @@ def test_two_tabs_that_make_at_once_both_keep_their_file(app, page):
 
 
 def test_lessons_are_listed_by_title_and_can_be_renamed_and_deleted(app, page):
-    page.goto(f"{app.address}lesson/component-testing")
+    page.goto("lesson/component-testing")
     box(page, "Title").fill("Week 3: <i>A/B</i>")
     made = download(page)
     expect(page.get_by_role("heading", level=1)).to_have_text("Week 3: <i>A/B</i>")

@@ -10,6 +10,7 @@ def test_from_played_games_to_the_workbook(app, page, tmp_path):
     for game in ("observer", "gambler"):
         copies = players.simulated(game, 6, np.random.default_rng(1))[1]
         players.hand_in(tmp_path / game, game, copies)
+    page.goto(".")
     page.get_by_role("link", name="Pool a game").last.click()
     audit(page)
     drop(page, "The played workbooks", tmp_path / "observer", tmp_path / "gambler")

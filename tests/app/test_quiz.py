@@ -5,6 +5,7 @@ from tests.support import ROOT
 
 def test_a_refusal_stands_beside_its_field_and_keeps_the_assignment(page, tmp_path):
     template = ROOT / "templates" / "assignment-sdt.toml"
+    page.goto(".")
     page.get_by_role("link", name="Run a class").last.click()
     page.get_by_role("link", name="Make a Moodle quiz").click()
     page.get_by_label("The assignment").set_input_files(template)

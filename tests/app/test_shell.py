@@ -13,6 +13,7 @@ from xlbayes.errors import InputError
 
 
 def test_the_first_page_is_worked_from_the_keyboard(page):
+    page.goto(".")
     audit(page)
     for key in ("Tab", "Enter", "Tab", "Enter"):  # Skip to the page, and then its first job
         page.keyboard.press(key)
@@ -22,7 +23,7 @@ def test_the_first_page_is_worked_from_the_keyboard(page):
 def test_work_is_renamed_deleted_and_brought_back(app, page):
     games = app.folder / "Games"
     keep(games / "Monday" / "handed in", "notes.txt", b"no game")
-    page.goto(app.address + "pool/Monday/")
+    page.goto("pool/Monday/")
     expect(page.locator("#error-files")).to_be_visible()
     page.get_by_label("Rename or delete Monday").click()
     audit(page)
@@ -34,7 +35,7 @@ def test_work_is_renamed_deleted_and_brought_back(app, page):
     expect(page.get_by_text(f"{name} was deleted.")).to_be_visible()
     assert not any(games.iterdir())
     audit(page)
-    page.goto(app.address)
+    page.get_by_role("link", name="xlbayes", exact=True).click()
     page.get_by_role("link", name="deleted work").click()
     audit(page)
     page.get_by_role("button", name=f"Bring back {name}").click()
@@ -84,7 +85,7 @@ def test_an_old_tab_says_how_to_go_on(browser, tmp_path):
             audit(tab)
 
 
-def test_a_page_that_is_gone_says_so(app, page):
-    assert page.goto(app.address + "pool/Never/").status == 404
+def test_a_page_that_is_gone_says_so(page):
+    assert page.goto("pool/Never/").status == 404
     expect(page.get_by_role("alert")).to_contain_text("renamed or deleted")
     audit(page)

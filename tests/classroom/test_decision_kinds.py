@@ -21,6 +21,8 @@ from xlbayes.classroom.marking import store
 from xlbayes.classroom.marking.results import Fault, Status
 from xlbayes.errors import InputError
 
+pytestmark = pytest.mark.usefixtures("few_spare_rows")
+
 MORE = """
 [[questions]]
 id = "q3"

@@ -18,6 +18,8 @@ from tests.support import load
 from xlbayes.classroom import platforms
 from xlbayes.errors import InputError
 
+pytestmark = pytest.mark.usefixtures("few_spare_rows")
+
 ESSAY = """mistakes = [{ answer = "31/100", credit = 0.5, feedback = "That is the rest." }]
 
 [[questions]]

@@ -6,12 +6,15 @@ import shutil
 from dataclasses import dataclass, field
 from pathlib import Path
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import xlbayes
 from tests.classroom.course import hand_in
 from xlbayes.classroom.key import read_key
+
+pytestmark = pytest.mark.usefixtures("few_spare_rows")
 
 TEMPLATE = """
 lesson = "sdt"

@@ -8,6 +8,8 @@ from tests.classroom.course import KEY, TEMPLATE, hand_in
 from tests.headless.engines import soffice
 from tests.support import load
 
+pytestmark = pytest.mark.usefixtures("few_spare_rows")
+
 ESSAY = '[[questions]]\nid = "why"\nkind = "text"\ntext = "Explain."\npoints = 3\n'
 
 

@@ -14,6 +14,8 @@ from tests.support import load
 from xlbayes import Template
 from xlbayes.errors import InputError
 
+pytestmark = pytest.mark.usefixtures("few_spare_rows")
+
 ESSAY = TEMPLATE + '[[questions]]\nid = "why"\nkind = "text"\ntext = "Why?"\npoints = 3.5\n'
 LINES = (
     '{ text = "Base rate", points = 2 }, { text = "=Example" }, { text = "Clear", points = 0.5 }'

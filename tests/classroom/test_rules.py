@@ -19,6 +19,8 @@ from tests.support import load, named, shared
 from xlbayes import Template
 from xlbayes.errors import InputError
 
+pytestmark = pytest.mark.usefixtures("few_spare_rows")
+
 RULES = TEMPLATE + '[rules]\nlate = "10%"\nmissing = 0\n'
 DUE = RULES + "due = 2026-10-05T17:00:00\n"
 A, B, C = (f"Participant {n}" for n in (1, 2, 3))

@@ -18,7 +18,12 @@ def check(files, folder):
 
 
 def test_as_built(tmp_path):
-    check([books.built(source, "native") for source in books.SOURCES], tmp_path)
+    """A template's charts are those of its lesson."""
+    files = {source: books.built(source, "native") for source in books.SOURCES}
+    check(
+        [data if each in LESSONS else without_charts(data) for each, data in files.items()],
+        tmp_path,
+    )
 
 
 @pytest.mark.parametrize("lesson", LESSONS)

@@ -21,19 +21,25 @@ from xlbayes.engine import CATALOGUE
 SAVED = [Path(__file__).with_name(f"first-extension.{kind}").as_uri() for kind in ("ods", "xlsx")]
 
 
-def xlbayes(folder, *args):
-    calc.uno_python()
-    command = [sys.executable, "-m", "xlbayes", *args]
-    return subprocess.run(
-        command, env=os.environ | calc.sandbox(folder), capture_output=True, text=True
-    )
+@pytest.fixture
+def xlbayes(run, monkeypatch):
+    """The command line, with LibreOffice's profile and the home folder in `folder`."""
+
+    def xlbayes(folder, *args):
+        calc.uno_python()
+        for name, value in calc.sandbox(folder).items():
+            monkeypatch.setenv(name, value)
+        return run(*args)
+
+    return xlbayes
 
 
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
+    calc.uno_python()
     folder = tmp_path_factory.mktemp("calc")
-    done = xlbayes(folder, "install", "calc")
-    assert done.returncode == 0, done.stderr
+    command = [sys.executable, "-m", "xlbayes", "install", "calc"]
+    subprocess.run(command, env=os.environ | calc.sandbox(folder), check=True)
     return folder
 
 
@@ -195,7 +201,7 @@ class TestInCells:
             ]
 
 
-def test_a_locale_with_decimal_commas(tmp_path):
+def test_a_locale_with_decimal_commas(tmp_path, xlbayes):
     assert xlbayes(tmp_path, "install", "calc").returncode == 0
     with calc.running(tmp_path) as (_, request):
         assert request("as_typed", {"A1": "=SDT_CUT(0;0.25)"}) == 0.25
@@ -232,7 +238,7 @@ def test_a_dead_worker_is_restarted_and_none_outlives_calc(folder):
         assert not workers(office)
 
 
-def test_a_worker_that_hangs_is_waited_for_once_and_then_replaced(tmp_path):
+def test_a_worker_that_hangs_is_waited_for_once_and_then_replaced(tmp_path, xlbayes):
     assert xlbayes(tmp_path, "install", "calc").returncode == 0
     (settings,) = tmp_path.rglob("settings.json")
     settings.write_text(json.dumps(json.loads(settings.read_text()) | {"time_limit": 10}))
@@ -248,7 +254,7 @@ def test_a_worker_that_hangs_is_waited_for_once_and_then_replaced(tmp_path):
         assert request("enter", {}, "=SDT_CUT(4;1)", 1, 1) == 3
 
 
-def test_doctor_explains_calc_started_in_a_virtual_environment(tmp_path, monkeypatch):
+def test_doctor_explains_calc_started_in_a_virtual_environment(tmp_path, monkeypatch, xlbayes):
     venv.create(tmp_path / "env")
     active = f"{tmp_path / 'env' / 'bin'}:{os.defpath}"
     monkeypatch.setenv("PATH", os.defpath)
@@ -262,7 +268,7 @@ def test_doctor_explains_calc_started_in_a_virtual_environment(tmp_path, monkeyp
         assert request("enter", {}, "=SDT_CUT(2;1)", 1, 1) == 2
 
 
-def test_doctor_and_uninstall(folder):
+def test_doctor_and_uninstall(folder, xlbayes):
     assert "Calc extension: installed" in xlbayes(folder, "doctor").stdout
     record = Path(folder, "home", ".xlbayes", "calc.json")
     record.write_text(json.dumps(json.loads(record.read_text()) | {"extension": "older"}))
