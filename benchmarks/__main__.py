@@ -27,10 +27,10 @@ GROUPS = [
     "choices",
     "commands",
     "jobs",
+    "designs",
     "teaching",
     "waits",
     "answers",
-    "waits",
     "catalogue",
 ]
 PAGE = Path(__file__).resolve().parent.parent / "docs" / "speed.md"

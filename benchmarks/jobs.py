@@ -8,6 +8,7 @@ from functools import partial
 from io import BytesIO
 from pathlib import Path
 
+import numpy as np
 import polars as pl
 from werkzeug.test import Client
 
@@ -108,9 +109,15 @@ def written(frame, parts):
 
 
 def analysed(name, rng, people, apart=False):
-    """From files to an xlsx report. `apart` gives each person a file."""
-    paths, keywords = written(data(name, rng, people), people if apart else 1), KEYWORDS[name]
-    options = [word for key, value in keywords.items() for word in (f"--{key}", value)]
+    """`apart` gives each person a file."""
+    return each_way(name, written(data(name, rng, people), people if apart else 1), KEYWORDS[name])
+
+
+def each_way(name, paths, keywords):
+    """From files to an xlsx report."""
+    options = [
+        f"--{key}={value}" for key, values in keywords.items() for value in np.atleast_1d(values)
+    ]
     app = App()
 
     def in_app():

@@ -7,7 +7,7 @@ from xlbayes.analysis.forecasts.figure import diagram, records_of
 from xlbayes.analysis.forecasts.updating import updating_page
 from xlbayes.analysis.results.answer import whole_report
 from xlbayes.analysis.results.means_plot import MOST_CHARTS
-from xlbayes.analysis.results.report import COMPUTED, check_size, fixed_page
+from xlbayes.analysis.results.report import COMPUTED, check_size, fixed_page, has_room
 from xlbayes.workbook import style
 from xlbayes.workbook.dashboard import SQUARE, Dashboard
 from xlbayes.workbook.page import Book, Page
@@ -17,8 +17,7 @@ _CURVES = len(style.SERIES)  # in one diagram
 
 def report(found: ForecastsResult) -> Book:
     """The workbook: scores, diagrams, a prior to update, and the other tables."""
-    for table in (found.table, found.reliability, found.comparisons):
-        check_size(len(table) - 1)
+    check_size(len(found.table) - 1)
     methods = found.all_sentences
     wanted = product(range(len(found.groups)), range(0, len(found.forecasts), _CURVES))
     diagrams = list(islice(wanted, MOST_CHARTS))
@@ -26,14 +25,13 @@ def report(found: ForecastsResult) -> Book:
         methods.append(f"Only the first {MOST_CHARTS} reliability diagrams are drawn.")
     lead = f"Lower is better for the Brier score, miscalibration and the log score. {COMPUTED}"
     pages: list[Page] = [fixed_page("Results", lead, found.table, found.groups.columns)[0]]
-    if len(found.comparisons) > 1:
+    if has_room("comparisons", len(found.comparisons) - 1, methods):
         lead = "A's Brier score less B's, on the cases that have both. Below 0, A was better."
         pages.append(fixed_page("Comparisons", lead, found.comparisons, found.groups.columns)[0])
-    lead = "Each range of forecasts, and how often the event followed."
-    pages += [
-        updating_page(found),
-        fixed_page("Reliability", lead, found.reliability, found.groups.columns)[0],
-    ]
+    pages.append(updating_page(found))
+    if has_room("reliability", len(found.reliability) - 1, methods):
+        lead = "Each range of forecasts, and how often the event followed."
+        pages.append(fixed_page("Reliability", lead, found.reliability, found.groups.columns)[0])
     for number, (group, first) in enumerate(diagrams, 1):
         name = f"Diagram {number}" if len(diagrams) > 1 else "Diagram"
         pages.append(_diagram(name, found, group, slice(first, first + _CURVES)))

@@ -7,10 +7,9 @@ from xlbayes.analysis.ratings.figure import mean_curves_chart
 from xlbayes.analysis.ratings.one_group import OneGroup
 from xlbayes.analysis.results.answer import whole_report
 from xlbayes.analysis.results.curves_plot import AVERAGED
-from xlbayes.analysis.results.report import COMPUTED, MAX_ROWS, fixed_page
+from xlbayes.analysis.results.report import COMPUTED, fixed_page, has_room
 from xlbayes.charts.detection import roc_chart, roc_curve, z_roc_chart
 from xlbayes.engine.detection import z_roc
-from xlbayes.errors import option
 from xlbayes.formula.expr import Num
 from xlbayes.formula.sheet import charted, if_error
 from xlbayes.formula.special import z
@@ -26,10 +25,7 @@ def report(found: RatingsResult) -> Book:
     _curves(view)
     criteria, sentences = found.other_tables["criteria"].rows, found.all_sentences
     pages = [view.results, view.board, view.counts]
-    if len(criteria) > MAX_ROWS:
-        table = option("table", "criteria")
-        sentences.append(f"The criteria are too many for a sheet. Write a .csv file with {table}.")
-    elif len(criteria) > 1:
+    if has_room("criteria", len(criteria) - 1, sentences):
         lead = "Each is measured from the midpoint of the means, in noise standard deviations."
         pages.insert(2, fixed_page("Criteria", lead, criteria, found.groups.columns)[0])
     board = Dashboard("Mean curves", f"The participants' observed curves. {COMPUTED}")

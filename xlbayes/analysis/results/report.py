@@ -12,7 +12,7 @@ from xlbayes.analysis.labels import Label, label
 from xlbayes.analysis.results.means_plot import means_page
 from xlbayes.analysis.results.result import Result
 from xlbayes.analysis.results.rounding import P_VALUES
-from xlbayes.errors import InputError
+from xlbayes.errors import InputError, option
 from xlbayes.formula.expr import IF, Num, lift
 from xlbayes.formula.sheet import charted, if_error
 from xlbayes.tables.output import Row
@@ -37,12 +37,22 @@ _FORMATS = {
 
 
 def check_size(rows: int) -> None:
-    """Refuse a report that is too long to be of use."""
+    """Refuse a report whose main table is too long to be of use."""
     if rows > MAX_ROWS:
         raise InputError(
             f"A workbook of {rows:,} rows is over the limit of {MAX_ROWS:,}. Write a .csv file "
             "instead."
         )
+
+
+def has_room(table: str, rows: int, sentences: list[str]) -> bool:
+    """Whether another table gets a sheet. If it is too long, the methods say how to get it."""
+    if rows > MAX_ROWS:
+        sentences.append(
+            f"The table {table} is too long for a sheet. Write it as a .csv file, with "
+            f"{option('table', table)}."
+        )
+    return 0 < rows <= MAX_ROWS
 
 
 class TablePage(Page):

@@ -10,13 +10,14 @@ from xlbayes.analysis.results.report import (
     Block,
     check_size,
     fixed_page,
+    has_room,
     table_input,
     table_page,
 )
 from xlbayes.analysis.roc.compute import RocResult
 from xlbayes.analysis.roc.cutoffs import Cutoff
 from xlbayes.analysis.roc.figure import curves_chart, has_mean_curves
-from xlbayes.engine.diagnostic import MEASURES, Estimate, predictive_values
+from xlbayes.engine.diagnostic import Estimate, predictive_values
 from xlbayes.engine.quantities import PROBABILITY
 from xlbayes.formula.expr import IF
 from xlbayes.tables.output import Row
@@ -32,12 +33,11 @@ _COUNTS = ["True positives", "False negatives", "False positives", "True negativ
 
 def report(found: RocResult) -> Book:
     """The workbook of an ROC analysis."""
-    check_size(len(found.table) * len(MEASURES))
+    check_size(len(found.table) - 1)
     cutoffs, comparisons = found.rules, found.compared.rows
-    check_size(max(len(cutoffs) * len(MEASURES), len(comparisons)))
     pages = [fixed_page("Results", COMPUTED, found.table, found.groups.columns)[0]]
     methods = found.all_sentences
-    if cutoffs:
+    if has_room("cutoffs", len(cutoffs) * len(_OF_THE_TEST), methods):
         pages += [_cutoffs(found, cutoffs), _predictive_values(found, cutoffs)]
         methods.append("Predictive values hold at the prevalence typed on their sheet.")
         if not found.dependence.withheld:
@@ -45,7 +45,7 @@ def report(found: RocResult) -> Book:
                 " Their bounds follow from those of the likelihood ratios, which have the log "
                 "method's 95% interval, or Donner and Zou's (2012) where a count is 0."
             )
-    if len(comparisons) > 1:
+    if has_room("comparisons", len(comparisons) - 1, methods):
         lead = "A's area less B's. Two scores are compared on the cases that have both."
         pages.append(fixed_page("Comparisons", lead, comparisons, found.groups.columns)[0])
     if has_mean_curves(found):
