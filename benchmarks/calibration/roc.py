@@ -11,7 +11,7 @@ from xlbayes.catalog import unchecked
 from xlbayes.catalog.labels import Labelled
 from xlbayes.engine import readers
 from xlbayes.engine.anova import contrasts_of
-from xlbayes.engine.cutoffs import at_best_cutoff
+from xlbayes.engine.cutoffs import at_best_cutoff, outcomes_at
 from xlbayes.engine.diagnostic import clustered_diagnostics
 
 RATINGS = np.array([0, 0.7, 1.4, 2.1])  # the bounds of a scale of five
@@ -125,7 +125,8 @@ def chosen_cutoff(rng, runs, auc, least=None, **design):
         else:
             cutoff = engine.roc_cutoff(scores, labels).cutoff[0]
             clusters = None if cases is None else Labelled(cases)
-            found.append(at_best_cutoff(scores, [labels, ~labels], cutoff, clusters, None)[1:])
+            outcomes = outcomes_at(scores, [labels, ~labels], cutoff)
+            found.append(at_best_cutoff(outcomes, clusters, None)[1:])
         truth.append(true_measures(ndtr(shift(auc) - cutoff), ndtr(cutoff), 0.5))
     return judge_measures(np.transpose(truth), found, range(bool(least), 4))
 

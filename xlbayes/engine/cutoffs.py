@@ -46,19 +46,16 @@ def roc_at_cutoff(
     log method's with a standard error from the clusters.
     """
     classes = scored_classes(labels, positive, scores, clusters=clusters, counts=counts)
-    return _measures(outcomes_at(scores, classes, cutoff), prior, level, clusters, counts)
+    return measures_of(outcomes_at(scores, classes, cutoff), clusters, counts, prior, level)
 
 
 @np.errstate(all="ignore")
-def at_best_cutoff(
-    scores: Floats, classes: list[Num], cutoff: float, clusters: Labelled | None, counts: Num
-) -> Diagnostics:
+def at_best_cutoff(outcomes: list[Num], clusters: Labelled | None, counts: Num) -> Diagnostics:
     """The measures at a cut-off that these data chose, with 95% intervals that allow for that.
 
     The bound on each measure's worse side is that of a wider interval, unless it has no errors.
     """
-    outcomes = outcomes_at(scores, classes, cutoff)
-    usual, wide = (_measures(outcomes, None, each, clusters, counts) for each in (0.95, _CHOSEN))
+    usual, wide = (measures_of(outcomes, clusters, counts, level=each) for each in (0.95, _CHOSEN))
     is_better_low = usual.measure == "negative_likelihood_ratio"
     is_ratio = np.char.endswith(usual.measure, "ratio")
     has_errors = usual.estimate != np.where(is_better_low, 0, np.where(is_ratio, np.inf, 1))
@@ -68,9 +65,15 @@ def at_best_cutoff(
     )
 
 
-def _measures(
-    outcomes: list[Num], prior: Num, level: Num, clusters: Labelled | None, counts: Num
+@np.errstate(all="ignore")
+def measures_of(
+    outcomes: list[Num],
+    clusters: Labelled | None,
+    counts: Num,
+    prior: Num = None,
+    level: Num = 0.95,
 ) -> Diagnostics:
+    """The measures of a rule, from its `outcomes_at`."""
     if clusters is not None:
         totals = cluster_totals(clusters, outcomes, counts)
         if cluster_df(totals) < np.inf:

@@ -8,7 +8,7 @@ import numpy as np
 from xlbayes.analysis.roc.chosen_cutoffs import ChosenCutoffs
 from xlbayes.analysis.roc.samples import Sample
 from xlbayes.analysis.roc.scores import Score
-from xlbayes.engine.cutoffs import at_best_cutoff, outcomes_at, roc_at_cutoff, roc_at_specificity
+from xlbayes.engine.cutoffs import at_best_cutoff, measures_of, outcomes_at, roc_at_specificity
 from xlbayes.engine.diagnostic import Diagnostics
 from xlbayes.engine.scores import roc_cutoff
 from xlbayes.tables.output import Row
@@ -51,14 +51,12 @@ def cutoffs_of(
     clusters, counts = sample.clusters, sample.counts
 
     def at(cutoff: float, rule: str, chosen: str) -> Cutoff:
-        outcomes = sample.cases(outcomes_at(values, classes, cutoff))
-        if chosen == YOUDEN:
-            measures = at_best_cutoff(values, classes, cutoff, sample.cluster_labels, counts)
-        else:
-            measures = roc_at_cutoff(values, labels, cutoff, clusters=clusters, counts=counts)
+        outcomes = outcomes_at(values, classes, cutoff)
+        judge = at_best_cutoff if chosen == YOUDEN else measures_of
+        measures = judge(outcomes, sample.cluster_labels, counts)
         if withheld:
             measures.low[:] = measures.high[:] = np.nan
-        return Cutoff(sample.key, score.name, rule, chosen, outcomes, measures)
+        return Cutoff(sample.key, score.name, rule, chosen, sample.cases(outcomes), measures)
 
     def observed(cutoff: float) -> str:
         next_lower = values[(values < cutoff) & ~np.isnan(labels)].max(initial=-np.inf)
