@@ -50,16 +50,20 @@ def running(home):
             process.kill()
 
 
-@pytest.fixture(scope="module")
-def app(tmp_path_factory):
-    """The app in a thread, where the library is already loaded."""
-    home, said = tmp_path_factory.mktemp("app"), Queue()
+def in_a_thread(home):
+    """The app in this process, where the library is already loaded."""
+    said = Queue()
     options = {"folder": home / "My wörk", "browser": False, "say": said.put}
-    server.warm_up()
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("platformdirs.user_state_path", lambda *_, **__: home / "state")
         Thread(target=launch.run, kwargs=options, daemon=True).start()
         return App(said.get(timeout=60), options["folder"])
+
+
+@pytest.fixture(scope="module")
+def app(tmp_path_factory):
+    server.warm_up()  # first, so that the app's thread imports nothing while a test does
+    return in_a_thread(tmp_path_factory.mktemp("app"))
 
 
 @pytest.fixture(scope="package")

@@ -2,13 +2,15 @@
 
 import mimetypes
 import subprocess
+from concurrent.futures import ThreadPoolExecutor, wait
 from http.client import HTTPConnection
+from threading import Event
 from urllib.parse import quote, urlsplit
 
 import pytest
 from werkzeug.test import Client
 
-from tests.app.conftest import command, running
+from tests.app.conftest import command, in_a_thread, running
 from xlbayes.app.folder import keep, new_folder, plain_name
 from xlbayes.app.server import create_app
 
@@ -63,6 +65,26 @@ def test_types_do_not_come_from_the_system(tmp_path, monkeypatch):
 
 def test_an_upload_past_the_limit_is_refused_unread(app):
     assert ask(app, "analyse/", "POST", **{"Content-Length": str(3 * 10**9)})[0] == 413
+
+
+@pytest.mark.parametrize("is_broken", [False, True])
+def test_only_the_first_page_is_served_while_the_library_loads(tmp_path, monkeypatch, is_broken):
+    """A page that imported it at the same time would fail."""
+
+    def warm_up():
+        ends.wait(60)
+        if is_broken:
+            raise ImportError("One part is missing")
+
+    ends = Event()
+    monkeypatch.setattr("xlbayes.app.server.warm_up", warm_up)
+    loading = in_a_thread(tmp_path)
+    with ThreadPoolExecutor() as pool:
+        waiting = pool.submit(ask, loading, "analyse/")
+        assert ask(loading)[0] == ask(loading, "static/app.css")[0] == 200
+        assert not wait([waiting], timeout=0.3).done
+        ends.set()
+        assert waiting.result()[0] == 200
 
 
 def test_a_second_start_finds_the_first_and_quit_ends_it(tmp_path):

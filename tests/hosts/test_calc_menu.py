@@ -15,7 +15,6 @@ import pytest
 from openpyxl import Workbook, load_workbook
 
 from tests.headless import calc
-from tests.hosts.test_calc import xlbayes
 from xlbayes.hosts.calc import extension, snapshot
 from xlbayes.tables.sheets import Sheets
 
@@ -79,8 +78,9 @@ def trials(path):
     return path
 
 
-def test_the_menu_opens_the_app_and_passes_the_sheet_as_it_is_now(tmp_path, visits):
-    assert xlbayes(tmp_path, "install", "calc").returncode == 0
+def test_the_menu_opens_the_app_and_passes_the_sheet_as_it_is_now(tmp_path, visits, run):
+    calc.uno_python()
+    run("install", "calc").ok()
     source = trials(tmp_path / "Study 1.xlsx")
     saved, uri = source.read_bytes(), source.as_uri()
     typed = {"A4": "'=1+1", "B4": "=0.1+0.2", "C4": "=1/0", "D4": "=NA()", "E4": "=1E-300/3"}

@@ -67,10 +67,10 @@ def run(
         watch(address)
         return
     try:
-        with _serving(folder, record) as address:
+        with _serving(folder, record, loaded := threading.Event()) as address:
             announce(address)
             threading.Thread(target=watch, args=[address], daemon=True).start()
-            _warm_up(is_unseen)  # in this thread, since Python can crash if it ends mid-import
+            _warm_up(loaded, is_unseen)  # here, since Python can crash if it ends mid-import
     finally:
         lock.release()
 
@@ -135,21 +135,23 @@ def _address(port: int, token: str) -> str:
     return f"http://{HOST}:{port}/{token}/"
 
 
-def _warm_up(is_unseen: bool) -> None:
+def _warm_up(loaded: threading.Event, is_unseen: bool) -> None:
     """Load the library, and report a broken part. The first page needs too little to find one."""
     from xlbayes.app.server import warm_up
 
     try:
         warm_up()
     except Exception:
+        loaded.set()  # The other parts may work, and the notice waits to be closed.
         traceback.print_exc()
         if is_unseen:
             why = notice.reason(traceback.format_exc())
             notice.show(f"Part of xlbayes could not be loaded.\n\n{why}")
+    loaded.set()
 
 
 @contextmanager
-def _serving(folder: Path, record: Path) -> Iterator[str]:
+def _serving(folder: Path, record: Path, loaded: threading.Event) -> Iterator[str]:
     """Start the server and give its address. On leaving the block, wait for Quit."""
     from waitress.server import create_server
 
@@ -157,7 +159,7 @@ def _serving(folder: Path, record: Path) -> Iterator[str]:
 
     listener, token = _listener(record), secrets.token_urlsafe(24)
     port, quitting = listener.getsockname()[1], threading.Event()
-    app = create_app(folder, token, f"{HOST}:{port}", quitting.set)
+    app = create_app(folder, token, f"{HOST}:{port}", quitting.set, loaded)
 
     def noting_visits(environ: WSGIEnvironment, start: StartResponse) -> Iterable[bytes]:
         if environ["REQUEST_METHOD"] == "GET":

@@ -5,11 +5,14 @@ from collections.abc import Callable, Iterable
 from contextvars import copy_context
 from importlib import import_module
 from pathlib import Path
+from pkgutil import walk_packages
+from threading import Event
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
-from flask import Flask, Response, render_template, request
+from flask import Flask, Response, current_app, render_template, request
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
+import xlbayes
 from xlbayes import __version__, files
 from xlbayes.app import tasks, words
 from xlbayes.app.folder import MAX_UPLOAD
@@ -32,13 +35,23 @@ _NEEDED_SOON = [
     "classroom.marking.grades",
     "analysis.trials.compute",
 ]
+_WITHOUT_THE_LIBRARY = {"static", "home.index", "home.quit", "tasks.progress"}
 
 
-def create_app(folder: Path, token: str, host: str, quit: Callable[[], object]) -> WSGIApplication:
-    """Every page lies under /token/, so no cookie is shared with other programs on this machine."""
+def create_app(
+    folder: Path, token: str, host: str, quit: Callable[[], object], loaded: Event | None = None
+) -> WSGIApplication:
+    """Every page lies under /token/, so no cookie is shared with other programs on this machine.
+
+    Pages that need the library wait until it is `loaded`.
+    """
     app = Flask("xlbayes.app")
     app.config.update(
-        FOLDER=folder, QUIT=quit, MAX_CONTENT_LENGTH=MAX_UPLOAD, MAX_FORM_PARTS=20_000
+        FOLDER=folder,
+        QUIT=quit,
+        LOADED=loaded,
+        MAX_CONTENT_LENGTH=MAX_UPLOAD,
+        MAX_FORM_PARTS=20_000,
     )
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
     app.jinja_env.globals.update(version=__version__, folder=folder)
@@ -48,6 +61,7 @@ def create_app(folder: Path, token: str, host: str, quit: Callable[[], object]) 
     for module in (home, lesson, classes, quiz, pool, analyse, earlier, computer, tasks):
         app.register_blueprint(module.pages)
     app.register_error_handler(Exception, _problem)
+    app.before_request(_wait_for_the_library)
     app.after_request(_secured)
     refusal = Response(app.jinja_env.get_template("old_tab.html").render(), 403)
 
@@ -67,9 +81,21 @@ def create_app(folder: Path, token: str, host: str, quit: Callable[[], object]) 
 
 
 def warm_up() -> None:
-    """Load the library while the user reads the first page."""
+    """Load the library while the user reads the first page.
+
+    Two threads that import one package by different modules can each find it half made. So every
+    package is loaded here, by one thread.
+    """
+    for _, name, is_package in walk_packages(xlbayes.__path__, "xlbayes."):
+        if is_package:
+            import_module(name)
     for module in _NEEDED_SOON:
         import_module(f"xlbayes.{module}")
+
+
+def _wait_for_the_library() -> None:
+    if (loaded := current_app.config["LOADED"]) and request.endpoint not in _WITHOUT_THE_LIBRARY:
+        loaded.wait()
 
 
 def _secured(response: Response) -> Response:
