@@ -30,8 +30,10 @@ def pytest_configure():
         compileall.compile_dir(ROOT / "xlbayes", quiet=2)
 
 
-def pytest_collection_finish():
-    """What has been imported by now stays, so the collector need not look at it again."""
+@pytest.fixture(scope="module", autouse=True)
+def _spare_the_collector():
+    """What is imported or cached by now stays, so the collector need not look at it again."""
+    gc.collect()
     gc.freeze()
 
 

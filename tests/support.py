@@ -2,6 +2,7 @@
 
 import csv
 import os
+import re
 from io import BytesIO
 from pathlib import Path
 from zipfile import ZipFile
@@ -13,6 +14,7 @@ from lxml import etree
 ROOT = Path(__file__).parent.parent
 SHARED = ROOT.parent / "shared"
 NO_DRAWING = '<wsDr xmlns="http://schemas.openxmlformats.org/drawingml/2006/spreadsheetDrawing"/>'
+MERGED = re.compile(rb"(?s)<mergeCells.*</mergeCells>")
 RELATION = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}id"
 
 # Fisher's examples at d' = 2, recomputed with mpmath: prior, payoffs, best c, and at that c the
@@ -61,9 +63,10 @@ def need(found, what):
 
 
 def load(source, *, values=True):
-    """With its formulas a workbook is whole, to be saved again. Its values need no charts."""
+    """With its formulas a workbook is whole, to be saved again. Its values need no charts,
+    and no merged cells, which openpyxl is slow to load."""
     if values:
-        source = without_charts(source)
+        source = without_charts(source, MERGED)
     source = BytesIO(source) if isinstance(source, bytes) else source
     return openpyxl.load_workbook(source, data_only=values)
 
@@ -80,12 +83,13 @@ def sheet_parts(archive):
     return {sheet.get("name"): parts[sheet.get(RELATION)] for sheet in sheets}
 
 
-def without_charts(source):
+def without_charts(source, and_without=None):
     """Charts change no cell, and take a third of the time of openpyxl and LibreOffice."""
     with opened(source) as whole, ZipFile(copy := BytesIO(), "w") as bare:
         for name in whole.namelist():
-            is_drawing = name.startswith("xl/drawings/drawing")
-            bare.writestr(name, NO_DRAWING if is_drawing else whole.read(name))
+            xml = NO_DRAWING if name.startswith("xl/drawings/drawing") else whole.read(name)
+            is_sheet = name.startswith("xl/worksheets/")
+            bare.writestr(name, and_without.sub(b"", xml) if and_without and is_sheet else xml)
     return copy.getvalue()
 
 

@@ -18,7 +18,16 @@ from xlbayes.app import launch, server
 #: The first is Chromium without its window, which needs a quarter less time.
 BROWSERS = ["chromium-headless-shell", "chromium", "chrome"]
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
-LEAN = ["--disable-gpu", "--disable-software-rasterizer"]
+#: Parts of Chromium that no page needs. They take most of the time of opening a tab.
+UNUSED = [
+    *("WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "WebUIOmniboxFullPopup", "InitialWebUI"),
+    *("PreloadTopChromeWebUI", "SpareRendererForSitePerProcess", "RenderDocument", "Translate"),
+    # This list replaces Playwright's, so it repeats those that keep Chromium steady and offline.
+    *("AvoidUnnecessaryBeforeUnloadCheckSync", "DestroyProfileOnBrowserClose", "PaintHolding"),
+    *("AimEnabled", "HttpsUpgrades", "HttpsFirstBalancedModeAutoEnable", "LensOverlay"),
+    *("MediaRouter", "NetworkTimeServiceQuerying", "OptimizationHints", "PreconnectToSearch"),
+]
+LEAN = ["--disable-gpu", "--disable-software-rasterizer", f"--disable-features={','.join(UNUSED)}"]
 #: Controls with no name that a screen reader could say.
 UNLABELLED = """
 [...document.querySelectorAll("input:not([type=hidden]), select, textarea, button, img, progress")]

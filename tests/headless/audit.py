@@ -17,9 +17,10 @@ from xlbayes.engine import CATALOGUE
 NEWER = {"_xlfn.BETA.DIST"}  # functions since Excel 2007, which need the prefix
 REFERENCE = re.compile(r"\$?[A-Z]{1,3}\$?\d+(:\$?[A-Z]{1,3}\$?\d+)?")
 NUMBER = re.compile(r"-?[\d.]+(e[+-]?\d+)?|#N/A")
+#: In each, the first group counts in full, and the second without its digits.
 _CELL = re.compile(rb'(?s)<c r="[A-Z]+\d+"( s="\d+"|)([^>]*?/>|.*?</c>)')
-_ROW = re.compile(rb'<row r="\d+"([^>]*)></row>')
-_POINT = re.compile(rb'(?s)<pt idx="\d+">(.*?)</pt>')
+_ROW = re.compile(rb'<row r="\d+"([^>]*)>()</row>')
+_POINT = re.compile(rb'(?s)<pt idx="\d+"()>(.*?)</pt>')
 _DIGITS = re.compile(rb"\d+")
 
 
@@ -68,8 +69,7 @@ def _one_of_each(element, xml):
     seen = set()
 
     def once(found):
-        *style, rest = found.groups()
-        is_new = (kind := (*style, _DIGITS.sub(b"9", rest))) not in seen
+        is_new = (kind := (found[1], _DIGITS.sub(b"9", found[2]))) not in seen
         seen.add(kind)
         return found[0] * is_new
 
@@ -98,7 +98,7 @@ def _check_formulas(formulas, names, functions):
 
 
 def _check_grid(sheet, styles):
-    """Rows and cells are in order, and each style and shared formula that a cell uses exists."""
+    """Cells are in order, no merge hides one, and each style and shared formula exists."""
     rows = list(sheet.iter(cells.MAIN + "row"))
     assert _rises([int(row.get("r")) for row in rows])
     for row in filter(len, rows):
@@ -106,6 +106,9 @@ def _check_grid(sheet, styles):
         assert set(own) == {int(row.get("r"))}
         assert _rises(columns)
     assert max(map(int, set(sheet.xpath("//@s", smart_strings=False))), default=0) < styles
+    merged = (CellRange(area.get("ref")) for area in sheet.iter("{*}mergeCell"))
+    covered = {place for area in merged for place in list(area.cells)[1:]}
+    assert covered.isdisjoint(map(cells.row_and_column, sheet.xpath("*/*/*[*]/@r")))
     shared = sheet.xpath("//@si", smart_strings=False)
     assert sorted(set(shared)) == sorted(sheet.xpath("//@ref/../@si"))
 

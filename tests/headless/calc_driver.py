@@ -31,24 +31,28 @@ DOCUMENT = DESKTOP.loadComponentFromURL("private:factory/scalc", "_blank", 0, HI
 SHEET = DOCUMENT.Sheets.getByIndex(0)
 # Each new object costs several calls to LibreOffice, so these are kept.
 by_name, by_position = cache(SHEET.getCellRangeByName), cache(SHEET.getCellByPosition)
+by_corners = cache(SHEET.getCellRangeByPosition)
 
 
 def shown(cell):
-    if code := cell.getError():
-        return ERRORS.get(code, f"Err:{code}")
-    return cell.Value if cell.FormulaResultType2 == 1 else cell.String
+    """Its number, text or error. An array of data has None for an error."""
+    ((value,),) = cell.getDataArray()
+    return ERRORS.get(code := cell.getError(), f"Err:{code}") if value is None else value
 
 
 def enter(cells, formula, rows, columns):
     """Fill cells, then type a formula at A20: as an array formula if it gives several values."""
     by_name("A1:Z2000").clearContents(1023)
     for name, text in cells.items():
-        by_name(name).Formula = text
+        by_name(name).setFormula(text)
     if rows * columns == 1:
-        by_position(0, 19).Formula = formula
+        by_position(0, 19).setFormula(formula)
         return shown(by_position(0, 19))
-    SHEET.getCellRangeByPosition(0, 19, columns - 1, 18 + rows).ArrayFormula = formula
-    return [[shown(by_position(c, 19 + r)) for c in range(columns)] for r in range(rows)]
+    (area := by_corners(0, 19, columns - 1, 18 + rows)).setArrayFormula(formula)
+    return [
+        [shown(by_position(c, r)) if value is None else value for c, value in enumerate(values)]
+        for r, values in enumerate(area.getDataArray(), 19)
+    ]
 
 
 def formatted(value, code, formula):

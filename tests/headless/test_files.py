@@ -2,7 +2,9 @@ import pytest
 
 from tests.headless import books
 from tests.headless.audit import audit
+from tests.headless.cells import CELL
 from tests.support import ROOT
+from xlbayes.generator.build import workbook
 from xlbayes.generator.template import Template
 from xlbayes.lessons import LESSONS
 
@@ -13,6 +15,19 @@ def test_the_file_is_sound(lesson, mode, tmp_path):
     path = tmp_path / "book.xlsx"
     path.write_bytes(books.built(lesson, mode))
     audit(path, mode)
+
+
+@pytest.mark.parametrize(
+    ("attribute", "value"), [("r", "A1"), ("s", "999"), ("t", "number"), ("ph", "7")]
+)
+def test_the_audit_finds_a_fault_in_the_last_of_many_like_cells(attribute, value, tmp_path):
+    def spoil(sheet):
+        [*sheet.iter(CELL)][-1].set(attribute, value)
+
+    path = tmp_path / "book.xlsx"
+    path.write_bytes(books.edited(workbook(Template(lesson="sdt", sheets=["ROC"])), spoil))
+    with pytest.raises(AssertionError):
+        audit(path)
 
 
 @pytest.mark.parametrize("template", books.TEMPLATES, ids=lambda path: path.stem)

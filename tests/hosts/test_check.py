@@ -17,6 +17,7 @@ import pytest
 from tests.headless import books, calc, cells
 from tests.headless.audit import audit
 from tests.headless.cells import Sheet
+from tests.headless.engines import soffice
 from tests.support import load
 from xlbayes.engine import CATALOGUE
 from xlbayes.hosts import check
@@ -46,10 +47,11 @@ def fresh():
 def with_usual_settings(folder):
     """Other tests tell LibreOffice to recalculate every file, which a user's does not."""
     calc.uno_python()
-    (folder / "profile" / "user").mkdir(parents=True)
-    (folder / "profile" / "user" / "registrymodifications.xcu").write_text(
-        '<oor:items xmlns:oor="http://openoffice.org/2001/registry"/>'
-    )
+    soffice(folder)
+    settings = folder / "profile" / "user" / "registrymodifications.xcu"
+    usual, found = re.subn(r"(?m)^.*OOXMLRecalcMode.*$", "", settings.read_text("utf-8"))
+    assert found == 1
+    settings.write_text(usual, "utf-8")
     return folder
 
 
