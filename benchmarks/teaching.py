@@ -107,10 +107,15 @@ def decided(rng, students):
 def pooled(game, rng, students):
     folder = players.hand_in(Path("in"), game, players.simulated(game, students, rng)[1])
     app = App()
+
+    def in_app():
+        page = app.visit("/t/pool/", {"files": uploads(*folder.iterdir())})
+        app.visit(re.search(r'href="([^"]*slides\.xlsx)', page.text)[1])
+
     return timed(
         lambda: xlbayes.pool(folder).save("python.xlsx"),
         process(*XLBAYES, "pool", folder, "-o", "command.xlsx"),
-        lambda: app.visit("/t/pool/", {"files": uploads(*folder.iterdir())}),
+        in_app,
     )
 
 

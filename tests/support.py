@@ -3,6 +3,7 @@
 import csv
 import os
 import re
+from functools import partial
 from io import BytesIO
 from pathlib import Path
 from zipfile import ZipFile
@@ -14,7 +15,7 @@ from lxml import etree
 ROOT = Path(__file__).parent.parent
 SHARED = ROOT.parent / "shared"
 NO_DRAWING = '<wsDr xmlns="http://schemas.openxmlformats.org/drawingml/2006/spreadsheetDrawing"/>'
-MERGED = re.compile(rb"(?s)<mergeCells.*</mergeCells>")
+MERGED = re.compile(rb"(?s)<mergeCells.*</mergeCells>")  # which openpyxl is slow to load
 RELATION = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}id"
 
 # Fisher's examples at d' = 2, recomputed with mpmath: prior, payoffs, best c, and at that c the
@@ -63,10 +64,9 @@ def need(found, what):
 
 
 def load(source, *, values=True):
-    """With its formulas a workbook is whole, to be saved again. Its values need no charts,
-    and no merged cells, which openpyxl is slow to load."""
+    """With its formulas a workbook is whole, to be saved again. Its values need less."""
     if values:
-        source = without_charts(source, MERGED)
+        source = rewritten(without_charts(source), "xl/worksheets/sheet", partial(MERGED.sub, b""))
     source = BytesIO(source) if isinstance(source, bytes) else source
     return openpyxl.load_workbook(source, data_only=values)
 
@@ -83,13 +83,17 @@ def sheet_parts(archive):
     return {sheet.get("name"): parts[sheet.get(RELATION)] for sheet in sheets}
 
 
-def without_charts(source, and_without=None):
+def without_charts(source):
     """Charts change no cell, and take a third of the time of openpyxl and LibreOffice."""
-    with opened(source) as whole, ZipFile(copy := BytesIO(), "w") as bare:
+    return rewritten(source, "xl/drawings/drawing", lambda _: NO_DRAWING)
+
+
+def rewritten(source, start, change):
+    """The file, with a change to each part whose name has this start."""
+    with opened(source) as whole, ZipFile(copy := BytesIO(), "w") as changed:
         for name in whole.namelist():
-            xml = NO_DRAWING if name.startswith("xl/drawings/drawing") else whole.read(name)
-            is_sheet = name.startswith("xl/worksheets/")
-            bare.writestr(name, and_without.sub(b"", xml) if and_without and is_sheet else xml)
+            part = whole.read(name)
+            changed.writestr(name, change(part) if name.startswith(start) else part)
     return copy.getvalue()
 
 

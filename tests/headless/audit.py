@@ -12,6 +12,7 @@ from openpyxl.worksheet.cell_range import CellRange
 
 from tests.headless import cells
 from tests.headless.cases import agree
+from tests.support import rewritten
 from xlbayes.engine import CATALOGUE
 
 NEWER = {"_xlfn.BETA.DIST"}  # functions since Excel 2007, which need the prefix
@@ -52,13 +53,11 @@ def _check_schema(path):
     """The validator is slow over thousands of cells, so it sees one of each kind."""
     from openxml_audit import OpenXmlValidator  # here, for tests that run without it on Windows
 
-    with TemporaryDirectory() as folder, ZipFile(path) as whole:
-        with ZipFile(sample := Path(folder, "sample.xlsx"), "w") as thinned:
-            for name in whole.namelist():
-                xml = whole.read(name)
-                for repeated in (_CELL, _ROW, _POINT):
-                    xml = _one_of_each(repeated, xml)
-                thinned.writestr(name, xml)
+    def thinned(xml):
+        return _one_of_each(_POINT, _one_of_each(_ROW, _one_of_each(_CELL, xml)))
+
+    with TemporaryDirectory() as folder:
+        (sample := Path(folder, "sample.xlsx")).write_bytes(rewritten(path, "xl/", thinned))
         errors = OpenXmlValidator().validate(sample).errors
     # Its one remark on openpyxl's inline strings is that Excel will save them another way.
     assert not [str(error) for error in errors if "inline-string" not in str(error)][:5]
@@ -89,9 +88,8 @@ def _check_formulas(formulas, names, functions):
                 assert len(token.value) <= 257, text
             elif token.subtype == "RANGE":
                 other, _, target = token.value.rpartition("!")
-                assert REFERENCE.fullmatch(target) or target in names[other.strip("'") or sheet], (
-                    text
-                )
+                known = names[other.strip("'") or sheet]
+                assert REFERENCE.fullmatch(target) or target in known, text
     for own in names.values():
         for name in own:
             assert not re.fullmatch(r"[a-z]{1,3}\d+|r\d*(c\d*)?|c\d*", name, re.I)

@@ -2,15 +2,13 @@
 
 import random
 from functools import cache, lru_cache
-from io import BytesIO
-from zipfile import ZipFile
 
 from lxml import etree
 from openpyxl.worksheet.cell_range import CellRange
 
 from tests.headless import cells as xml
 from tests.headless.cases import agree
-from tests.support import ROOT
+from tests.support import ROOT, rewritten
 from xlbayes.generator.build import workbook
 from xlbayes.generator.template import Template
 from xlbayes.generator.variants import Generator
@@ -111,15 +109,11 @@ def without_cells(data):
 
 
 def edited(data, edit):
-    buffer = BytesIO()
-    with ZipFile(BytesIO(data)) as source, ZipFile(buffer, "w") as target:
-        for name in source.namelist():
-            part = source.read(name)
-            if name.startswith("xl/worksheets/sheet"):
-                edit(sheet := etree.fromstring(part))
-                part = etree.tostring(sheet, encoding="utf-8")
-            target.writestr(name, part)
-    return buffer.getvalue()
+    def changed(part):
+        edit(sheet := etree.fromstring(part))
+        return etree.tostring(sheet, encoding="utf-8")
+
+    return rewritten(data, "xl/worksheets/sheet", changed)
 
 
 def _spilled(sheet):

@@ -1,15 +1,13 @@
 """A workbook's cells, read and typed in its XML. openpyxl takes five times as long over either."""
 
 from functools import cache
-from io import BytesIO
 from typing import NamedTuple
-from zipfile import ZipFile
 
 from lxml import etree
 from openpyxl.utils import coordinate_to_tuple
 from openpyxl.workbook.defined_name import DefinedName
 
-from tests.support import opened, sheet_parts
+from tests.support import opened, rewritten, sheet_parts
 
 MAIN = "{http://schemas.openxmlformats.org/spreadsheetml/2006/main}"
 CELL, FORMULA, VALUE, TEXT = (MAIN + tag for tag in "cfvt")
@@ -77,14 +75,12 @@ class Cell(NamedTuple):
 def typed_in(source, title, entries):
     """The file with a number, a text, a logical value or None in each of these named cells."""
     targets = names(source)[title]
-    with opened(source) as whole, ZipFile(copy := BytesIO(), "w") as saved:
-        sheet = _part(whole, part := sheet_parts(whole)[title])
-        for name, entry in entries.items():
-            address = targets[name].split("!")[1].replace("$", "")
-            _put(sheet.find(f".//{CELL}[@r='{address}']"), entry)
-        for name in whole.namelist():
-            saved.writestr(name, etree.tostring(sheet) if name == part else whole.read(name))
-    return copy.getvalue()
+    with opened(source) as archive:
+        sheet = _part(archive, part := sheet_parts(archive)[title])
+    for name, entry in entries.items():
+        address = targets[name].split("!")[1].replace("$", "")
+        _put(sheet.find(f".//{CELL}[@r='{address}']"), entry)
+    return rewritten(source, part, lambda _: etree.tostring(sheet))
 
 
 def _put(cell, entry):
