@@ -10,6 +10,8 @@ import xlbayes
 from tests.classroom.course import KEY, TEMPLATE, hand_in
 from xlbayes.errors import InputError
 
+pytestmark = pytest.mark.usefixtures("few_spare_rows")
+
 UPLOAD = ("--into", "export.csv", "--column", "Grade", "--unscaled")
 
 

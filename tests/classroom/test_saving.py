@@ -19,6 +19,8 @@ from xlbayes.classroom.marking.store import DecisionRow
 from xlbayes.classroom.marking.submissions import Submission
 from xlbayes.errors import AmbiguityError, InputError
 
+pytestmark = pytest.mark.usefixtures("few_spare_rows")
+
 
 @pytest.fixture(autouse=True)
 def empty_folder(tmp_path, monkeypatch):

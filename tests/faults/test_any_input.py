@@ -21,6 +21,8 @@ from xlbayes import InputError, udfs
 from xlbayes.catalog.cells import ERRORS
 from xlbayes.questions.language import Scope, read
 
+pytestmark = pytest.mark.usefixtures("few_spare_rows")
+
 ODD = [None, "", " ", "x", "half", "#N/A", "#SPILL!", True, False, 0, -1, 2, 10**400, -2146826243]
 ODD += [
     0.0,
