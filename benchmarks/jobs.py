@@ -113,11 +113,12 @@ def analysed(name, rng, people, apart=False):
     return each_way(name, written(data(name, rng, people), people if apart else 1), KEYWORDS[name])
 
 
+def options(keywords):
+    return [f"--{key}={each}" for key, given in keywords.items() for each in np.atleast_1d(given)]
+
+
 def each_way(name, paths, keywords):
     """From files to an xlsx report."""
-    options = [
-        f"--{key}={value}" for key, values in keywords.items() for value in np.atleast_1d(values)
-    ]
     app = App()
 
     def in_app():
@@ -127,7 +128,7 @@ def each_way(name, paths, keywords):
 
     return timed(
         lambda: getattr(xlbayes.analyze, name)(paths, **keywords).save("python.xlsx"),
-        process(*XLBAYES, "analyze", name, *paths, *options, "-o", "command.xlsx"),
+        process(*XLBAYES, "analyze", name, *paths, *options(keywords), "-o", "command.xlsx"),
         in_app,
     )
 

@@ -1,7 +1,6 @@
 """A teacher's jobs through Python, the command line and the app, small and tenfold, in CPU time"""
 
 import re
-from contextvars import copy_context
 from functools import partial
 from pathlib import Path
 from statistics import fmean
@@ -52,7 +51,7 @@ def answered(rng, students):
     classroom.write_template(RULED, rng)
     classroom.write_class(students)
     app, folder = App(), Path("in")
-    copy_context().run(handed_out, app)
+    handed_out(app)
     (path,) = app.folder.glob("*/set/*private.xlsx")
     key = read_key(path)
     generator, entries = Generator(key.template), Course(RULED, students, rng).entries
@@ -86,15 +85,15 @@ def marked(rng, students):
 def class_page(address, rng, students):
     """Once the class is marked."""
     app, _, folder = answered(rng, students)
-    copy_context().run(app.visit, f"{SET}/submissions", {"submissions": uploads(*folder.iterdir())})
+    app.visit(f"{SET}/submissions", {"submissions": uploads(*folder.iterdir())})
     return [None, None, *timed(lambda: app.visit(f"{SET}/{address}"), rounds=3)]
 
 
 def decided(rng, students):
     """From giving an essay its points until the next essay shows."""
     app, _, folder = answered(rng, students)
-    copy_context().run(app.visit, f"{SET}/submissions", {"submissions": uploads(*folder.iterdir())})
-    pages = [copy_context().run(app.visit, f"{SET}/decide?topic=why")]
+    app.visit(f"{SET}/submissions", {"submissions": uploads(*folder.iterdir())})
+    pages = [app.visit(f"{SET}/decide?topic=why")]
 
     def decide():
         (handle,) = re.findall(r'name="handle" value="(\w+)"', pages[-1].text)

@@ -10,13 +10,14 @@ import polars as pl
 
 import xlbayes
 from benchmarks import analysis, choices, ratings
-from benchmarks.jobs import KEYWORDS, App, timed, uploads, written
+from benchmarks.jobs import KEYWORDS, App, options, timed, uploads, written
 from benchmarks.timing import XLBAYES, Row, measured, process, python
 
 
 def command(name, *more):
-    options = [word for key, value in KEYWORDS[name].items() for word in (f"--{key}", value)]
-    return process(*XLBAYES, "analyze", name, "data.csv", *options, *more, "--force")
+    return process(
+        *XLBAYES, "analyze", name, "data.csv", *options(KEYWORDS[name]), *more, "--force"
+    )
 
 
 def figures(rng, people=60):

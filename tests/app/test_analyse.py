@@ -2,7 +2,6 @@ import json
 import os
 import subprocess
 import sys
-from contextvars import copy_context
 from dataclasses import dataclass
 from io import BytesIO
 from pathlib import Path
@@ -127,13 +126,13 @@ def assert_repeats(page, files, folder):
 
 @pytest.fixture
 def visit(tmp_path, monkeypatch):
-    """Pages without a browser. The app's spelling of parameters must not outlast a visit."""
+    """Pages without a browser."""
     monkeypatch.setattr("xlbayes.app.tasks._QUICK", 60)
     client = Client(create_app(tmp_path, "t", "localhost", print))
 
     def opened(address, form=None):
         method = client.get if form is None else client.post
-        return copy_context().run(method, f"/t/analyse/{address}", data=form, follow_redirects=True)
+        return method(f"/t/analyse/{address}", data=form, follow_redirects=True)
 
     return opened
 

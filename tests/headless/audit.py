@@ -45,8 +45,9 @@ def audit(path, mode="native"):
             elif name.startswith("xl/drawings/drawing"):
                 assert all(frame.get("descr") for frame in root.iter("{*}cNvPr"))
             elif name.startswith("xl/worksheets/sheet"):
-                _check_grid(root, styles)
-                _check_calls(root, archive.namelist())
+                merged = [CellRange(area.get("ref")) for area in root.iter("{*}mergeCell")]
+                _check_grid(root, merged, styles)
+                _check_calls(root, merged, archive.namelist())
 
 
 def _check_schema(path):
@@ -95,7 +96,7 @@ def _check_formulas(formulas, names, functions):
             assert not re.fullmatch(r"[a-z]{1,3}\d+|r\d*(c\d*)?|c\d*", name, re.I)
 
 
-def _check_grid(sheet, styles):
+def _check_grid(sheet, merged, styles):
     """Cells are in order, no merge hides one, and each style and shared formula exists."""
     rows = list(sheet.iter(cells.MAIN + "row"))
     assert _rises([int(row.get("r")) for row in rows])
@@ -104,7 +105,6 @@ def _check_grid(sheet, styles):
         assert set(own) == {int(row.get("r"))}
         assert _rises(columns)
     assert max(map(int, set(sheet.xpath("//@s", smart_strings=False))), default=0) < styles
-    merged = (CellRange(area.get("ref")) for area in sheet.iter("{*}mergeCell"))
     covered = {place for area in merged for place in list(area.cells)[1:]}
     assert covered.isdisjoint(map(cells.row_and_column, sheet.xpath("*/*/*[*]/@r")))
     shared = sheet.xpath("//@si", smart_strings=False)
@@ -115,9 +115,8 @@ def _rises(numbers):
     return list(numbers) == sorted(set(numbers))
 
 
-def _check_calls(sheet, parts):
+def _check_calls(sheet, merged, parts):
     """Calls by name, and nothing else, are dynamic arrays, and none touches a merged cell."""
-    merged = [CellRange(area.get("ref")) for area in sheet.iter("{*}mergeCell")]
     for formula in sheet.iter(cells.FORMULA):
         cell, text = formula.getparent(), formula.text
         if not text or CATALOGUE.keys().isdisjoint(re.findall(r"\b(\w+)\(", text)):

@@ -35,6 +35,14 @@ def uno_python():
     return need(works and system, "LibreOffice on Linux, with python3-uno")
 
 
+def with_extension(folder):
+    """The folder, once the command line has installed the extension in it."""
+    uno_python()
+    command = [sys.executable, "-m", "xlbayes", "install", "calc"]
+    subprocess.run(command, env=os.environ | sandbox(folder), check=True)
+    return folder
+
+
 @contextmanager
 def running(folder, path=os.defpath):
     """Yields the office process, and a function that makes a request of `calc_driver`."""

@@ -4,7 +4,6 @@ import json
 import os
 import signal
 import subprocess
-import sys
 import time
 import venv
 from pathlib import Path
@@ -36,11 +35,7 @@ def xlbayes(run, monkeypatch):
 
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
-    calc.uno_python()
-    folder = tmp_path_factory.mktemp("calc")
-    command = [sys.executable, "-m", "xlbayes", "install", "calc"]
-    subprocess.run(command, env=os.environ | calc.sandbox(folder), check=True)
-    return folder
+    return calc.with_extension(tmp_path_factory.mktemp("calc"))
 
 
 @pytest.fixture(scope="class")

@@ -1,16 +1,12 @@
 """The workbook that checks the add-in, opened in real LibreOffice, which trusts stored values."""
 
 import json
-import os
 import re
-import subprocess
 import sys
 from contextlib import contextmanager
 from dataclasses import replace
-from io import BytesIO
 from pathlib import Path
 from statistics import NormalDist
-from zipfile import ZipFile
 
 import pytest
 
@@ -18,7 +14,7 @@ from tests.headless import books, calc, cells
 from tests.headless.audit import audit
 from tests.headless.cells import Sheet
 from tests.headless.engines import soffice
-from tests.support import load
+from tests.support import load, rewritten
 from xlbayes.engine import CATALOGUE
 from xlbayes.hosts import check
 
@@ -62,10 +58,7 @@ def bare(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def installed(tmp_path_factory):
-    folder = with_usual_settings(tmp_path_factory.mktemp("installed"))
-    command = [sys.executable, "-m", "xlbayes", "install", "calc"]
-    subprocess.run(command, env=os.environ | calc.sandbox(folder), check=True, capture_output=True)
-    return folder
+    return calc.with_extension(with_usual_settings(tmp_path_factory.mktemp("installed")))
 
 
 @pytest.fixture(scope="module")
@@ -104,14 +97,12 @@ def extension_with(folder, **changes):
 
 
 def edited(data, part, pattern, replacement):
-    with ZipFile(BytesIO(data)) as old, ZipFile(result := BytesIO(), "w") as new:
-        for name in old.namelist():
-            content = old.read(name)
-            if name == part:
-                content, changes = re.subn(pattern, replacement, content, count=1)
-                assert changes
-            new.writestr(name, content)
-    return result.getvalue()
+    def changed(content):
+        content, changes = re.subn(pattern, replacement, content, count=1)
+        assert changes
+        return content
+
+    return rewritten(data, part, changed)
 
 
 def called(data):

@@ -131,4 +131,4 @@ def cell_xml(content: Value | Formula) -> str:
         return f"{kind}><f>{as_xml(content.text)}</f><v>{as_xml(str(content.value))}</v></c>"
     if not isinstance(content, str):
         return f"><v>{content}</v></c>"
-    return inline(content) if content else "/>"
+    return inline(content)

@@ -27,5 +27,5 @@ def as_xml(text: str) -> str:
 
 def inline(text: str) -> str:
     """The rest of a `<c` element that holds text, even text that begins with =."""
-    xml = as_xml(text)
+    xml = text and as_xml(text)
     return f' t="inlineStr"><is><t xml:space="preserve">{xml}</t></is></c>' if xml else "/>"
